@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+
+# MLIR's op traits are found by type names, which only the compiler that built it spells the same way.
+find_program(CMAKE_C_COMPILER NAMES clang-22 clang)
+find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++)
+project(dgc VERSION 0.1.0 LANGUAGES C CXX)
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "dgc must be built with clang, as MLIR was: set CC=clang-22 and CXX=clang++-22.")
+endif()
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE -O2) # assertions stay on
+set(CMAKE_CXX_FLAGS_RELEASE -O1)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+add_compile_definitions(_GNU_SOURCE)
+
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+execute_process(COMMAND ${LLVM_CONFIG} --libdir OUTPUT_VARIABLE llvm_libdir OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${llvm_libdir}/cmake/mlir)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_subdirectory(runtime)
+add_subdirectory(dialect)
+add_subdirectory(passes)
+add_subdirectory(tools)
+add_subdirectory(examples)
+add_subdirectory(test)

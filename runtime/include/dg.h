@@ -1,0 +1,146 @@
+// libdg: meshes, fields and output for the modules that dgc compiles.
+//
+// A call that can fail returns a dg_status, and dg_error() then has the sentence. The library never prints or exits.
+// Structs that the caller fills should start as {0}: zero is the default of every member.
+#ifndef DG_H
+#define DG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum dg_status {
+  DG_OK = 0,
+  DG_ERROR_ARGUMENT = 1,   // the call itself is wrong
+  DG_ERROR_MEMORY = 2,     // an allocation failed
+  DG_ERROR_FILE = 3,       // a file could not be read or written, or is malformed
+  DG_ERROR_MESH = 4,       // the mesh is invalid, or does not suit the module
+  DG_ERROR_UNSUPPORTED = 5 // this library or processor cannot do it
+} dg_status;
+
+// Why this thread's last failed call failed. Valid until its next failure.
+const char *dg_error(void);
+
+// Waits for all queued kernels. On the CPU a kernel has finished when it returns.
+dg_status dg_wait(void);
+
+// Meshes --------------------------------------------------------------------------------------------------------------
+
+typedef struct dg_mesh dg_mesh;
+
+typedef enum dg_shape {
+  DG_POINT = 0, // only as the face of a line
+  DG_LINE = 1,
+  DG_TRI = 2,
+  DG_QUAD = 3,
+  DG_TET = 4,
+  DG_HEX = 5,
+  DG_PRISM = 6,
+  DG_PYRAMID = 7
+} dg_shape;
+
+// Reads a Gmsh file of version 2.2 or 4.1, ASCII or binary.
+dg_status dg_mesh_read(const char *path, dg_mesh **mesh);
+
+// A box of equal cells, each one element or cut into elements of `shape`. Only the shape's own axes are read. The sides
+// that are not periodic are the groups x_low, x_high, y_low, y_high, z_low and z_high.
+typedef struct dg_box {
+  dg_shape shape;
+  int64_t cells[3];
+  double low[3], high[3];
+  bool periodic[3];
+} dg_box;
+
+dg_status dg_mesh_box(const dg_box *box, dg_mesh **mesh);
+
+// Elements, or boundary faces, of one shape and geometry order.
+typedef struct dg_cells {
+  dg_shape shape;
+  int order; // 0 and 1 both mean straight-sided
+  int64_t count;
+  const int64_t *nodes; // [count][nodes of one], from zero, in Gmsh's order
+  const int64_t *tags;  // elements only; NULL numbers them from 1 through the mesh
+  const char *group;    // boundary faces only
+} dg_cells;
+
+// Nodes that one translation carries onto each other.
+typedef struct dg_periodic {
+  int64_t count;
+  const int64_t *pairs; // [count][2]
+} dg_periodic;
+
+typedef struct dg_mesh_arrays {
+  int dim;
+  int64_t node_count;
+  const double *coords; // [node_count][dim]
+  int element_list_count, boundary_list_count, periodic_list_count;
+  const dg_cells *element_lists, *boundary_lists;
+  const dg_periodic *periodic_lists;
+} dg_mesh_arrays;
+
+// Makes a mesh from the caller's arrays, which are copied.
+dg_status dg_mesh_create(const dg_mesh_arrays *arrays, dg_mesh **mesh);
+
+// Gives the faces of `group` the program's boundary kind `kind`, in plans that are created afterwards. A group that is
+// not mapped takes the kind of its own name.
+dg_status dg_mesh_map_boundary(dg_mesh *mesh, const char *group, const char *kind);
+
+int dg_mesh_dim(const dg_mesh *mesh);
+int64_t dg_mesh_element_count(const dg_mesh *mesh);
+
+// A plan keeps what it needs of its mesh, so the two may be destroyed in either order. NULL is ignored.
+void dg_mesh_destroy(dg_mesh *mesh);
+
+// Spaces and fields ---------------------------------------------------------------------------------------------------
+
+// A space belongs to its plan. Its points are counted element by element, in the mesh's order.
+typedef struct dg_space dg_space;
+typedef struct dg_field dg_field;
+
+// The number of points.
+int64_t dg_space_size(const dg_space *space);
+
+// The space on which the program's `faces(space)` lies, or NULL if it has none.
+const dg_space *dg_space_faces(const dg_space *space);
+
+// Fills coords[point][dim].
+dg_status dg_space_coords(const dg_space *space, double *coords);
+
+// Fills tags[point] with the tag of each point's element. The items of a set count from zero.
+dg_status dg_space_element_tags(const dg_space *space, int64_t *tags);
+
+// Makes a field of zeros. It may be used while its plan lives, and destroyed at any time.
+dg_status dg_field_create(const dg_space *space, int components, dg_field **field);
+void dg_field_destroy(dg_field *field);
+
+// Copy values[point][component] in and out, whatever the field's layout and precision.
+dg_status dg_field_set(dg_field *field, const double *values);
+dg_status dg_field_get(const dg_field *field, double *values);
+
+// Output --------------------------------------------------------------------------------------------------------------
+
+// Components [first, first + count) of a field, under a name. A count of 0 takes the rest.
+typedef struct dg_output {
+  const char *name;
+  const dg_field *field;
+  int first, count;
+} dg_output;
+
+// Writes fields of one mesh as a .vtu file of Lagrange cells, whole or not at all.
+dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count);
+
+// A time series: the .pvd file at `path`, and a numbered .vtu file beside it for each step.
+typedef struct dg_series dg_series;
+
+dg_status dg_series_create(const char *path, dg_series **series);
+dg_status dg_series_write(dg_series *series, double time, const dg_output *outputs, int output_count);
+void dg_series_destroy(dg_series *series);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
