@@ -1,0 +1,72 @@
+// What a module declares: domains, spaces, matrices, kernels and hints.
+#ifndef DG_DECLARATIONS_TD
+#define DG_DECLARATIONS_TD
+
+include "DgDialect.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/IR/SymbolInterfaces.td"
+
+class Dg_Declaration<string mnemonic, list<Trait> traits = []>
+    : Dg_Op<mnemonic, [Symbol, HasParent<"::mlir::ModuleOp">] # traits>;
+
+def Dg_MeshOp : Dg_Declaration<"mesh"> {
+  let summary = "elements with geometry and faces; `boundaries` are the kinds that its boundary faces can have";
+  let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$shapes, OptionalAttr<StrArrayAttr>:$boundaries);
+  let assemblyFormat = "$sym_name $shapes (`boundaries` $boundaries^)? attr-dict";
+  let hasVerifier = 1;
+}
+
+def Dg_SetOp : Dg_Declaration<"set"> {
+  let summary = "items without geometry, counted at run time";
+  let arguments = (ins SymbolNameAttr:$sym_name);
+  let assemblyFormat = "$sym_name attr-dict";
+}
+
+def Dg_NodalOp : Dg_Declaration<"nodal"> {
+  let summary = "the nodes of a polynomial space on a mesh; `tri` and `tet` are the user's own";
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$mesh, ConfinedAttr<I64Attr, [IntNonNegative]>:$order,
+                       Dg_Word<["gauss", "lobatto"]>:$family,
+                       OptionalAttr<F64ElementsAttr>:$tri, OptionalAttr<F64ElementsAttr>:$tet);
+  let assemblyFormat = "$sym_name `on` $mesh `order` $order custom<Word>($family) attr-dict";
+  let hasVerifier = 1;
+}
+
+def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
+  let summary = "the points of a rule that is exact to `degree`, over a nodal space";
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$nodal,
+                       ConfinedAttr<I64Attr, [IntNonNegative]>:$degree);
+  let assemblyFormat = "$sym_name `of` $nodal `degree` $degree attr-dict";
+  let hasVerifier = 1;
+}
+
+def Dg_MatrixOp : Dg_Declaration<"matrix"> {
+  let summary = "a constant matrix over the points of an item: for each shape, the sum of its blocks";
+  let arguments = (ins SymbolNameAttr:$sym_name, TypedArrayAttrBase<Dg_Kron, "blocks">:$blocks);
+  let assemblyFormat = "$sym_name $blocks attr-dict";
+}
+
+def Dg_KernelOp : Dg_Declaration<"kernel", [IsolatedFromAbove, SingleBlock,
+                                            DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  let summary = "an exported function";
+  let description = [{
+    Each parameter has a name and a mode: `in`, `out`, `inout`, or `value` for a real passed by value. The body yields
+    the final value of each `out` and `inout` parameter, in order. Passes explain their choices in `notes`.
+
+        dg.kernel @twice(out "x" %x: !dg.field<@Cells>, in "y" %y: !dg.field<@Cells>) { ... dg.yield %0 : ... }
+  }];
+  let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$modes, StrArrayAttr:$names,
+                       OptionalAttr<StrArrayAttr>:$notes);
+  let regions = (region SizedRegion<1>:$code);
+  let assemblyFormat = "$sym_name `` custom<Signature>($modes, $names, $code) attr-dict";
+  let hasRegionVerifier = 1;
+}
+
+def Dg_HintOp : Dg_Op<"hint", [HasParent<"::mlir::ModuleOp">]> {
+  let summary = "one line of a schedule; the pass that acts on it sets `met`, or warns";
+  let arguments = (ins FlatSymbolRefAttr:$kernel, Dg_Word<["block", "gradient_fusion", "store", "recompute"]>:$topic,
+                       OptionalAttr<StrAttr>:$subject, OptionalAttr<I64Attr>:$number, OptionalAttr<BoolAttr>:$met);
+  let assemblyFormat = "$kernel custom<Word>($topic) ($subject^)? (`=` $number^)? attr-dict";
+  let hasVerifier = 1;
+}
+
+#endif

@@ -1,0 +1,128 @@
+// The ops inside a kernel. Any of them may carry `names`, the user's names for its results, and `storage`.
+#ifndef DG_OPS_TD
+#define DG_OPS_TD
+
+include "DgDeclarations.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+class Dg_FieldOp<string mnemonic, list<Trait> traits = []>
+    : Dg_Op<mnemonic, [Pure, ParentOneOf<["KernelOp", "ChainOp"]>] # traits> {
+  let hasVerifier = 1;
+}
+
+class Dg_UnaryOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
+  let summary = what;
+  let arguments = (ins Dg_Field:$input);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
+}
+
+class Dg_FaceOp<string mnemonic, string what> : Dg_FieldOp<mnemonic, [AllTypesMatch<["input", "result"]>]> {
+  let summary = what;
+  let arguments = (ins Dg_Field:$input);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$input attr-dict `:` qualified(type($input))";
+}
+
+def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator, ParentOneOf<["KernelOp", "ChainOp", "MapOp"]>]> {
+  let arguments = (ins Variadic<AnyType>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+// Pointwise work ------------------------------------------------------------------------------------------------------
+
+def Dg_MapOp : Dg_FieldOp<"map"> {
+  let summary = "the same arithmetic at every point";
+  let description = [{
+    The body has an f64 argument for each component of each input, and yields each component of each result. Inputs
+    are on the results' space, per item or uniform. Precision is chosen by the lowering.
+
+    On faces, an `owned` map skips the faces that `dg.mirror` takes from the other side, and `interior` is a cheaper
+    body that holds away from boundaries.
+  }];
+  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned);
+  let results = (outs Variadic<Dg_Field>:$outputs);
+  let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
+  let assemblyFormat = [{
+    (`owned` $owned^)? `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs) $body (`interior` $interior^)?
+  }];
+}
+
+// Views: never stored, and read only by maps, which evaluate them as they go --------------------------------------------
+
+def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
+  let summary = "what the mesh knows at each point";
+  let description = [{
+        coords     the position
+        metric     at points, the cofactors S[a][b] = J dxi_a/dx_b and then 1/J;
+                   on faces, the unit normal and then the ratio of areas
+        side       +1 or -1, opposite across a face
+        boundary   0 in the interior, or one more than the index of the boundary's kind
+
+    The metric of straight-sided elements is recomputed unless it is `stored`.
+  }];
+  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary"]>:$kind, UnitAttr:$stored);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "custom<Word>($kind) (`stored` $stored^)? attr-dict `:` qualified(type($result))";
+}
+
+def Dg_NeighborOp : Dg_FaceOp<"neighbor", "the other side's value; on a boundary, this side's">;
+def Dg_MirrorOp : Dg_FaceOp<"mirror", "this side's value on the faces it owns, and minus the other side's on the rest">;
+
+class Dg_MatrixSumOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
+  let summary = what;
+  let arguments = (ins FlatSymbolRefArrayAttr:$matrices, Variadic<Dg_Field>:$inputs);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$matrices `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)";
+}
+
+def Dg_RowsOp : Dg_MatrixSumOp<"rows", "`dg.apply` as a view: each point takes its own row of the matrices">;
+
+// Element operators, until --dg-expand-operators opens them -------------------------------------------------------------
+
+class Dg_DerivativeOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
+  let summary = what;
+  let arguments = (ins Dg_Field:$input, Optional<Dg_Field>:$common);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$input (`,` $common^)? attr-dict `:` functional-type(operands, $result)";
+}
+
+def Dg_GradOp : Dg_DerivativeOp<"grad", "the gradient, as a new last axis, corrected towards `common` on faces">;
+def Dg_DivOp : Dg_DerivativeOp<"div", "the divergence over the last axis, with `common` as the outward flux">;
+def Dg_WeakDivOp : Dg_UnaryOp<"weak_div", "the inverse mass matrix times the volume integral of grad(psi) . F">;
+def Dg_LiftOp : Dg_UnaryOp<"lift", "the inverse mass matrix times the surface integral of psi f">;
+def Dg_TraceOp : Dg_UnaryOp<"trace", "a nodal field on the faces of the result's space">;
+def Dg_InterpOp : Dg_UnaryOp<"interp", "a nodal field at the points of the result's space">;
+def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal space">;
+def Dg_IntegralOp : Dg_UnaryOp<"integral", "the integral over each element or over everything, as the result's type says">;
+def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, promised to be opposite across each interior face">;
+
+// What is left once they are open ---------------------------------------------------------------------------------------
+
+def Dg_ApplyOp : Dg_MatrixSumOp<"apply", "the sum of constant matrices times inputs, for each item and component">;
+
+def Dg_ReduceOp : Dg_FieldOp<"reduce"> {
+  let summary = "combines the points of each item, or of all items, as the result's type says";
+  let arguments = (ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "custom<Word>($kind) $input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
+}
+
+def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionArguments, HasParent<"KernelOp">]> {
+  let summary = "a run of work that is local to the items of one domain";
+  let description = [{
+    Only what a chain yields outlives it. It runs on `block` items at a time. A `lagged` chain is part of the previous
+    chain's sweep: it takes a block as soon as the block's neighbours are ready, while their values are still in cache.
+    A chain with no `domain` computes uniform values.
+  }];
+  let arguments = (ins OptionalAttr<FlatSymbolRefAttr>:$domain, OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$block,
+                       UnitAttr:$lagged);
+  let results = (outs Variadic<Dg_Field>:$outputs);
+  let regions = (region SizedRegion<1>:$work);
+  let assemblyFormat = [{
+    (`over` $domain^)? (`block` $block^)? (`lagged` $lagged^)? (`->` type($outputs)^)? $work attr-dict
+  }];
+  let hasRegionVerifier = 1;
+}
+
+#endif

@@ -1,0 +1,111 @@
+// Builders and accessors for the field type and for what a module declares (DgDeclarations.td).
+#pragma once
+
+#include "element/reference.h"
+#include "ir.h"
+
+// Fields ----------------------------------------------------------------------------------------------------------------
+
+// Where a field's points are.
+typedef struct {
+  const char *space; // interned: a space, mesh or set; NULL for a uniform value
+  bool faces;
+} site;
+
+static inline bool same_site(site a, site b) { return a.space == b.space && a.faces == b.faces; }
+static inline site faces_of(site at) { return (site){at.space, true}; }
+static inline site volume_of(site at) { return (site){at.space, false}; }
+
+MlirType field_type(site at, int components);
+site site_of(MlirValue field);
+int components_of(MlirValue field);
+
+// As the user would write it: "V", "faces(V)" or "real".
+const char *site_spelling(site at);
+
+// Domains and spaces ----------------------------------------------------------------------------------------------------
+
+// `shapes` has bit s for each shape s.
+MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes);
+void mesh_set_boundaries(MlirOperation mesh, string_list kinds);
+string_list mesh_boundaries(MlirOperation mesh);
+unsigned mesh_shapes(MlirOperation mesh);
+MlirOperation build_set(const builder *at, const char *name);
+MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe);
+MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree);
+
+const char *symbol_name(MlirOperation declaration);
+
+// `inside` is the module or any op in it, here and below.
+MlirOperation find_module(MlirOperation inside);
+MlirOperation find_symbol(MlirOperation inside, const char *name);
+
+// What a mesh, set, nodal or quadrature declaration amounts to.
+typedef struct {
+  const char *name;
+  const char *domain; // its mesh or set; its own name if it is one
+  const char *nodal;  // the space of its basis; its own name if it is nodal, and NULL for a mesh or set
+  int dim;            // 0 on a set
+  unsigned shapes;    // the items of a set have the shape DG_POINT
+  dg_recipe recipe;
+  const dg_reference *references[DG_SHAPE_COUNT];
+} space_info;
+
+const space_info *find_space(MlirOperation inside, const char *name);
+
+// Per item of one shape, and the most for any shape.
+int point_count(MlirOperation inside, site at, dg_shape shape);
+int most_points(MlirOperation inside, site at);
+
+// Kernels ---------------------------------------------------------------------------------------------------------------
+
+typedef enum { MODE_VALUE, MODE_IN, MODE_OUT, MODE_INOUT } parameter_mode;
+
+static inline bool is_written(parameter_mode mode) { return mode == MODE_OUT || mode == MODE_INOUT; }
+
+typedef struct {
+  const char *name;
+  parameter_mode mode;
+  MlirType type;
+  MlirValue initial, final; // set by kernel_parameters; `final` is null unless it is written
+} parameter;
+
+typedef LIST(parameter) parameter_list;
+
+// The body is empty: fill it, and end it with build_yield.
+MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters);
+parameter_list kernel_parameters(MlirOperation kernel);
+op_list module_kernels(MlirOperation module);
+
+// A sentence for the report, on a choice that a pass made or could not make.
+__attribute__((format(printf, 2, 3))) void kernel_note(MlirOperation kernel, const char *pattern, ...);
+string_list kernel_notes(MlirOperation kernel);
+
+// Hints -----------------------------------------------------------------------------------------------------------------
+
+typedef enum {
+  HINT_BLOCK,           // number: items per block
+  HINT_GRADIENT_FUSION, // number: 0 or 1
+  HINT_STORE,           // subject: a value's name, or METRICS_SUBJECT
+  HINT_RECOMPUTE        // the same
+} hint_topic;
+
+#define METRICS_SUBJECT "metrics"
+
+typedef struct {
+  MlirOperation op; // set by kernel_hints
+  hint_topic topic;
+  const char *subject;
+  int64_t number;
+  bool settled, met;
+} hint;
+
+typedef LIST(hint) hint_list;
+
+void build_hint(const builder *at, const char *kernel, hint wish);
+hint_list kernel_hints(MlirOperation kernel);
+const char *hint_spelling(const hint *wish);
+void hint_meet(const hint *wish);
+
+// Warns, with the reason.
+__attribute__((format(printf, 2, 3))) void hint_refuse(const hint *wish, const char *pattern, ...);

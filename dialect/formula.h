@@ -1,0 +1,99 @@
+// Pointwise arithmetic as a graph of scalar terms, in which equal terms are one term. The front end and the passes
+// compute with formulas, and turn them into dg.map ops and back.
+#pragma once
+
+#include "ops.h"
+#include "support/table.h"
+
+// clang-format off
+typedef enum {
+  TERM_CONSTANT, TERM_INPUT,
+  TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
+  TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
+  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN,
+  // From here on, calls to the math library.
+  TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
+  TERM_LOG1P, TERM_SIN, TERM_COS, TERM_TAN, TERM_ASIN, TERM_ACOS, TERM_ATAN, TERM_SINH, TERM_COSH, TERM_TANH,
+  TERM_ASINH, TERM_ACOSH, TERM_ATANH, TERM_ERF, TERM_ERFC,
+  TERM_KIND_COUNT
+} term_kind;
+// clang-format on
+
+typedef struct {
+  const char *function; // its name in the language and, from TERM_POW on, in math.h; NULL for an operator
+  const char *op;
+  int arity;
+  double (*unary)(double);
+  double (*binary)(double, double);
+} term_info;
+
+extern const term_info term_infos[TERM_KIND_COUNT];
+
+typedef struct term {
+  term_kind kind;
+  bool is_truth; // a condition rather than a real; as a constant, 0 or 1
+  int id;        // counts up from zero, so operands have smaller ones
+  const struct term *operands[3];
+  double constant;
+  MlirValue field; // of an input
+  int component;
+  MlirLocation location;
+} term;
+
+typedef LIST(const term *) term_list;
+
+// Starts as {0}. It refers to fields by handle, so do not keep one across the erasing of their ops.
+typedef struct {
+  table known;
+  int term_count;
+  MlirLocation location; // given to new terms, if set
+} formula;
+
+const term *term_constant(formula *in, double value);
+const term *term_truth(formula *in, bool value);
+const term *term_input(formula *in, MlirValue field, int component);
+term_list term_inputs(formula *in, MlirValue field);
+
+// These fold constants, drop + 0 and * 1, and turn small whole and half powers into products and roots. They keep
+// 0 * x, so that NaN propagates.
+const term *term_make(formula *in, term_kind kind, const term *const *operands);
+const term *term_unary(formula *in, term_kind kind, const term *a);
+const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
+const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false);
+
+static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
+
+// Everything that the roots need, each term after its operands. It does not recurse.
+term_list terms_in_order(term_list roots);
+
+// The roots with `replace` applied to each term, operands first. It gets the old term and the same term over the new
+// operands, and returns what should stand for it.
+term_list rewrite_terms(formula *in, term_list roots,
+                        const term *(*replace)(void *context, const term *old, const term *rebuilt), void *context);
+
+// Maps ------------------------------------------------------------------------------------------------------------------
+
+typedef LIST(term_list) output_list;
+
+// A map with one result per list of real terms. Its inputs are the fields that the terms read.
+MlirOperation build_map(const builder *at, site where, output_list outputs);
+MlirValue build_single_map(const builder *at, site where, term_list output);
+
+// A map that copies a field, for where a view will not do.
+MlirValue build_copy(const builder *at, MlirValue field);
+
+// Terms that stand for fields. Starts as {0}.
+typedef struct {
+  table of_field;
+} bindings;
+
+void bind_field(bindings *bound, MlirValue field, term_list terms);
+
+// The terms of each result of a map. Inputs that are in `bound`, which may be NULL, are replaced.
+output_list read_map(formula *into, MlirOperation map, const bindings *bound);
+
+// The same for the `interior` body; empty if there is none.
+output_list read_map_interior(formula *into, MlirOperation map);
+void map_set_interior(MlirOperation map, output_list outputs);
+
+term_list all_terms(output_list outputs);

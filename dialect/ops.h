@@ -1,0 +1,95 @@
+// Builders and accessors for the ops inside a kernel (DgOps.td). Maps are built and read through formula.h.
+#pragma once
+
+#include "declarations.h"
+
+typedef enum {
+  OP_OTHER, // also a null op
+  OP_MESH,
+  OP_SET,
+  OP_NODAL,
+  OP_QUADRATURE,
+  OP_MATRIX,
+  OP_KERNEL,
+  OP_HINT,
+  OP_YIELD,
+  OP_MAP,
+  OP_GEOMETRY,
+  OP_NEIGHBOR,
+  OP_MIRROR,
+  OP_ROWS,
+  OP_GRAD,
+  OP_DIV,
+  OP_WEAK_DIV,
+  OP_LIFT,
+  OP_TRACE,
+  OP_INTERP,
+  OP_PROJECT,
+  OP_INTEGRAL,
+  OP_CONSERVATIVE,
+  OP_APPLY,
+  OP_REDUCE,
+  OP_CHAIN,
+  OP_KIND_COUNT
+} op_kind;
+
+op_kind kind_of(MlirOperation op);
+const char *op_name(op_kind kind);
+
+static inline bool is_view(op_kind kind) { return kind >= OP_GEOMETRY && kind <= OP_ROWS; }
+static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kind == OP_MIRROR; }
+static inline bool is_element_operator(op_kind kind) { return kind >= OP_GRAD && kind <= OP_INTEGRAL; }
+
+// An op that has only operands and one result: an element operator, an exchange or dg.conservative.
+// Only a map may read a view (is_view), and only a map may give a kernel's result from one.
+MlirValue build_operator(const builder *at, op_kind kind, value_list operands, MlirType result);
+
+// The second operand of dg.grad or dg.div, or null.
+MlirValue common_of(MlirOperation derivative);
+
+void build_yield(const builder *at, value_list values);
+
+typedef enum { GEOMETRY_COORDS, GEOMETRY_METRIC, GEOMETRY_SIDE, GEOMETRY_BOUNDARY } geometry_kind;
+
+MlirValue build_geometry(const builder *at, geometry_kind kind, site where);
+geometry_kind geometry_kind_of(MlirOperation geometry);
+bool geometry_is_stored(MlirOperation geometry);
+void geometry_set_stored(MlirOperation geometry);
+
+typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduce_kind;
+
+// `onto` is the input's domain, or uniform.
+MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto);
+reduce_kind reduce_kind_of(MlirOperation reduce);
+bool is_global_reduction(MlirOperation op);
+
+// `kind` is OP_APPLY or OP_ROWS, and there is a matrix for each input.
+MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices, value_list inputs, site onto);
+string_list matrices_of(MlirOperation matrix_sum);
+
+bool map_is_owned(MlirOperation map);
+void map_set_owned(MlirOperation map, bool owned);
+
+// The body is empty. `domain` is NULL for uniform work.
+MlirOperation build_chain(const builder *at, const char *domain, type_list results);
+const char *chain_domain(MlirOperation chain);
+int chain_block(MlirOperation chain); // 0 until it is blocked
+bool chain_is_lagged(MlirOperation chain);
+void chain_set_schedule(MlirOperation chain, int block, bool lagged);
+
+// What a chain yields for one of its results; any other value is itself.
+MlirValue inside_chain(MlirValue value);
+
+// The user's name for a value, or NULL.
+const char *name_of(MlirValue value);
+void set_name(MlirValue result, const char *name);
+
+typedef enum { STORAGE_NONE, STORAGE_PARAM, STORAGE_SCRATCH, STORAGE_POOL, STORAGE_MEMORY, STORAGE_UNIFORM } storage_kind;
+
+typedef struct {
+  storage_kind kind;
+  int64_t index;
+} storage;
+
+storage storage_of(MlirValue value);
+void set_storage(MlirOperation op, const storage *of_results);

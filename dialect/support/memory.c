@@ -1,0 +1,3 @@
+#include "support/memory.h"
+
+dg_arena compiler_arena;

@@ -1,0 +1,17 @@
+// The compiler's memory: zeroed, and kept until the process ends. Running out raises to the guard in main.
+#pragma once
+
+#include "base/arena.h"
+
+extern dg_arena compiler_arena;
+
+#define NEW(type, count) DG_NEW(&compiler_arena, type, count)
+#define LIST(type) DG_LIST(type)
+#define PUSH(list, ...) DG_PUSH(&compiler_arena, list, __VA_ARGS__)
+
+// Runs over a list that does not grow meanwhile; `item` points to each entry.
+#define EACH(item, list)                                                                                               \
+  for (__typeof__(&(list).items[0]) item = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
+
+typedef LIST(int) int_list;
+typedef LIST(const char *) string_list;

@@ -1,0 +1,18 @@
+// The front end: from .dg source to the dg dialect.
+#pragma once
+
+#include "ir.h"
+
+typedef struct {
+  const char *path;
+  string_list defines;      // NAME=VALUE, from -D
+  string_list include_dirs; // from -I, and then the installed library
+  string_list schedules;    // files that hold only schedules, from --schedule
+  const char *target;       // "openmp": schedules for other targets are passed over
+} front_request;
+
+// Builds the module in the current context. Prints the errors and returns a null module if there are any.
+MlirModule translate_program(const front_request *request);
+
+// Prints `file:line:col: severity: message` with the source line and a caret, for a location that the front end made.
+void print_diagnostic(MlirLocation location, const char *severity, const char *message);
