@@ -4,7 +4,8 @@
 #include "element/reference.h"
 #include "ir.h"
 
-// Fields ----------------------------------------------------------------------------------------------------------------
+// Fields
+// ----------------------------------------------------------------------------------------------------------------
 
 // Where a field's points are.
 typedef struct {
@@ -23,7 +24,10 @@ int components_of(MlirValue field);
 // As the user would write it: "V", "faces(V)" or "real".
 const char *site_spelling(site at);
 
-// Domains and spaces ----------------------------------------------------------------------------------------------------
+// Domains and spaces
+// ----------------------------------------------------------------------------------------------------
+
+dg_shape shape_named(const char *name);
 
 // `shapes` has bit s for each shape s.
 MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes);
@@ -57,7 +61,8 @@ const space_info *find_space(MlirOperation inside, const char *name);
 int point_count(MlirOperation inside, site at, dg_shape shape);
 int most_points(MlirOperation inside, site at);
 
-// Kernels ---------------------------------------------------------------------------------------------------------------
+// Kernels
+// ---------------------------------------------------------------------------------------------------------------
 
 typedef enum { MODE_VALUE, MODE_IN, MODE_OUT, MODE_INOUT } parameter_mode;
 
@@ -81,7 +86,8 @@ op_list module_kernels(MlirOperation module);
 __attribute__((format(printf, 2, 3))) void kernel_note(MlirOperation kernel, const char *pattern, ...);
 string_list kernel_notes(MlirOperation kernel);
 
-// Hints -----------------------------------------------------------------------------------------------------------------
+// Hints
+// -----------------------------------------------------------------------------------------------------------------
 
 typedef enum {
   HINT_BLOCK,           // number: items per block

@@ -71,7 +71,8 @@ term_list terms_in_order(term_list roots);
 term_list rewrite_terms(formula *in, term_list roots,
                         const term *(*replace)(void *context, const term *old, const term *rebuilt), void *context);
 
-// Maps ------------------------------------------------------------------------------------------------------------------
+// Maps
+// ------------------------------------------------------------------------------------------------------------------
 
 typedef LIST(term_list) output_list;
 
@@ -96,4 +97,9 @@ output_list read_map(formula *into, MlirOperation map, const bindings *bound);
 output_list read_map_interior(formula *into, MlirOperation map);
 void map_set_interior(MlirOperation map, output_list outputs);
 
+// Between the terms of each result and all of them in a row.
 term_list all_terms(output_list outputs);
+output_list regroup_terms(term_list terms, output_list like);
+
+// The op for any term but an input, on scalars or vectors of the given types.
+MlirValue build_term(const builder *at, const term *t, const MlirValue *operands, MlirType real, MlirType truth);

@@ -5,7 +5,7 @@
 #include <mlir-c/BuiltinTypes.h>
 #include <mlir-c/IR.h>
 
-#include "support/memory.h"
+#include "support/table.h"
 
 typedef LIST(MlirValue) value_list;
 typedef LIST(MlirOperation) op_list;
@@ -31,12 +31,16 @@ MlirContext ir_create_context(void);
 void ir_use_context(MlirContext context);
 MlirContext ir_context(void);
 
+// For what is worth remembering about the current context. ir_use_context empties it.
+table *ir_cache(void);
+
 // Equal strings from here, or from any attribute, are the same pointer.
 const char *ir_intern(const char *string);
 MlirStringRef ir_ref(const char *string);
 const char *ir_print(MlirOperation op, bool with_locations);
 
-// Attributes and types --------------------------------------------------------------------------------------------------
+// Attributes and types
+// --------------------------------------------------------------------------------------------------
 
 MlirType ir_type(const char *spelling);
 MlirAttribute ir_attribute(const char *spelling);
@@ -56,7 +60,8 @@ string_list ir_as_strings(MlirAttribute attribute);
 MlirAttribute ir_get(MlirOperation op, const char *name);
 void ir_set(MlirOperation op, const char *name, MlirAttribute attribute); // null removes it
 
-// Building --------------------------------------------------------------------------------------------------------------
+// Building
+// --------------------------------------------------------------------------------------------------------------
 
 // New ops go before `before`, or at the end of `block` if that is null.
 typedef struct {
@@ -88,7 +93,8 @@ MlirOperation ir_clone(const builder *at, MlirOperation op);
 void ir_move(const builder *at, MlirOperation op);
 void ir_erase(MlirOperation op);
 
-// Looking ---------------------------------------------------------------------------------------------------------------
+// Looking
+// ---------------------------------------------------------------------------------------------------------------
 
 const char *ir_name(MlirOperation op);
 MlirValue ir_operand(MlirOperation op, int index);

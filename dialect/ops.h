@@ -84,7 +84,14 @@ MlirValue inside_chain(MlirValue value);
 const char *name_of(MlirValue value);
 void set_name(MlirValue result, const char *name);
 
-typedef enum { STORAGE_NONE, STORAGE_PARAM, STORAGE_SCRATCH, STORAGE_POOL, STORAGE_MEMORY, STORAGE_UNIFORM } storage_kind;
+typedef enum {
+  STORAGE_NONE,
+  STORAGE_PARAM,
+  STORAGE_SCRATCH,
+  STORAGE_POOL,
+  STORAGE_MEMORY,
+  STORAGE_UNIFORM
+} storage_kind;
 
 typedef struct {
   storage_kind kind;

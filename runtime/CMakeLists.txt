@@ -1,6 +1,7 @@
 add_library(dg STATIC
   base/arena.c base/error.c
-  element/basis.c element/matrix.c element/shape.c)
+  element/basis.c element/matrix.c element/operators.c element/points.c element/reference.c element/shape.c
+  element/triangle_rules.c)
 target_include_directories(dg PUBLIC include PRIVATE .)
 target_link_libraries(dg PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(mesh)

@@ -33,14 +33,7 @@ void text_print(text *out, const char *pattern, ...) {
 
 const char *text_string(const text *in) { return in->bytes ? in->bytes : ""; }
 
-const char *format(const char *pattern, ...) {
-  text out = {0};
-  va_list arguments;
-  va_start(arguments, pattern);
-  text_vprint(&out, pattern, arguments);
-  va_end(arguments);
-  return text_string(&out);
-}
+const char *format(const char *pattern, ...) { return FORMAT_ARGUMENTS(pattern); }
 
 const char *join_words(string_list words) {
   text out = {0};

@@ -20,6 +20,17 @@ const char *text_string(const text *in);
 
 __attribute__((format(printf, 1, 2))) const char *format(const char *pattern, ...);
 
+// Inside a variadic function: its `pattern` and the arguments after it, formatted.
+#define FORMAT_ARGUMENTS(pattern)                                                                                      \
+  ({                                                                                                                   \
+    text formatted_ = {0};                                                                                             \
+    va_list arguments_;                                                                                                \
+    va_start(arguments_, pattern);                                                                                     \
+    text_vprint(&formatted_, pattern, arguments_);                                                                     \
+    va_end(arguments_);                                                                                                \
+    text_string(&formatted_);                                                                                          \
+  })
+
 // "a", "a and b", "a, b and c".
 const char *join_words(string_list words);
 

@@ -1,0 +1,332 @@
+// The dialect's invariants.
+#include "Dialect.h"
+
+#include "glue.h"
+#include "mlir/CAPI/IR.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace dg;
+
+using ErrorFn = function_ref<InFlightDiagnostic()>;
+
+static int dimOfShape(StringRef shape) {
+  return llvm::StringSwitch<int>(shape)
+      .Case("point", 0)
+      .Case("line", 1)
+      .Cases({"tri", "quad"}, 2)
+      .Cases({"tet", "hex", "prism", "pyramid"}, 3)
+      .Default(-1);
+}
+
+static Operation *lookUp(Operation *user, StringRef name) {
+  auto module = user->getParentOfType<ModuleOp>();
+  return module ? module.lookupSymbol(name) : nullptr;
+}
+
+namespace {
+
+// A field's type with its symbols resolved. All three are null for a uniform value.
+struct Site {
+  FieldType type;
+  Operation *space = nullptr, *nodal = nullptr, *domain = nullptr;
+
+  Site(Operation *user, Value field) : type(cast<FieldType>(field.getType())) {
+    if (!type.getSpace()) return;
+    domain = space = lookUp(user, type.getSpace());
+    if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
+    if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
+  }
+
+  bool isUniform() const { return !type.getSpace(); }
+  bool isValid() const { return isUniform() || (isa_and_nonnull<MeshOp, SetOp>(domain) && (nodal || !onFaces())); }
+  bool isPerItem() const { return space && space == domain; }
+  bool onFaces() const { return type.getFaces(); }
+  bool atPoints() const { return nodal && !onFaces(); }
+  bool atNodes() const { return atPoints() && space == nodal; }
+  bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
+  int64_t components() const { return type.getComponents(); }
+  int dim() const {
+    auto mesh = dyn_cast_or_null<MeshOp>(domain);
+    return mesh ? dimOfShape(cast<StringAttr>(mesh.getShapes()[0])) : 0;
+  }
+};
+
+} // namespace
+
+static bool isView(Value value) {
+  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp>(value.getDefiningOp());
+}
+
+static LogicalResult require(Operation *op, bool holds, const Twine &expected) {
+  if (holds) return success();
+  return op->emitOpError("expects ") << expected << ", but has type (" << op->getOperandTypes() << ") -> ("
+                                     << op->getResultTypes() << ")";
+}
+
+static LogicalResult verifySites(Operation *op, ValueRange fields) {
+  for (Value field : fields)
+    if (!isa<FieldType>(field.getType()) || !Site(op, field).isValid())
+      return op->emitOpError("expects fields on declared spaces, but has ") << field.getType();
+  return success();
+}
+
+template <typename Item> static bool hasOnePerResult(Operation *op, StringRef name) {
+  if (!op->hasAttr(name)) return true;
+  auto items = op->getAttrOfType<ArrayAttr>(name);
+  return items && items.size() == op->getNumResults() && llvm::all_of(items, llvm::IsaPred<Item>);
+}
+
+static LogicalResult verifyFieldOp(Operation *op) {
+  if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults()))) return failure();
+  if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isView))
+    return op->emitOpError("reads a view, which only dg.map may do");
+  return require(op, hasOnePerResult<StringAttr>(op, "names") && hasOnePerResult<StorageAttr>(op, "storage"),
+                 "one name and one storage per result");
+}
+
+// For ops with a leading input and one result: `holds` is asked once both are known to be sound.
+static LogicalResult verifyOperator(Operation *op, const Twine &expected, function_ref<bool(Site, Site)> holds) {
+  if (failed(verifyFieldOp(op))) return failure();
+  return require(op, holds(Site(op, op->getOperand(0)), Site(op, op->getResult(0))), expected);
+}
+
+static LogicalResult verifyYield(Operation *op, Block &block, TypeRange expected) {
+  auto yield = block.empty() ? YieldOp() : dyn_cast<YieldOp>(block.back());
+  if (!yield || !llvm::equal(yield.getOperandTypes(), expected))
+    return op->emitOpError("must end by yielding (") << expected << ")";
+  if (llvm::any_of(yield.getOperands(), isView)) return op->emitOpError("yields a view, which is never stored");
+  return success();
+}
+
+// Types and attributes
+// --------------------------------------------------------------------------------------------------
+
+LogicalResult FieldType::verify(ErrorFn emitError, StringAttr space, bool faces, int64_t components) {
+  if (components < 1) return emitError() << "a field has at least one component, not " << components;
+  if (faces && !space) return emitError() << "a uniform value has no faces";
+  return success();
+}
+
+LogicalResult KronAttr::verify(ErrorFn emitError, StringAttr shape, int64_t row, int64_t column, ArrayAttr factors) {
+  auto isFactor = [](Attribute factor) {
+    if (auto identity = dyn_cast<IntegerAttr>(factor)) return identity.getValue().isStrictlyPositive();
+    auto dense = dyn_cast<DenseFPElementsAttr>(factor);
+    return dense && dense.getElementType().isF64() && dense.getType().getRank() == 2 && !dense.empty();
+  };
+  if (dimOfShape(shape) < 0) return emitError() << "unknown shape " << shape;
+  if (row < 0 || column < 0) return emitError() << "a block cannot start at a negative row or column";
+  if (factors.empty() || factors.size() > 6 || !llvm::all_of(factors, isFactor))
+    return emitError() << "expects one to six factors, each a positive integer or a dense f64 matrix";
+  return success();
+}
+
+LogicalResult StorageAttr::verify(ErrorFn emitError, StringAttr kind, int64_t index) {
+  if (index < 0 || !llvm::is_contained({"param", "scratch", "pool", "memory", "uniform"}, kind.getValue()))
+    return emitError() << "expects param, scratch, pool, memory or uniform, and an index from zero";
+  return success();
+}
+
+// Declarations
+// ----------------------------------------------------------------------------------------------------------
+
+LogicalResult MeshOp::verify() {
+  auto dims = llvm::map_to_vector(getShapes().getAsValueRange<StringAttr>(), dimOfShape);
+  if (dims.empty() || dims[0] < 1 || !llvm::all_equal(dims))
+    return emitOpError("expects known shapes of one dimension, but has ") << getShapes();
+  return success();
+}
+
+LogicalResult NodalOp::verify() {
+  if (!isa_and_nonnull<MeshOp>(lookUp(*this, getMesh()))) return emitOpError("expects a mesh, not ") << getMeshAttr();
+  if (getFamily() == "lobatto" && getOrder() == 0) return emitOpError("needs order 1 or more for Lobatto points");
+  for (auto [nodes, dim] : {std::pair{getTriAttr(), 2}, {getTetAttr(), 3}})
+    if (nodes && (nodes.getType().getRank() != 2 || nodes.getType().getDimSize(1) != dim))
+      return emitOpError("expects a row of ") << dim << " coordinates per node, but has " << nodes.getType();
+  return success();
+}
+
+LogicalResult QuadratureOp::verify() {
+  if (isa_and_nonnull<NodalOp>(lookUp(*this, getNodal()))) return success();
+  return emitOpError("expects a nodal space, not ") << getNodalAttr();
+}
+
+LogicalResult KernelOp::verifyRegions() {
+  Block &body = getCode().front();
+  if (getModes().size() != body.getNumArguments() || getNames().size() != body.getNumArguments())
+    return emitOpError("expects a mode and a name for each parameter");
+  if (failed(verifySites(*this, body.getArguments()))) return failure();
+  SmallVector<Type> written;
+  for (auto [mode, argument] : llvm::zip(getModes().getAsValueRange<StringAttr>(), body.getArguments())) {
+    const Site site(*this, argument);
+    if (mode == "out" && !argument.use_empty()) return emitOpError("reads an `out` parameter");
+    if (mode == "out" || mode == "inout")
+      written.push_back(site.type);
+    else if (mode != "in" && !(mode == "value" && site.isUniform() && site.components() == 1))
+      return emitOpError("cannot pass ") << site.type << " as '" << mode << "'";
+  }
+  return verifyYield(*this, body, written);
+}
+
+LogicalResult HintOp::verify() {
+  if (!isa_and_nonnull<KernelOp>(lookUp(*this, getKernel())))
+    return emitOpError("expects a kernel, not ") << getKernelAttr();
+  const bool namesValue = getTopic() == "store" || getTopic() == "recompute";
+  if (namesValue != getSubject().has_value() || namesValue == getNumber().has_value())
+    return emitOpError("expects ") << (namesValue ? "a subject" : "a number") << " after " << getTopic();
+  return success();
+}
+
+// Maps and views
+// --------------------------------------------------------------------------------------------------------
+
+static SmallVector<Type> scalarsOf(MLIRContext *context, TypeRange fields) {
+  SmallVector<Type> scalars;
+  for (Type field : fields) scalars.append(cast<FieldType>(field).getComponents(), Float64Type::get(context));
+  return scalars;
+}
+
+static LogicalResult verifyMapBody(MapOp map, Block &body) {
+  if (!llvm::equal(body.getArgumentTypes(), scalarsOf(map.getContext(), map.getOperandTypes())))
+    return map.emitOpError("expects an f64 argument for each component of its inputs");
+  for (Operation &op : body)
+    if (!isa<YieldOp>(op) && !is_term_op(wrap(&op))) return op.emitOpError("is not pointwise f64 arithmetic");
+  return verifyYield(map, body, scalarsOf(map.getContext(), map.getResultTypes()));
+}
+
+LogicalResult MapOp::verify() {
+  if (failed(verifyFieldOp(*this)) || failed(require(*this, getNumResults() > 0, "a result"))) return failure();
+  const Site site(*this, getResult(0));
+  auto isHere = [&](Value field) { return Site(*this, field).isSame(site); };
+  auto reachesHere = [&](Value field) {
+    const Site from(*this, field);
+    return from.isSame(site) || from.isUniform() || (from.isPerItem() && from.domain == site.domain);
+  };
+  if (failed(require(*this, llvm::all_of(getOutputs(), isHere), "results on one space")) ||
+      failed(require(*this, llvm::all_of(getInputs(), reachesHere), "inputs on its own space, per item or uniform")) ||
+      failed(
+          require(*this, site.onFaces() || (!getOwned() && getInterior().empty()), "faces for `owned` and `interior`")))
+    return failure();
+  if (!getInterior().empty() && failed(verifyMapBody(*this, getInterior().front()))) return failure();
+  return verifyMapBody(*this, getBody().front());
+}
+
+LogicalResult GeometryOp::verify() {
+  if (failed(verifyFieldOp(*this))) return failure();
+  const Site site(*this, getResult());
+  const int64_t dim = site.dim(), components = site.components();
+  if (getKind() == "coords") return require(*this, components == dim, "a component per dimension of a mesh");
+  if (getKind() != "metric") return require(*this, site.onFaces() && components == 1, "a scalar on faces");
+  return require(*this, site.nodal && components == (site.onFaces() ? dim : dim * dim) + 1,
+                 "dim * dim + 1 components at points, or dim + 1 on faces");
+}
+
+static LogicalResult verifyFaceOp(Operation *op) {
+  return verifyOperator(op, "a field on faces", [](Site in, Site) { return in.onFaces(); });
+}
+
+LogicalResult NeighborOp::verify() { return verifyFaceOp(*this); }
+LogicalResult MirrorOp::verify() { return verifyFaceOp(*this); }
+LogicalResult ConservativeOp::verify() { return verifyFaceOp(*this); }
+
+// Element operators
+// -----------------------------------------------------------------------------------------------------
+
+static bool isOnFacesOf(Operation *op, Value common, Site volume) {
+  if (!common) return true;
+  const Site site(op, common);
+  return site.onFaces() && site.space == volume.space && site.components() == volume.components();
+}
+
+LogicalResult GradOp::verify() {
+  return verifyOperator(*this, "a nodal field, its like on faces, and dim times its components",
+                        [&](Site in, Site out) {
+                          return in.atNodes() && out.isSame(in) && out.components() == in.components() * in.dim() &&
+                                 isOnFacesOf(*this, getCommon(), in);
+                        });
+}
+
+LogicalResult DivOp::verify() {
+  return verifyOperator(*this, "a nodal flux with dim times the result's components", [&](Site in, Site out) {
+    return in.atNodes() && out.isSame(in) && in.components() == out.components() * in.dim() &&
+           isOnFacesOf(*this, getCommon(), out);
+  });
+}
+
+LogicalResult WeakDivOp::verify() {
+  return verifyOperator(*this, "a flux at points, and a result on their nodal space", [](Site in, Site out) {
+    return in.atPoints() && out.atNodes() && out.space == in.nodal && in.components() == out.components() * in.dim();
+  });
+}
+
+LogicalResult LiftOp::verify() {
+  return verifyOperator(*this, "a field on faces, and a result on their nodal space", [](Site in, Site out) {
+    return in.onFaces() && out.atNodes() && out.space == in.nodal && in.components() == out.components();
+  });
+}
+
+static bool isAlike(Site in, Site out) { return in.domain == out.domain && in.components() == out.components(); }
+
+LogicalResult TraceOp::verify() {
+  return verifyOperator(*this, "a nodal field, and its like on faces",
+                        [](Site in, Site out) { return in.atNodes() && out.onFaces() && isAlike(in, out); });
+}
+
+LogicalResult InterpOp::verify() {
+  return verifyOperator(*this, "a nodal field, and its like at points",
+                        [](Site in, Site out) { return in.atNodes() && out.atPoints() && isAlike(in, out); });
+}
+
+LogicalResult ProjectOp::verify() {
+  return verifyOperator(*this, "a field at points, and its like on a nodal space",
+                        [](Site in, Site out) { return in.atPoints() && out.atNodes() && isAlike(in, out); });
+}
+
+static LogicalResult verifyReduction(Operation *op) {
+  return verifyOperator(op, "a field, and its like per item or uniform", [](Site in, Site out) {
+    return !in.isUniform() && in.components() == out.components() && (out.isUniform() || out.space == in.domain);
+  });
+}
+
+LogicalResult IntegralOp::verify() { return verifyReduction(*this); }
+LogicalResult ReduceOp::verify() { return verifyReduction(*this); }
+
+// Matrices and chains
+// ---------------------------------------------------------------------------------------------------
+
+static LogicalResult verifyMatrixSum(Operation *op, ArrayAttr matrices) {
+  if (failed(verifyFieldOp(op))) return failure();
+  const Site out(op, op->getResult(0));
+  auto fits = [&](Value input) { return !out.isUniform() && isAlike(Site(op, input), out); };
+  if (failed(require(op, !matrices.empty() && matrices.size() == op->getNumOperands(), "a matrix for each input")) ||
+      failed(require(op, llvm::all_of(op->getOperands(), fits), "inputs with the result's domain and components")))
+    return failure();
+  for (auto name : matrices.getAsRange<FlatSymbolRefAttr>())
+    if (!isa_and_nonnull<MatrixOp>(lookUp(op, name.getValue())))
+      return op->emitOpError("expects a matrix, not ") << name;
+  return require(op, matrices_fit(wrap(op)), "matrices that fit the points of its inputs and result");
+}
+
+LogicalResult ApplyOp::verify() { return verifyMatrixSum(*this, getMatrices()); }
+LogicalResult RowsOp::verify() { return verifyMatrixSum(*this, getMatrices()); }
+
+LogicalResult ChainOp::verifyRegions() {
+  Block &body = getWork().front();
+  if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
+  Operation *domain = getDomain() ? lookUp(*this, *getDomain()) : nullptr;
+  for (Operation &op : body.without_terminator()) {
+    if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a chain");
+    const bool readsOwnField = isa<ReduceOp, IntegralOp>(op);
+    if (Site(&op, readsOwnField ? op.getOperand(0) : op.getResult(0)).domain != domain)
+      return op.emitOpError("is not on its chain's domain");
+    if (isa<NeighborOp, MirrorOp>(op) && op.getOperand(0).getParentBlock() == &body)
+      return op.emitOpError("reads across faces what its own chain computes");
+    auto isInside = [&](Operation *user) { return user->getBlock() == &body && !isa<YieldOp>(user); };
+    if (readsOwnField && Site(&op, op.getResult(0)).isUniform() && llvm::any_of(op.getUsers(), isInside))
+      return op.emitOpError("is global, so its own chain cannot use its result");
+  }
+  auto previous = dyn_cast_or_null<ChainOp>((*this)->getPrevNode());
+  if (getLagged() && !(previous && previous.getDomain() == getDomain() && previous.getBlock() == getBlock()))
+    return emitOpError("is lagged, but does not follow a chain with the same domain and block");
+  return success();
+}

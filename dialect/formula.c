@@ -1,0 +1,213 @@
+// Terms: making them, folding them and walking them.
+#include "formula.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+
+static double negate(double a) { return -a; }
+static double add(double a, double b) { return a + b; }
+static double subtract(double a, double b) { return a - b; }
+static double multiply(double a, double b) { return a * b; }
+static double divide(double a, double b) { return a / b; }
+static double minimum(double a, double b) { return a < b || isnan(a) ? a : b; }
+static double maximum(double a, double b) { return a > b || isnan(a) ? a : b; }
+static double less(double a, double b) { return a < b; }
+static double less_equal(double a, double b) { return a <= b; }
+static double equal(double a, double b) { return a == b; }
+static double not_equal(double a, double b) { return a != b; }
+static double complement(double a) { return a == 0; }
+
+#define UNARY(name) {#name, "math." #name, 1, .unary = (name)}
+
+const term_info term_infos[TERM_KIND_COUNT] = {
+    [TERM_CONSTANT] = {.op = "arith.constant"},
+    [TERM_NEG] = {NULL, "arith.negf", 1, .unary = negate},
+    [TERM_ADD] = {NULL, "arith.addf", 2, .binary = add},
+    [TERM_SUB] = {NULL, "arith.subf", 2, .binary = subtract},
+    [TERM_MUL] = {NULL, "arith.mulf", 2, .binary = multiply},
+    [TERM_DIV] = {NULL, "arith.divf", 2, .binary = divide},
+    [TERM_MIN] = {"min", "arith.minimumf", 2, .binary = minimum},
+    [TERM_MAX] = {"max", "arith.maximumf", 2, .binary = maximum},
+    [TERM_LESS] = {NULL, "arith.cmpf", 2, .binary = less},
+    [TERM_LESS_EQUAL] = {NULL, "arith.cmpf", 2, .binary = less_equal},
+    [TERM_EQUAL] = {NULL, "arith.cmpf", 2, .binary = equal},
+    [TERM_NOT_EQUAL] = {NULL, "arith.cmpf", 2, .binary = not_equal},
+    [TERM_AND] = {NULL, "arith.andi", 2, .binary = minimum},
+    [TERM_OR] = {NULL, "arith.ori", 2, .binary = maximum},
+    [TERM_NOT] = {NULL, "arith.xori", 1, .unary = complement},
+    [TERM_SELECT] = {.op = "arith.select", .arity = 3},
+    [TERM_ABS] = {"abs", "math.absf", 1, .unary = fabs},
+    [TERM_SQRT] = UNARY(sqrt),
+    [TERM_FLOOR] = UNARY(floor),
+    [TERM_CEIL] = UNARY(ceil),
+    [TERM_TRUNC] = UNARY(trunc),
+    [TERM_ROUND] = UNARY(round),
+    [TERM_COPYSIGN] = {"copysign", "math.copysign", 2, .binary = copysign},
+    [TERM_POW] = {"pow", "math.powf", 2, .binary = pow},
+    [TERM_FMOD] = {"fmod", "arith.remf", 2, .binary = fmod},
+    [TERM_ATAN2] = {"atan2", "math.atan2", 2, .binary = atan2},
+    [TERM_CBRT] = UNARY(cbrt),
+    [TERM_EXP] = UNARY(exp),
+    [TERM_EXP2] = UNARY(exp2),
+    [TERM_EXPM1] = UNARY(expm1),
+    [TERM_LOG] = UNARY(log),
+    [TERM_LOG2] = UNARY(log2),
+    [TERM_LOG10] = UNARY(log10),
+    [TERM_LOG1P] = UNARY(log1p),
+    [TERM_SIN] = UNARY(sin),
+    [TERM_COS] = UNARY(cos),
+    [TERM_TAN] = UNARY(tan),
+    [TERM_ASIN] = UNARY(asin),
+    [TERM_ACOS] = UNARY(acos),
+    [TERM_ATAN] = UNARY(atan),
+    [TERM_SINH] = UNARY(sinh),
+    [TERM_COSH] = UNARY(cosh),
+    [TERM_TANH] = UNARY(tanh),
+    [TERM_ASINH] = UNARY(asinh),
+    [TERM_ACOSH] = UNARY(acosh),
+    [TERM_ATANH] = UNARY(atanh),
+    [TERM_ERF] = UNARY(erf),
+    [TERM_ERFC] = UNARY(erfc),
+};
+
+static const term *intern(formula *in, term made) {
+  uint64_t key[4] = {made.kind | made.is_truth << 8 | (uint64_t)made.component << 16};
+  for (int i = 0; i < 3; i++) key[1 + i] = (uintptr_t)made.operands[i];
+  if (made.kind == TERM_CONSTANT) memcpy(&key[1], &made.constant, sizeof made.constant);
+  if (made.kind == TERM_INPUT) key[1] = (uintptr_t)made.field.ptr;
+  void **known = table_slot(&in->known, key, sizeof key);
+  if (!*known) {
+    made.id = in->term_count++;
+    made.location = in->location;
+    *known = memcpy(NEW(term, 1), &made, sizeof made);
+  }
+  return *known;
+}
+
+const term *term_constant(formula *in, double value) { return intern(in, (term){TERM_CONSTANT, .constant = value}); }
+const term *term_truth(formula *in, bool value) { return intern(in, (term){TERM_CONSTANT, true, .constant = value}); }
+
+const term *term_input(formula *in, MlirValue field, int component) {
+  assert(component >= 0 && component < components_of(field));
+  return intern(in, (term){TERM_INPUT, .field = field, .component = component});
+}
+
+term_list term_inputs(formula *in, MlirValue field) {
+  term_list terms = {0};
+  for (int c = 0; c < components_of(field); c++) PUSH(terms, term_input(in, field, c));
+  return terms;
+}
+
+static const term *whole_power(formula *in, const term *base, int exponent) {
+  if (exponent == 0) return term_constant(in, 1);
+  const term *half = whole_power(in, base, exponent / 2), *even = term_binary(in, TERM_MUL, half, half);
+  return exponent % 2 ? term_binary(in, TERM_MUL, even, base) : even;
+}
+
+static const term *fold_power(formula *in, const term *base, const term *exponent) {
+  enum { LARGEST_BY_PRODUCTS = 32 };
+  const double size = fabs(exponent->constant);
+  if (exponent->kind != TERM_CONSTANT || size > LARGEST_BY_PRODUCTS || 2 * size != floor(2 * size)) return NULL;
+  const term *power = whole_power(in, base, (int)size);
+  if (size != floor(size)) power = term_binary(in, TERM_MUL, power, term_unary(in, TERM_SQRT, base));
+  return exponent->constant < 0 ? term_binary(in, TERM_DIV, term_constant(in, 1), power) : power;
+}
+
+// A simpler term of the same value, or NULL. The constant operand of a commutative term comes first.
+static const term *fold_binary(formula *in, term_kind kind, const term *a, const term *b) {
+  switch (kind) {
+  case TERM_ADD:
+    if (is_constant(a, 0)) return b;
+    if (b->kind == TERM_NEG) return term_binary(in, TERM_SUB, a, b->operands[0]);
+    return a->kind == TERM_NEG ? term_binary(in, TERM_SUB, b, a->operands[0]) : NULL;
+  case TERM_SUB:
+    if (b->kind == TERM_NEG) return term_binary(in, TERM_ADD, a, b->operands[0]);
+    return is_constant(b, 0) ? a : is_constant(a, 0) ? term_unary(in, TERM_NEG, b) : NULL;
+  case TERM_MUL: return is_constant(a, 1) ? b : is_constant(a, -1) ? term_unary(in, TERM_NEG, b) : NULL;
+  case TERM_DIV: return is_constant(b, 1) ? a : NULL;
+  case TERM_AND: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? b : a;
+  case TERM_OR: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? a : b;
+  case TERM_POW: return fold_power(in, a, b);
+  default: return NULL;
+  }
+}
+
+static bool gives_truth(term_kind kind) { return kind >= TERM_LESS && kind <= TERM_NOT; }
+static bool takes_truth(term_kind kind) { return kind >= TERM_AND && kind <= TERM_NOT; }
+
+static bool is_commutative(term_kind kind) {
+  return kind == TERM_ADD || kind == TERM_MUL || kind == TERM_MIN || kind == TERM_MAX ||
+         (kind >= TERM_EQUAL && kind <= TERM_OR);
+}
+
+const term *term_unary(formula *in, term_kind kind, const term *a) {
+  assert(term_infos[kind].arity == 1 && a->is_truth == takes_truth(kind));
+  if (a->kind == TERM_CONSTANT)
+    return intern(in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].unary(a->constant)});
+  if ((kind == TERM_NEG || kind == TERM_NOT) && a->kind == kind) return a->operands[0];
+  return intern(in, (term){kind, gives_truth(kind), .operands = {a}});
+}
+
+const term *term_binary(formula *in, term_kind kind, const term *a, const term *b) {
+  assert(term_infos[kind].arity == 2 && a->is_truth == takes_truth(kind) && b->is_truth == a->is_truth);
+  if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT)
+    return intern(
+        in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].binary(a->constant, b->constant)});
+  if (is_commutative(kind) && a->kind != TERM_CONSTANT && (b->kind == TERM_CONSTANT || b->id < a->id))
+    return term_binary(in, kind, b, a);
+  const term *simpler = fold_binary(in, kind, a, b);
+  return simpler ? simpler : intern(in, (term){kind, gives_truth(kind), .operands = {a, b}});
+}
+
+const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false) {
+  assert(condition->is_truth && if_true->is_truth == if_false->is_truth);
+  if (condition->kind == TERM_CONSTANT || if_true == if_false) return condition->constant != 0 ? if_true : if_false;
+  return intern(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
+}
+
+const term *term_make(formula *in, term_kind kind, const term *const *operands) {
+  if (kind == TERM_SELECT) return term_select(in, operands[0], operands[1], operands[2]);
+  return term_infos[kind].arity == 1 ? term_unary(in, kind, operands[0])
+                                     : term_binary(in, kind, operands[0], operands[1]);
+}
+
+term_list terms_in_order(term_list roots) {
+  term_list order = {0}, path = {0};
+  table done = {0};
+  EACH (root, roots) {
+    if (!TABLE_FIND(&done, *root)) PUSH(path, *root);
+    while (path.count) {
+      const term *top = path.items[path.count - 1], *pending = NULL;
+      for (int i = term_infos[top->kind].arity - 1; i >= 0; i--)
+        if (!TABLE_FIND(&done, top->operands[i])) pending = top->operands[i];
+      if (pending) {
+        PUSH(path, pending);
+        continue;
+      }
+      *TABLE_SLOT(&done, top) = &done;
+      PUSH(order, top);
+      path.count--;
+    }
+  }
+  return order;
+}
+
+term_list rewrite_terms(formula *in, term_list roots,
+                        const term *(*replace)(void *context, const term *old, const term *rebuilt), void *context) {
+  const MlirLocation outer = in->location;
+  const term_list order = terms_in_order(roots);
+  table image = {0};
+  EACH (each, order) {
+    const term *old = *each, *operands[3] = {old, old, old};
+    const int arity = term_infos[old->kind].arity;
+    for (int i = 0; i < arity; i++) operands[i] = TABLE_FIND(&image, old->operands[i]);
+    in->location = old->location;
+    const term *replacement = replace(context, old, arity ? term_make(in, old->kind, operands) : old);
+    *TABLE_SLOT(&image, old) = (void *)replacement;
+  }
+  in->location = outer;
+  term_list rewritten = {0};
+  EACH (root, roots) PUSH(rewritten, TABLE_FIND(&image, *root));
+  return rewritten;
+}

@@ -1,0 +1,93 @@
+// Kernels, and the hints that schedules give them.
+#include "ops.h"
+#include "support/text.h"
+
+static const char *const modes[] = {
+    [MODE_VALUE] = "value", [MODE_IN] = "in", [MODE_OUT] = "out", [MODE_INOUT] = "inout"};
+
+static const char *const topics[] = {[HINT_BLOCK] = "block",
+                                     [HINT_GRADIENT_FUSION] = "gradient_fusion",
+                                     [HINT_STORE] = "store",
+                                     [HINT_RECOMPUTE] = "recompute"};
+
+MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters) {
+  string_list mode_words = {0}, names = {0};
+  type_list types = {0};
+  EACH (each, parameters) {
+    PUSH(mode_words, modes[each->mode]);
+    PUSH(names, each->name);
+    PUSH(types, each->type);
+  }
+  const MlirOperation kernel = ir_build(at, (op_spec){op_name(OP_KERNEL), .regions = 1,
+                                                      .attributes = {{"sym_name", ir_string(name)},
+                                                                     {"modes", ir_strings(mode_words)},
+                                                                     {"names", ir_strings(names)}}});
+  ir_add_block(kernel, 0, types);
+  return kernel;
+}
+
+parameter_list kernel_parameters(MlirOperation kernel) {
+  const string_list mode_words = ir_as_strings(ir_get(kernel, "modes")), names = ir_as_strings(ir_get(kernel, "names"));
+  const MlirOperation yield = mlirBlockGetTerminator(ir_body(kernel));
+  parameter_list parameters = {0};
+  for (int i = 0, written = 0; i < names.count && i < mode_words.count; i++) {
+    parameter next = {names.items[i], find_word(mode_words.items[i], modes, DG_COUNT(modes)),
+                      .initial = ir_argument(ir_body(kernel), i)};
+    next.type = mlirValueGetType(next.initial);
+    if (is_written(next.mode) && yield.ptr) next.final = ir_operand(yield, written++);
+    PUSH(parameters, next);
+  }
+  return parameters;
+}
+
+op_list module_kernels(MlirOperation module) {
+  op_list kernels = {0};
+  EACH_OP (op, ir_body(module))
+    if (kind_of(op) == OP_KERNEL) PUSH(kernels, op);
+  return kernels;
+}
+
+string_list kernel_notes(MlirOperation kernel) { return ir_as_strings(ir_get(kernel, "notes")); }
+
+void kernel_note(MlirOperation kernel, const char *pattern, ...) {
+  const char *note = FORMAT_ARGUMENTS(pattern);
+  string_list notes = kernel_notes(kernel);
+  if (find_word(note, notes.items, (int)notes.count) < 0) PUSH(notes, note);
+  ir_set(kernel, "notes", ir_strings(notes));
+}
+
+void build_hint(const builder *at, const char *kernel, hint wish) {
+  const bool names_value = wish.topic == HINT_STORE || wish.topic == HINT_RECOMPUTE;
+  ir_build(at, (op_spec){op_name(OP_HINT),
+                         .attributes = {{"kernel", ir_symbol(kernel)},
+                                        {"topic", ir_string(topics[wish.topic])},
+                                        names_value ? (named_attribute){"subject", ir_string(wish.subject)}
+                                                    : (named_attribute){"number", ir_integer(wish.number)}}});
+}
+
+hint_list kernel_hints(MlirOperation kernel) {
+  hint_list hints = {0};
+  EACH_OP (op, mlirOperationGetBlock(kernel)) {
+    if (kind_of(op) != OP_HINT || ir_as_string(ir_get(op, "kernel")) != symbol_name(kernel)) continue;
+    const MlirAttribute met = ir_get(op, "met");
+    PUSH(hints, (hint){op, find_word(ir_as_string(ir_get(op, "topic")), topics, DG_COUNT(topics)),
+                       ir_as_string(ir_get(op, "subject")), ir_as_integer(ir_get(op, "number"), 0), met.ptr,
+                       met.ptr && mlirBoolAttrGetValue(met)});
+  }
+  return hints;
+}
+
+const char *hint_spelling(const hint *wish) {
+  if (wish->subject) return format("%s %s", topics[wish->topic], wish->subject);
+  if (wish->topic == HINT_GRADIENT_FUSION) return format("%s = %s", topics[wish->topic], wish->number ? "on" : "off");
+  return format("%s = %lld", topics[wish->topic], (long long)wish->number);
+}
+
+void hint_meet(const hint *wish) { ir_set(wish->op, "met", mlirBoolAttrGet(ir_context(), true)); }
+
+void hint_refuse(const hint *wish, const char *pattern, ...) {
+  const char *sentence = format("the hint '%s' cannot be met: %s", hint_spelling(wish), FORMAT_ARGUMENTS(pattern));
+  ir_set(wish->op, "met", mlirBoolAttrGet(ir_context(), false));
+  ir_warning(wish->op, "%s", sentence);
+  kernel_note(find_symbol(wish->op, ir_as_string(ir_get(wish->op, "kernel"))), "%s", sentence);
+}

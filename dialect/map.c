@@ -1,0 +1,196 @@
+// From formulas to dg.map ops, and back.
+#include <assert.h>
+#include <string.h>
+
+#include "cpp/glue.h"
+#include "formula.h"
+
+// arith.cmpf's oeq, olt, ole and une.
+static const int predicates[TERM_KIND_COUNT] = {
+    [TERM_EQUAL] = 1, [TERM_LESS] = 4, [TERM_LESS_EQUAL] = 5, [TERM_NOT_EQUAL] = 13};
+
+term_list all_terms(output_list outputs) {
+  term_list terms = {0};
+  EACH (output, outputs)
+    EACH (each, *output) PUSH(terms, *each);
+  return terms;
+}
+
+output_list regroup_terms(term_list terms, output_list like) {
+  output_list outputs = {0};
+  EACH (output, like) {
+    PUSH(outputs, (term_list){terms.items, output->count, output->count});
+    terms.items += output->count;
+  }
+  return outputs;
+}
+
+// Writing
+// ---------------------------------------------------------------------------------------------------------------
+
+static MlirValue build_scalar(const builder *at, bool is_truth, double value, MlirType type) {
+  MlirAttribute number =
+      is_truth ? mlirBoolAttrGet(ir_context(), value != 0)
+               : mlirFloatAttrDoubleGet(ir_context(),
+                                        mlirTypeIsAVector(type) ? mlirShapedTypeGetElementType(type) : type, value);
+  if (mlirTypeIsAVector(type)) number = mlirDenseElementsAttrSplatGet(type, number);
+  return ir_build_value(
+      at, (op_spec){term_infos[TERM_CONSTANT].op, .results = TYPES(type), .attributes = {{"value", number}}});
+}
+
+MlirValue build_term(const builder *at, const term *t, const MlirValue *operands, MlirType real, MlirType truth) {
+  const MlirType type = t->is_truth ? truth : real;
+  if (t->kind == TERM_CONSTANT) return build_scalar(at, t->is_truth, t->constant, type);
+  op_spec spec = {
+      term_infos[t->kind].op, {(MlirValue *)operands, term_infos[t->kind].arity, 0}, .results = TYPES(type)};
+  if (predicates[t->kind]) spec.attributes[0] = (named_attribute){"predicate", ir_integer(predicates[t->kind])};
+  if (t->kind != TERM_NOT) return ir_build_value(at, spec);
+  return ir_build_value(
+      at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
+}
+
+static void fill_body(MlirOperation map, int region, term_list order, term_list roots) {
+  const value_list inputs = ir_operands(map);
+  const MlirType real = ir_type("f64"), truth = ir_type("i1");
+  table first_argument = {0}, value_of = {0};
+  type_list scalars = {0};
+  EACH (input, inputs) {
+    *TABLE_SLOT(&first_argument, *input) = boxed(scalars.count);
+    for (int c = 0; c < components_of(*input); c++) PUSH(scalars, real);
+  }
+  const builder end = ir_at_end(ir_add_block(map, region, scalars), mlirOperationGetLocation(map));
+  EACH (each, order) {
+    const term *t = *each;
+    MlirValue operands[3] = {0};
+    for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i].ptr = TABLE_FIND(&value_of, t->operands[i]);
+    const builder at = ir_at_end(end.block, t->location.ptr ? t->location : end.location);
+    const MlirValue value = t->kind == TERM_INPUT
+                                ? ir_argument(at.block, unboxed(TABLE_FIND(&first_argument, t->field)) + t->component)
+                                : build_term(&at, t, operands, real, truth);
+    *TABLE_SLOT(&value_of, t) = (void *)value.ptr;
+  }
+  value_list yielded = {0};
+  EACH (root, roots) PUSH(yielded, (MlirValue){TABLE_FIND(&value_of, *root)});
+  build_yield(&end, yielded);
+}
+
+MlirOperation build_map(const builder *at, site where, output_list outputs) {
+  const term_list roots = all_terms(outputs), order = terms_in_order(roots);
+  op_spec spec = {op_name(OP_MAP), .regions = 2};
+  table seen = {0};
+  EACH (each, order) {
+    const MlirValue field = (*each)->field;
+    if ((*each)->kind != TERM_INPUT || TABLE_FIND(&seen, field)) continue;
+    *TABLE_SLOT(&seen, field) = &seen;
+    PUSH(spec.operands, field);
+  }
+  EACH (root, roots) assert(!(*root)->is_truth);
+  EACH (output, outputs) PUSH(spec.results, field_type(where, (int)output->count));
+  const MlirOperation map = ir_build(at, spec);
+  fill_body(map, 0, order, roots);
+  return map;
+}
+
+MlirValue build_single_map(const builder *at, site where, term_list output) {
+  return ir_result(build_map(at, where, (output_list){&output, 1, 1}), 0);
+}
+
+MlirValue build_copy(const builder *at, MlirValue field) {
+  return build_single_map(at, site_of(field), term_inputs(&(formula){0}, field));
+}
+
+void map_set_interior(MlirOperation map, output_list outputs) {
+  const term_list roots = all_terms(outputs);
+  fill_body(map, 1, terms_in_order(roots), roots);
+}
+
+// Reading
+// ---------------------------------------------------------------------------------------------------------------
+
+// TERM_INPUT if it is no term.
+static term_kind term_kind_of(MlirOperation op) {
+  const char *name = ir_name(op);
+  for (term_kind kind = 0; kind < TERM_KIND_COUNT; kind++)
+    if (term_infos[kind].op && strcmp(term_infos[kind].op, name) == 0 &&
+        (!predicates[kind] || predicates[kind] == ir_as_integer(ir_get(op, "predicate"), 0)))
+      return kind;
+  return TERM_INPUT;
+}
+
+bool is_term_op(MlirOperation op) {
+  if (term_kind_of(op) == TERM_INPUT) return false;
+  for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
+    const MlirOperation definer = ir_definer(ir_operand(op, i));
+    if (definer.ptr && !mlirBlockEqual(mlirOperationGetBlock(definer), mlirOperationGetBlock(op))) return false;
+  }
+  const MlirType type = mlirValueGetType(ir_result(op, 0));
+  return mlirTypeIsAF64(type) || (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) == 1);
+}
+
+static const term *read_term(formula *into, MlirOperation op, const table *term_of) {
+  const term_kind kind = term_kind_of(op);
+  into->location = mlirOperationGetLocation(op);
+  if (kind == TERM_CONSTANT) {
+    const MlirAttribute value = ir_get(op, "value");
+    return mlirAttributeIsAFloat(value) ? term_constant(into, mlirFloatAttrGetValueDouble(value))
+                                        : term_truth(into, mlirBoolAttrGetValue(value));
+  }
+  const term *operands[3];
+  for (int i = 0; i < 3; i++) {
+    const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
+    operands[i] = TABLE_FIND(term_of, operand);
+  }
+  if (kind != TERM_NOT) return term_make(into, kind, operands);
+  return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
+}
+
+static output_list read_body(formula *into, MlirOperation map, MlirBlock body, const bindings *bound) {
+  const MlirLocation outer = into->location;
+  const value_list inputs = ir_operands(map), results = ir_results(map);
+  table term_of = {0};
+  int position = 0;
+  EACH (input, inputs) {
+    const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, *input) : NULL;
+    const term_list terms = replacement ? *replacement : term_inputs(into, *input);
+    EACH (each, terms) {
+      const MlirValue argument = ir_argument(body, position++);
+      *TABLE_SLOT(&term_of, argument) = (void *)*each;
+    }
+  }
+  const MlirOperation yield = mlirBlockGetTerminator(body);
+  EACH_OP (op, body) {
+    if (mlirOperationEqual(op, yield)) break;
+    const MlirValue result = ir_result(op, 0);
+    const term *made = read_term(into, op, &term_of);
+    *TABLE_SLOT(&term_of, result) = (void *)made;
+  }
+  into->location = outer;
+
+  output_list outputs = {0};
+  position = 0;
+  EACH (result, results) {
+    term_list output = {0};
+    for (int c = 0; c < components_of(*result); c++) {
+      const MlirValue yielded = ir_operand(yield, position++);
+      PUSH(output, TABLE_FIND(&term_of, yielded));
+    }
+    PUSH(outputs, output);
+  }
+  return outputs;
+}
+
+void bind_field(bindings *bound, MlirValue field, term_list terms) {
+  assert(terms.count == components_of(field));
+  *TABLE_SLOT(&bound->of_field, field) = memcpy(NEW(term_list, 1), &terms, sizeof terms);
+}
+
+output_list read_map(formula *into, MlirOperation map, const bindings *bound) {
+  assert(kind_of(map) == OP_MAP);
+  return read_body(into, map, ir_body(map), bound);
+}
+
+output_list read_map_interior(formula *into, MlirOperation map) {
+  assert(kind_of(map) == OP_MAP);
+  const MlirBlock body = mlirRegionGetFirstBlock(mlirOperationGetRegion(map, 1));
+  return body.ptr ? read_body(into, map, body, NULL) : (output_list){0};
+}

@@ -1,0 +1,164 @@
+#include "ops.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "cpp/glue.h"
+#include "support/text.h"
+
+static const char *const op_names[OP_KIND_COUNT] = {
+    [OP_MESH] = "dg.mesh",         [OP_SET] = "dg.set",
+    [OP_NODAL] = "dg.nodal",       [OP_QUADRATURE] = "dg.quadrature",
+    [OP_MATRIX] = "dg.matrix",     [OP_KERNEL] = "dg.kernel",
+    [OP_HINT] = "dg.hint",         [OP_YIELD] = "dg.yield",
+    [OP_MAP] = "dg.map",           [OP_GEOMETRY] = "dg.geometry",
+    [OP_NEIGHBOR] = "dg.neighbor", [OP_MIRROR] = "dg.mirror",
+    [OP_ROWS] = "dg.rows",         [OP_GRAD] = "dg.grad",
+    [OP_DIV] = "dg.div",           [OP_WEAK_DIV] = "dg.weak_div",
+    [OP_LIFT] = "dg.lift",         [OP_TRACE] = "dg.trace",
+    [OP_INTERP] = "dg.interp",     [OP_PROJECT] = "dg.project",
+    [OP_INTEGRAL] = "dg.integral", [OP_CONSERVATIVE] = "dg.conservative",
+    [OP_APPLY] = "dg.apply",       [OP_REDUCE] = "dg.reduce",
+    [OP_CHAIN] = "dg.chain"};
+
+static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
+                                             [GEOMETRY_METRIC] = "metric",
+                                             [GEOMETRY_SIDE] = "side",
+                                             [GEOMETRY_BOUNDARY] = "boundary"};
+
+static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
+
+static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",
+                                            [STORAGE_SCRATCH] = "scratch",
+                                            [STORAGE_POOL] = "pool",
+                                            [STORAGE_MEMORY] = "memory",
+                                            [STORAGE_UNIFORM] = "uniform"};
+
+op_kind kind_of(MlirOperation op) {
+  const int kind = op.ptr ? find_word(ir_name(op), op_names, OP_KIND_COUNT) : -1;
+  return kind < 0 ? OP_OTHER : kind;
+}
+
+const char *op_name(op_kind kind) { return op_names[kind]; }
+
+static MlirAttribute attribute_of(MlirOperation op, op_kind kind, const char *name) {
+  assert(kind_of(op) == kind);
+  return ir_get(op, name);
+}
+
+MlirValue build_operator(const builder *at, op_kind kind, value_list operands, MlirType result) {
+  assert(is_element_operator(kind) || is_exchange(kind) || kind == OP_CONSERVATIVE);
+  return ir_build_value(at, (op_spec){.name = op_names[kind], .operands = operands, .results = TYPES(result)});
+}
+
+MlirValue common_of(MlirOperation derivative) {
+  return mlirOperationGetNumOperands(derivative) > 1 ? ir_operand(derivative, 1) : (MlirValue){0};
+}
+
+void build_yield(const builder *at, value_list values) {
+  ir_build(at, (op_spec){.name = op_names[OP_YIELD], .operands = values});
+}
+
+MlirValue build_geometry(const builder *at, geometry_kind kind, site where) {
+  const int dim = find_space(mlirBlockGetParentOperation(at->block), where.space)->dim;
+  const int components = kind == GEOMETRY_COORDS   ? dim
+                         : kind != GEOMETRY_METRIC ? 1
+                                                   : (where.faces ? dim : dim * dim) + 1;
+  return ir_build_value(at, (op_spec){op_names[OP_GEOMETRY], .results = TYPES(field_type(where, components)),
+                                      .attributes = {{"kind", ir_string(geometry_kinds[kind])}}});
+}
+
+geometry_kind geometry_kind_of(MlirOperation geometry) {
+  return find_word(ir_as_string(attribute_of(geometry, OP_GEOMETRY, "kind")), geometry_kinds, DG_COUNT(geometry_kinds));
+}
+
+bool geometry_is_stored(MlirOperation geometry) { return attribute_of(geometry, OP_GEOMETRY, "stored").ptr; }
+void geometry_set_stored(MlirOperation geometry) { ir_set(geometry, "stored", ir_flag(true)); }
+
+MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto) {
+  return ir_build_value(at, (op_spec){op_names[OP_REDUCE], VALUES(input), TYPES(field_type(onto, components_of(input))),
+                                      .attributes = {{"kind", ir_string(reduce_kinds[kind])}}});
+}
+
+reduce_kind reduce_kind_of(MlirOperation reduce) {
+  return find_word(ir_as_string(attribute_of(reduce, OP_REDUCE, "kind")), reduce_kinds, DG_COUNT(reduce_kinds));
+}
+
+bool is_global_reduction(MlirOperation op) {
+  return (kind_of(op) == OP_REDUCE || kind_of(op) == OP_INTEGRAL) && !site_of(ir_result(op, 0)).space;
+}
+
+MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices, value_list inputs, site onto) {
+  assert((kind == OP_APPLY || kind == OP_ROWS) && matrices.count == inputs.count && inputs.count > 0);
+  attribute_list symbols = {0};
+  EACH (name, matrices) PUSH(symbols, ir_symbol(*name));
+  return ir_build_value(at, (op_spec){op_names[kind], inputs, TYPES(field_type(onto, components_of(inputs.items[0]))),
+                                      .attributes = {{"matrices", ir_array(symbols)}}});
+}
+
+string_list matrices_of(MlirOperation matrix_sum) { return ir_as_strings(ir_get(matrix_sum, "matrices")); }
+
+bool map_is_owned(MlirOperation map) { return attribute_of(map, OP_MAP, "owned").ptr; }
+void map_set_owned(MlirOperation map, bool owned) { ir_set(map, "owned", ir_flag(owned)); }
+
+MlirOperation build_chain(const builder *at, const char *domain, type_list results) {
+  const MlirOperation chain = ir_build(at, (op_spec){op_names[OP_CHAIN], .results = results,
+                                                     .attributes = {{"domain", ir_symbol(domain)}}, .regions = 1});
+  ir_add_block(chain, 0, (type_list){0});
+  return chain;
+}
+
+const char *chain_domain(MlirOperation chain) { return ir_as_string(attribute_of(chain, OP_CHAIN, "domain")); }
+int chain_block(MlirOperation chain) { return (int)ir_as_integer(attribute_of(chain, OP_CHAIN, "block"), 0); }
+bool chain_is_lagged(MlirOperation chain) { return attribute_of(chain, OP_CHAIN, "lagged").ptr; }
+
+void chain_set_schedule(MlirOperation chain, int block, bool lagged) {
+  ir_set(chain, "block", ir_integer(block));
+  ir_set(chain, "lagged", ir_flag(lagged));
+}
+
+MlirValue inside_chain(MlirValue value) {
+  const MlirOperation chain = ir_definer(value);
+  if (kind_of(chain) != OP_CHAIN) return value;
+  return inside_chain(ir_operand(mlirBlockGetTerminator(ir_body(chain)), ir_position(value)));
+}
+
+// The entry for `value` in an array on its op, or on its kernel if it is a parameter.
+static MlirAttribute entry_for(MlirValue value, const char *array) {
+  MlirOperation owner = ir_definer(value);
+  if (!owner.ptr) owner = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+  const MlirAttribute entries = ir_get(owner, array);
+  return entries.ptr ? mlirArrayAttrGetElement(entries, ir_position(value)) : entries;
+}
+
+const char *name_of(MlirValue value) {
+  const char *name = ir_as_string(entry_for(inside_chain(value), "names"));
+  return name && *name ? name : NULL;
+}
+
+void set_name(MlirValue result, const char *name) {
+  const MlirOperation op = ir_definer(result);
+  assert(op.ptr);
+  if (!name) return;
+  string_list names = ir_as_strings(ir_get(op, "names"));
+  while (names.count < mlirOperationGetNumResults(op)) PUSH(names, "");
+  assert(names.items);
+  names.items[ir_position(result)] = name;
+  ir_set(op, "names", ir_strings(names));
+}
+
+storage storage_of(MlirValue value) {
+  value = inside_chain(value);
+  if (mlirValueIsABlockArgument(value)) return (storage){STORAGE_PARAM, ir_position(value)};
+  const MlirAttribute entry = entry_for(value, "storage");
+  if (!entry.ptr) return (storage){0};
+  const glue_storage parts = glue_open_storage(entry);
+  return (storage){find_word(ir_as_string(parts.kind), storage_kinds, DG_COUNT(storage_kinds)), parts.index};
+}
+
+void set_storage(MlirOperation op, const storage *of_results) {
+  attribute_list entries = {0};
+  for (int i = 0; i < mlirOperationGetNumResults(op); i++)
+    PUSH(entries, glue_make_storage((glue_storage){ir_string(storage_kinds[of_results[i].kind]), of_results[i].index}));
+  ir_set(op, "storage", ir_array(entries));
+}

@@ -1,0 +1,22 @@
+#include "passes.h"
+
+#include "matrices.h"
+#include "registration.h"
+
+static bool run(const void *self, MlirOperation module, bool option) {
+  const pass *chosen = self;
+  ir_use_context(mlirOperationGetContext(module));
+  if (chosen->run_on_module) return chosen->run_on_module(module);
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels)
+    if (!chosen->run_on_kernel(*kernel, option)) return false;
+  erase_unused_matrices(module);
+  return true;
+}
+
+void register_passes(void) {
+  static const pass *const all[] = {0};
+  register_mlir_passes();
+  for (int i = 0; i < DG_COUNT(all); i++)
+    if (all[i]) register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});
+}

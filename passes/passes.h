@@ -1,0 +1,19 @@
+// The passes. Each rewrites a module, runs alone under dg-opt, and fails only after reporting an error.
+#pragma once
+
+#include "ir.h"
+
+typedef struct {
+  const char *name, *summary;
+  const char *option; // the one flag that it takes, or NULL
+  // One of the two is set.
+  bool (*run_on_kernel)(MlirOperation kernel, bool option);
+  bool (*run_on_module)(MlirOperation module);
+} pass;
+
+extern const pass fuse_gradients_pass, expand_operators_pass, share_faces_pass, apply_hints_pass, fold_operators_pass,
+    fuse_broadcasts_pass, simplify_pass, specialize_interior_pass, form_chains_pass, cache_block_pass,
+    assign_storage_pass, to_openmp_pass;
+
+// Makes them, and MLIR's own, known by name to pass pipelines.
+void register_passes(void);

@@ -1,0 +1,159 @@
+#include "element/operators.h"
+
+#include "element/basis.h"
+
+int dg_block_rows(const dg_block *block) {
+  int rows = 1;
+  for (int f = 0; f < block->factor_count; f++) rows *= block->factors[f].rows;
+  return rows;
+}
+
+int dg_block_columns(const dg_block *block) {
+  int columns = 1;
+  for (int f = 0; f < block->factor_count; f++) columns *= block->factors[f].columns;
+  return columns;
+}
+
+dg_matrix dg_block_dense(dg_arena *arena, const dg_block *block) {
+  dg_matrix product = block->factors[0];
+  for (int f = 1; f < block->factor_count; f++) product = dg_kronecker(arena, block->factors[f], product);
+  return product;
+}
+
+dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a) {
+  dg_matrix sum = dg_zeros(arena, a.rows, a.columns);
+  for (const dg_block *block = a.blocks; block < a.blocks + a.block_count; block++) {
+    const dg_matrix part = dg_block_dense(arena, block);
+    for (int i = 0; i < part.rows; i++)
+      for (int j = 0; j < part.columns; j++) dg_row(sum, block->row + i)[block->column + j] += dg_row(part, i)[j];
+  }
+  return sum;
+}
+
+// One factor of a pair of spaces: `nodal` gives the basis, and `other` the points.
+typedef struct {
+  dg_arena *arena;
+  int order;
+  const dg_factor *nodal, *other;
+} factor_pair;
+
+static factor_pair pair_of(dg_arena *arena, const dg_reference *nodal, const dg_reference *other, int f) {
+  return (factor_pair){arena, nodal->recipe.order, &nodal->factors[f], &other->factors[f]};
+}
+
+static dg_matrix basis_at(factor_pair pair, dg_matrix points, int axis) {
+  return dg_lagrange(pair.arena, pair.nodal->shape, pair.order, pair.nodal->nodes.points, points, axis);
+}
+
+// The integrals of each basis function, or its derivative, against what is known at `set`.
+static dg_matrix tested(factor_pair pair, const dg_point_set *set, int axis) {
+  const dg_matrix tests = dg_transpose(pair.arena, basis_at(pair, set->rule_points, axis));
+  for (int i = 0; i < tests.rows; i++)
+    for (int q = 0; q < tests.columns; q++) dg_row(tests, i)[q] *= set->rule_weights.entries[q];
+  return dg_product(pair.arena, tests, set->to_rule);
+}
+
+static dg_matrix projected(factor_pair pair, const dg_point_set *set, int axis) {
+  const dg_matrix mass = tested(pair, &pair.nodal->nodes, DG_VALUE);
+  return dg_product(pair.arena, dg_inverse(pair.arena, mass), tested(pair, set, axis));
+}
+
+// What each kind of operator does to one factor, given that factor's points: those of its volume or of one face.
+typedef dg_matrix factor_rule(factor_pair pair, const dg_point_set *set);
+
+static dg_matrix interpolate(factor_pair pair, const dg_point_set *set) {
+  return basis_at(pair, set->points, DG_VALUE);
+}
+static dg_matrix project(factor_pair pair, const dg_point_set *set) { return projected(pair, set, DG_VALUE); }
+
+static dg_matrix weigh(factor_pair pair, const dg_point_set *set) {
+  return dg_product(pair.arena, dg_transpose(pair.arena, set->rule_weights), set->to_rule);
+}
+
+static dg_block sharpened(dg_arena *arena, dg_block block) {
+  for (int f = 0; f < block.factor_count; f++) block.factors[f] = dg_sharpened(arena, block.factors[f]);
+  return block;
+}
+
+static dg_block volume_block(dg_arena *arena, const dg_reference *nodal, const dg_reference *other, factor_rule *rule) {
+  dg_block block = {.factor_count = nodal->factor_count};
+  for (int f = 0; f < block.factor_count; f++)
+    block.factors[f] = rule(pair_of(arena, nodal, other, f), &other->factors[f].volume);
+  return sharpened(arena, block);
+}
+
+static dg_operator single(dg_arena *arena, dg_block block) {
+  dg_block *blocks = DG_NEW(arena, dg_block, 1);
+  *blocks = block;
+  return (dg_operator){dg_block_rows(blocks), dg_block_columns(blocks), 1, blocks};
+}
+
+// A block per face, one after another down the rows or along the columns. Each is scaled by N_axis.
+static dg_operator per_face(dg_arena *arena, const dg_reference *nodal, const dg_reference *other, factor_rule *rule,
+                            int axis) {
+  const dg_block volume = volume_block(arena, nodal, other, rule);
+  const bool down = rule == interpolate;
+  dg_operator result = {down ? other->face_points.rows : dg_block_rows(&volume),
+                        down ? dg_block_columns(&volume) : other->face_points.rows,
+                        .blocks = DG_NEW(arena, dg_block, DG_MAX_FACES)};
+  for (int f = 0; f < other->factor_count; f++) {
+    const dg_factor *factor = &other->factors[f];
+    for (int own = 0; own < dg_shapes[factor->shape].face_count; own++) {
+      const int face = factor->first_face + own;
+      double normal[3];
+      dg_face_normal(other->shape, face, normal);
+      const double scale = axis == DG_VALUE ? 1 : normal[axis];
+      if (scale == 0) continue;
+      dg_block block = volume;
+      block.factors[f] = dg_scaled(arena, scale, rule(pair_of(arena, nodal, other, f), &factor->faces[own]));
+      *(down ? &block.row : &block.column) = other->face_start[face];
+      result.blocks[result.block_count++] = sharpened(arena, block);
+    }
+  }
+  return result;
+}
+
+dg_operator dg_interpolation(dg_arena *arena, const dg_reference *from, const dg_reference *to) {
+  return single(arena, volume_block(arena, from, to, interpolate));
+}
+
+dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_reference *to) {
+  return per_face(arena, from, to, interpolate, DG_VALUE);
+}
+
+dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to) {
+  return single(arena, volume_block(arena, to, from, project));
+}
+
+dg_operator dg_lift(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {
+  return per_face(arena, to, from, project, axis);
+}
+
+dg_operator dg_weights(dg_arena *arena, const dg_reference *space, bool faces) {
+  return faces ? per_face(arena, space, space, weigh, DG_VALUE)
+               : single(arena, volume_block(arena, space, space, weigh));
+}
+
+static int factor_of_axis(const dg_reference *space, int axis) {
+  int f = space->factor_count - 1;
+  while (space->factors[f].first_axis > axis) f--;
+  return f;
+}
+
+dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {
+  const int f = factor_of_axis(to, axis);
+  dg_block block = volume_block(arena, to, from, project);
+  block.factors[f] = projected(pair_of(arena, to, from, f), &from->factors[f].volume, axis - to->factors[f].first_axis);
+  return single(arena, sharpened(arena, block));
+}
+
+dg_operator dg_derivative(dg_arena *arena, const dg_reference *nodal, int axis) {
+  const int f = factor_of_axis(nodal, axis);
+  const factor_pair pair = pair_of(arena, nodal, nodal, f);
+  const dg_point_set *nodes = &pair.nodal->nodes;
+  const dg_matrix mass = tested(pair, nodes, DG_VALUE);
+  const dg_matrix stiffness = dg_transpose(arena, tested(pair, nodes, axis - pair.nodal->first_axis));
+  dg_block block = volume_block(arena, nodal, nodal, project);
+  block.factors[f] = dg_product(arena, dg_inverse(arena, mass), stiffness);
+  return single(arena, sharpened(arena, block));
+}

@@ -1,0 +1,43 @@
+// The linear operators of a reference element, with their Kronecker structure. M is the mass matrix of the nodal space
+// `to`, psi its basis, and N the scaled reference normal; none of them holds any geometry.
+#pragma once
+
+#include "element/reference.h"
+
+enum { DG_MAX_BLOCK_FACTORS = 6 };
+
+// A Kronecker product, fastest factor first, with its corner at (row, column).
+typedef struct {
+  int row, column, factor_count;
+  dg_matrix factors[DG_MAX_BLOCK_FACTORS];
+} dg_block;
+
+// The sum of its blocks.
+typedef struct {
+  int rows, columns, block_count;
+  dg_block *blocks;
+} dg_operator;
+
+int dg_block_rows(const dg_block *block);
+int dg_block_columns(const dg_block *block);
+dg_matrix dg_block_dense(dg_arena *arena, const dg_block *block);
+dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a);
+
+// From the nodes of `from` to the points, or the face points, of `to`.
+dg_operator dg_interpolation(dg_arena *arena, const dg_reference *from, const dg_reference *to);
+dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_reference *to);
+
+// M^-1 times the integral of psi f, for f at the points of `from`.
+dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to);
+
+// M^-1 times the integral of (d psi / d xi_axis) f.
+dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis);
+
+// M^-1 times the surface integral of psi f N_axis, for f at the face points of `from`. DG_VALUE leaves out N.
+dg_operator dg_lift(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis);
+
+// The derivative at the nodes. On a pyramid, whose space does not hold its derivatives, it is their projection.
+dg_operator dg_derivative(dg_arena *arena, const dg_reference *nodal, int axis);
+
+// One row: the integral over the element, or over its faces.
+dg_operator dg_weights(dg_arena *arena, const dg_reference *space, bool faces);

@@ -1,0 +1,26 @@
+// The command line.
+#pragma once
+
+#include "front/front.h"
+
+typedef enum { EMIT_OBJECT, EMIT_DG, EMIT_PLANNED, EMIT_MLIR, EMIT_LLVM, EMIT_ASSEMBLY } emit_kind;
+typedef enum { SWITCH_OFF, SWITCH_ON, SWITCH_AUTO } switch_state;
+typedef enum { REPORT_NONE, REPORT_WORDS, REPORT_JSON } report_kind;
+
+typedef struct {
+  front_request source;
+  const char *output; // "-" for standard output
+  const char *prefix;
+  const char *cpu;
+  int real_bytes;
+  bool debug_lines;
+  emit_kind emit;
+  report_kind report;
+  switch_state broadcast_fusion, gradient_fusion, cache_blocking, shared_memory;
+} options;
+
+// Exits after --help and --version, and on a mistake.
+options parse_options(int argc, char **argv);
+
+// Prints "dgc: error: ..." and exits with status 1.
+__attribute__((format(printf, 1, 2))) _Noreturn void fatal(const char *pattern, ...);

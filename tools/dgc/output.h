@@ -1,0 +1,18 @@
+// Output files. All of them are written, or none is touched.
+#pragma once
+
+#include "support/text.h"
+
+typedef struct {
+  const char *path; // "-" for standard output
+  text contents;
+} output_file;
+
+// Exits on failure. No output may be the file at `source`.
+void write_outputs(const output_file *files, int count, const char *source);
+
+// Whether `path` is standard output, a device or a pipe, and so has no place beside it for a header.
+bool is_stream(const char *path);
+
+// `path` with the suffix of its last part replaced.
+const char *with_suffix(const char *path, const char *suffix);
