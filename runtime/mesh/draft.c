@@ -1,0 +1,55 @@
+#include "mesh/draft.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *dg_draft_text(dg_draft *draft, const char *format, ...) {
+  char text[256];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  return dg_arena_string(&draft->scratch, text);
+}
+
+int dg_draft_group_named(dg_draft *draft, const char *name) {
+  for (int g = 0; g < draft->groups.count; g++)
+    if (!strcmp(draft->groups.items[g].name, name)) return g;
+  DG_PUSH(&draft->scratch, draft->groups, {.name = name});
+  return (int)draft->groups.count - 1;
+}
+
+int64_t *dg_add_element(dg_draft *draft, int64_t tag, dg_shape shape, int order) {
+  const int64_t first_node = draft->connectivity.count;
+  DG_PUSH(&draft->scratch, draft->elements, {tag, first_node, draft->face_count, shape, order});
+  draft->face_count += dg_shapes[shape].face_count;
+  for (int n = dg_layout_of(draft, shape, order)->nodes.rows; n > 0; n--)
+    DG_PUSH(&draft->scratch, draft->connectivity, 0);
+  return &draft->connectivity.items[first_node];
+}
+
+int dg_side_vertices(const dg_draft *draft, dg_side side, int64_t vertices[DG_MAX_FACE_VERTICES]) {
+  const dg_shape_face *face = &dg_shapes[draft->elements.items[side.element].shape].faces[side.face];
+  const int count = dg_shapes[face->shape].vertex_count;
+  for (int v = 0; v < count; v++) vertices[v] = dg_nodes_of(draft, side.element)[face->vertices[v]];
+  return count;
+}
+
+const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) {
+  const char *text = count == 1 ? "node" : "nodes";
+  for (int n = 0; n < count; n++) {
+    const char *separator = n == 0 ? "" : n == count - 1 ? " and" : ",";
+    const int64_t tag = draft->node_tags ? draft->node_tags[nodes[n]] : nodes[n];
+    text = dg_draft_text(draft, "%s%s %" PRId64, text, separator, tag);
+  }
+  return text;
+}
+
+const char *dg_describe_side(dg_draft *draft, dg_side side) {
+  int64_t vertices[DG_MAX_FACE_VERTICES];
+  const int count = dg_side_vertices(draft, side, vertices);
+  return dg_draft_text(draft, "the face of element %" PRId64 " with %s", draft->elements.items[side.element].tag,
+                       dg_describe_nodes(draft, vertices, count));
+}

@@ -1,0 +1,156 @@
+// A mesh in the making. A source (a Gmsh file, a box, the caller's arrays) fills in a draft; the steps declared below
+// then check and connect it, the same way for every source.
+#pragma once
+
+#include <math.h>
+
+#include "base/error.h"
+#include "mesh/mesh.h"
+
+enum { DG_MAX_FACE_VERTICES = 4, DG_NO_ENTITY = 0 };
+
+// Axes beyond the mesh's dimension are zero.
+typedef struct {
+  double x[3];
+} dg_position;
+
+// A face that the source lists by itself, to put it in a group.
+typedef struct {
+  dg_shape shape;
+  int group;  // an index into the draft's `groups`, or DG_NO_GROUP
+  int entity; // the surface or curve on which it lies, as links name it
+  int64_t vertices[DG_MAX_FACE_VERTICES];
+} dg_facet;
+
+typedef struct {
+  const char *name;
+  bool is_unnamed; // `name` is only its number
+} dg_draft_group;
+
+// Two parts of the boundary, of which the second should be a translate of the first. Any member but `name` may be zero.
+typedef struct {
+  const char *name; // for messages
+  int entities[2];
+  int64_t pair_count;
+  const int64_t *pairs; // [pair][2] nodes
+  dg_position shift;    // read only if there are no pairs
+} dg_link;
+
+typedef struct {
+  int64_t element;
+  int face;
+} dg_side;
+
+// How the nodes of one shape and geometry order are numbered.
+typedef struct {
+  dg_matrix nodes;
+  const int *mirrored;                         // each node's image in a reflection of the shape onto itself
+  const int *of_face[DG_MAX_FACES];            // the nodes on each face, in the order of the face's own layout
+  const int *oriented[DG_MAX_ORIENTATIONS];    // where the shape is a face: each node's number on the other side
+  dg_matrix from_order[DG_MAX_GEOMETRY_ORDER]; // filled in by dg_raise_order
+} dg_layout;
+
+typedef struct {
+  dg_arena scratch, kept; // the second passes to the finished mesh
+
+  // From the source.
+  const char *source;
+  int dim;
+  DG_LIST(dg_position) nodes;
+  const int64_t *node_tags; // for messages; NULL if nodes go by their index
+  DG_LIST(dg_element) elements;
+  DG_LIST(int64_t) connectivity;
+  DG_LIST(dg_facet) facets;
+  DG_LIST(dg_draft_group) groups;
+  DG_LIST(dg_link) links;
+  const bool *is_on_rim;    // per node, or NULL: on a periodic edge or corner, and so perhaps missing from `pairs`
+  bool allows_stray_facets; // ones that are the face of no element
+
+  // From the steps.
+  double extent; // the longest side of the bounding box
+  int64_t face_count;
+  dg_face *faces;
+  int *face_entities;
+  DG_LIST(struct dg_tie) ties;
+  DG_LIST(struct dg_seam) uneven_seams;
+  dg_layout layouts[DG_SHAPE_COUNT][DG_MAX_GEOMETRY_ORDER + 1];
+} dg_draft;
+
+// Has `fill` describe `input` in an empty draft, and makes the mesh.
+dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const void *input, dg_mesh **mesh);
+
+// draft.c and layout.c: what sources and steps share ------------------------------------------------------------------
+
+// Like dg_raise, with the source's name in front.
+#define DG_REFUSE(draft, status, format, ...) dg_raise(status, "%s: " format, (draft)->source, ##__VA_ARGS__)
+
+// Makes room in an empty list for `total` items.
+#define DG_RESERVE(arena, list, total)                                                                                 \
+  ((list).capacity = (total), (list).items = dg_arena_alloc(arena, (list).capacity, sizeof *(list).items))
+
+__attribute__((format(printf, 2, 3))) const char *dg_draft_text(dg_draft *draft, const char *format, ...);
+
+// The group of that name, which is added if it is new.
+int dg_draft_group_named(dg_draft *draft, const char *name);
+
+// Returns the room for the new element's nodes, which the next element may move.
+int64_t *dg_add_element(dg_draft *draft, int64_t tag, dg_shape shape, int order);
+
+const dg_layout *dg_layout_of(dg_draft *draft, dg_shape shape, int order);
+
+// [node of order `high`][node of order `low`]: interpolation from a lower geometry order.
+dg_matrix dg_raise_order(dg_draft *draft, dg_shape shape, int low, int high);
+
+// Returns how many there are.
+int dg_side_vertices(const dg_draft *draft, dg_side side, int64_t vertices[DG_MAX_FACE_VERTICES]);
+
+// "nodes 4, 5 and 9", as the source numbers them.
+const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count);
+const char *dg_describe_side(dg_draft *draft, dg_side side);
+
+static inline int64_t *dg_nodes_of(const dg_draft *draft, int64_t element) {
+  return &draft->connectivity.items[draft->elements.items[element].first_node];
+}
+
+static inline dg_face *dg_face_of(const dg_draft *draft, dg_side side) {
+  return &draft->faces[draft->elements.items[side.element].first_face + side.face];
+}
+
+// a + factor * b
+static inline dg_position dg_moved(dg_position a, double factor, dg_position b) {
+  return (dg_position){{a.x[0] + factor * b.x[0], a.x[1] + factor * b.x[1], a.x[2] + factor * b.x[2]}};
+}
+
+// The largest difference along an axis.
+static inline double dg_distance(dg_position a, dg_position b) {
+  double largest = 0;
+  for (int d = 0; d < 3; d++) largest = DG_MAX(largest, fabs(a.x[d] - b.x[d]));
+  return largest;
+}
+
+static inline double dg_determinant(const dg_position rows[3]) {
+  const double *a = rows[0].x, *b = rows[1].x, *c = rows[2].x;
+  return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]);
+}
+
+// The steps, in order -------------------------------------------------------------------------------------------------
+
+// orient.c: mirrors left-handed elements, and refuses tangled and degenerate ones.
+void dg_orient_elements(dg_draft *draft);
+
+// connect.c: joins the faces that have the same vertices, and gives the others their groups.
+void dg_connect_faces(dg_draft *draft);
+
+// periodic.c: joins the faces that links and group names pair up.
+void dg_connect_periodic_faces(dg_draft *draft);
+bool dg_is_periodic_name(const char *group);
+
+// weld.c: moves nodes by the little that makes the two sides of each joined face coincide.
+void dg_close_seams(dg_draft *draft);
+
+// Makes neighbours of two sides, if they have the same vertices or, given a shift, if `b` lies at `a` + `shift`.
+// Returns whether it did.
+bool dg_join(dg_draft *draft, dg_side a, dg_side b, const dg_position *shift);
+
+// How far a node of this element may be from where its neighbour has it.
+double dg_tolerance_of(const dg_draft *draft, int64_t element);

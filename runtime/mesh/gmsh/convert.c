@@ -1,0 +1,217 @@
+// Makes a draft of what a Gmsh file says. The cells of the highest dimension are the elements, and those one lower
+// label their faces. The draft keeps nothing of the file's memory.
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/alike.h"
+#include "mesh/gmsh/file.h"
+
+typedef struct {
+  int64_t tag, index;
+} tagged_node;
+
+typedef struct {
+  int physical, group;
+} known_group;
+
+typedef struct {
+  dg_gmsh_file *file;
+  dg_draft *draft;
+  tagged_node *nodes; // by tag
+  DG_LIST(known_group) groups;
+} converter;
+
+static int dim_of(const dg_gmsh_cell *cell) { return dg_shapes[cell->type->shape].dim; }
+
+static int compare_tags(const void *left, const void *right) {
+  const int64_t a = ((const tagged_node *)left)->tag, b = ((const tagged_node *)right)->tag;
+  return (a > b) - (a < b);
+}
+
+static void add_nodes(converter *c) {
+  const int64_t count = c->file->nodes.count;
+  int64_t *tags = DG_NEW(&c->draft->scratch, int64_t, count);
+  c->draft->node_tags = tags;
+  c->nodes = DG_NEW(c->file->arena, tagged_node, count);
+  DG_RESERVE(&c->draft->scratch, c->draft->nodes, count);
+  bool is_sorted = true;
+  for (int64_t n = 0; n < count; n++) {
+    tags[n] = c->file->node_tags.items[n];
+    c->nodes[n] = (tagged_node){tags[n], n};
+    is_sorted &= n == 0 || tags[n - 1] < tags[n];
+    DG_PUSH(&c->draft->scratch, c->draft->nodes, c->file->nodes.items[n]);
+  }
+  if (!is_sorted) qsort(c->nodes, count, sizeof *c->nodes, compare_tags);
+  for (int64_t n = 1; n < count; n++)
+    if (c->nodes[n].tag == c->nodes[n - 1].tag)
+      DG_REFUSE(c->draft, DG_ERROR_FILE, "node %" PRId64 " is defined twice", c->nodes[n].tag);
+}
+
+// Tags without gaps need no search.
+static int64_t find_node(const converter *c, int64_t tag) {
+  const int64_t count = c->file->nodes.count, guess = count ? tag - c->nodes[0].tag : -1;
+  if (guess >= 0 && guess < count && c->nodes[guess].tag == tag) return c->nodes[guess].index;
+  const tagged_node *found = bsearch(&(tagged_node){.tag = tag}, c->nodes, count, sizeof *c->nodes, compare_tags);
+  return found ? found->index : DG_NO_NODE;
+}
+
+// Replaces the node tags of all cells by indices, and finds the dimension.
+static void resolve_cells(converter *c) {
+  for (int64_t i = 0; i < c->file->cells.count; i++) {
+    const dg_gmsh_cell *cell = &c->file->cells.items[i];
+    c->draft->dim = DG_MAX(c->draft->dim, dim_of(cell));
+    int64_t *nodes = &c->file->cell_nodes.items[cell->first_node];
+    for (int n = 0; n < cell->type->node_count; n++) {
+      const int64_t index = find_node(c, nodes[n]);
+      if (index == DG_NO_NODE)
+        DG_REFUSE(c->draft, DG_ERROR_FILE, "element %" PRId64 " has node %" PRId64 ", which is missing from $Nodes",
+                  cell->tag, nodes[n]);
+      nodes[n] = index;
+    }
+  }
+}
+
+// Version 2 repeats an element for each of its physical groups, so a cell with the vertices of an earlier one in
+// another group is dropped. Other twins are a fault of the mesh, and come to light when faces are joined.
+static void add_elements(converter *c) {
+  const dg_gmsh_file *file = c->file;
+  dg_draft *draft = c->draft;
+  dg_node_sets sets = dg_node_sets_create(file->arena, 1 << draft->dim, file->cells.count);
+  const dg_gmsh_cell **cells = DG_NEW(file->arena, const dg_gmsh_cell *, file->cells.count);
+  for (const dg_gmsh_cell *cell = file->cells.items; cell < file->cells.items + file->cells.count; cell++) {
+    if (dim_of(cell) != draft->dim) continue;
+    cells[sets.count] = cell;
+    dg_add_node_set(&sets, &file->cell_nodes.items[cell->first_node], dg_shapes[cell->type->shape].vertex_count);
+  }
+  const int64_t *firsts = dg_first_alike(file->arena, sets, draft->nodes.count);
+
+  DG_RESERVE(&draft->scratch, draft->elements, sets.count);
+  DG_RESERVE(&draft->scratch, draft->connectivity, file->cell_nodes.count);
+  for (int64_t i = 0; i < sets.count; i++) {
+    const dg_gmsh_type *type = cells[i]->type;
+    if (cells[firsts[i]]->physical != cells[i]->physical) continue;
+    int64_t *nodes = dg_add_element(draft, cells[i]->tag, type->shape, type->order);
+    for (int n = 0, count = dg_layout_of(draft, type->shape, type->order)->nodes.rows; n < count; n++)
+      nodes[n] = n < type->node_count ? file->cell_nodes.items[cells[i]->first_node + n] : DG_NO_NODE;
+  }
+}
+
+// Drops the axes beyond the dimension, along which the mesh may lie anywhere but must have no extent.
+static void flatten(dg_draft *draft) {
+  if (draft->dim == 3) return;
+  dg_position *nodes = draft->nodes.items;
+  const int64_t *used = draft->connectivity.items;
+  const dg_position origin = nodes[used[0]];
+  double extent = 0;
+  for (int64_t i = 0; i < draft->connectivity.count; i++)
+    if (used[i] != DG_NO_NODE) extent = DG_MAX(extent, dg_distance(nodes[used[i]], origin));
+  for (int d = draft->dim; d < 3; d++) {
+    for (int64_t i = 0; i < draft->connectivity.count; i++)
+      if (used[i] != DG_NO_NODE && fabs(nodes[used[i]].x[d] - origin.x[d]) > 1e-6 * extent + 1e-14 * fabs(origin.x[d]))
+        DG_REFUSE(draft, DG_ERROR_MESH,
+                  "a mesh of dimension %d must have a constant %c, but %s have %g and %g; if it should be of a higher "
+                  "dimension, check that its inside is meshed and in a physical group",
+                  draft->dim, "xyz"[d], dg_describe_nodes(draft, (int64_t[2]){used[0], used[i]}, 2), origin.x[d],
+                  nodes[used[i]].x[d]);
+    for (int64_t n = 0; n < draft->nodes.count; n++) nodes[n].x[d] = 0;
+  }
+}
+
+static int group_of(converter *c, int physical) {
+  if (!physical) return DG_NO_GROUP;
+  for (int64_t g = c->groups.count - 1; g >= 0; g--)
+    if (c->groups.items[g].physical == physical) return c->groups.items[g].group;
+
+  dg_draft *draft = c->draft;
+  const char *name = NULL;
+  for (int64_t i = 0; i < c->file->names.count; i++) {
+    const dg_gmsh_name *entry = &c->file->names.items[i];
+    if (entry->dim == draft->dim - 1 && entry->physical == physical) name = entry->name;
+  }
+  const int group =
+      dg_draft_group_named(draft, name ? dg_arena_string(&draft->scratch, name) : dg_draft_text(draft, "%d", physical));
+  draft->groups.items[group].is_unnamed = !name;
+  DG_PUSH(c->file->arena, c->groups, {physical, group});
+  return group;
+}
+
+static int compare_entities(const void *left, const void *right) {
+  const dg_gmsh_entity *a = left, *b = right;
+  return a->dim != b->dim ? a->dim - b->dim : (a->tag > b->tag) - (a->tag < b->tag);
+}
+
+// Without an entry in $Entities, as in all of version 2, the cell speaks for itself.
+static dg_gmsh_entity entity_of(const dg_gmsh_file *file, const dg_gmsh_cell *cell) {
+  const dg_gmsh_entity own = {dim_of(cell), cell->entity, cell->entity, 1, &cell->physical}, *listed = NULL;
+  if (file->entities.count)
+    listed = bsearch(&own, file->entities.items, file->entities.count, sizeof own, compare_entities);
+  return listed ? *listed : own;
+}
+
+static void add_facets(converter *c) {
+  const dg_gmsh_file *file = c->file;
+  if (file->entities.count) qsort(file->entities.items, file->entities.count, sizeof(dg_gmsh_entity), compare_entities);
+  for (const dg_gmsh_cell *cell = file->cells.items; cell < file->cells.items + file->cells.count; cell++) {
+    if (dim_of(cell) != c->draft->dim - 1) continue;
+    const dg_gmsh_entity entity = entity_of(file, cell);
+    dg_facet facet = {.shape = cell->type->shape, .entity = entity.whole};
+    memcpy(facet.vertices, &file->cell_nodes.items[cell->first_node],
+           dg_shapes[facet.shape].vertex_count * sizeof(int64_t));
+    for (int64_t p = 0; p < DG_MAX(entity.physical_count, 1); p++) {
+      facet.group = group_of(c, entity.physical_count ? entity.physicals[p] : 0);
+      DG_PUSH(&c->draft->scratch, c->draft->facets, facet);
+    }
+  }
+  c->draft->allows_stray_facets = true;
+}
+
+static void add_link(converter *c, const dg_gmsh_link *link) {
+  dg_draft *draft = c->draft;
+  const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
+  dg_link made = {dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy),
+                  {link->master, link->copy},
+                  link->pair_count,
+                  NULL,
+                  {{0}}};
+  if (link->is_rotated)
+    DG_REFUSE(draft, DG_ERROR_MESH,
+              "%s are periodic by a rotation, reflection or scaling, but only translations are supported", made.name);
+  int64_t *pairs = DG_NEW(&draft->scratch, int64_t, 2 * link->pair_count);
+  for (int64_t i = 0; i < 2 * link->pair_count; i++) {
+    pairs[i] = find_node(c, link->pairs[i]);
+    if (pairs[i] == DG_NO_NODE)
+      DG_REFUSE(draft, DG_ERROR_FILE, "the periodic %s have node %" PRId64 ", which is missing from $Nodes", made.name,
+                link->pairs[i]);
+  }
+  made.pairs = pairs;
+  memcpy(made.shift.x, link->shift.x, draft->dim * sizeof(double));
+  DG_PUSH(&draft->scratch, draft->links, made);
+}
+
+// Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
+static void add_links(converter *c) {
+  bool *is_on_rim = DG_NEW(&c->draft->scratch, bool, c->draft->nodes.count);
+  for (int64_t l = 0; l < c->file->links.count; l++) {
+    const dg_gmsh_link *link = &c->file->links.items[l];
+    if (link->dim == c->draft->dim - 1) add_link(c, link);
+    for (int64_t i = 0; link->dim < c->draft->dim - 1 && i < 2 * link->pair_count; i++) {
+      const int64_t node = find_node(c, link->pairs[i]);
+      if (node != DG_NO_NODE) is_on_rim[node] = true;
+    }
+  }
+  c->draft->is_on_rim = is_on_rim;
+}
+
+void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
+  converter c = {.file = file, .draft = draft};
+  add_nodes(&c);
+  resolve_cells(&c);
+  if (!draft->dim)
+    DG_REFUSE(draft, DG_ERROR_FILE, "there are no elements: the file is cut off, or was saved before meshing");
+  add_elements(&c);
+  flatten(draft);
+  dg_gmsh_complete_elements(draft);
+  add_facets(&c);
+  add_links(&c);
+}

@@ -1,0 +1,75 @@
+// What a Gmsh file says, in its own tags. Sections may come in any order, so nothing is looked up until all are read.
+// The format is that of the Gmsh reference manual, chapter "Gmsh file formats".
+#pragma once
+
+#include "mesh/draft.h"
+#include "mesh/gmsh/scanner.h"
+
+typedef struct {
+  dg_shape shape;
+  int order, node_count; // an incomplete element has fewer nodes than its order needs
+} dg_gmsh_type;
+
+// An element of any dimension.
+typedef struct {
+  int64_t tag, first_node; // into `cell_nodes`
+  const dg_gmsh_type *type;
+  int entity;
+  int physical; // 0 for none; version 4 has the entity's instead
+} dg_gmsh_cell;
+
+// A point, curve, surface or volume of version 4.
+typedef struct {
+  int dim, tag;
+  int whole; // the entity of which a partitioner has made this one a part, or else `tag`
+  int64_t physical_count;
+  const int *physicals;
+} dg_gmsh_entity;
+
+typedef struct {
+  int dim, physical;
+  const char *name;
+} dg_gmsh_name;
+
+typedef struct {
+  int dim, master, copy; // the last two are entities
+  bool is_rotated;       // or scaled, or mirrored
+  dg_position shift;
+  int64_t pair_count;
+  int64_t *pairs; // [pair][master, copy]
+} dg_gmsh_link;
+
+typedef struct {
+  dg_scanner in;
+  dg_arena *arena;
+  int version; // 2 or 4, and 0 until $MeshFormat
+  DG_LIST(int64_t) node_tags;
+  DG_LIST(dg_position) nodes;
+  DG_LIST(dg_gmsh_cell) cells;
+  DG_LIST(int64_t) cell_nodes;
+  DG_LIST(dg_gmsh_entity) entities;
+  DG_LIST(dg_gmsh_name) names;
+  DG_LIST(dg_gmsh_link) links;
+} dg_gmsh_file;
+
+// A list of these ends with a NULL name. `read` starts on the line after the name, and stops before $End.
+typedef struct {
+  const char *name;
+  void (*read)(dg_gmsh_file *file);
+} dg_gmsh_section;
+
+extern const dg_gmsh_section dg_gmsh2_sections[], dg_gmsh4_sections[];
+
+// records.c: what both versions write alike.
+const dg_gmsh_type *dg_gmsh_scan_type(dg_gmsh_file *file);
+void dg_gmsh_scan_position(dg_gmsh_file *file);
+void dg_gmsh_scan_cell_nodes(dg_gmsh_file *file, dg_gmsh_cell cell);
+void dg_gmsh_scan_names(dg_gmsh_file *file);
+void dg_gmsh_scan_links(dg_gmsh_file *file);
+
+// convert.c
+void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft);
+
+// complete.c: gives incomplete elements of order 2 the nodes they lack, which are DG_NO_NODE until then.
+enum { DG_NO_NODE = -1 };
+void dg_gmsh_complete_elements(dg_draft *draft);

@@ -1,0 +1,107 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "mesh/gmsh/file.h"
+
+// clang-format off
+static const dg_gmsh_type types[] = {
+  [15] = {DG_POINT, 1, 1},
+  [1] = {DG_LINE, 1, 2},    [8] = {DG_LINE, 2, 3},      [26] = {DG_LINE, 3, 4},      [27] = {DG_LINE, 4, 5},
+  [2] = {DG_TRI, 1, 3},     [9] = {DG_TRI, 2, 6},       [21] = {DG_TRI, 3, 10},      [23] = {DG_TRI, 4, 15},
+  [3] = {DG_QUAD, 1, 4},    [10] = {DG_QUAD, 2, 9},     [36] = {DG_QUAD, 3, 16},     [37] = {DG_QUAD, 4, 25},
+  [4] = {DG_TET, 1, 4},     [11] = {DG_TET, 2, 10},     [29] = {DG_TET, 3, 20},      [30] = {DG_TET, 4, 35},
+  [5] = {DG_HEX, 1, 8},     [12] = {DG_HEX, 2, 27},     [92] = {DG_HEX, 3, 64},      [93] = {DG_HEX, 4, 125},
+  [6] = {DG_PRISM, 1, 6},   [13] = {DG_PRISM, 2, 18},   [90] = {DG_PRISM, 3, 40},    [91] = {DG_PRISM, 4, 75},
+  [7] = {DG_PYRAMID, 1, 5}, [14] = {DG_PYRAMID, 2, 14}, [118] = {DG_PYRAMID, 3, 30}, [119] = {DG_PYRAMID, 4, 55},
+  [16] = {DG_QUAD, 2, 8},   [17] = {DG_HEX, 2, 20},     [18] = {DG_PRISM, 2, 15},    [19] = {DG_PYRAMID, 2, 13},
+};
+// clang-format on
+
+const dg_gmsh_type *dg_gmsh_scan_type(dg_gmsh_file *file) {
+  const int number = dg_scan_int(&file->in, "an element type");
+  if (number < 0 || number >= DG_COUNT(types) || !types[number].node_count)
+    dg_scan_refuse(&file->in, DG_ERROR_UNSUPPORTED,
+                   "element type %d is not supported: use an order from 1 to %d, and above order 2 complete elements "
+                   "(Mesh.SecondOrderIncomplete = 0)",
+                   number, DG_MAX_GEOMETRY_ORDER);
+  return &types[number];
+}
+
+// Of the first node that has a tag but no position yet.
+void dg_gmsh_scan_position(dg_gmsh_file *file) {
+  dg_position node;
+  for (int d = 0; d < 3; d++) {
+    node.x[d] = dg_scan_real(&file->in, "a coordinate");
+    if (!isfinite(node.x[d]))
+      dg_scan_refuse(&file->in, DG_ERROR_FILE, "node %" PRId64 " has the coordinate %g, which is not finite",
+                     file->node_tags.items[file->nodes.count], node.x[d]);
+  }
+  DG_PUSH(file->arena, file->nodes, node);
+}
+
+void dg_gmsh_scan_cell_nodes(dg_gmsh_file *file, dg_gmsh_cell cell) {
+  cell.first_node = file->cell_nodes.count;
+  for (int n = 0; n < cell.type->node_count; n++)
+    DG_PUSH(file->arena, file->cell_nodes, dg_scan_size(&file->in, "a node tag"));
+  dg_end_record(&file->in);
+  DG_PUSH(file->arena, file->cells, cell);
+}
+
+static const char *unquoted(dg_arena *arena, const char *text) {
+  const char *close = strrchr(text, '"');
+  if (text[0] != '"' || close == text) return text;
+  return memcpy(DG_NEW(arena, char, close - text), text + 1, close - text - 1);
+}
+
+// These are text in every file.
+void dg_gmsh_scan_names(dg_gmsh_file *file) {
+  dg_scanner *in = &file->in;
+  dg_begin_record(in);
+  for (int64_t left = dg_scan_count(in, "names", 3); left > 0; left--) {
+    dg_gmsh_name name;
+    dg_begin_record(in);
+    name.dim = dg_scan_int(in, "a dimension");
+    name.physical = dg_scan_int(in, "a physical tag");
+    name.name = unquoted(file->arena, dg_scan_rest(in, file->arena));
+    if (name.name[0]) DG_PUSH(file->arena, file->names, name);
+  }
+}
+
+// The 4 by 4 matrix from master to copy, if there is one.
+static void scan_transform(dg_gmsh_file *file, dg_gmsh_link *link) {
+  dg_scanner *in = &file->in;
+  dg_begin_record(in);
+  const int64_t count = file->version == 2 ? 16 * dg_accept_word(in, "Affine") : dg_scan_size(in, "a count");
+  if (count != 0 && count != 16)
+    dg_scan_refuse(in, DG_ERROR_FILE, "a periodic transform has %" PRId64 " entries, not 16", count);
+  for (int i = 0; i < count; i++) {
+    const int row = i / 4, column = i % 4;
+    const double entry = dg_scan_real(in, "an entry of a transform");
+    if (!isfinite(entry)) dg_scan_refuse(in, DG_ERROR_FILE, "a periodic transform has the entry %g", entry);
+    if (row < 3 && column < 3) link->is_rotated |= fabs(entry - (row == column)) > 1e-9;
+    if (row < 3 && column == 3) link->shift.x[row] = entry;
+  }
+}
+
+void dg_gmsh_scan_links(dg_gmsh_file *file) {
+  dg_scanner *in = &file->in;
+  in->in_binary = in->is_binary_file && file->version == 4;
+  dg_begin_record(in);
+  for (int64_t left = dg_scan_count(in, "periodic links", 4); left > 0; left--) {
+    dg_gmsh_link link = {0};
+    dg_begin_record(in);
+    link.dim = dg_scan_int(in, "a dimension");
+    link.copy = dg_scan_int(in, "an entity tag");
+    link.master = dg_scan_int(in, "an entity tag");
+    scan_transform(file, &link);
+    dg_begin_record(in);
+    link.pair_count = dg_scan_count(in, "pairs of nodes", 2);
+    link.pairs = DG_NEW(file->arena, int64_t, 2 * link.pair_count);
+    for (int64_t p = 0; p < link.pair_count; p++) {
+      dg_begin_record(in);
+      link.pairs[2 * p + 1] = dg_scan_size(in, "a node tag");
+      link.pairs[2 * p] = dg_scan_size(in, "a node tag");
+    }
+    DG_PUSH(file->arena, file->links, link);
+  }
+}

@@ -1,0 +1,117 @@
+// The sections of format 4.1. Nodes and elements come in a block per entity, and entities carry the physical groups.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "mesh/gmsh/file.h"
+
+static void skip_ints(dg_scanner *in, const char *things, int numbers_each) {
+  for (int64_t left = dg_scan_count(in, things, numbers_each) * numbers_each; left > 0; left--)
+    dg_scan_int(in, "a tag");
+}
+
+static void scan_entity(dg_gmsh_file *file, int dim, bool is_partitioned) {
+  dg_scanner *in = &file->in;
+  dg_begin_record(in);
+  dg_gmsh_entity entity = {.dim = dim, .tag = dg_scan_int(in, "an entity tag")};
+  entity.whole = entity.tag;
+  if (is_partitioned) {
+    const int parent_dim = dg_scan_int(in, "a dimension"), parent = dg_scan_int(in, "an entity tag");
+    entity.whole = parent_dim == dim ? parent : DG_NO_ENTITY;
+    skip_ints(in, "partitions", 1);
+  }
+  dg_skip_reals(in, dim ? 6 : 3, "a coordinate");
+  entity.physical_count = dg_scan_count(in, "physical tags", 1);
+  int *physicals = DG_NEW(file->arena, int, entity.physical_count);
+  for (int64_t p = 0; p < entity.physical_count; p++) physicals[p] = abs(dg_scan_int(in, "a physical tag"));
+  entity.physicals = physicals;
+  if (dim) skip_ints(in, "bounding entities", 1);
+  DG_PUSH(file->arena, file->entities, entity);
+}
+
+static void scan_entity_lists(dg_gmsh_file *file, bool is_partitioned) {
+  int64_t counts[4];
+  dg_begin_record(&file->in);
+  for (int dim = 0; dim < 4; dim++) counts[dim] = dg_scan_count(&file->in, "entities", 5);
+  for (int dim = 0; dim < 4; dim++)
+    for (int64_t e = 0; e < counts[dim]; e++) scan_entity(file, dim, is_partitioned);
+}
+
+static void scan_entities(dg_gmsh_file *file) {
+  file->in.in_binary = file->in.is_binary_file;
+  scan_entity_lists(file, false);
+}
+
+static void scan_partitioned_entities(dg_gmsh_file *file) {
+  dg_scanner *in = &file->in;
+  in->in_binary = in->is_binary_file;
+  dg_begin_record(in);
+  dg_scan_size(in, "a count");
+  skip_ints(in, "ghost entities", 2);
+  scan_entity_lists(file, true);
+}
+
+// `scan_block` returns how many things it has read.
+static void scan_blocks(dg_gmsh_file *file, const char *things, int64_t (*scan_block)(dg_gmsh_file *file)) {
+  dg_scanner *in = &file->in;
+  in->in_binary = in->is_binary_file;
+  dg_begin_record(in);
+  const char *header = in->record;
+  const int64_t block_count = dg_scan_count(in, "blocks", 4), promised = dg_scan_count(in, things, 2);
+  dg_scan_size(in, "the lowest tag");
+  dg_scan_size(in, "the highest tag");
+  int64_t found = 0;
+  for (int64_t b = 0; b < block_count; b++) {
+    dg_begin_record(in);
+    found += scan_block(file);
+  }
+  in->record = header;
+  if (found != promised)
+    dg_scan_refuse(in, DG_ERROR_FILE, "the count of %s is %" PRId64 ", but the blocks hold %" PRId64, things, promised,
+                   found);
+}
+
+static int64_t scan_node_block(dg_gmsh_file *file) {
+  dg_scanner *in = &file->in;
+  const int dim = dg_scan_int(in, "a dimension");
+  dg_scan_int(in, "an entity tag");
+  const bool is_parametric = dg_scan_int(in, "0 or 1");
+  const int64_t count = dg_scan_count(in, "nodes", 4);
+  for (int64_t n = 0; n < count; n++) {
+    dg_begin_record(in);
+    DG_PUSH(file->arena, file->node_tags, dg_scan_size(in, "a node tag"));
+  }
+  for (int64_t n = 0; n < count; n++) {
+    dg_begin_record(in);
+    dg_gmsh_scan_position(file);
+    dg_skip_reals(in, is_parametric ? dim : 0, "a parameter");
+    dg_end_record(in);
+  }
+  return count;
+}
+
+static int64_t scan_element_block(dg_gmsh_file *file) {
+  dg_scanner *in = &file->in;
+  dg_scan_int(in, "a dimension");
+  dg_gmsh_cell cell = {.entity = dg_scan_int(in, "an entity tag")};
+  cell.type = dg_gmsh_scan_type(file);
+  const int64_t count = dg_scan_count(in, "elements", 1 + cell.type->node_count);
+  for (int64_t e = 0; e < count; e++) {
+    dg_begin_record(in);
+    cell.tag = dg_scan_size(in, "an element tag");
+    dg_gmsh_scan_cell_nodes(file, cell);
+  }
+  return count;
+}
+
+static void scan_nodes(dg_gmsh_file *file) { scan_blocks(file, "nodes", scan_node_block); }
+static void scan_elements(dg_gmsh_file *file) { scan_blocks(file, "elements", scan_element_block); }
+
+const dg_gmsh_section dg_gmsh4_sections[] = {
+    {"PhysicalNames", dg_gmsh_scan_names},
+    {"Entities", scan_entities},
+    {"PartitionedEntities", scan_partitioned_entities},
+    {"Nodes", scan_nodes},
+    {"Elements", scan_elements},
+    {"Periodic", dg_gmsh_scan_links},
+    {NULL, NULL},
+};

@@ -1,0 +1,139 @@
+// The life of a mesh: from a draft, through the steps, to its last owner.
+#include <stdio.h>
+#include <string.h>
+
+#include "mesh/draft.h"
+
+typedef struct {
+  void (*fill)(dg_draft *draft, const void *input);
+  const void *input;
+  dg_draft draft;
+  dg_mesh *mesh;
+} job;
+
+static double extent_of(const dg_draft *draft) {
+  dg_position low = draft->nodes.items[draft->connectivity.items[0]], high = low;
+  for (int64_t i = 0; i < draft->connectivity.count; i++)
+    for (int d = 0; d < 3; d++) {
+      const double x = draft->nodes.items[draft->connectivity.items[i]].x[d];
+      low.x[d] = DG_MIN(low.x[d], x);
+      high.x[d] = DG_MAX(high.x[d], x);
+    }
+  return dg_distance(low, high);
+}
+
+// Keeps the nodes that elements use, in their order.
+static void keep_nodes(dg_draft *draft, dg_mesh *mesh) {
+  int64_t *numbers = DG_NEW(&draft->scratch, int64_t, draft->nodes.count); // from 1, and 0 if unused
+  for (int64_t i = 0; i < draft->connectivity.count; i++) numbers[draft->connectivity.items[i]] = 1;
+  for (int64_t n = 0; n < draft->nodes.count; n++)
+    if (numbers[n]) numbers[n] = ++mesh->node_count;
+
+  mesh->coords = DG_NEW(&draft->kept, double, mesh->node_count * mesh->dim);
+  for (int64_t n = 0; n < draft->nodes.count; n++)
+    for (int d = 0; numbers[n] && d < mesh->dim; d++)
+      mesh->coords[(numbers[n] - 1) * mesh->dim + d] = draft->nodes.items[n].x[d];
+  mesh->connectivity = DG_NEW(&draft->kept, int64_t, draft->connectivity.count);
+  for (int64_t i = 0; i < draft->connectivity.count; i++)
+    mesh->connectivity[i] = numbers[draft->connectivity.items[i]] - 1;
+}
+
+// Keeps the groups that still have a boundary face, in their order.
+static void keep_groups(dg_draft *draft, dg_mesh *mesh) {
+  int *numbers = DG_NEW(&draft->scratch, int, draft->groups.count); // from 1, and 0 if unused
+  for (int64_t f = 0; f < draft->face_count; f++)
+    if (mesh->faces[f].group != DG_NO_GROUP) numbers[mesh->faces[f].group] = 1;
+
+  mesh->groups = DG_NEW(&draft->kept, dg_group, draft->groups.count);
+  for (int g = 0; g < draft->groups.count; g++) {
+    if (!numbers[g]) continue;
+    mesh->groups[mesh->group_count].name = dg_arena_string(&draft->kept, draft->groups.items[g].name);
+    numbers[g] = ++mesh->group_count;
+  }
+  for (int64_t f = 0; f < draft->face_count; f++)
+    if (mesh->faces[f].group != DG_NO_GROUP) mesh->faces[f].group = numbers[mesh->faces[f].group] - 1;
+}
+
+static dg_mesh *finish(dg_draft *draft) {
+  dg_mesh *mesh = DG_NEW(&draft->kept, dg_mesh, 1);
+  atomic_init(&mesh->owners, 1);
+  mesh->source = dg_arena_string(&draft->kept, draft->source);
+  mesh->dim = draft->dim;
+  mesh->element_count = draft->elements.count;
+  mesh->elements = DG_NEW(&draft->kept, dg_element, mesh->element_count);
+  memcpy(mesh->elements, draft->elements.items, mesh->element_count * sizeof *mesh->elements);
+  mesh->faces = draft->faces;
+  keep_nodes(draft, mesh);
+  keep_groups(draft, mesh);
+  mesh->arena = draft->kept;
+  return mesh;
+}
+
+static void build(void *context) {
+  job *work = context;
+  dg_draft *draft = &work->draft;
+  work->fill(draft, work->input);
+  if (!draft->elements.count) DG_REFUSE(draft, DG_ERROR_MESH, "there are no elements");
+  draft->extent = extent_of(draft);
+  dg_orient_elements(draft);
+  dg_connect_faces(draft);
+  dg_connect_periodic_faces(draft);
+  dg_close_seams(draft);
+  work->mesh = finish(draft);
+}
+
+dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const void *input, dg_mesh **mesh) {
+  if (!mesh) return dg_fail(DG_ERROR_ARGUMENT, "the pointer that should receive the mesh is NULL");
+  job work = {.fill = fill, .input = input};
+  const dg_status status = dg_guard(build, &work);
+  dg_arena_free(&work.draft.scratch);
+  if (status != DG_OK) dg_arena_free(&work.draft.kept);
+  *mesh = work.mesh;
+  return status;
+}
+
+typedef struct {
+  dg_arena *arena;
+  dg_group *group;
+  const char *kind;
+} mapping;
+
+static void set_kind(void *context) {
+  const mapping *map = context;
+  map->group->kind = dg_arena_string(map->arena, map->kind);
+}
+
+static dg_status refuse_group(const dg_mesh *mesh, const char *group) {
+  char names[640] = "it has none";
+  for (int g = 0, used = 0; g < mesh->group_count && used < (int)sizeof names; g++)
+    used += snprintf(names + used, sizeof names - used, "%s\"%s\"", g ? ", " : "its groups are ", mesh->groups[g].name);
+  return dg_fail(DG_ERROR_ARGUMENT, "%s has no boundary group \"%s\"; %s", mesh->source, group, names);
+}
+
+dg_status dg_mesh_map_boundary(dg_mesh *mesh, const char *group, const char *kind) {
+  if (!mesh || !group || !kind)
+    return dg_fail(DG_ERROR_ARGUMENT, "dg_mesh_map_boundary: the %s is NULL",
+                   !mesh    ? "mesh"
+                   : !group ? "group"
+                            : "kind");
+  for (int g = 0; g < mesh->group_count; g++)
+    if (!strcmp(mesh->groups[g].name, group))
+      return dg_guard(set_kind, &(mapping){&mesh->arena, &mesh->groups[g], kind});
+  return refuse_group(mesh, group);
+}
+
+int dg_mesh_dim(const dg_mesh *mesh) { return mesh ? mesh->dim : 0; }
+
+int64_t dg_mesh_element_count(const dg_mesh *mesh) { return mesh ? mesh->element_count : 0; }
+
+dg_mesh *dg_mesh_retain(const dg_mesh *mesh) {
+  dg_mesh *shared = (dg_mesh *)mesh;
+  atomic_fetch_add(&shared->owners, 1);
+  return shared;
+}
+
+void dg_mesh_destroy(dg_mesh *mesh) {
+  if (!mesh || atomic_fetch_sub(&mesh->owners, 1) > 1) return;
+  dg_arena arena = mesh->arena; // which holds the mesh itself
+  dg_arena_free(&arena);
+}

@@ -1,0 +1,221 @@
+// Joins the boundary faces that a link, or a pair of groups periodic_N_l and periodic_N_r, declares to be periodic.
+// The declaration gives a translation and says which faces take part; each finds its partner by position. Faces that
+// are translates only by chance, like the two sides of a flat plate in a cascade, stay boundaries.
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "mesh/draft.h"
+
+typedef enum { BY_GROUP, BY_ENTITY } labelling;
+
+typedef struct {
+  double key; // of its centre
+  dg_side side;
+  int labels[2];
+  int vertex_count;
+  int64_t vertices[DG_MAX_FACE_VERTICES];
+} open_face;
+
+typedef struct {
+  dg_draft *draft;
+  const open_face *faces, *end; // by key
+  int period_count;
+  dg_position periods[3];
+  const dg_link **listed_by; // per node: the last link to have it first in a pair
+} matcher;
+
+// The faces that have a label and are not yet joined.
+typedef struct {
+  int64_t count;
+  dg_position low; // corner of the box around them
+  double tolerance;
+} patch;
+
+// Distance along a direction that no grid shares. Positions that are close have keys that are at least as close.
+static double key_of(dg_position p) { return 0.2236067977 * p.x[0] + 0.3183098862 * p.x[1] + 0.4342944819 * p.x[2]; }
+
+static int compare_keys(const void *left, const void *right) {
+  const double a = ((const open_face *)left)->key, b = ((const open_face *)right)->key;
+  return (a > b) - (a < b);
+}
+
+static void list_open_faces(matcher *m) {
+  dg_draft *draft = m->draft;
+  int64_t count = 0;
+  for (int64_t f = 0; f < draft->face_count; f++) count += draft->faces[f].neighbor == DG_NO_ELEMENT;
+  open_face *faces = DG_NEW(&draft->scratch, open_face, count), *next = faces;
+  for (int64_t e = 0; e < draft->elements.count; e++)
+    for (int f = 0; f < dg_shapes[draft->elements.items[e].shape].face_count; f++) {
+      const int64_t index = draft->elements.items[e].first_face + f;
+      if (draft->faces[index].neighbor != DG_NO_ELEMENT) continue;
+      open_face face = {.side = {e, f}, .labels = {draft->faces[index].group, draft->face_entities[index]}};
+      face.vertex_count = dg_side_vertices(draft, face.side, face.vertices);
+      for (int v = 0; v < face.vertex_count; v++)
+        face.key += key_of(draft->nodes.items[face.vertices[v]]) / face.vertex_count;
+      *next++ = face;
+    }
+  qsort(faces, count, sizeof *faces, compare_keys);
+  m->faces = faces;
+  m->end = faces + count;
+}
+
+static bool is_open(const matcher *m, const open_face *face) {
+  return dg_face_of(m->draft, face->side)->neighbor == DG_NO_ELEMENT;
+}
+
+static bool join_to_translate(matcher *m, const open_face *face, dg_position shift) {
+  const double key = face->key + key_of(shift), tolerance = dg_tolerance_of(m->draft, face->side.element);
+  const open_face *other = m->faces;
+  for (const open_face *above = m->end; other < above;) {
+    const open_face *middle = other + (above - other) / 2;
+    if (middle->key < key - tolerance)
+      other = middle + 1;
+    else
+      above = middle;
+  }
+  for (; other < m->end && other->key <= key + tolerance; other++)
+    if (other != face && is_open(m, other) && dg_join(m->draft, face->side, other->side, &shift)) return true;
+  return false;
+}
+
+static const char *describe_shift(dg_draft *draft, dg_position shift) {
+  const char *text = dg_draft_text(draft, "%.9g", shift.x[0]);
+  for (int d = 1; d < draft->dim; d++) text = dg_draft_text(draft, "%s, %.9g", text, shift.x[d]);
+  return dg_draft_text(draft, "(%s)", text);
+}
+
+static _Noreturn void refuse_face(dg_draft *draft, const char *name, const open_face *face, dg_position shift) {
+  DG_REFUSE(
+      draft, DG_ERROR_MESH,
+      "the periodic faces of %s do not match: nothing lies at a shift of %s from %s (only translations are supported)",
+      name, describe_shift(draft, shift), dg_describe_side(draft, face->side));
+}
+
+// Shifts that are measured in different places differ by noise. Nodes where they meet can satisfy them all only if each
+// is an exact sum of the same few periods.
+static dg_position in_periods(matcher *m, dg_position shift, double tolerance) {
+  for (int digits = 0; digits < 27; digits++) {
+    dg_position sum = {0};
+    for (int p = 0, rest = digits; p < m->period_count; p++, rest /= 3)
+      sum = dg_moved(sum, rest % 3 - 1, m->periods[p]);
+    if (dg_distance(sum, shift) <= tolerance) return sum;
+  }
+  if (m->period_count < DG_COUNT(m->periods)) m->periods[m->period_count++] = shift;
+  return shift;
+}
+
+static patch patch_of(const matcher *m, labelling by, int label) {
+  patch found = {.low = {{INFINITY, INFINITY, INFINITY}}, .tolerance = INFINITY};
+  for (const open_face *face = m->faces; face < m->end; face++) {
+    if (face->labels[by] != label || !is_open(m, face)) continue;
+    found.count++;
+    found.tolerance = fmin(found.tolerance, dg_tolerance_of(m->draft, face->side.element));
+    for (int v = 0; v < face->vertex_count; v++)
+      for (int d = 0; d < 3; d++) found.low.x[d] = fmin(found.low.x[d], m->draft->nodes.items[face->vertices[v]].x[d]);
+  }
+  return found;
+}
+
+static void join_patches(matcher *m, const char *name, labelling by, const int labels[2]) {
+  const patch from = patch_of(m, by, labels[0]), to = patch_of(m, by, labels[1]);
+  if (from.count != to.count)
+    DG_REFUSE(m->draft, DG_ERROR_MESH, "the periodic faces of %s do not match: one side has %lld and the other %lld",
+              name, (long long)from.count, (long long)to.count);
+  if (!from.count) return;
+  const dg_position shift = in_periods(m, dg_moved(to.low, -1, from.low), from.tolerance);
+  for (const open_face *face = m->faces; face < m->end; face++)
+    if (face->labels[by] == labels[0] && is_open(m, face) && !join_to_translate(m, face, shift))
+      refuse_face(m->draft, name, face, shift);
+}
+
+static dg_position shift_of_pair(const dg_draft *draft, const int64_t pair[2]) {
+  return dg_moved(draft->nodes.items[pair[1]], -1, draft->nodes.items[pair[0]]);
+}
+
+// Catches what is plainly no translation. The faces are compared more closely.
+static dg_position shift_of_link(dg_draft *draft, const dg_link *link) {
+  if (!link->pair_count) return link->shift;
+  const dg_position shift = shift_of_pair(draft, link->pairs);
+  for (const int64_t *pair = link->pairs; pair < link->pairs + 2 * link->pair_count; pair += 2)
+    if (dg_distance(shift_of_pair(draft, pair), shift) > 1e-4 * draft->extent)
+      DG_REFUSE(
+          draft, DG_ERROR_MESH,
+          "the periodic faces of %s do not match: it moves %s by %s but %s by %s (only translations are supported)",
+          link->name, dg_describe_nodes(draft, link->pairs, 1), describe_shift(draft, shift),
+          dg_describe_nodes(draft, pair, 1), describe_shift(draft, shift_of_pair(draft, pair)));
+  return shift;
+}
+
+// Whether the source lists the faces of the link's entities. Programs other than Gmsh may make up entity numbers, so
+// they count only if the pairs bear them out.
+static bool has_patches(const matcher *m, const dg_link *link, dg_position shift) {
+  if (link->entities[0] == DG_NO_ENTITY || link->entities[1] == DG_NO_ENTITY) return false;
+  const patch from = patch_of(m, BY_ENTITY, link->entities[0]), to = patch_of(m, BY_ENTITY, link->entities[1]);
+  if (!from.count || !to.count || link->entities[0] == link->entities[1]) return false;
+  return !link->pair_count || dg_distance(dg_moved(from.low, 1, shift), to.low) <= from.tolerance;
+}
+
+// A face whose vertices the link all lists must have a partner. Older versions of Gmsh leave out the nodes on the rim
+// of a surface, so a face of no group that lacks only those may have one.
+static void join_listed_faces(matcher *m, const dg_link *link, dg_position shift) {
+  const bool *is_on_rim = m->draft->is_on_rim;
+  for (int64_t p = 0; p < link->pair_count; p++) m->listed_by[link->pairs[2 * p]] = link;
+  for (const open_face *face = m->faces; face < m->end; face++) {
+    bool must = true, may = is_on_rim && face->labels[BY_GROUP] == DG_NO_GROUP;
+    for (int v = 0; v < face->vertex_count; v++) {
+      const bool is_listed = m->listed_by[face->vertices[v]] == link;
+      must &= is_listed;
+      may = may && (is_listed || is_on_rim[face->vertices[v]]);
+    }
+    if (!(must || may) || !is_open(m, face)) continue;
+    const dg_position exact = in_periods(m, shift, dg_tolerance_of(m->draft, face->side.element));
+    if (!join_to_translate(m, face, exact) && must) refuse_face(m->draft, link->name, face, shift);
+  }
+}
+
+bool dg_is_periodic_name(const char *group) {
+  const size_t length = strlen(group);
+  return length >= strlen("periodic_0_l") && !strncasecmp(group, "periodic", 8) && strchr("_- ", group[8]) &&
+         strchr("_- ", group[length - 2]) && strchr("lrLR", group[length - 1]);
+}
+
+// The group whose name differs in the last letter, or the number of groups if there is none.
+static int opposite_group(const dg_draft *draft, const char *name) {
+  const size_t stem = strlen(name) - 1;
+  int g = 0;
+  for (; g < draft->groups.count; g++) {
+    const char *other = draft->groups.items[g].name;
+    if (dg_is_periodic_name(other) && strlen(other) == stem + 1 && !strncasecmp(name, other, stem) &&
+        strcasecmp(name, other) != 0)
+      break;
+  }
+  return g;
+}
+
+static void join_group(matcher *m, int group) {
+  dg_draft *draft = m->draft;
+  const char *name = draft->groups.items[group].name;
+  const int opposite = opposite_group(draft, name);
+  if (opposite < draft->groups.count)
+    join_patches(m, dg_draft_text(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
+                 BY_GROUP, (int[2]){group, opposite});
+  else if (patch_of(m, BY_GROUP, group).count)
+    DG_REFUSE(draft, DG_ERROR_MESH, "the periodic group \"%s\" has no partner: one should end in l, and one in r",
+              name);
+}
+
+void dg_connect_periodic_faces(dg_draft *draft) {
+  matcher m = {.draft = draft, .listed_by = DG_NEW(&draft->scratch, const dg_link *, draft->nodes.count)};
+  list_open_faces(&m);
+  for (int64_t l = 0; l < draft->links.count; l++) {
+    const dg_link *link = &draft->links.items[l];
+    const dg_position shift = shift_of_link(draft, link);
+    if (has_patches(&m, link, shift))
+      join_patches(&m, link->name, BY_ENTITY, link->entities);
+    else
+      join_listed_faces(&m, link, shift);
+  }
+  for (int g = 0; g < draft->groups.count; g++)
+    if (dg_is_periodic_name(draft->groups.items[g].name)) join_group(&m, g);
+}
