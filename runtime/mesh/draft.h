@@ -33,6 +33,7 @@ typedef struct {
   int entities[2];
   int64_t pair_count;
   const int64_t *pairs; // [pair][2] nodes
+  bool is_partial;      // Gmsh leaves out some pairs or all, depending on its version and how it was built
   dg_position shift;    // read only if there are no pairs
 } dg_link;
 
@@ -63,7 +64,6 @@ typedef struct {
   DG_LIST(dg_facet) facets;
   DG_LIST(dg_draft_group) groups;
   DG_LIST(dg_link) links;
-  const bool *is_on_rim;    // per node, or NULL: on a periodic edge or corner, and so perhaps missing from `pairs`
   bool allows_stray_facets; // ones that are the face of no element
 
   // From the steps.

@@ -156,18 +156,14 @@ static bool has_patches(const matcher *m, const dg_link *link, dg_position shift
   return !link->pair_count || dg_distance(dg_moved(from.low, 1, shift), to.low) <= from.tolerance;
 }
 
-// A face whose vertices the link all lists must have a partner. Older versions of Gmsh leave out the nodes on the rim
-// of a surface, so a face of no group that lacks only those may have one.
+// A face whose vertices the link all lists must have a partner. If the list may be partial, any face that is in no
+// group may have one.
 static void join_listed_faces(matcher *m, const dg_link *link, dg_position shift) {
-  const bool *is_on_rim = m->draft->is_on_rim;
   for (int64_t p = 0; p < link->pair_count; p++) m->listed_by[link->pairs[2 * p]] = link;
   for (const open_face *face = m->faces; face < m->end; face++) {
-    bool must = true, may = is_on_rim && face->labels[BY_GROUP] == DG_NO_GROUP;
-    for (int v = 0; v < face->vertex_count; v++) {
-      const bool is_listed = m->listed_by[face->vertices[v]] == link;
-      must &= is_listed;
-      may = may && (is_listed || is_on_rim[face->vertices[v]]);
-    }
+    const bool may = link->is_partial && face->labels[BY_GROUP] == DG_NO_GROUP;
+    bool must = true;
+    for (int v = 0; v < face->vertex_count; v++) must &= m->listed_by[face->vertices[v]] == link;
     if (!(must || may) || !is_open(m, face)) continue;
     const dg_position exact = in_periods(m, shift, dg_tolerance_of(m->draft, face->side.element));
     if (!join_to_translate(m, face, exact) && must) refuse_face(m->draft, link->name, face, shift);

@@ -118,21 +118,26 @@ static void flatten(dg_draft *draft) {
   }
 }
 
-static int group_of(converter *c, int physical) {
-  if (!physical) return DG_NO_GROUP;
-  for (int64_t g = c->groups.count - 1; g >= 0; g--)
-    if (c->groups.items[g].physical == physical) return c->groups.items[g].group;
+static int add_group(converter *c, int physical, const char *name) {
+  const int group = dg_draft_group_named(c->draft, name);
+  DG_PUSH(c->file->arena, c->groups, {physical, group});
+  return group;
+}
 
-  dg_draft *draft = c->draft;
-  const char *name = NULL;
+static void add_named_groups(converter *c) {
   for (int64_t i = 0; i < c->file->names.count; i++) {
     const dg_gmsh_name *entry = &c->file->names.items[i];
-    if (entry->dim == draft->dim - 1 && entry->physical == physical) name = entry->name;
+    if (entry->dim == c->draft->dim - 1)
+      add_group(c, entry->physical, dg_arena_string(&c->draft->scratch, entry->name));
   }
-  const int group =
-      dg_draft_group_named(draft, name ? dg_arena_string(&draft->scratch, name) : dg_draft_text(draft, "%d", physical));
-  draft->groups.items[group].is_unnamed = !name;
-  DG_PUSH(c->file->arena, c->groups, {physical, group});
+}
+
+static int group_of(converter *c, int physical) {
+  if (!physical) return DG_NO_GROUP;
+  for (int64_t g = 0; g < c->groups.count; g++)
+    if (c->groups.items[g].physical == physical) return c->groups.items[g].group;
+  const int group = add_group(c, physical, dg_draft_text(c->draft, "%d", physical));
+  c->draft->groups.items[group].is_unnamed = true;
   return group;
 }
 
@@ -166,41 +171,30 @@ static void add_facets(converter *c) {
   c->draft->allows_stray_facets = true;
 }
 
-static void add_link(converter *c, const dg_gmsh_link *link) {
-  dg_draft *draft = c->draft;
-  const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
-  dg_link made = {dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy),
-                  {link->master, link->copy},
-                  link->pair_count,
-                  NULL,
-                  {{0}}};
-  if (link->is_rotated)
-    DG_REFUSE(draft, DG_ERROR_MESH,
-              "%s are periodic by a rotation, reflection or scaling, but only translations are supported", made.name);
-  int64_t *pairs = DG_NEW(&draft->scratch, int64_t, 2 * link->pair_count);
+static const int64_t *resolved_pairs(converter *c, const dg_gmsh_link *link, const char *name) {
+  int64_t *pairs = DG_NEW(&c->draft->scratch, int64_t, 2 * link->pair_count);
   for (int64_t i = 0; i < 2 * link->pair_count; i++) {
     pairs[i] = find_node(c, link->pairs[i]);
     if (pairs[i] == DG_NO_NODE)
-      DG_REFUSE(draft, DG_ERROR_FILE, "the periodic %s have node %" PRId64 ", which is missing from $Nodes", made.name,
+      DG_REFUSE(c->draft, DG_ERROR_FILE, "the periodic %s have node %" PRId64 ", which is missing from $Nodes", name,
                 link->pairs[i]);
   }
-  made.pairs = pairs;
-  memcpy(made.shift.x, link->shift.x, draft->dim * sizeof(double));
-  DG_PUSH(&draft->scratch, draft->links, made);
+  return pairs;
 }
 
 // Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
-static void add_links(converter *c) {
-  bool *is_on_rim = DG_NEW(&c->draft->scratch, bool, c->draft->nodes.count);
-  for (int64_t l = 0; l < c->file->links.count; l++) {
-    const dg_gmsh_link *link = &c->file->links.items[l];
-    if (link->dim == c->draft->dim - 1) add_link(c, link);
-    for (int64_t i = 0; link->dim < c->draft->dim - 1 && i < 2 * link->pair_count; i++) {
-      const int64_t node = find_node(c, link->pairs[i]);
-      if (node != DG_NO_NODE) is_on_rim[node] = true;
-    }
-  }
-  c->draft->is_on_rim = is_on_rim;
+static void add_link(converter *c, const dg_gmsh_link *link) {
+  dg_draft *draft = c->draft;
+  if (link->dim != draft->dim - 1) return;
+  const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
+  const char *name = dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy);
+  if (link->is_rotated)
+    DG_REFUSE(draft, DG_ERROR_MESH,
+              "%s are periodic by a rotation, reflection or scaling, but only translations are supported", name);
+  dg_link made = {
+      name, {link->master, link->copy}, link->pair_count, resolved_pairs(c, link, name), .is_partial = true};
+  memcpy(made.shift.x, link->shift.x, draft->dim * sizeof(double));
+  DG_PUSH(&draft->scratch, draft->links, made);
 }
 
 void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
@@ -212,6 +206,7 @@ void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
   add_elements(&c);
   flatten(draft);
   dg_gmsh_complete_elements(draft);
+  add_named_groups(&c);
   add_facets(&c);
-  add_links(&c);
+  for (int64_t l = 0; l < file->links.count; l++) add_link(&c, &file->links.items[l]);
 }
