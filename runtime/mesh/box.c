@@ -48,8 +48,8 @@ static grid checked_grid(const dg_box *box) {
     if (!(box->low[d] < box->high[d]) || !isfinite(box->high[d] - box->low[d]))
       dg_raise(DG_ERROR_ARGUMENT, "dg_mesh_box: low[%d] is %g and high[%d] is %g, but they must be finite and rise", d,
                box->low[d], d, box->high[d]);
-    if ((cell_count *= (double)box->cells[d]) > 1e15)
-      dg_raise(DG_ERROR_MEMORY, "dg_mesh_box: %g cells or more do not fit in memory", cell_count);
+    cell_count *= (double)box->cells[d];
+    if (cell_count > 1e15) dg_raise(DG_ERROR_MEMORY, "dg_mesh_box: %g cells or more do not fit in memory", cell_count);
     made.cells[d] = box->cells[d];
     made.nodes[d] = box->cells[d] + 1;
   }

@@ -5,7 +5,7 @@
 
 // clang-format off
 static const struct {
-  int inner_loss; // how much lower the order of the inside is
+  int inner_loss; // how much lower the order of the inside is; 0 where edges cover it
   int edge_count, edges[12][2];
   dg_shape_face faces[DG_MAX_FACES]; // of a solid
 } parts[DG_SHAPE_COUNT] = {
@@ -73,7 +73,8 @@ static point *list_columns(const patch *prism, point *out) {
 }
 
 static point *list_inside(const patch *whole, point *out) {
-  if (dg_shapes[whole->shape].dim < 2 || whole->order < parts[whole->shape].inner_loss) return out;
+  const int inner_loss = parts[whole->shape].inner_loss;
+  if (inner_loss <= 0 || whole->order < inner_loss) return out;
   const patch inner = inside_of(whole);
   return inner.shape == DG_PRISM ? list_columns(&inner, out) : list_nodes(&inner, out);
 }

@@ -1,0 +1,13 @@
+// VTK's Lagrange cells, in the node order of file versions 2.1 and later.
+//
+// VTK has no Lagrange pyramid, so a pyramid is a hex whose top is collapsed into the apex. In those coordinates the
+// pyramid's rational functions are polynomials of the same order, and nothing is lost.
+#pragma once
+
+#include "element/matrix.h"
+#include "element/shape.h"
+
+uint8_t dg_lagrange_cell_type(dg_shape shape);
+
+// The reference coordinates [node][dim] of the cell's nodes.
+dg_matrix dg_lagrange_cell_nodes(dg_arena *arena, dg_shape shape, int order);

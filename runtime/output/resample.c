@@ -1,0 +1,62 @@
+#include "output/resample.h"
+
+#include <string.h>
+
+#include "element/basis.h"
+#include "mesh/mesh.h"
+#include "output/lagrange_cell.h"
+
+// The coordinates are computed alike in a cell and in its factors, so they are equal to the bit.
+static int row_equal_to(dg_matrix points, const double *xi) {
+  for (int p = 0;; p++) {
+    int agreeing = 0;
+    for (int d = 0; d < points.columns; d++) agreeing += dg_row(points, p)[d] == xi[d];
+    if (agreeing == points.columns) return p;
+  }
+}
+
+// `shapes` are the factors of `shape`, or itself, and `nodes` are theirs.
+static dg_resampler make_resampler(dg_arena *arena, dg_shape shape, int factor_count, const dg_shape *shapes,
+                                   const dg_matrix *nodes, int order, int cell_order, int components) {
+  const dg_matrix cell = dg_lagrange_cell_nodes(arena, shape, cell_order);
+  int *products = DG_NEW(arena, int, cell.rows);
+  dg_resampler made = {1, 1, components, factor_count, .products = products};
+  for (int f = 0, axis = 0; f < factor_count; axis += dg_shapes[shapes[f++]].dim) {
+    const dg_matrix points = dg_lagrange_cell_nodes(arena, shapes[f], cell_order);
+    made.factors[f] = dg_sharpened(arena, dg_lagrange(arena, shapes[f], order, nodes[f], points, DG_VALUE));
+    for (int n = 0; n < cell.rows; n++) products[n] += made.to_count * row_equal_to(points, dg_row(cell, n) + axis);
+    made.from_count *= nodes[f].rows;
+    made.to_count *= points.rows;
+  }
+  for (int s = 0; s < 2; s++) made.stages[s] = DG_NEW(arena, double, (size_t)made.to_count *components);
+  return made;
+}
+
+dg_resampler dg_field_resampler(dg_arena *arena, const dg_reference *reference, int cell_order, int components) {
+  dg_matrix nodes[DG_MAX_FACTORS] = {0};
+  for (int f = 0; f < reference->factor_count; f++) nodes[f] = reference->factors[f].nodes.points;
+  return make_resampler(arena, reference->shape, reference->factor_count, dg_shapes[reference->shape].factors, nodes,
+                        reference->recipe.order, cell_order, components);
+}
+
+dg_resampler dg_geometry_resampler(dg_arena *arena, dg_shape shape, int order, int cell_order, int components) {
+  const dg_matrix nodes = dg_geometry_nodes(arena, shape, order);
+  return make_resampler(arena, shape, 1, &shape, &nodes, order, cell_order, components);
+}
+
+void dg_resample(const dg_resampler *resampler, int width, double *out) {
+  int faster = resampler->components, slower = resampler->from_count;
+  for (int f = 0; f < resampler->factor_count; f++) {
+    const dg_matrix factor = resampler->factors[f];
+    double *from = resampler->stages[f % 2], *to = resampler->stages[(f + 1) % 2];
+    slower /= factor.columns;
+    for (int s = 0; s < slower; s++)
+      dg_multiply(factor, (dg_matrix){factor.columns, faster, &from[s * factor.columns * faster]},
+                  (dg_matrix){factor.rows, faster, &to[s * factor.rows * faster]});
+    faster *= factor.rows;
+  }
+  const double *result = resampler->stages[resampler->factor_count % 2];
+  for (int n = 0; n < resampler->to_count; n++)
+    memcpy(&out[n * width], &result[resampler->products[n] * resampler->components],
+           resampler->components * sizeof *out);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "dg.h"
+
+// dg_vtu_write for the public call `caller`, which messages name. The file records `time`, unless that is NULL.
+dg_status dg_vtu_write_at(const char *caller, const char *path, const double *time, const dg_output *outputs,
+                          int output_count);
