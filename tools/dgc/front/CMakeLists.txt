@@ -1,0 +1,9 @@
+add_library(dgc-front STATIC
+  declare.c errors.c files.c front.c kernel.c schedule.c source.c
+  builtins/builtins.c builtins/fields.c builtins/math.c builtins/matrices.c builtins/spaces.c builtins/tensors.c
+  evaluate/arithmetic.c evaluate/call.c evaluate/emitter.c evaluate/expression.c evaluate/index.c evaluate/list.c
+  evaluate/object.c evaluate/place.c evaluate/scope.c evaluate/statement.c evaluate/tensor.c evaluate/variable.c
+  load/load.c load/matrix_market.c load/npy.c load/table.c
+  syntax/lexer.c syntax/parse_declaration.c syntax/parse_expression.c syntax/parse_statement.c syntax/parser.c)
+target_include_directories(dgc-front PRIVATE .)
+target_link_libraries(dgc-front PUBLIC dg-dialect)

@@ -1,0 +1,37 @@
+// The built-in functions. Each file of this folder has one family of them, and ends with its table.
+#pragma once
+
+#include "evaluate/emitter.h"
+#include "evaluate/scope.h"
+
+enum { MAX_PARAMETERS = 5 };
+
+typedef struct {
+  workspace *work;
+  emitter *out; // NULL outside a kernel
+  const space_list *spaces;
+  const char *name;
+  int variant;
+  MlirLocation at;
+  const operand *arguments; // one for each parameter
+  int count;
+} call;
+
+static inline bool is_given(operand argument) { return argument.at.ptr; }
+static inline tensor real_argument(const call *c, int index) { return as_reals(c->arguments[index], c->name); }
+
+typedef struct builtin {
+  const char *name; // NULL at the end of a table
+  object (*apply)(const call *c);
+  int required;
+  const char *parameters[MAX_PARAMETERS]; // none if it takes any number
+  int variant;                            // for built-ins that share a function
+} builtin;
+
+extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[];
+
+// Those of math.h that are a single term.
+builtin term_builtin(term_kind kind);
+
+// The outermost scope.
+scope *builtin_scope(workspace *work);

@@ -1,0 +1,234 @@
+// The DG operators, geometry and reductions: what sees more of a field than one point.
+#include "builtins/builtins.h"
+
+static emitter *emitter_of(const call *c) {
+  if (!c->out) fail(c->at, "'%s' gives a field, which exists only in a kernel", c->name);
+  return c->out;
+}
+
+static tensor moved_to(tensor value, place at) {
+  value.place = at;
+  return value;
+}
+
+// The space for a value that has no points of its own: the only nodal space that it fits.
+static const space *infer_space(const call *c, place of, MlirLocation at) {
+  if (has_points(of)) return of.space;
+  const space *found = NULL;
+  spend(c->work, c->spaces->count);
+  EACH (each, *c->spaces) {
+    if ((*each)->kind != SPACE_NODAL || (of.space && of.space != (*each)->domain)) continue;
+    if (found)
+      fail(at, "'%s' cannot tell whether this is on %s or %s; say which, as in interp(..., %s)", c->name, found->name,
+           (*each)->name, place_spelling((place){found, of.faces}));
+    found = *each;
+  }
+  if (found) return found;
+  if (of.space && of.space->kind == SPACE_SET)
+    fail(at, "'%s' needs a field on a mesh, but the set %s has no geometry", c->name, of.space->name);
+  fail(at, "'%s' needs a nodal space, and none has been declared%s", c->name,
+       of.space ? format(" on %s", of.space->name) : "");
+}
+
+static tensor on_points(const call *c, int index, tensor value) {
+  return moved_to(value, (place){infer_space(c, value.place, c->arguments[index].at), value.place.faces});
+}
+
+static tensor face_argument(const call *c) {
+  tensor value = real_argument(c, 0);
+  if (has_points(value.place) && !value.place.faces)
+    fail(c->arguments[0].at, "'%s' needs a value on faces, not %s%s", c->name, describe_tensor(value),
+         way_between(value.place, (place){value.place.space, true}));
+  value.place.faces = true;
+  return on_points(c, 0, value);
+}
+
+static tensor volume_argument(const call *c) {
+  const tensor value = real_argument(c, 0);
+  if (value.place.faces) fail_needing(c->arguments[0], c->name, "a field in the elements");
+  return value;
+}
+
+static void require_nodal(const call *c, tensor value) {
+  const space *of = value.place.space;
+  if (of->kind == SPACE_NODAL) return;
+  fail(c->arguments[0].at, "'%s' needs a field on a nodal space, not %s; project(..., %s) gives one%s", c->name,
+       describe_tensor(value), of->nodal->name, c->variant == OP_DIV ? ", and weak_div takes this as it is" : "");
+}
+
+// Faces ---------------------------------------------------------------------------------------------------------------
+
+static object trace(const call *c) {
+  const tensor value = volume_argument(c);
+  if (is_uniform(value.place)) return tensor_object(value);
+  const place onto = {value.place.space, true};
+  if (onto.space->kind == SPACE_MESH) return tensor_object(moved_to(value, onto));
+  require_nodal(c, on_points(c, 0, value));
+  return tensor_object(emit_transfer(emitter_of(c), OP_TRACE, value, onto));
+}
+
+static object neighbor(const call *c) {
+  if (is_uniform(real_argument(c, 0).place)) return c->arguments[0].value;
+  const tensor value = face_argument(c);
+  return tensor_object(emit_transfer(emitter_of(c), OP_NEIGHBOR, value, value.place));
+}
+
+static object conservative(const call *c) {
+  if (!has_points(real_argument(c, 0).place)) return c->arguments[0].value; // too cheap to be worth the promise
+  const tensor flux = face_argument(c);
+  return tensor_object(emit_operator(emitter_of(c), OP_CONSERVATIVE, &flux, 1, flux.shape, flux.place));
+}
+
+static object lift(const call *c) {
+  const tensor flux = face_argument(c);
+  return tensor_object(
+      emit_operator(emitter_of(c), OP_LIFT, &flux, 1, flux.shape, (place){flux.place.space->nodal, false}));
+}
+
+// Derivatives ---------------------------------------------------------------------------------------------------------
+
+static shape without_direction(const call *c, tensor flux) {
+  const int dim = flux.place.space->dim;
+  if (!flux.shape.rank || last_extent(flux.shape) != dim)
+    fail(c->arguments[0].at, "'%s' needs a flux whose last axis has length %d, one entry per direction, not %s",
+         c->name, dim, describe_tensor(flux));
+  return axes_of(flux.shape, 0, flux.shape.rank - 1);
+}
+
+static tensor fit_common(const call *c, tensor common, shape wanted, place at) {
+  if (!common.shape.rank && is_uniform(common.place)) common = filled_tensor(c->work, wanted, common);
+  if (same_shape(common.shape, wanted) && broadcasts(common.place, at)) return moved_to(common, at);
+  fail(c->arguments[1].at, "'%s' needs %s here, not %s%s", c->name,
+       describe_tensor((tensor){.shape = wanted, .place = at}), describe_tensor(common),
+       broadcasts(common.place, at) ? "" : way_between(common.place, at));
+}
+
+static object derivative(const call *c) {
+  const bool has_common = is_given(c->arguments[1]);
+  tensor operands[2] = {volume_argument(c), has_common ? real_argument(c, 1) : (tensor){0}};
+  const place beside = {operands[1].place.space, false};
+  if (broadcasts(operands[0].place, beside)) operands[0].place = beside;
+  const tensor value = operands[0] = on_points(c, 0, operands[0]);
+  require_nodal(c, value);
+  const bool is_gradient = c->variant == OP_GRAD;
+  const shape result =
+      is_gradient ? add_axis(c->work, value.shape, value.place.space->dim) : without_direction(c, value);
+  if (has_common)
+    operands[1] = fit_common(c, operands[1], is_gradient ? value.shape : result, (place){value.place.space, true});
+  return tensor_object(emit_operator(emitter_of(c), c->variant, operands, 1 + has_common, result, value.place));
+}
+
+static object weak_div(const call *c) {
+  const tensor flux = on_points(c, 0, volume_argument(c));
+  const place onto = {flux.place.space->nodal, false};
+  return tensor_object(emit_operator(emitter_of(c), OP_WEAK_DIV, &flux, 1, without_direction(c, flux), onto));
+}
+
+// Between spaces ------------------------------------------------------------------------------------------------------
+
+static void require_same_domain(const call *c, tensor value, place onto) {
+  if (value.place.space->domain == onto.space->domain) return;
+  fail(c->at, "'%s' cannot go from %s to %s, since one is on %s and the other on %s", c->name,
+       place_spelling(value.place), place_spelling(onto), value.place.space->domain->name, onto.space->domain->name);
+}
+
+static object interp(const call *c) {
+  const place onto = as_space(c->arguments[1], c->name);
+  emitter *out = emitter_of(c);
+  if (broadcasts(real_argument(c, 0).place, onto)) return tensor_object(moved_to(real_argument(c, 0), onto));
+  const tensor value = volume_argument(c);
+  require_same_domain(c, value, onto);
+  if (!has_points(onto))
+    fail(c->arguments[1].at, "'interp' needs a space with points%s", way_between(value.place, onto));
+  require_nodal(c, value);
+  return tensor_object(emit_transfer(out, onto.faces ? OP_TRACE : OP_INTERP, value, onto));
+}
+
+static object project(const call *c) {
+  const tensor value = volume_argument(c);
+  const place onto = as_space(c->arguments[1], c->name);
+  emitter *out = emitter_of(c);
+  if (onto.faces || onto.space->kind != SPACE_NODAL) fail_needing(c->arguments[1], c->name, "a nodal space here");
+  if (broadcasts(value.place, onto)) return tensor_object(moved_to(value, onto));
+  require_same_domain(c, value, onto);
+  return tensor_object(emit_operator(out, OP_PROJECT, &value, 1, value.shape, onto));
+}
+
+// Geometry ------------------------------------------------------------------------------------------------------------
+
+static object coords(const call *c) {
+  const place at = as_space(c->arguments[0], c->name);
+  if (at.space->domain->kind != SPACE_MESH) fail_needing(c->arguments[0], c->name, "a mesh, or a space on one");
+  return tensor_object(emit_geometry(emitter_of(c), GEOMETRY_COORDS, at));
+}
+
+static object face_geometry(const call *c) {
+  const place of = as_space(c->arguments[0], c->name);
+  if (!has_points(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  tensor value = emit_geometry(emitter_of(c), c->variant, (place){of.space, true});
+  value.shape = c->variant == GEOMETRY_SIDE ? SCALAR : vector_shape(of.space->dim); // the metric starts with the normal
+  return tensor_object(value);
+}
+
+static object on(const call *c) {
+  const object kind = c->arguments[0].value;
+  if (kind.kind != OBJECT_BOUNDARY) fail_needing(c->arguments[0], c->name, "a kind from a 'boundary' declaration");
+  formula *in = &emitter_of(c)->work->formula;
+  const term *code = term_input(in, kind.boundary.mesh->boundary_code, 0);
+  const term *holds = term_binary(in, TERM_EQUAL, code, term_constant(in, kind.boundary.index + 1));
+  return tensor_object(scalar_tensor(c->work, holds, (place){kind.boundary.mesh, true}));
+}
+
+// Reductions ----------------------------------------------------------------------------------------------------------
+
+// Where the result is. A constant operand spreads over it.
+static place reduction_target(const call *c, tensor *value) {
+  const operand given = c->arguments[1];
+  if (!is_given(given)) return UNIFORM;
+  const place onto = as_space(given, c->name);
+  if (!is_per_item(onto)) fail_needing(given, c->name, "a mesh or a set here");
+  if (is_uniform(value->place)) value->place = onto;
+  require_same_domain(c, *value, onto);
+  return onto;
+}
+
+static object integral(const call *c) {
+  tensor value = real_argument(c, 0);
+  const place onto = reduction_target(c, &value);
+  value = on_points(c, 0, value);
+  return tensor_object(emit_operator(emitter_of(c), OP_INTEGRAL, &value, 1, value.shape, onto));
+}
+
+static object reduce(const call *c) {
+  emitter *out = emitter_of(c);
+  tensor value = real_argument(c, 0);
+  const place onto = reduction_target(c, &value);
+  if (is_uniform(value.place))
+    fail(c->arguments[0].at, "'%s' needs a field, not %s; %s(...) combines the entries of a tensor", c->name,
+         describe_tensor(value), c->name + sizeof "reduce");
+  if (same_place(value.place, onto)) return tensor_object(value);
+  if (value.place.faces) value = on_points(c, 0, value);
+  return tensor_object(c->variant == REDUCE_SUM ? emit_sum(out, value, onto)
+                                                : emit_extremum(out, c->variant, value, onto));
+}
+
+const builtin field_builtins[] = {
+    {"trace", trace, 1, {"u"}, 0},
+    {"neighbor", neighbor, 1, {"f"}, 0},
+    {"conservative", conservative, 1, {"f"}, 0},
+    {"lift", lift, 1, {"f"}, 0},
+    {"grad", derivative, 1, {"u", "common"}, OP_GRAD},
+    {"div", derivative, 1, {"F", "common"}, OP_DIV},
+    {"weak_div", weak_div, 1, {"F"}, 0},
+    {"interp", interp, 2, {"u", "space"}, 0},
+    {"project", project, 2, {"f", "space"}, 0},
+    {"coords", coords, 1, {"space"}, 0},
+    {"normal", face_geometry, 1, {"space"}, GEOMETRY_METRIC},
+    {"side", face_geometry, 1, {"space"}, GEOMETRY_SIDE},
+    {"on", on, 1, {"kind"}, 0},
+    {"integral", integral, 1, {"f", "onto"}, 0},
+    {"reduce_sum", reduce, 1, {"f", "onto"}, REDUCE_SUM},
+    {"reduce_min", reduce, 1, {"f", "onto"}, REDUCE_MIN},
+    {"reduce_max", reduce, 1, {"f", "onto"}, REDUCE_MAX},
+    {0},
+};

@@ -1,0 +1,92 @@
+// The functions of math.h and their kin. They act on each entry.
+#include <math.h>
+
+#include "builtins/builtins.h"
+#include "evaluate/arithmetic.h"
+
+static object apply_rule(const call *c, scalar_rule *rule) {
+  tensor operands[MAX_OPERANDS];
+  for (int i = 0; i < c->count; i++) operands[i] = real_argument(c, i);
+  return tensor_object(elementwise(c->work, c->name, rule, c->variant, operands, c->count));
+}
+
+static object one_term(const call *c) { return apply_rule(c, single_term); }
+
+builtin term_builtin(term_kind kind) {
+  const int arity = term_infos[kind].arity;
+  builtin function = {term_infos[kind].function, one_term, arity, {"x", arity > 1 ? "y" : NULL}, kind};
+  if (kind == TERM_ATAN2) function.parameters[0] = "y", function.parameters[1] = "x";
+  return function;
+}
+
+// Functions that are a few terms.
+typedef enum { SIGN, HYPOT, FMIN, FMAX, FDIM, FMA, IS_NAN, IS_INF, IS_FINITE } composite;
+
+static const term *sign_of(formula *in, const term *x) {
+  const term *zero = term_constant(in, 0);
+  const term *unless_positive = term_select(in, term_binary(in, TERM_LESS, x, zero), term_constant(in, -1), x);
+  return term_select(in, term_binary(in, TERM_LESS, zero, x), term_constant(in, 1), unless_positive);
+}
+
+// Scaled by the longer side, so that the squares neither overflow nor vanish.
+static const term *hypotenuse(formula *in, const term *x, const term *y) {
+  if (x->kind == TERM_CONSTANT && y->kind == TERM_CONSTANT) return term_constant(in, hypot(x->constant, y->constant));
+  const term *a = term_unary(in, TERM_ABS, x), *b = term_unary(in, TERM_ABS, y), *one = term_constant(in, 1);
+  const term *longer = term_binary(in, TERM_MAX, a, b), *shorter = term_binary(in, TERM_MIN, a, b);
+  const term *differ = term_binary(in, TERM_LESS, shorter, longer);
+  const term *ratio =
+      term_binary(in, TERM_DIV, term_select(in, differ, shorter, one), term_select(in, differ, longer, one));
+  const term *stretch = term_binary(in, TERM_ADD, one, term_binary(in, TERM_MUL, ratio, ratio));
+  return term_binary(in, TERM_MUL, longer, term_unary(in, TERM_SQRT, stretch));
+}
+
+static const term *is_number(formula *in, const term *x) { return term_binary(in, TERM_EQUAL, x, x); }
+
+static const term *ignoring_nan(formula *in, term_kind kind, const term *x, const term *y) {
+  return term_select(in, is_number(in, x), term_select(in, is_number(in, y), term_binary(in, kind, x, y), x), y);
+}
+
+static const term *composite_rule(formula *in, int variant, const term *const *entries) {
+  const term *x = entries[0], *y = entries[1];
+  switch ((composite)variant) {
+  case SIGN: return sign_of(in, x);
+  case HYPOT: return hypotenuse(in, x, y);
+  case FMIN: return ignoring_nan(in, TERM_MIN, x, y);
+  case FMAX: return ignoring_nan(in, TERM_MAX, x, y);
+  case FDIM:
+    return term_select(in, term_binary(in, TERM_LESS_EQUAL, x, y), term_constant(in, 0),
+                       term_binary(in, TERM_SUB, x, y));
+  case FMA: return term_binary(in, TERM_ADD, term_binary(in, TERM_MUL, x, y), entries[2]);
+  case IS_NAN: return term_unary(in, TERM_NOT, is_number(in, x));
+  default:
+    return term_binary(in, variant == IS_INF ? TERM_EQUAL : TERM_LESS, term_unary(in, TERM_ABS, x),
+                       term_constant(in, INFINITY));
+  }
+}
+
+static object few_terms(const call *c) { return apply_rule(c, composite_rule); }
+
+static const term *gamma_rule(formula *in, int is_logarithm, const term *const *entries) {
+  return term_constant(in, (is_logarithm ? lgamma : tgamma)(entries[0]->constant));
+}
+
+static object gamma_function(const call *c) {
+  if (!is_known(real_argument(c, 0))) fail(c->arguments[0].at, "'%s' takes only constants", c->name);
+  return apply_rule(c, gamma_rule);
+}
+
+const builtin math_builtins[] = {
+    {"fabs", one_term, 1, {"x"}, TERM_ABS},
+    {"sign", few_terms, 1, {"x"}, SIGN},
+    {"hypot", few_terms, 2, {"x", "y"}, HYPOT},
+    {"fmin", few_terms, 2, {"x", "y"}, FMIN},
+    {"fmax", few_terms, 2, {"x", "y"}, FMAX},
+    {"fdim", few_terms, 2, {"x", "y"}, FDIM},
+    {"fma", few_terms, 3, {"x", "y", "z"}, FMA},
+    {"isnan", few_terms, 1, {"x"}, IS_NAN},
+    {"isinf", few_terms, 1, {"x"}, IS_INF},
+    {"isfinite", few_terms, 1, {"x"}, IS_FINITE},
+    {"tgamma", gamma_function, 1, {"x"}, false},
+    {"lgamma", gamma_function, 1, {"x"}, true},
+    {0},
+};

@@ -1,0 +1,176 @@
+// Linear algebra on the tensor at a point.
+#include <math.h>
+
+#include "builtins/builtins.h"
+#include "evaluate/arithmetic.h"
+
+static object dot(const call *c) {
+  const tensor a = real_argument(c, 0), b = real_argument(c, 1);
+  if (!a.shape.rank || !b.shape.rank) return tensor_object(apply_infix(c->work, TOKEN_STAR, a, b));
+  if (b.shape.rank > 2) fail_needing(c->arguments[1], c->name, "a scalar, a vector or a matrix here");
+  return tensor_object(matrix_product(c->work, c->name, a, b));
+}
+
+static object norm(const call *c) {
+  tensor value = real_argument(c, 0);
+  if (!value.shape.rank) return tensor_object(elementwise(c->work, c->name, single_term, TERM_ABS, &value, 1));
+  value.shape = vector_shape(size_of(value.shape));
+  const tensor square = matrix_product(c->work, c->name, value, value);
+  return tensor_object(elementwise(c->work, c->name, single_term, TERM_SQRT, &square, 1));
+}
+
+static object outer(const call *c) {
+  const tensor a = real_argument(c, 0), b = real_argument(c, 1);
+  const tensor result =
+      new_tensor(c->work, join_shapes(c->work, a.shape, b.shape), common_place(a.place, b.place, c->at));
+  for (int i = 0, width = size_of(b.shape); i < size_of(a.shape); i++)
+    for (int j = 0; j < width; j++) result.terms[i * width + j] = multiply_entries(c->work, a, i, b, j);
+  return tensor_object(result);
+}
+
+static const term *wedge(workspace *work, tensor a, tensor b, int i, int j) {
+  const term *forward = multiply_entries(work, a, i, b, j);
+  return term_binary(&work->formula, TERM_SUB, forward, multiply_entries(work, a, j, b, i));
+}
+
+static object cross(const call *c) {
+  const tensor a = real_argument(c, 0), b = real_argument(c, 1);
+  const bool is_plane = same_shape(a.shape, vector_shape(2));
+  if (!same_shape(a.shape, b.shape) || !(is_plane || same_shape(a.shape, vector_shape(3))))
+    fail(c->at, "'cross' needs two vectors of length 3, or of length 2, but has %s and %s", describe_tensor(a),
+         describe_tensor(b));
+  const place at = common_place(a.place, b.place, c->at);
+  if (is_plane) return tensor_object(scalar_tensor(c->work, wedge(c->work, a, b, 0, 1), at));
+  const tensor result = new_tensor(c->work, a.shape, at);
+  for (int i = 0; i < 3; i++) result.terms[i] = wedge(c->work, a, b, (i + 1) % 3, (i + 2) % 3);
+  return tensor_object(result);
+}
+
+static tensor diagonal_matrix(workspace *work, tensor diagonal) {
+  const int order = diagonal.shape.extents[0];
+  tensor result = filled_tensor(work, add_axis(work, diagonal.shape, order), number_tensor(work, 0));
+  result.place = diagonal.place;
+  for (int i = 0; i < order; i++) result.terms[i * order + i] = diagonal.terms[i];
+  return result;
+}
+
+static object eye(const call *c) {
+  const shape diagonal = vector_shape(as_integer_in(c->arguments[0], "the size", 0, MAX_ENTRIES));
+  return tensor_object(diagonal_matrix(c->work, filled_tensor(c->work, diagonal, number_tensor(c->work, 1))));
+}
+
+static tensor vector_or_matrix(const call *c, int index) {
+  const tensor value = real_argument(c, index);
+  if (value.shape.rank != 1 && value.shape.rank != 2)
+    fail_needing(c->arguments[index], c->name, "a vector or a matrix");
+  return value;
+}
+
+static object diag(const call *c) {
+  const tensor value = vector_or_matrix(c, 0);
+  if (value.shape.rank == 1) return tensor_object(diagonal_matrix(c->work, value));
+  const int width = value.shape.extents[1], count = DG_MIN(value.shape.extents[0], width);
+  const tensor result = new_tensor(c->work, vector_shape(count), value.place);
+  for (int i = 0; i < count; i++) result.terms[i] = value.terms[i * width + i];
+  return tensor_object(result);
+}
+
+// A vector counts as one row.
+static tensor kronecker(workspace *work, tensor a, tensor b) {
+  const int a_rows = a.shape.rank == 2 ? a.shape.extents[0] : 1, a_columns = last_extent(a.shape);
+  const int b_rows = b.shape.rank == 2 ? b.shape.extents[0] : 1, b_columns = last_extent(b.shape);
+  const shape rows = a.shape.rank + b.shape.rank > 2 ? add_axis(work, SCALAR, (int64_t)a_rows * b_rows) : SCALAR;
+  const shape whole = add_axis(work, rows, (int64_t)a_columns * b_columns);
+  const tensor result = new_tensor(work, whole, common_place(a.place, b.place, here(work)));
+  for (int i = 0; i < size_of(whole); i++) {
+    const int row = i / last_extent(whole), column = i % last_extent(whole);
+    result.terms[i] = multiply_entries(work, a, row / b_rows * a_columns + column / b_columns, b,
+                                       row % b_rows * b_columns + column % b_columns);
+  }
+  return result;
+}
+
+static object kron(const call *c) {
+  tensor result = vector_or_matrix(c, 0);
+  for (int i = 1; i < c->count; i++) result = kronecker(c->work, result, vector_or_matrix(c, i));
+  return tensor_object(result);
+}
+
+static tensor square_argument(const call *c) {
+  const tensor value = real_argument(c, 0);
+  const int64_t order = value.shape.extents[0];
+  if (value.shape.rank != 2 || value.shape.extents[1] != order || !order)
+    fail_needing(c->arguments[0], c->name, "a square matrix");
+  if (!is_known(value) && order > MAX_RUN_TIME_ORDER)
+    fail(c->at, "'%s' takes a matrix larger than %d by %d only if it is constant", c->name, MAX_RUN_TIME_ORDER,
+         MAX_RUN_TIME_ORDER);
+  spend(c->work, order * order * order / 32);
+  return value;
+}
+
+// The determinant without the rows and columns whose bits are set, by Laplace's expansion: it needs no pivots, so every
+// point does the same work, and equal minors become one term.
+static const term *minor_of(workspace *work, tensor a, unsigned rows, unsigned columns) {
+  const int order = a.shape.extents[0], row = __builtin_ctz(~rows);
+  const term *sum = term_constant(&work->formula, row >= order);
+  for (int column = 0, position = 0; row < order && column < order; column++) {
+    if (columns >> column & 1) continue;
+    const term *rest = minor_of(work, a, rows | 1U << row, columns | 1U << column);
+    const term *product = multiply_entries(work, a, row * order + column, (tensor){vector_shape(1), .terms = &rest}, 0);
+    sum = term_binary(&work->formula, position++ % 2 ? TERM_SUB : TERM_ADD, sum, product);
+  }
+  return sum;
+}
+
+// By elimination with partial pivoting, which destroys the matrix.
+static double known_determinant(dg_matrix a) {
+  double product = 1;
+  for (int k = 0; k < a.rows && product != 0; k++) {
+    double *top = dg_row(a, k), *pivot = top;
+    for (int i = k + 1; i < a.rows; i++)
+      if (fabs(dg_row(a, i)[k]) > fabs(pivot[k])) pivot = dg_row(a, i);
+    for (int j = k; j < a.columns && pivot != top; j++) {
+      const double moved = top[j];
+      top[j] = pivot[j];
+      pivot[j] = moved;
+    }
+    product *= pivot == top ? top[k] : -top[k];
+    for (int i = k + 1; i < a.rows && top[k] != 0; i++) {
+      const double factor = dg_row(a, i)[k] / top[k];
+      for (int j = k; j < a.columns; j++) dg_row(a, i)[j] -= factor * top[j];
+    }
+  }
+  return product;
+}
+
+static object determinant(const call *c) {
+  const tensor a = square_argument(c);
+  if (is_known(a) && a.shape.extents[0] > 3)
+    return tensor_object(number_tensor(c->work, known_determinant(known_matrix(a))));
+  return tensor_object(scalar_tensor(c->work, minor_of(c->work, a, 0, 0), a.place));
+}
+
+static object inverse(const call *c) {
+  const tensor a = square_argument(c);
+  if (is_known(a)) {
+    const dg_matrix known = dg_inverse(&compiler_arena, known_matrix(a));
+    if (!known.entries) fail(c->arguments[0].at, "this matrix is singular, so it has no inverse");
+    return tensor_object(constant_tensor(c->work, a.shape, known.entries));
+  }
+  const tensor adjugate = new_tensor(c->work, a.shape, a.place);
+  for (int i = 0, order = a.shape.extents[0]; i < order; i++) {
+    for (int j = 0; j < order; j++) {
+      const term *minor = minor_of(c->work, a, 1U << j, 1U << i);
+      adjugate.terms[i * order + j] = (i + j) % 2 ? term_unary(&c->work->formula, TERM_NEG, minor) : minor;
+    }
+  }
+  return tensor_object(apply_infix(c->work, TOKEN_SLASH, adjugate, determinant(c).tensor));
+}
+
+const builtin matrix_builtins[] = {
+    {"dot", dot, 2, {"a", "b"}, 0},     {"norm", norm, 1, {"x"}, 0},
+    {"outer", outer, 2, {"a", "b"}, 0}, {"cross", cross, 2, {"a", "b"}, 0},
+    {"eye", eye, 1, {"n"}, 0},          {"diag", diag, 1, {"x"}, 0},
+    {"kron", kron, 1, {0}, 0},          {"det", determinant, 1, {"a"}, 0},
+    {"inv", inverse, 1, {"a"}, 0},      {0},
+};

@@ -1,0 +1,89 @@
+// Describing spaces, and asking about them.
+#include "builtins/builtins.h"
+
+static object recipe_object(const space *over, dg_recipe points) {
+  space_recipe *recipe = NEW(space_recipe, 1);
+  *recipe = (space_recipe){over, points};
+  return (object){OBJECT_RECIPE, .recipe = recipe};
+}
+
+static const space *space_argument(const call *c, space_kind kind, const char *wanted) {
+  const object given = c->arguments[0].value;
+  if (given.kind != OBJECT_SPACE || is_uniform(given.space) || given.space.faces || given.space.space->kind != kind)
+    fail_needing(c->arguments[0], c->name, wanted);
+  return given.space.space;
+}
+
+static int order_argument(const call *c, const space *mesh, dg_family family) {
+  const int least = family == DG_LOBATTO;
+  DG_EACH_SHAPE (each, mesh->shapes) {
+    if (!dg_shape_is_tensor(each))
+      return as_integer_in(c->arguments[1], format("the order on a %s", dg_shapes[each].name), least,
+                           MAX_SIMPLEX_ORDER);
+  }
+  return as_integer_in(c->arguments[1], least ? "the order with Lobatto points" : "the order", least, MAX_TENSOR_ORDER);
+}
+
+static bool uses_simplex(unsigned shapes, dg_shape simplex) {
+  DG_EACH_SHAPE (each, shapes) {
+    for (int face = 0; face < dg_shapes[each].face_count; face++)
+      if (each == simplex || dg_shapes[each].faces[face].shape == simplex) return true;
+  }
+  return false;
+}
+
+// No entries stand for the default nodes.
+static dg_matrix own_nodes(const call *c, operand given, const space *mesh, dg_shape simplex, int order) {
+  if (!is_given(given) || given.value.kind == OBJECT_FAMILY) return (dg_matrix){0};
+  const char *name = dg_shapes[simplex].name;
+  const tensor nodes = as_reals(given, name);
+  if (nodes.shape.rank != 2 || !is_known(nodes))
+    fail_needing(given, name, "a constant matrix with a row for each node");
+  if (!uses_simplex(mesh->shapes, simplex)) return (dg_matrix){0};
+  spend(c->work, (int64_t)size_of(nodes.shape) * 256);
+  const dg_matrix matrix = known_matrix(nodes);
+  const char *fault = dg_fault_in_nodes(&compiler_arena, simplex, order, matrix);
+  if (fault) fail(given.at, "these cannot be the nodes of a %s at order %d: %s", name, order, fault);
+  return matrix;
+}
+
+static object nodal(const call *c) {
+  const space *mesh = space_argument(c, SPACE_MESH, "a mesh");
+  const operand family = c->arguments[2];
+  if (is_given(family) && family.value.kind != OBJECT_FAMILY)
+    fail_needing(family, c->name, "'gauss' or 'lobatto' here");
+  dg_recipe points = {.family = is_given(family) ? family.value.family : DG_GAUSS, .degree = DG_NODAL};
+  points.order = order_argument(c, mesh, points.family);
+  points.tri = own_nodes(c, c->arguments[3], mesh, DG_TRI, points.order);
+  points.tet = own_nodes(c, c->arguments[4], mesh, DG_TET, points.order);
+  return recipe_object(mesh, points);
+}
+
+static object quadrature(const call *c) {
+  const space *over = space_argument(c, SPACE_NODAL, "a nodal space");
+  return recipe_object(over, (dg_recipe){.degree = as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE)});
+}
+
+static object faces(const call *c) {
+  const place of = as_space(c->arguments[0], c->name);
+  if (!has_points(of) || of.faces) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  return space_object((place){of.space, true});
+}
+
+static object dim(const call *c) {
+  const operand of = c->arguments[0];
+  if (of.value.kind == OBJECT_SHAPE || of.value.kind == OBJECT_LIST)
+    return tensor_object(number_tensor(c->work, dim_of_shapes(as_shapes(of, c->name))));
+  if (of.value.kind == OBJECT_TENSOR) fail(of.at, "'dim' needs a mesh or a space; len(x) is the length of a tensor");
+  const space *domain = as_space(of, c->name).space->domain;
+  if (domain->kind != SPACE_MESH) fail_needing(of, c->name, "a mesh, or a space on one");
+  return tensor_object(number_tensor(c->work, domain->dim));
+}
+
+const builtin space_builtins[] = {
+    {"nodal", nodal, 2, {"mesh", "order", "family", "tri", "tet"}, 0},
+    {"quadrature", quadrature, 2, {"space", "degree"}, 0},
+    {"faces", faces, 1, {"space"}, 0},
+    {"dim", dim, 1, {"space"}, 0},
+    {0},
+};

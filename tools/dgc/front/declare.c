@@ -1,0 +1,202 @@
+// The declarations of a file, other than kernels and schedules.
+#include "program.h"
+
+typedef struct {
+  program *whole;
+  scope *names;
+  const declaration *node;
+} declaring;
+
+static void declare_file(program *whole, program_file *file);
+
+_Noreturn static void refuse_duplicate(identifier again, MlirLocation first) {
+  report_error(again.at, "'%s' is already declared", again.name);
+  report_note(first, "the first '%s' is here", again.name);
+  give_up();
+}
+
+void claim_symbol(program *whole, const declaration *node) {
+  const declaration *first = TABLE_FIND(&whole->symbols, node->declared.name);
+  if (first) refuse_duplicate(node->declared, first->declared.at);
+  *TABLE_SLOT(&whole->symbols, node->declared.name) = (void *)node;
+}
+
+void require_distinct_formals(const declaration *node) {
+  table seen = {0};
+  EACH (each, node->formals) {
+    const formal *first = TABLE_FIND(&seen, each->declared.name);
+    if (first) refuse_duplicate(each->declared, first->declared.at);
+    *TABLE_SLOT(&seen, each->declared.name) = each;
+  }
+}
+
+_Noreturn static void refuse_second_const(identifier again, const binding *imported) {
+  report_error(again.at, "the imported constant '%s' cannot be declared again; change it with -D %s=...", again.name,
+               again.name);
+  report_note(imported->declared.at, "it is declared here");
+  give_up();
+}
+
+static binding *declare_name(const declaring *d, binding_kind kind, identifier declared) {
+  const binding *own = find_here(d->names, declared.name), *imported = find_here(d->names->parent, declared.name);
+  if (own) refuse_duplicate(declared, own->declared.at);
+  if (imported && imported->kind == BINDING_CONST && kind == BINDING_CONST) refuse_second_const(declared, imported);
+  binding *name = add_binding(d->names, kind, declared);
+  name->hidden = imported;
+  return name;
+}
+
+static operand evaluate_here(const declaring *d, const expression *value) {
+  evaluator e = evaluator_in(d->whole, d->names);
+  return evaluate(&e, value);
+}
+
+static void declare_const(const declaring *d) {
+  const expression *value = d->node->value;
+  EACH (each, d->whole->definitions) {
+    if (each->label.name == d->node->declared.name) value = each->value;
+  }
+  const object result = evaluate_here(d, value).value;
+  define(declare_name(d, BINDING_CONST, d->node->declared), result);
+}
+
+static void declare_import(const declaring *d) {
+  program_file *imported = d->node->imported;
+  if (!imported->scope) declare_file(d->whole, imported);
+  const scope *theirs = imported->scope;
+  d->whole->work.formula.location = d->node->at;
+  spend(&d->whole->work, 32 * (theirs->in_order.count + theirs->parent->in_order.count));
+  import_names(d->names, theirs);
+  EACH (own, d->names->in_order) {
+    const binding *other = find_here(d->names->parent, (*own)->declared.name);
+    if (!other || other->declared.at.ptr == (*own)->declared.at.ptr) continue;
+    if (other->kind == BINDING_CONST && (*own)->kind == BINDING_CONST) refuse_second_const((*own)->declared, other);
+  }
+}
+
+// A mesh or set is its own domain; other spaces start as a copy of the one they are over.
+static space *declare_space_symbol(const declaring *d, space_kind kind, const space *over) {
+  claim_symbol(d->whole, d->node);
+  space *declared = NEW(space, 1);
+  *declared = over ? *over : (space){.domain = declared};
+  declared->kind = kind;
+  declared->name = d->node->declared.name;
+  define(declare_name(d, BINDING_GLOBAL, d->node->declared), space_object((place){declared, false}));
+  PUSH(d->whole->spaces, declared);
+  return declared;
+}
+
+static void declare_mesh(const declaring *d) {
+  program *whole = d->whole;
+  whole->last_mesh = (mesh_in_progress){.is_declared = true};
+  const unsigned shapes = as_shapes(evaluate_here(d, d->node->value), "mesh");
+  space *mesh = declare_space_symbol(d, SPACE_MESH, NULL);
+  mesh->shapes = shapes;
+  mesh->dim = dim_of_shapes(shapes);
+  mesh->boundary_code = mlirBlockAddArgument(whole->stand_ins, field_type((site){mesh->name, true}, 1), d->node->at);
+  const builder at = at_module_end(whole, d->node->declared.at);
+  whole->last_mesh.op = build_mesh(&at, mesh->name, shapes);
+  whole->last_mesh.space = mesh;
+}
+
+static void declare_set(const declaring *d) {
+  if (d->node->value) fail_unsupported(d->node->value->at, "a product of sets");
+  const builder at = at_module_end(d->whole, d->node->declared.at);
+  build_set(&at, declare_space_symbol(d, SPACE_SET, NULL)->name);
+}
+
+static void declare_space(const declaring *d) {
+  const operand given = evaluate_here(d, d->node->value);
+  if (given.value.kind == OBJECT_SPACE && !is_uniform(given.value.space)) {
+    define(declare_name(d, BINDING_GLOBAL, d->node->declared), given.value);
+    return;
+  }
+  if (given.value.kind != OBJECT_RECIPE) fail_needing(given, "space", "nodal(...), quadrature(...) or faces(...)");
+  const space_recipe *recipe = given.value.recipe;
+  const bool is_nodal = recipe->points.degree == DG_NODAL;
+  space *declared = declare_space_symbol(d, is_nodal ? SPACE_NODAL : SPACE_QUADRATURE, recipe->over);
+  const builder at = at_module_end(d->whole, d->node->declared.at);
+  if (is_nodal) {
+    declared->nodal = declared;
+    build_nodal(&at, declared->name, recipe->over->name, &recipe->points);
+  } else {
+    build_quadrature(&at, declared->name, recipe->over->name, recipe->points.degree);
+  }
+}
+
+static void declare_boundary(const declaring *d) {
+  mesh_in_progress *mesh = &d->whole->last_mesh;
+  if (!mesh->is_declared)
+    fail(d->node->at, "kinds of boundary belong to the mesh declared before them, and there is none");
+  if (!mesh->space) give_up();
+  EACH (kind, d->node->kinds) {
+    if (mesh->boundaries.count == MAX_BOUNDARY_KINDS)
+      fail(kind->at, "a mesh has at most %d kinds of boundary; several groups can share one", MAX_BOUNDARY_KINDS);
+    if (find_word(kind->name, mesh->boundaries.items, mesh->boundaries.count) >= 0)
+      fail(kind->at, "%s already has the kind of boundary '%s'", mesh->space->name, kind->name);
+    define(declare_name(d, BINDING_GLOBAL, *kind),
+           (object){OBJECT_BOUNDARY, .boundary = {mesh->space, mesh->boundaries.count}});
+    PUSH(mesh->boundaries, kind->name);
+  }
+  mesh_set_boundaries(mesh->op, mesh->boundaries);
+}
+
+static void declare_function(const declaring *d) {
+  require_distinct_formals(d->node);
+  define(declare_name(d, BINDING_GLOBAL, d->node->declared),
+         (object){OBJECT_FUNCTION, .function = {d->node, d->names}});
+}
+
+static void declare(void *context) {
+  const declaring *d = context;
+  switch (d->node->kind) {
+  case DECLARATION_CONST: declare_const(d); break;
+  case DECLARATION_IMPORT: declare_import(d); break;
+  case DECLARATION_MESH: declare_mesh(d); break;
+  case DECLARATION_SET: declare_set(d); break;
+  case DECLARATION_SPACE: declare_space(d); break;
+  case DECLARATION_BOUNDARY: declare_boundary(d); break;
+  case DECLARATION_FN: declare_function(d); break;
+  case DECLARATION_KERNEL: declare_kernel(d->whole, d->names, d->node); break;
+  case DECLARATION_OPERATOR: fail_unsupported(d->node->at, "'operator'");
+  case DECLARATION_EXTERN: fail_unsupported(d->node->at, "'extern'");
+  default: break; // schedules wait until every kernel is known
+  }
+}
+
+// So that their uses raise no more errors.
+static void declare_unsound_names(scope *names, const declaration *node) {
+  if (node->kind == DECLARATION_KERNEL || node->kind == DECLARATION_IMPORT) return;
+  const identifier_list declared =
+      node->kinds.count ? node->kinds : LIST_OF(identifier_list, identifier, node->declared);
+  EACH (name, declared) {
+    if (!find_here(names, name->name)) add_binding(names, BINDING_GLOBAL, *name);
+  }
+}
+
+static void declare_file(program *whole, program_file *file) {
+  file->scope = new_file_scope(whole->builtins);
+  EACH (node, file->declarations) {
+    if (!attempt(declare, &(declaring){whole, file->scope, *node})) declare_unsound_names(file->scope, *node);
+  }
+}
+
+static void check_definitions(const program *whole) {
+  string_list constants = {0};
+  EACH (file, whole->files) {
+    EACH (node, (*file)->declarations) {
+      if ((*node)->kind == DECLARATION_CONST) PUSH(constants, (*node)->declared.name);
+    }
+  }
+  EACH (each, whole->definitions) {
+    const identifier name = each->label;
+    if (find_word(name.name, constants.items, constants.count) < 0)
+      report_error(name.at, "the program has no 'const %s' for -D to replace%s", name.name,
+                   suggestion(name.name, constants));
+  }
+}
+
+void declare_program(program *whole) {
+  check_definitions(whole);
+  declare_file(whole, whole->main);
+}

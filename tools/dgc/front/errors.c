@@ -1,0 +1,155 @@
+#include "errors.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <setjmp.h>
+#include <string.h>
+
+#include "front.h"
+#include "size_limits.h"
+#include "support/table.h"
+
+typedef struct {
+  const char *function;
+  MlirLocation at;
+} active_call;
+
+static struct {
+  jmp_buf *escape; // of the innermost attempt
+  bool halted, last_was_printed;
+  int count;
+  table reported; // locations
+  LIST(active_call) calls;
+} errors;
+
+bool attempt(void (*work)(void *context), void *context) {
+  jmp_buf escape;
+  jmp_buf *const outer = errors.escape;
+  const int64_t depth = errors.calls.count;
+  errors.escape = &escape;
+  if (setjmp(escape)) {
+    errors.escape = outer;
+    errors.calls.count = depth;
+    if (errors.halted && outer) give_up();
+    return false;
+  }
+  work(context);
+  errors.escape = outer;
+  return true;
+}
+
+void give_up(void) {
+  assert(has_errors());
+  longjmp(*errors.escape, 1);
+}
+
+// Innermost first. The middle of a long chain is left out.
+static void print_calls(void) {
+  enum { SHOWN_AT_EACH_END = 4 };
+  const int64_t count = errors.calls.count, hidden = count - 2 * (int64_t)SHOWN_AT_EACH_END;
+  for (int64_t i = count - 1; i >= 0; i--) {
+    if (hidden > 1 && i == count - 1 - SHOWN_AT_EACH_END) {
+      report_note(NOWHERE, "and through %s more", counted(hidden, "call"));
+      i -= hidden;
+    }
+    report_note(errors.calls.items[i].at, "in this call to '%s'", errors.calls.items[i].function);
+  }
+}
+
+__attribute__((format(printf, 2, 0))) static void print_error(MlirLocation at, const char *pattern, va_list arguments) {
+  void **reported = TABLE_SLOT(&errors.reported, at);
+  errors.last_was_printed = !*reported || mlirLocationIsNull(at);
+  if (!errors.last_was_printed) return;
+  *reported = &errors;
+  if (++errors.count > MAX_ERRORS) {
+    print_diagnostic(NOWHERE, "note", format("stopping after %d errors", MAX_ERRORS));
+    errors.halted = true;
+    return;
+  }
+  text message = {0};
+  text_vprint(&message, pattern, arguments);
+  print_diagnostic(at, "error", text_string(&message));
+  print_calls();
+}
+
+void report_error(MlirLocation at, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  print_error(at, pattern, arguments);
+  va_end(arguments);
+  if (errors.halted) give_up();
+}
+
+void fail(MlirLocation at, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  print_error(at, pattern, arguments);
+  va_end(arguments);
+  give_up();
+}
+
+void fail_for_good(MlirLocation at, const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  print_error(at, pattern, arguments);
+  va_end(arguments);
+  errors.halted = true;
+  give_up();
+}
+
+void fail_unsupported(MlirLocation at, const char *what) {
+  fail(at, "%s is not supported by this version of dgc", what);
+}
+
+void report_note(MlirLocation at, const char *pattern, ...) {
+  if (!errors.last_was_printed) return;
+  text message = {0};
+  va_list arguments;
+  va_start(arguments, pattern);
+  text_vprint(&message, pattern, arguments);
+  va_end(arguments);
+  print_diagnostic(at, "note", text_string(&message));
+}
+
+bool has_errors(void) { return errors.count > 0; }
+bool is_reported(MlirLocation at) { return TABLE_FIND(&errors.reported, at); }
+
+void enter_call(const char *function, MlirLocation at) { PUSH(errors.calls, (active_call){function, at}); }
+void leave_call(void) { errors.calls.count--; }
+int call_depth(void) { return errors.calls.count; }
+
+// Insertions, deletions, changes and swaps of neighbours. Case is free.
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+  int rows[3][MAX_NAME_BYTES + 1] = {0};
+  for (int i = 0; i <= a_length; i++) {
+    int *row = rows[i % 3];
+    const int *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+    for (int j = 0; j <= b_length; j++) {
+      row[j] = i + j;
+      if (!i || !j) continue;
+      const bool differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+      row[j] = DG_MIN(above[j - 1] + differs, DG_MIN(above[j], row[j - 1]) + 1);
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = DG_MIN(row[j], two_above[j - 2] + 1);
+    }
+  }
+  return rows[a_length % 3][b_length];
+}
+
+const char *suggestion(const char *misspelt, string_list candidates) {
+  const int length = strnlen(misspelt, MAX_NAME_BYTES);
+  const char *best = NULL;
+  int tolerance = DG_MIN(length / 3, 3);
+  EACH (candidate, candidates) {
+    const int other_length = strnlen(*candidate, MAX_NAME_BYTES);
+    if (other_length > length + tolerance || other_length < length - tolerance) continue;
+    const int distance = edit_distance(misspelt, length, *candidate, other_length);
+    if (distance > tolerance) continue;
+    best = *candidate;
+    tolerance = distance - 1;
+  }
+  return best ? format("; did you mean '%s'?", best) : "";
+}
+
+const char *counted(int64_t count, const char *noun) {
+  return format("%lld %s%s", (long long)count, noun, count == 1 ? "" : "s");
+}

@@ -1,0 +1,108 @@
+// Calls: matching arguments to parameters, and inlining the user's functions.
+#include "builtins/builtins.h"
+#include "evaluate/arithmetic.h"
+#include "evaluate/evaluator.h"
+
+enum { CALL_STEPS = 64, ARGUMENT_STEPS = 32 };
+
+typedef struct {
+  const char *name;
+  string_list parameters;
+  int required;
+  bool is_variadic;
+} signature;
+
+static signature signature_of(object callee, MlirLocation at) {
+  signature of = {0};
+  if (callee.kind == OBJECT_FUNCTION) {
+    const declaration *definition = callee.function.definition;
+    EACH (each, definition->formals) PUSH(of.parameters, each->declared.name);
+    return (signature){definition->declared.name, of.parameters, of.parameters.count, false};
+  }
+  if (callee.kind != OBJECT_BUILTIN) fail(at, "this is %s, which cannot be called", describe(callee));
+  const builtin *info = callee.builtin;
+  for (int i = 0; i < MAX_PARAMETERS && info->parameters[i]; i++) PUSH(of.parameters, info->parameters[i]);
+  return (signature){info->name, of.parameters, info->required, !of.parameters.count};
+}
+
+static const char *signature_spelling(const signature *of) {
+  text out = {0};
+  for (int i = 0; i < of->parameters.count; i++) text_print(&out, "%s%s", i ? ", " : "", of->parameters.items[i]);
+  return format("%s(%s)", of->name, of->is_variadic ? "..." : text_string(&out));
+}
+
+static int find_parameter(const signature *of, identifier label) {
+  const int index = find_word(label.name, of->parameters.items, of->parameters.count);
+  if (index >= 0) return index;
+  fail(label.at, "%s has no parameter '%s'%s", signature_spelling(of), label.name,
+       suggestion(label.name, of->parameters));
+}
+
+// One for each parameter, with a null location where none was given.
+static operand *evaluate_arguments(evaluator *e, const expression *node, const signature *of, int count) {
+  spend(work_at(e, node->at), ARGUMENT_STEPS * (int64_t)count);
+  operand *arguments = NEW(operand, DG_MAX(count, of->required));
+  for (int i = 0; i < node->call.arguments.count; i++) {
+    const labelled given = node->call.arguments.items[i];
+    const int index = given.label.name ? find_parameter(of, given.label) : i;
+    if (index >= count)
+      fail(given.value->at, "too many arguments: %s takes %d, but is given %d", signature_spelling(of), count,
+           (int)node->call.arguments.count);
+    if (is_given(arguments[index])) fail(given.label.at, "'%s' is given twice", given.label.name);
+    arguments[index] = evaluate(e, given.value);
+  }
+  for (int i = 0; i < of->required; i++) {
+    if (is_given(arguments[i])) continue;
+    if (of->is_variadic) fail(node->at, "'%s' needs at least %s", of->name, counted(of->required, "argument"));
+    fail(node->at, "too few arguments: %s is not given '%s'", signature_spelling(of), of->parameters.items[i]);
+  }
+  return arguments;
+}
+
+// The last return needs no guard: it is what is left.
+static object returned_value(const evaluator *e, const frame *finished) {
+  operand result = finished->returns.items[finished->returns.count - 1].value;
+  for (int64_t i = finished->returns.count - 2; i >= 0; i--) {
+    const guarded_return *earlier = &finished->returns.items[i];
+    const tensor then = as_tensor(earlier->value, "if"), otherwise = as_tensor(result, "if");
+    result.value = tensor_object(choose(work_at(e, earlier->value.at), earlier->guard, then, otherwise));
+  }
+  return result.value;
+}
+
+static object inline_function(const evaluator *e, object callee, const operand *arguments, MlirLocation at) {
+  const declaration *definition = callee.function.definition;
+  const identifier declared = definition->declared;
+  if (call_depth() == MAX_CALL_DEPTH)
+    fail_for_good(at, "calls go more than %d deep; '%s' is inlined, so its recursion must end at compile time",
+                  MAX_CALL_DEPTH, declared.name);
+  spend(work_at(e, at), CALL_STEPS);
+  frame active = {.guard = scalar_tensor(e->work, term_truth(&e->work->formula, true), UNIFORM)};
+  evaluator inner = *e;
+  inner.frame = &active;
+  inner.scope = new_scope(callee.function.scope);
+  for (int i = 0; i < definition->formals.count; i++)
+    define(add_binding(inner.scope, BINDING_LOCAL, definition->formals.items[i].declared), arguments[i].value);
+  enter_call(declared.name, at);
+  if (!run_statements(&inner, definition->body)) fail(declared.at, "'%s' can end without a 'return'", declared.name);
+  const object result = returned_value(e, &active);
+  leave_call();
+  return result;
+}
+
+object evaluate_call(evaluator *e, const expression *node) {
+  const object callee = evaluate(e, node->call.callee).value;
+  const signature of = signature_of(callee, node->at);
+  const int count = of.is_variadic ? node->call.arguments.count : of.parameters.count;
+  const operand *arguments = evaluate_arguments(e, node, &of, count);
+  if (callee.kind == OBJECT_FUNCTION) return inline_function(e, callee, arguments, node->at);
+  const call request = {.work = work_at(e, node->at),
+                        .out = e->kernel ? &e->kernel->out : NULL,
+                        .spaces = e->spaces,
+                        .name = of.name,
+                        .variant = callee.builtin->variant,
+                        .at = node->at,
+                        .arguments = arguments,
+                        .count = count};
+  return callee.builtin->apply(&request);
+}

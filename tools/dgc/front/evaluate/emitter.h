@@ -1,0 +1,44 @@
+// Turns lazy tensors into the ops of one kernel. It remembers which field holds each term and what each operator gave,
+// so that nothing is emitted twice.
+#pragma once
+
+#include "evaluate/tensor.h"
+
+typedef struct {
+  workspace *work;
+  MlirBlock body;
+  table holders;   // term and site -> the input term of the field that holds it
+  table copies;    // site and terms -> the map that has exactly those
+  table results;   // operator, site and operands -> its op
+  table images;    // operator, site and one term -> that component of a result
+  table claimed;   // fields that a statement has written
+  table wishes;    // term -> the name of the lazy `let` that it belongs to
+  table standings; // field -> how firmly it is named
+} emitter;
+
+// A later name replaces an earlier one only if it is firmer.
+typedef enum { NAME_IN_FUNCTION = 1, NAME_IN_KERNEL, NAME_IN_SCHEDULE } name_standing;
+
+// Fails unless a field can have this shape.
+void check_field_shape(shape of, MlirLocation at);
+
+tensor field_tensor(workspace *work, MlirValue field, shape of, place at);
+
+// Operands broadcast to their places, which are the caller's to check.
+tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int count, shape result, place onto);
+tensor emit_sum(emitter *out, tensor operand, place onto);
+tensor emit_geometry(emitter *out, geometry_kind kind, place at);
+
+// For what acts on each component alone and leaves constants as they are: OP_TRACE, OP_INTERP, OP_NEIGHBOR, and a
+// minimum or maximum. Constant and repeated components cost nothing.
+tensor emit_transfer(emitter *out, op_kind kind, tensor operand, place onto);
+tensor emit_extremum(emitter *out, reduce_kind kind, tensor operand, place onto);
+
+// The value of a `let`. In a function it stays lazy; otherwise what it computes becomes a field.
+tensor emit_let(emitter *out, tensor value, const char *name, name_standing standing);
+
+// The value of an assignment, in a field of its own.
+tensor emit_assignment(emitter *out, tensor value, const char *name, name_standing standing);
+
+// The field for the final value of a parameter, whose terms come from its assignments.
+MlirValue emit_result(emitter *out, tensor value, const char *name);

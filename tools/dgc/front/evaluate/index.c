@@ -1,0 +1,82 @@
+// Indices and slices, as in NumPy, except that a slice out of range is an error too.
+#include "evaluate/evaluator.h"
+
+static stride evaluate_position(evaluator *e, const expression *node, int extent) {
+  const int64_t index = as_integer(evaluate(e, node), "an index");
+  if (index < -extent || index >= extent)
+    fail(node->at, "index %lld is out of range for an axis of length %d", (long long)index, extent);
+  return (stride){index < 0 ? index + extent : index, 1, 1, false};
+}
+
+static int evaluate_bound(evaluator *e, const expression *node, int extent, int64_t step, int otherwise) {
+  if (!node) return otherwise;
+  const int64_t bound = as_integer(evaluate(e, node), "a slice's bound");
+  if (bound < -extent || bound > extent)
+    fail(node->at, "the bound %lld is out of range for an axis of length %d", (long long)bound, extent);
+  return bound < 0 ? bound + extent : DG_MIN(bound, extent - (step < 0));
+}
+
+static stride evaluate_slice(evaluator *e, const expression *node, int extent) {
+  const int64_t step = node->slice.step ? as_integer(evaluate(e, node->slice.step), "a slice's step") : 1;
+  if (!step) fail(node->at, "a slice's step cannot be zero");
+  const int start = evaluate_bound(e, node->slice.start, extent, step, step > 0 ? 0 : extent - 1);
+  const int stop = evaluate_bound(e, node->slice.stop, extent, step, step > 0 ? extent : -1);
+  const int count = step > 0 ? dg_ceil_div(stop - start, step) : dg_ceil_div(start - stop, -step);
+  return (stride){start, count > 1 ? step : 1, DG_MAX(count, 0), true};
+}
+
+static selection evaluate_subscripts(evaluator *e, const expression *node, shape of) {
+  const expression_list subscripts = node->index.subscripts;
+  if (!of.rank) fail(subscripts.items[0]->at, "a scalar cannot be indexed");
+  if (subscripts.count > of.rank)
+    fail(subscripts.items[of.rank]->at, "too many indices for a %s tensor", shape_spelling(of));
+  stride strides[MAX_RANK];
+  for (int axis = 0; axis < subscripts.count; axis++) {
+    const expression *subscript = subscripts.items[axis];
+    strides[axis] =
+        (subscript->kind == EXPRESSION_SLICE ? evaluate_slice : evaluate_position)(e, subscript, of.extents[axis]);
+  }
+  return select_entries(work_at(e, node->at), of, strides, subscripts.count);
+}
+
+variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at) {
+  return (variable_part){whole, select_entries(work_at(e, at), whole->value.shape, NULL, 0), true, at};
+}
+
+static variable *variable_named(const evaluator *e, const expression *node) {
+  return node->kind == EXPRESSION_NAME ? look_up(e->scope, (identifier){node->name, node->at})->variable : NULL;
+}
+
+variable_part find_variable_part(evaluator *e, const expression *node) {
+  const bool is_indexed = node->kind == EXPRESSION_INDEX;
+  variable *named = variable_named(e, is_indexed ? node->index.base : node);
+  if (!is_indexed) return named ? whole_of(e, named, node->at) : (variable_part){0};
+  if (named) return (variable_part){named, evaluate_subscripts(e, node, named->value.shape), false, node->at};
+
+  deepen(e, node->at);
+  const variable_part outer = find_variable_part(e, node->index.base);
+  e->nesting--;
+  if (!outer.of) return outer;
+  const selection inner = evaluate_subscripts(e, node, outer.entries.shape);
+  for (int i = 0; i < size_of(inner.shape); i++) inner.offsets[i] = outer.entries.offsets[inner.offsets[i]];
+  return (variable_part){outer.of, inner, false, node->at};
+}
+
+static object index_list(evaluator *e, const expression *node, object_list list) {
+  const selection chosen = evaluate_subscripts(e, node, vector_shape(list.count));
+  if (!chosen.shape.rank) return list.items[chosen.offsets[0]];
+  object_list items = {0};
+  spend(e->work, 16 * (int64_t)size_of(chosen.shape));
+  for (int i = 0; i < size_of(chosen.shape); i++) PUSH(items, list.items[chosen.offsets[i]]);
+  return (object){OBJECT_LIST, .list = items};
+}
+
+object evaluate_index(evaluator *e, const expression *node) {
+  // Only the entries that are read need to have been written.
+  const variable_part part = find_variable_part(e, node);
+  if (part.of) return tensor_object(read_part(e, part));
+  const object base = evaluate(e, node->index.base).value;
+  if (base.kind == OBJECT_LIST) return index_list(e, node, base.list);
+  if (base.kind != OBJECT_TENSOR) fail(node->at, "%s cannot be indexed", describe(base));
+  return tensor_object(gather(e->work, base.tensor, evaluate_subscripts(e, node, base.tensor.shape)));
+}

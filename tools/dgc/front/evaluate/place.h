@@ -1,0 +1,46 @@
+// Where a value varies: nowhere, per item, over a space's points, or over its faces.
+#pragma once
+
+#include "declarations.h"
+
+typedef enum { SPACE_MESH, SPACE_SET, SPACE_NODAL, SPACE_QUADRATURE } space_kind;
+
+typedef struct space {
+  space_kind kind;
+  const char *name;
+  const struct space *domain; // its mesh or set; itself if it is one
+  const struct space *nodal;  // the space of its basis; itself if it is nodal, and NULL for a mesh or set
+  int dim;                    // 0 on a set
+  unsigned shapes;
+  MlirValue boundary_code; // of a mesh: stands for dg.geometry boundary until the space of the faces is known
+} space;
+
+typedef LIST(const space *) space_list;
+
+// A site, with its space at hand. The faces of a mesh itself are a place that no field has: what is there, such as
+// on(wall), takes the faces of whichever space it meets.
+typedef struct {
+  const space *space; // NULL for a uniform value
+  bool faces;
+} place;
+
+#define UNIFORM ((place){NULL, false})
+
+static inline bool same_place(place a, place b) { return a.space == b.space && a.faces == b.faces; }
+static inline bool is_uniform(place at) { return !at.space; }
+static inline bool has_points(place at) { return at.space && at.space->nodal; }
+static inline bool is_per_item(place at) { return at.space && !has_points(at) && !at.faces; }
+static inline bool can_hold_field(place at) { return has_points(at) || is_per_item(at); }
+static inline site site_at(place at) { return (site){at.space ? at.space->name : NULL, at.faces}; }
+
+// Whether a value at `from` is also a value at `to`.
+bool broadcasts(place from, place to);
+
+// The one of the two that the other broadcasts to. Fails if there is none.
+place common_place(place a, place b, MlirLocation at);
+
+// "V", "faces(V)" or "real".
+const char *place_spelling(place at);
+
+// "; " and how to carry a value from one place to the other, or "" if nothing does.
+const char *way_between(place from, place to);

@@ -1,0 +1,156 @@
+#include "evaluate/arithmetic.h"
+#include "evaluate/evaluator.h"
+
+enum { BINDING_STEPS = 48 };
+
+name_standing standing_of_local(const evaluator *e, const char *name) {
+  if (TABLE_FIND(e->kernel->scheduled, name)) return NAME_IN_SCHEDULE;
+  return e->frame ? NAME_IN_FUNCTION : NAME_IN_KERNEL;
+}
+
+// A name can be used again, but not to hide a variable of the same block, whose later assignments would be lost.
+static binding *declare_local(const evaluator *e, binding_kind kind, identifier declared) {
+  spend(work_at(e, declared.at), BINDING_STEPS);
+  const binding *earlier = find_here(e->scope, declared.name);
+  if (earlier && earlier->variable)
+    fail(declared.at, "'%s' is already a variable; assign to it with '%s = ...', or choose another name", declared.name,
+         declared.name);
+  if (e->kernel && !TABLE_FIND(&e->kernel->has_local, declared.name)) {
+    *TABLE_SLOT(&e->kernel->has_local, declared.name) = e->kernel;
+    PUSH(e->kernel->locals, declared.name);
+  }
+  return add_binding(e->scope, kind, declared);
+}
+
+static void run_let(evaluator *e, const statement *node) {
+  object value = evaluate(e, node->value).value;
+  binding *name = declare_local(e, BINDING_LET, node->declared);
+  if (e->kernel && value.kind == OBJECT_TENSOR)
+    value.tensor =
+        emit_let(&e->kernel->out, value.tensor, name->declared.name, standing_of_local(e, name->declared.name));
+  define(name, value);
+}
+
+static void run_var(evaluator *e, const statement *node) {
+  const operand initial = node->value ? evaluate(e, node->value) : (operand){0};
+  tensor start = node->type ? evaluate_type(e, node->type) : as_tensor(initial, "var");
+  if (!e->kernel && !is_uniform(start.place)) fail(node->at, "a field exists only in a kernel, and this is a constant");
+  if (node->type) start.terms = filled_tensor(e->work, start.shape, number_tensor(e->work, 0)).terms;
+  variable *declared = declare_variable(e, declare_local(e, BINDING_VARIABLE, node->declared), start);
+  declared->is_generic = !node->type;
+  if (node->value) write_part(e, whole_of(e, declared, node->declared.at), initial);
+}
+
+_Noreturn static void refuse_target(evaluator *e, const expression *target) {
+  while (target->kind == EXPRESSION_INDEX) target = target->index.base;
+  if (target->kind == EXPRESSION_CALL) evaluate(e, target->call.callee); // `level` has its own error
+  if (target->kind != EXPRESSION_NAME)
+    fail(target->at, "only a 'var', an 'out' or 'inout' parameter, or entries of one, can be assigned");
+  const char *name = target->name;
+  switch (look_up(e->scope, (identifier){name, target->at})->kind) {
+  case BINDING_INPUT: fail(target->at, "cannot write to '%s', which is an 'in' parameter; declare it 'inout'", name);
+  case BINDING_LET: fail(target->at, "cannot assign to '%s', which is a 'let'; declare it with 'var'", name);
+  case BINDING_LOCAL: fail(target->at, "cannot assign to '%s'; copy it into a 'var'", name);
+  default: fail(target->at, "cannot assign to '%s', which is not a variable; declare one with 'var'", name);
+  }
+}
+
+static void run_assignment(evaluator *e, const statement *node) {
+  const variable_part target = find_variable_part(e, node->target);
+  if (!target.of) refuse_target(e, node->target);
+  operand value = evaluate(e, node->value);
+  if (node->symbol != TOKEN_ASSIGN) {
+    const tensor change = as_tensor(value, target.of->declared.name);
+    value.value.tensor = apply_infix(work_at(e, node->at), node->symbol, read_part(e, target), change);
+  }
+  write_part(e, target, value);
+}
+
+static bool run_block(const evaluator *e, scope *parent, statement_list statements) {
+  evaluator inner = *e;
+  inner.scope = new_scope(parent);
+  return run_statements(&inner, statements);
+}
+
+static bool run_for(evaluator *e, const statement *node) {
+  const operand sequence = evaluate(e, node->value);
+  for (int i = 0, count = count_turns(sequence); i < count; i++)
+    if (run_block(e, scope_of_turn(e, node->declared, item_of(sequence.value, i)), node->body)) return true;
+  return false;
+}
+
+static bool run_arm(const evaluator *e, arm *side, tensor condition, statement_list statements) {
+  evaluator inner = *e;
+  inner.arm = side;
+  const tensor outer_guard = e->frame ? e->frame->guard : condition;
+  if (e->frame) e->frame->guard = apply_infix(e->work, TOKEN_AND, outer_guard, condition);
+  const bool has_returned = run_block(&inner, e->scope, statements);
+  if (e->frame) e->frame->guard = outer_guard;
+  rewind_arm(side);
+  return has_returned;
+}
+
+static bool run_if(evaluator *e, const statement *node) {
+  const tensor condition = as_condition(evaluate(e, node->value), "if");
+  if (is_known(condition))
+    return run_block(e, e->scope, is_constant(condition.terms[0], 1) ? node->body : node->otherwise);
+  spend(work_at(e, node->value->at), BINDING_STEPS);
+  const tensor opposite = apply_prefix(e->work, TOKEN_NOT, condition);
+  arm *arms = NEW(arm, 2);
+  const bool then_returns = run_arm(e, &arms[0], condition, node->body);
+  work_at(e, node->value->at);
+  const bool otherwise_returns = run_arm(e, &arms[1], opposite, node->otherwise);
+  if (then_returns && otherwise_returns) return true;
+  work_at(e, node->value->at);
+  merge_arms(e, condition, &arms[0], &arms[1]);
+  return false;
+}
+
+static void run_return(evaluator *e, const statement *node) {
+  if (!e->frame) fail(node->at, "a kernel cannot 'return'; it gives its results by writing 'out' parameters");
+  const operand value = evaluate(e, node->value);
+  spend(e->work, BINDING_STEPS);
+  PUSH(e->frame->returns, (guarded_return){e->frame->guard, value});
+}
+
+typedef struct {
+  evaluator e;
+  const statement *node;
+  bool has_returned;
+} statement_in_progress;
+
+static void run_statement(void *context) {
+  statement_in_progress *run = context;
+  evaluator *e = &run->e;
+  deepen(e, run->node->at);
+  switch (run->node->kind) {
+  case STATEMENT_LET: run_let(e, run->node); break;
+  case STATEMENT_VAR: run_var(e, run->node); break;
+  case STATEMENT_ASSIGN: run_assignment(e, run->node); break;
+  case STATEMENT_FOR: run->has_returned = run_for(e, run->node); break;
+  case STATEMENT_IF: run->has_returned = run_if(e, run->node); break;
+  case STATEMENT_RETURN: run_return(e, run->node), run->has_returned = true; break;
+  }
+}
+
+// A kernel goes on after a statement that fails, to find more errors. What it would have declared fails in silence.
+static void try_statement(statement_in_progress *run) {
+  const evaluator before = run->e;
+  if (attempt(run_statement, run)) return;
+  before.kernel->has_failed = true;
+  const statement *node = run->node;
+  if (node->kind == STATEMENT_LET || node->kind == STATEMENT_VAR)
+    add_binding(before.scope, BINDING_LET, node->declared);
+}
+
+bool run_statements(evaluator *e, statement_list statements) {
+  EACH (node, statements) {
+    statement_in_progress run = {*e, *node, false};
+    if (e->kernel && !e->frame)
+      try_statement(&run);
+    else
+      run_statement(&run);
+    if (run.has_returned) return true;
+  }
+  return false;
+}

@@ -1,0 +1,28 @@
+// The front end reads the whole program (syntax/), then runs it at compile time (evaluate/, builtins/), and what is
+// left to do at run time becomes the module.
+#include "front.h"
+
+#include "builtins/builtins.h"
+#include "program.h"
+
+static void translate(void *context) {
+  program *whole = context;
+  read_program(whole);
+  if (has_errors()) return; // what could not be parsed would be missed everywhere
+  whole->builtins = builtin_scope(&whole->work);
+  declare_program(whole);
+  build_schedules(whole);
+}
+
+MlirModule translate_program(const front_request *request) {
+  const MlirLocation start = mlirLocationFileLineColGet(ir_context(), ir_ref(request->path), 1, 1);
+  program whole = {.request = request,
+                   .module = mlirModuleCreateEmpty(start),
+                   .work = {.formula = {.location = start}},
+                   .stand_ins = mlirBlockCreate(0, NULL, NULL)};
+  attempt(translate, &whole);
+  mlirBlockDestroy(whole.stand_ins);
+  if (!has_errors()) return whole.module;
+  mlirModuleDestroy(whole.module);
+  return (MlirModule){NULL};
+}

@@ -1,0 +1,101 @@
+// A kernel: its parameters, and the results that its statements leave in them.
+#include <string.h>
+
+#include "program.h"
+
+// The header's own functions have these names, after the prefix.
+static void check_kernel_name(identifier declared) {
+  static const char *const reserved[] = {"create", "destroy", "plan"};
+  const char *name = declared.name;
+  if (find_word(name, reserved, DG_COUNT(reserved)) >= 0 || strncmp(name, "plan_", 5) == 0 ||
+      strncmp(name, "space_", 6) == 0)
+    report_error(declared.at,
+                 "a kernel cannot be named '%s': the C interface uses create, destroy, plan, plan_* and space_*", name);
+}
+
+typedef struct {
+  evaluator e;
+  const formal *node;
+  parameter declared;
+  tensor type;
+} parameter_in_progress;
+
+static void evaluate_parameter(void *context) {
+  parameter_in_progress *p = context;
+  const formal *node = p->node;
+  const char *name = node->declared.name;
+  const tensor type = evaluate_type(&p->e, node->type);
+  if (node->plain.ptr) fail_unsupported(node->plain, "'plain'");
+  const bool is_one_real = is_uniform(type.place) && !type.shape.rank;
+  if (node->mode == MODE_VALUE && !is_one_real)
+    fail(node->declared.at, "'%s' needs 'in', 'out' or 'inout' before it; only a single real is passed by value", name);
+  const parameter_mode mode = is_one_real && node->mode == MODE_IN ? MODE_VALUE : node->mode;
+  p->declared = (parameter){.name = name, .mode = mode, .type = field_type(site_at(type.place), size_of(type.shape))};
+  p->type = type;
+}
+
+static void bind_parameter(const evaluator *e, const parameter_in_progress *p, MlirValue argument) {
+  const parameter_mode mode = p->declared.mode;
+  const tensor initial = mode == MODE_OUT ? p->type : field_tensor(e->work, argument, p->type.shape, p->type.place);
+  if (is_written(mode))
+    declare_variable(e, add_binding(e->scope, BINDING_VARIABLE, p->node->declared), initial)->is_parameter = true;
+  else
+    define(add_binding(e->scope, BINDING_INPUT, p->node->declared), tensor_object(initial));
+}
+
+// A parameter whose type has an error is left out, so that the body can still be checked.
+static void begin_kernel(program *whole, const evaluator *e, const declaration *node) {
+  LIST(parameter_in_progress) sound = {0};
+  parameter_list parameters = {0};
+  EACH (each, node->formals) {
+    parameter_in_progress p = {.e = evaluator_in(whole, e->scope->parent), .node = each};
+    if (attempt(evaluate_parameter, &p)) {
+      PUSH(sound, p);
+      PUSH(parameters, p.declared);
+    } else {
+      add_binding(e->scope, BINDING_INPUT, each->declared);
+      e->kernel->has_failed = true;
+    }
+  }
+  const builder at = at_module_end(whole, node->declared.at);
+  e->kernel->out = (emitter){.work = e->work, .body = ir_body(build_kernel(&at, node->declared.name, parameters))};
+  for (int i = 0; i < sound.count; i++) bind_parameter(e, &sound.items[i], ir_argument(e->kernel->out.body, i));
+}
+
+static void end_kernel(const evaluator *e, const declaration *node) {
+  value_list results = {0};
+  EACH (name, e->scope->in_order) {
+    variable *written = (*name)->variable;
+    if (!written || !written->is_parameter) continue;
+    const identifier declared = written->declared;
+    const char *unwritten = first_unwritten(whole_of(e, written, declared.at));
+    if (!unwritten)
+      PUSH(results, emit_result(&e->kernel->out, written->value, declared.name));
+    else if (written->is_written_in_one_arm)
+      report_error(declared.at, "'%s' is an 'out' parameter, but only one arm of an 'if' writes '%s'", declared.name,
+                   unwritten);
+    else if (unwritten == declared.name)
+      report_error(declared.at, "'%s' is an 'out' parameter, but is never written", declared.name);
+    else
+      report_error(declared.at, "'%s' is an 'out' parameter, but '%s' is never written", declared.name, unwritten);
+  }
+  const builder at = ir_at_end(e->kernel->out.body, node->declared.at);
+  build_yield(&at, results);
+}
+
+void declare_kernel(program *whole, scope *names, const declaration *node) {
+  kernel_state *kernel = NEW(kernel_state, 1);
+  *kernel = (kernel_state){
+      .name = node->declared.name, .scheduled = scheduled_names(whole, node->declared.name), .has_failed = true};
+  PUSH(whole->kernels, kernel);
+  check_kernel_name(node->declared);
+  claim_symbol(whole, node);
+  require_distinct_formals(node);
+  kernel->has_failed = false;
+
+  evaluator e = evaluator_in(whole, new_scope(names));
+  e.kernel = kernel;
+  begin_kernel(whole, &e, node);
+  run_statements(&e, node->body);
+  if (!kernel->has_failed) end_kernel(&e, node);
+}

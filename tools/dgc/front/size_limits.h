@@ -1,0 +1,23 @@
+// What keeps any source from exhausting the stack, the memory or the user's patience. docs/language.md lists them.
+#pragma once
+
+enum {
+  MAX_SOURCE_BYTES = 2 << 20,
+  MAX_DATA_BYTES = 32 << 20, // of a file given to `load`
+  MAX_NAME_BYTES = 255,
+  MAX_NESTING = 256, // of brackets, blocks and imports
+  MAX_CALL_DEPTH = 200,
+  MAX_TOTAL_NESTING = 2000, // summed over the calls in progress
+  MAX_ITERATIONS = 100000,  // of one loop
+  MAX_RANK = 8,
+  MAX_ENTRIES = 500000,   // of a tensor
+  MAX_COMPONENTS = 4096,  // of a field
+  MAX_TERMS = 1000000,    // distinct constants and scalar operations
+  MAX_STEPS = 20000000,   // see `spend`
+  MAX_RUN_TIME_ORDER = 6, // of a matrix that is inverted at run time
+  MAX_TENSOR_ORDER = 16,  // of a space on lines, quads and hexes
+  MAX_SIMPLEX_ORDER = 8,  // of a space on any other shape
+  MAX_DEGREE = 60,
+  MAX_BOUNDARY_KINDS = 100,
+  MAX_ERRORS = 20
+};

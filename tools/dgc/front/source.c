@@ -1,0 +1,113 @@
+#include "source.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "front.h"
+#include "support/table.h"
+
+static table source_at_path;
+
+const char *read_whole_file(const char *path, size_t most_bytes, text *contents) {
+  FILE *file = fopen(path, "rb");
+  if (!file) return strerror(errno);
+  const char *fault = NULL;
+  while (!fault && !feof(file)) {
+    char chunk[4096];
+    const size_t length = fread(chunk, 1, sizeof chunk, file);
+    if (ferror(file)) {
+      fault = strerror(errno);
+      break;
+    }
+    text_append(contents, chunk, length);
+    if (contents->length > most_bytes) fault = format("it is larger than the limit of %zu MiB", most_bytes >> 20);
+  }
+  fclose(file);
+  return fault;
+}
+
+text with_plain_lines(text contents) {
+  const char *bytes = text_string(&contents);
+  text plain = {0};
+  for (size_t i = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < contents.length; i++) {
+    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
+    text_append(&plain, bytes[i] == '\r' ? "\n" : &bytes[i], 1);
+  }
+  return plain;
+}
+
+const source *add_source(const char *path, const char *directory, text contents) {
+  const text plain = with_plain_lines(contents);
+  source *file = NEW(source, 1);
+  *file = (source){path, directory, text_string(&plain), plain.length};
+  *table_slot(&source_at_path, path, strlen(path)) = file;
+  return file;
+}
+
+const char *directory_of(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? format("%.*s", (int)(slash + 1 - path), path) : "";
+}
+
+const char *join_path(const char *directory, const char *path) {
+  if (path[0] == '/' || !directory[0]) return path;
+  return format("%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/", path);
+}
+
+MlirLocation location_in(const source *file, int line, int column) {
+  return mlirLocationFileLineColGet(ir_context(), ir_ref(file->path), line, column);
+}
+
+const source *source_of(MlirLocation location) {
+  if (mlirLocationIsNull(location) || !mlirLocationIsAFileLineColRange(location)) return NULL;
+  const MlirStringRef path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
+  return table_find(&source_at_path, path.data, path.length);
+}
+
+int decode_character(const char *bytes, uint32_t *character) {
+  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+  const unsigned char lead = bytes[0];
+  *character = lead;
+  if (lead < 0x80) return 1;
+  if (lead < 0xC0 || lead >= 0xF8) return 0;
+  const int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  uint32_t code = lead & (0x7F >> length);
+  for (int i = 1; i < length; i++) {
+    if ((bytes[i] & 0xC0) != 0x80) return 0;
+    code = code << 6 | (bytes[i] & 0x3F);
+  }
+  *character = code;
+  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+  return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+// Quotes the line, or the part of a long one that is around the column. The caret's line repeats its tabs.
+static void print_excerpt(const source *file, int line, int column) {
+  enum { REACH = 120 };
+  const char *at = file->bytes, *const end = at + file->length;
+  while (line > 1 && at < end) line -= *at++ == '\n';
+  const int first = DG_MAX(column - REACH, 1);
+  text quoted = {0}, margin = {0};
+  for (int i = 1; at < end && *at != '\n' && i <= column + REACH; i++) {
+    uint32_t character;
+    const int length = decode_character(at, &character);
+    const bool is_printable = length && (character >= ' ' || character == '\t') && character != 0x7F;
+    if (i >= first) text_append(&quoted, is_printable ? at : "?", is_printable ? length : 1);
+    if (i >= first && i < column) text_append(&margin, character == '\t' ? "\t" : " ", 1);
+    at += DG_MAX(length, 1);
+  }
+  fprintf(stderr, "%s\n%s^\n", text_string(&quoted), text_string(&margin));
+}
+
+void print_diagnostic(MlirLocation location, const char *severity, const char *message) {
+  const source *file = source_of(location);
+  if (!file) {
+    fprintf(stderr, "dgc: %s: %s\n", severity, message);
+    return;
+  }
+  const int line = mlirLocationFileLineColRangeGetStartLine(location);
+  const int column = mlirLocationFileLineColRangeGetStartColumn(location);
+  fprintf(stderr, "%s:%d:%d: %s: %s\n", file->path, line, column, severity, message);
+  print_excerpt(file, line, column);
+}
