@@ -83,7 +83,7 @@ static void add_facets(dg_draft *draft, const int *corners, int side) {
     }
     if (!is_in_side) continue;
     dg_facet facet = {.shape = info->faces[f].shape, .group = side, .entity = side + 1};
-    dg_side_vertices(draft, (dg_side){element, f}, facet.vertices);
+    dg_side_vertices(draft, (dg_draft_side){element, f}, facet.vertices);
     DG_PUSH(&draft->scratch, draft->facets, facet);
   }
 }

@@ -14,7 +14,7 @@ static dg_node_sets list_faces(dg_draft *draft, int64_t *owners) {
       int64_t vertices[DG_MAX_FACE_VERTICES];
       owners[sets.count] = e;
       draft->faces[sets.count] = (dg_face){.neighbor = DG_NO_ELEMENT, .group = DG_NO_GROUP};
-      dg_add_node_set(&sets, vertices, dg_side_vertices(draft, (dg_side){e, f}, vertices));
+      dg_add_node_set(&sets, vertices, dg_side_vertices(draft, (dg_draft_side){e, f}, vertices));
     }
   for (int64_t i = 0; i < draft->facets.count; i++) {
     const dg_facet *facet = &draft->facets.items[i];
@@ -23,8 +23,8 @@ static dg_node_sets list_faces(dg_draft *draft, int64_t *owners) {
   return sets;
 }
 
-static dg_side side_of(const dg_draft *draft, const int64_t *owners, int64_t face) {
-  return (dg_side){owners[face], (int)(face - draft->elements.items[owners[face]].first_face)};
+static dg_draft_side side_of(const dg_draft *draft, const int64_t *owners, int64_t face) {
+  return (dg_draft_side){owners[face], (int)(face - draft->elements.items[owners[face]].first_face)};
 }
 
 // First of all, as two of any three elements at a face also overlap, which says less.
@@ -44,7 +44,7 @@ static void refuse_crowded_faces(dg_draft *draft, const int64_t *owners, const i
 static void join_equal_faces(dg_draft *draft, const int64_t *owners, const int64_t *firsts) {
   for (int64_t f = 0; f < draft->face_count; f++) {
     if (firsts[f] == f) continue;
-    const dg_side a = side_of(draft, owners, firsts[f]), b = side_of(draft, owners, f);
+    const dg_draft_side a = side_of(draft, owners, firsts[f]), b = side_of(draft, owners, f);
     if (!dg_join(draft, a, b, NULL))
       DG_REFUSE(draft, DG_ERROR_MESH, "%s has the vertices of a face of element %" PRId64 ", but not its shape",
                 dg_describe_side(draft, a), draft->elements.items[b.element].tag);

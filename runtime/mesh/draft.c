@@ -30,7 +30,7 @@ int64_t *dg_add_element(dg_draft *draft, int64_t tag, dg_shape shape, int order)
   return &draft->connectivity.items[first_node];
 }
 
-int dg_side_vertices(const dg_draft *draft, dg_side side, int64_t vertices[DG_MAX_FACE_VERTICES]) {
+int dg_side_vertices(const dg_draft *draft, dg_draft_side side, int64_t vertices[DG_MAX_FACE_VERTICES]) {
   const dg_shape_face *face = &dg_shapes[draft->elements.items[side.element].shape].faces[side.face];
   const int count = dg_shapes[face->shape].vertex_count;
   for (int v = 0; v < count; v++) vertices[v] = dg_nodes_of(draft, side.element)[face->vertices[v]];
@@ -47,7 +47,7 @@ const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) 
   return text;
 }
 
-const char *dg_describe_side(dg_draft *draft, dg_side side) {
+const char *dg_describe_side(dg_draft *draft, dg_draft_side side) {
   int64_t vertices[DG_MAX_FACE_VERTICES];
   const int count = dg_side_vertices(draft, side, vertices);
   return dg_draft_text(draft, "the face of element %" PRId64 " with %s", draft->elements.items[side.element].tag,

@@ -35,12 +35,12 @@ typedef struct {
   const int64_t *pairs; // [pair][2] nodes
   bool is_partial;      // Gmsh leaves out some pairs or all, depending on its version and how it was built
   dg_position shift;    // read only if there are no pairs
-} dg_link;
+} dg_draft_link;
 
 typedef struct {
   int64_t element;
   int face;
-} dg_side;
+} dg_draft_side;
 
 // How the nodes of one shape and geometry order are numbered.
 typedef struct {
@@ -63,7 +63,7 @@ typedef struct {
   DG_LIST(int64_t) connectivity;
   DG_LIST(dg_facet) facets;
   DG_LIST(dg_draft_group) groups;
-  DG_LIST(dg_link) links;
+  DG_LIST(dg_draft_link) links;
   bool allows_stray_facets; // ones that are the face of no element
 
   // From the steps.
@@ -102,17 +102,17 @@ const dg_layout *dg_layout_of(dg_draft *draft, dg_shape shape, int order);
 dg_matrix dg_raise_order(dg_draft *draft, dg_shape shape, int low, int high);
 
 // Returns how many there are.
-int dg_side_vertices(const dg_draft *draft, dg_side side, int64_t vertices[DG_MAX_FACE_VERTICES]);
+int dg_side_vertices(const dg_draft *draft, dg_draft_side side, int64_t vertices[DG_MAX_FACE_VERTICES]);
 
 // "nodes 4, 5 and 9", as the source numbers them.
 const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count);
-const char *dg_describe_side(dg_draft *draft, dg_side side);
+const char *dg_describe_side(dg_draft *draft, dg_draft_side side);
 
 static inline int64_t *dg_nodes_of(const dg_draft *draft, int64_t element) {
   return &draft->connectivity.items[draft->elements.items[element].first_node];
 }
 
-static inline dg_face *dg_face_of(const dg_draft *draft, dg_side side) {
+static inline dg_face *dg_draft_face(const dg_draft *draft, dg_draft_side side) {
   return &draft->faces[draft->elements.items[side.element].first_face + side.face];
 }
 
@@ -150,7 +150,7 @@ void dg_close_seams(dg_draft *draft);
 
 // Makes neighbours of two sides, if they have the same vertices or, given a shift, if `b` lies at `a` + `shift`.
 // Returns whether it did.
-bool dg_join(dg_draft *draft, dg_side a, dg_side b, const dg_position *shift);
+bool dg_join(dg_draft *draft, dg_draft_side a, dg_draft_side b, const dg_position *shift);
 
 // How far a node of this element may be from where its neighbour has it.
 double dg_tolerance_of(const dg_draft *draft, int64_t element);

@@ -11,7 +11,7 @@ typedef enum { BY_GROUP, BY_ENTITY } labelling;
 
 typedef struct {
   double key; // of its centre
-  dg_side side;
+  dg_draft_side side;
   int labels[2];
   int vertex_count;
   int64_t vertices[DG_MAX_FACE_VERTICES];
@@ -22,7 +22,7 @@ typedef struct {
   const open_face *faces, *end; // by key
   int period_count;
   dg_position periods[3];
-  const dg_link **listed_by; // per node: the last link to have it first in a pair
+  const dg_draft_link **listed_by; // per node: the last link to have it first in a pair
 } matcher;
 
 // The faces that have a label and are not yet joined.
@@ -61,7 +61,7 @@ static void list_open_faces(matcher *m) {
 }
 
 static bool is_open(const matcher *m, const open_face *face) {
-  return dg_face_of(m->draft, face->side)->neighbor == DG_NO_ELEMENT;
+  return dg_draft_face(m->draft, face->side)->neighbor == DG_NO_ELEMENT;
 }
 
 static bool join_to_translate(matcher *m, const open_face *face, dg_position shift) {
@@ -134,7 +134,7 @@ static dg_position shift_of_pair(const dg_draft *draft, const int64_t pair[2]) {
 }
 
 // Catches what is plainly no translation. The faces are compared more closely.
-static dg_position shift_of_link(dg_draft *draft, const dg_link *link) {
+static dg_position shift_of_link(dg_draft *draft, const dg_draft_link *link) {
   if (!link->pair_count) return link->shift;
   const dg_position shift = shift_of_pair(draft, link->pairs);
   for (const int64_t *pair = link->pairs; pair < link->pairs + 2 * link->pair_count; pair += 2)
@@ -149,7 +149,7 @@ static dg_position shift_of_link(dg_draft *draft, const dg_link *link) {
 
 // Whether the source lists the faces of the link's entities. Programs other than Gmsh may make up entity numbers, so
 // they count only if the pairs bear them out.
-static bool has_patches(const matcher *m, const dg_link *link, dg_position shift) {
+static bool has_patches(const matcher *m, const dg_draft_link *link, dg_position shift) {
   if (link->entities[0] == DG_NO_ENTITY || link->entities[1] == DG_NO_ENTITY) return false;
   const patch from = patch_of(m, BY_ENTITY, link->entities[0]), to = patch_of(m, BY_ENTITY, link->entities[1]);
   if (!from.count || !to.count || link->entities[0] == link->entities[1]) return false;
@@ -158,7 +158,7 @@ static bool has_patches(const matcher *m, const dg_link *link, dg_position shift
 
 // A face whose vertices the link all lists must have a partner. If the list may be partial, any face that is in no
 // group may have one.
-static void join_listed_faces(matcher *m, const dg_link *link, dg_position shift) {
+static void join_listed_faces(matcher *m, const dg_draft_link *link, dg_position shift) {
   for (int64_t p = 0; p < link->pair_count; p++) m->listed_by[link->pairs[2 * p]] = link;
   for (const open_face *face = m->faces; face < m->end; face++) {
     const bool may = link->is_partial && face->labels[BY_GROUP] == DG_NO_GROUP;
@@ -202,10 +202,10 @@ static void join_group(matcher *m, int group) {
 }
 
 void dg_connect_periodic_faces(dg_draft *draft) {
-  matcher m = {.draft = draft, .listed_by = DG_NEW(&draft->scratch, const dg_link *, draft->nodes.count)};
+  matcher m = {.draft = draft, .listed_by = DG_NEW(&draft->scratch, const dg_draft_link *, draft->nodes.count)};
   list_open_faces(&m);
   for (int64_t l = 0; l < draft->links.count; l++) {
-    const dg_link *link = &draft->links.items[l];
+    const dg_draft_link *link = &draft->links.items[l];
     const dg_position shift = shift_of_link(draft, link);
     if (has_patches(&m, link, shift))
       join_patches(&m, link->name, BY_ENTITY, link->entities);

@@ -13,7 +13,7 @@ struct dg_tie {
 
 // `b` lies at `a` + `shift`, and its geometry order is not lower.
 struct dg_seam {
-  dg_side a, b;
+  dg_draft_side a, b;
   dg_shape shape;
   int orientation;
   dg_position shift;
@@ -29,19 +29,19 @@ double dg_tolerance_of(const dg_draft *draft, int64_t element) {
   return fmax(1e-4 * least, fmin(1e-9 * draft->extent, 1e-2 * least));
 }
 
-static int order_of(const dg_draft *draft, dg_side side) { return draft->elements.items[side.element].order; }
+static int order_of(const dg_draft *draft, dg_draft_side side) { return draft->elements.items[side.element].order; }
 
-static dg_shape shape_of(const dg_draft *draft, dg_side side) {
+static dg_shape shape_of(const dg_draft *draft, dg_draft_side side) {
   return dg_shapes[draft->elements.items[side.element].shape].faces[side.face].shape;
 }
 
-static int64_t face_node(dg_draft *draft, dg_side side, int n) {
+static int64_t face_node(dg_draft *draft, dg_draft_side side, int n) {
   const dg_element *element = &draft->elements.items[side.element];
   return dg_nodes_of(draft, side.element)[dg_layout_of(draft, element->shape, element->order)->of_face[side.face][n]];
 }
 
 // The orientation in which the vertices agree, or -1.
-static int find_orientation(const dg_draft *draft, dg_side a, dg_side b, const dg_position *shift) {
+static int find_orientation(const dg_draft *draft, dg_draft_side a, dg_draft_side b, const dg_position *shift) {
   int64_t ours[DG_MAX_FACE_VERTICES], theirs[DG_MAX_FACE_VERTICES];
   const int count = dg_side_vertices(draft, a, ours);
   if (dg_side_vertices(draft, b, theirs) != count) return -1;
@@ -60,7 +60,7 @@ static int find_orientation(const dg_draft *draft, dg_side a, dg_side b, const d
 }
 
 // Whether a face's own axes, after the outward normal, are right-handed.
-static bool winds_outwards(const dg_draft *draft, dg_side side) {
+static bool winds_outwards(const dg_draft *draft, dg_draft_side side) {
   const dg_shape_info *info = &dg_shapes[draft->elements.items[side.element].shape];
   const dg_shape_face *face = &info->faces[side.face];
   const int axis_end[2] = {1, dg_shapes[face->shape].vertex_count - 1};
@@ -128,7 +128,7 @@ static int inverse_orientation(dg_shape shape, int orientation) {
   return o;
 }
 
-bool dg_join(dg_draft *draft, dg_side a, dg_side b, const dg_position *shift) {
+bool dg_join(dg_draft *draft, dg_draft_side a, dg_draft_side b, const dg_position *shift) {
   const dg_position zero = {0};
   if (order_of(draft, a) > order_of(draft, b)) {
     const dg_position back = shift ? dg_moved(zero, -1, *shift) : zero;
@@ -138,8 +138,9 @@ bool dg_join(dg_draft *draft, dg_side a, dg_side b, const dg_position *shift) {
   if (seam.orientation < 0) return false;
   refuse_overlap(draft, &seam);
   if ((shift || order_of(draft, b) > 1) && !tie_nodes(draft, &seam)) return false;
-  *dg_face_of(draft, a) = (dg_face){b.element, DG_NO_GROUP, b.face, seam.orientation};
-  *dg_face_of(draft, b) = (dg_face){a.element, DG_NO_GROUP, a.face, inverse_orientation(seam.shape, seam.orientation)};
+  *dg_draft_face(draft, a) = (dg_face){b.element, DG_NO_GROUP, b.face, seam.orientation};
+  *dg_draft_face(draft, b) =
+      (dg_face){a.element, DG_NO_GROUP, a.face, inverse_orientation(seam.shape, seam.orientation)};
   return true;
 }
 

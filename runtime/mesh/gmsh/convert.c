@@ -191,7 +191,7 @@ static void add_link(converter *c, const dg_gmsh_link *link) {
   if (link->is_rotated)
     DG_REFUSE(draft, DG_ERROR_MESH,
               "%s are periodic by a rotation, reflection or scaling, but only translations are supported", name);
-  dg_link made = {
+  dg_draft_link made = {
       name, {link->master, link->copy}, link->pair_count, resolved_pairs(c, link, name), .is_partial = true};
   memcpy(made.shift.x, link->shift.x, draft->dim * sizeof(double));
   DG_PUSH(&draft->scratch, draft->links, made);
