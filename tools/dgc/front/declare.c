@@ -71,6 +71,7 @@ static void declare_import(const declaring *d) {
     const binding *other = find_here(d->names->parent, (*own)->declared.name);
     if (!other || other->declared.at.ptr == (*own)->declared.at.ptr) continue;
     if (other->kind == BINDING_CONST && (*own)->kind == BINDING_CONST) refuse_second_const((*own)->declared, other);
+    (*own)->hidden = other;
   }
 }
 

@@ -112,7 +112,6 @@ void report_note(MlirLocation at, const char *pattern, ...) {
 }
 
 bool has_errors(void) { return errors.count > 0; }
-bool is_reported(MlirLocation at) { return TABLE_FIND(&errors.reported, at); }
 
 void enter_call(const char *function, MlirLocation at) { PUSH(errors.calls, (active_call){function, at}); }
 void leave_call(void) { errors.calls.count--; }

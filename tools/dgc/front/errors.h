@@ -26,7 +26,6 @@ __attribute__((format(printf, 2, 3))) void report_error(MlirLocation at, const c
 __attribute__((format(printf, 2, 3))) void report_note(MlirLocation at, const char *pattern, ...);
 
 bool has_errors(void);
-bool is_reported(MlirLocation at);
 
 // Errors between these get a note for the call.
 void enter_call(const char *function, MlirLocation at);

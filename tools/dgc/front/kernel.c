@@ -54,7 +54,7 @@ static void begin_kernel(program *whole, const evaluator *e, const declaration *
       PUSH(parameters, p.declared);
     } else {
       add_binding(e->scope, BINDING_INPUT, each->declared);
-      e->kernel->has_failed = true;
+      e->kernel->failures++;
     }
   }
   const builder at = at_module_end(whole, node->declared.at);
@@ -86,16 +86,16 @@ static void end_kernel(const evaluator *e, const declaration *node) {
 void declare_kernel(program *whole, scope *names, const declaration *node) {
   kernel_state *kernel = NEW(kernel_state, 1);
   *kernel = (kernel_state){
-      .name = node->declared.name, .scheduled = scheduled_names(whole, node->declared.name), .has_failed = true};
-  PUSH(whole->kernels, kernel);
+      .name = node->declared.name, .scheduled = scheduled_names(whole, node->declared.name), .failures = 1};
+  PUSH(whole->kernels, kernel); // first, so that its schedules find it even if a check fails
   check_kernel_name(node->declared);
   claim_symbol(whole, node);
   require_distinct_formals(node);
-  kernel->has_failed = false;
+  kernel->failures = 0;
 
   evaluator e = evaluator_in(whole, new_scope(names));
   e.kernel = kernel;
   begin_kernel(whole, &e, node);
   run_statements(&e, node->body);
-  if (!kernel->has_failed) end_kernel(&e, node);
+  if (!kernel->failures) end_kernel(&e, node);
 }

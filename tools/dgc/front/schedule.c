@@ -63,7 +63,7 @@ static void add_hint(scheduling *s, hint wish, MlirLocation at) {
 static void add_subject(scheduling *s, hint_topic topic, identifier subject) {
   if (strcmp(subject.name, METRICS_SUBJECT) == 0 || TABLE_FIND(&s->kernel->has_local, subject.name)) {
     add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
-  } else if (!s->kernel->has_failed) {
+  } else if (!s->kernel->failures) {
     string_list candidates = {0};
     EACH (local, s->kernel->locals) PUSH(candidates, *local);
     PUSH(candidates, METRICS_SUBJECT);

@@ -30,7 +30,6 @@ static const term *sign_of(formula *in, const term *x) {
 
 // Scaled by the longer side, so that the squares neither overflow nor vanish.
 static const term *hypotenuse(formula *in, const term *x, const term *y) {
-  if (x->kind == TERM_CONSTANT && y->kind == TERM_CONSTANT) return term_constant(in, hypot(x->constant, y->constant));
   const term *a = term_unary(in, TERM_ABS, x), *b = term_unary(in, TERM_ABS, y), *one = term_constant(in, 1);
   const term *longer = term_binary(in, TERM_MAX, a, b), *shorter = term_binary(in, TERM_MIN, a, b);
   const term *differ = term_binary(in, TERM_LESS, shorter, longer);

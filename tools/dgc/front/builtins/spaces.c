@@ -43,7 +43,7 @@ static dg_matrix own_nodes(const call *c, operand given, const space *mesh, dg_s
   spend(c->work, (int64_t)size_of(nodes.shape) * 256);
   const dg_matrix matrix = known_matrix(nodes);
   const char *fault = dg_fault_in_nodes(&compiler_arena, simplex, order, matrix);
-  if (fault) fail(given.at, "these cannot be the nodes of a %s at order %d: %s", name, order, fault);
+  if (fault) fail(given.at, "these cannot be the '%s' nodes: %s", name, fault);
   return matrix;
 }
 

@@ -5,6 +5,8 @@
 // What it costs, in steps, to emit one op of a kernel and one term of a map.
 enum { OP_STEPS = 200, TERM_STEPS = 32 };
 
+#define NO_FIELD ((MlirValue){NULL})
+
 typedef struct {
   uintptr_t operation, space, faces;
   const void *subjects[2];
@@ -90,13 +92,13 @@ static term_list resolve(emitter *out, term_list roots, place at) {
 
 // The one field at this place that the terms, constants aside, are components of; or null.
 static MlirValue sole_field(term_list terms, place at) {
-  MlirValue field = {NULL};
+  MlirValue field = NO_FIELD;
   EACH (t, terms) {
     if ((*t)->kind == TERM_CONSTANT) continue;
-    if ((*t)->kind != TERM_INPUT || (field.ptr && field.ptr != (*t)->field.ptr)) return (MlirValue){NULL};
+    if ((*t)->kind != TERM_INPUT || (field.ptr && field.ptr != (*t)->field.ptr)) return NO_FIELD;
     field = (*t)->field;
   }
-  return field.ptr && same_site(site_of(field), site_at(at)) ? field : (MlirValue){NULL};
+  return field.ptr && same_site(site_of(field), site_at(at)) ? field : NO_FIELD;
 }
 
 static bool is_stored(MlirValue field) { return field.ptr && !is_view(kind_of(ir_definer(field))); }
@@ -107,14 +109,14 @@ static MlirValue exact_field(term_list terms, place at) {
   bool is_exact = is_stored(field) && components_of(field) == terms.count;
   for (int i = 0; is_exact && i < terms.count; i++)
     is_exact = terms.items[i]->kind == TERM_INPUT && terms.items[i]->component == i;
-  return is_exact ? field : (MlirValue){NULL};
+  return is_exact ? field : NO_FIELD;
 }
 
 // Names ---------------------------------------------------------------------------------------------------------------
 
 static name_standing standing_of(const emitter *out, MlirValue field) {
   const name_standing *standing = TABLE_FIND(&out->standings, field);
-  return standing ? *standing : 0;
+  return standing ? *standing : NAMELESS;
 }
 
 // False if the field cannot have this name.
@@ -143,13 +145,13 @@ static void grant_wish(emitter *out, MlirValue field, term_list terms) {
 typedef struct {
   place at;
   term_list written, resolved;
-} column;
+} term_batch;
 
-static column column_of(emitter *out, tensor value) {
-  return (column){value.place, terms_of(value), resolve(out, terms_of(value), value.place)};
+static term_batch batch_of(emitter *out, tensor value) {
+  return (term_batch){value.place, terms_of(value), resolve(out, terms_of(value), value.place)};
 }
 
-static MlirValue emit_map(emitter *out, column terms) {
+static MlirValue emit_map(emitter *out, term_batch terms) {
   check_field_shape(vector_shape(terms.resolved.count), here(out->work));
   const builder at = next_op(out);
   const MlirValue field = build_single_map(&at, site_at(terms.at), terms.resolved);
@@ -171,19 +173,19 @@ static void **copy_slot(emitter *out, place at, term_list terms) {
 }
 
 // A stored field with exactly these components.
-static MlirValue materialize(emitter *out, column terms) {
+static MlirValue materialize(emitter *out, term_batch terms) {
   MlirValue field = exact_field(terms.resolved, terms.at);
   if (!field.ptr) field.ptr = *copy_slot(out, terms.at, terms.resolved);
   if (field.ptr) return field;
   field = emit_map(out, terms);
   *copy_slot(out, terms.at, terms.resolved) = (void *)field.ptr;
-  *copy_slot(out, terms.at, resolve(out, terms.written, terms.at)) =
-      (void *)field.ptr; // as they will next be asked for
+  // Asked for again, they will resolve to this field's own components, mixed with constants.
+  *copy_slot(out, terms.at, resolve(out, terms.written, terms.at)) = (void *)field.ptr;
   return field;
 }
 
 // Adds a term of `from` to `to`, unless it has it. `seen` goes with `to`.
-static void add_once(column *to, table *seen, column from, int index) {
+static void add_once(term_batch *to, table *seen, term_batch from, int index) {
   void **slot = TABLE_SLOT(seen, from.resolved.items[index]);
   if (*slot) return;
   *slot = seen;
@@ -191,8 +193,8 @@ static void add_once(column *to, table *seen, column from, int index) {
   PUSH(to->resolved, from.resolved.items[index]);
 }
 
-static column distinct_terms(column from, bool only_computed) {
-  column distinct = {.at = from.at};
+static term_batch distinct_terms(term_batch from, bool only_computed) {
+  term_batch distinct = {.at = from.at};
   table seen = {0};
   for (int i = 0; i < from.resolved.count; i++) {
     const term *t = from.resolved.items[i];
@@ -206,27 +208,28 @@ static column distinct_terms(column from, bool only_computed) {
 // An operation is an op_kind, or one of these plus a reduce_kind or geometry_kind.
 enum { REDUCTION = OP_KIND_COUNT, GEOMETRY = 2 * OP_KIND_COUNT };
 
-static MlirValue emit_once(emitter *out, int operation, value_list operands, int components, place onto) {
-  const key asked = key_of(operation, onto, operands.count > 0 ? operands.items[0].ptr : NULL,
-                           operands.count > 1 ? operands.items[1].ptr : NULL);
+// An operand that the operation does not have is null.
+static MlirValue emit_once(emitter *out, int operation, MlirValue first, MlirValue second, int components, place onto) {
+  const key asked = key_of(operation, onto, first.ptr, second.ptr);
   MlirValue result = {TABLE_FIND(&out->results, asked)};
   if (result.ptr) return result;
   const builder at = next_op(out);
   if (operation >= GEOMETRY)
     result = build_geometry(&at, operation - GEOMETRY, site_at(onto));
   else if (operation >= REDUCTION)
-    result = build_reduce(&at, operation - REDUCTION, operands.items[0], site_at(onto));
+    result = build_reduce(&at, operation - REDUCTION, first, site_at(onto));
   else
-    result = build_operator(&at, operation, operands, field_type(site_at(onto), components));
+    result = build_operator(&at, operation, second.ptr ? VALUES(first, second) : VALUES(first),
+                            field_type(site_at(onto), components));
   *TABLE_SLOT(&out->results, asked) = (void *)result.ptr;
   return result;
 }
 
 static tensor emit_on_whole(emitter *out, int operation, const tensor *operands, int count, shape result, place onto) {
   check_field_shape(result, here(out->work));
-  value_list fields = {0};
-  for (int i = 0; i < count; i++) PUSH(fields, materialize(out, column_of(out, operands[i])));
-  return field_tensor(out->work, emit_once(out, operation, fields, size_of(result), onto), result, onto);
+  const MlirValue first = materialize(out, batch_of(out, operands[0]));
+  const MlirValue second = count > 1 ? materialize(out, batch_of(out, operands[1])) : NO_FIELD;
+  return field_tensor(out->work, emit_once(out, operation, first, second, size_of(result), onto), result, onto);
 }
 
 tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int count, shape result, place onto) {
@@ -238,7 +241,7 @@ tensor emit_sum(emitter *out, tensor operand, place onto) {
 }
 
 tensor emit_geometry(emitter *out, geometry_kind kind, place at) {
-  const MlirValue field = emit_once(out, GEOMETRY + kind, (value_list){0}, 0, at);
+  const MlirValue field = emit_once(out, GEOMETRY + kind, NO_FIELD, NO_FIELD, 0, at);
   return field_tensor(out->work, field, vector_shape(components_of(field)), at);
 }
 
@@ -263,14 +266,14 @@ static const term *find_image(const emitter *out, transfer how, const term *t) {
   return TABLE_FIND(&out->images, asked);
 }
 
-static void transfer_terms(emitter *out, transfer how, column terms) {
+static void transfer_terms(emitter *out, transfer how, term_batch terms) {
   // Copying most of a field out of it costs more than carrying the rest along.
   MlirValue field = sole_field(terms.resolved, terms.at);
   if (is_stored(field) && 3 * terms.resolved.count >= 2 * (int64_t)components_of(field))
     terms.resolved = term_inputs(&out->work->formula, field);
   else
     field = materialize(out, terms);
-  const MlirValue result = emit_once(out, how.operation, VALUES(field), terms.resolved.count, how.onto);
+  const MlirValue result = emit_once(out, how.operation, field, NO_FIELD, terms.resolved.count, how.onto);
   for (int i = 0; i < terms.resolved.count; i++) {
     const term *image = term_input(&out->work->formula, result, i);
     const key keys[] = {image_key(how, terms.resolved.items[i]),
@@ -281,8 +284,8 @@ static void transfer_terms(emitter *out, transfer how, column terms) {
 
 static tensor emit_on_components(emitter *out, int operation, tensor operand, place onto) {
   const transfer how = {operation, operand.place, onto};
-  const column all = column_of(out, operand);
-  column missing = {.at = all.at};
+  const term_batch all = batch_of(out, operand);
+  term_batch missing = {.at = all.at};
   table seen = {0};
   for (int i = 0; i < all.resolved.count; i++)
     if (!find_image(out, how, all.resolved.items[i])) add_once(&missing, &seen, all, i);
@@ -303,13 +306,13 @@ tensor emit_extremum(emitter *out, reduce_kind kind, tensor operand, place onto)
 // Statements ----------------------------------------------------------------------------------------------------------
 
 // The field that has these distinct terms and no others, in any order; or null.
-static MlirValue covered_field(column distinct) {
+static MlirValue covered_field(term_batch distinct) {
   const MlirValue field = sole_field(distinct.resolved, distinct.at);
-  return field.ptr && components_of(field) == distinct.resolved.count ? field : (MlirValue){NULL};
+  return field.ptr && components_of(field) == distinct.resolved.count ? field : NO_FIELD;
 }
 
 static void name_lazily(emitter *out, tensor value, const char *name) {
-  const column all = {value.place, terms_of(value), terms_of(value)};
+  const term_batch all = {value.place, terms_of(value), terms_of(value)};
   spend(out->work, TERM_STEPS * all.written.count);
   EACH (t, all.written) {
     if (is_computed(*t) && !TABLE_FIND(&out->wishes, *t)) *TABLE_SLOT(&out->wishes, *t) = (void *)name;
@@ -319,7 +322,7 @@ static void name_lazily(emitter *out, tensor value, const char *name) {
 }
 
 // The value with the terms of `some` read from `field`, which holds them in that order.
-static tensor read_back(emitter *out, tensor value, column all, column some, MlirValue field) {
+static tensor read_back(emitter *out, tensor value, term_batch all, term_batch some, MlirValue field) {
   table holders = {0};
   for (int i = 0; i < some.resolved.count; i++)
     *TABLE_SLOT(&holders, some.resolved.items[i]) = (void *)term_input(&out->work->formula, field, i);
@@ -339,10 +342,10 @@ tensor emit_let(emitter *out, tensor value, const char *name, name_standing stan
   }
   // A schedule speaks of the whole value, so it needs a stored field with that name even if nothing is computed.
   const bool is_scheduled = standing == NAME_IN_SCHEDULE;
-  const column all = column_of(out, value), distinct = distinct_terms(all, false);
+  const term_batch all = batch_of(out, value), distinct = distinct_terms(all, false);
   MlirValue field = covered_field(distinct);
   const bool is_named = field.ptr && (!is_scheduled || is_stored(field)) && give_name(out, field, name, standing);
-  const column some = is_named ? (column){0} : is_scheduled ? distinct : distinct_terms(all, true);
+  const term_batch some = is_named ? (term_batch){0} : is_scheduled ? distinct : distinct_terms(all, true);
   if (some.resolved.count) {
     field = emit_map(out, some);
     give_name(out, field, name, standing);
@@ -357,7 +360,7 @@ static bool is_fresh(const emitter *out, MlirValue field) {
 }
 
 tensor emit_assignment(emitter *out, tensor value, const char *name, name_standing standing) {
-  const column all = column_of(out, value);
+  const term_batch all = batch_of(out, value);
   MlirValue field = exact_field(all.resolved, all.at);
   if (!is_fresh(out, field) || (!give_name(out, field, name, standing) && standing == NAME_IN_SCHEDULE)) {
     field = emit_map(out, all);

@@ -17,7 +17,7 @@ typedef struct {
 } emitter;
 
 // A later name replaces an earlier one only if it is firmer.
-typedef enum { NAME_IN_FUNCTION = 1, NAME_IN_KERNEL, NAME_IN_SCHEDULE } name_standing;
+typedef enum { NAMELESS, NAME_IN_FUNCTION, NAME_IN_KERNEL, NAME_IN_SCHEDULE } name_standing;
 
 // Fails unless a field can have this shape.
 void check_field_shape(shape of, MlirLocation at);

@@ -42,7 +42,7 @@ typedef struct {
   const table *scheduled; // the names that its schedules mention
   table has_local;        // the names of its lets and vars, at any depth
   string_list locals;
-  bool has_failed; // a statement was abandoned, so what seems unwritten may not be
+  int failures; // once something has been abandoned, what seems unwritten may not be
 } kernel_state;
 
 // Small enough to copy, which is how an abandoned statement's changes are undone.

@@ -74,8 +74,11 @@ static bool run_block(const evaluator *e, scope *parent, statement_list statemen
 
 static bool run_for(evaluator *e, const statement *node) {
   const operand sequence = evaluate(e, node->value);
-  for (int i = 0, count = count_turns(sequence); i < count; i++)
+  const int failures = e->kernel ? e->kernel->failures : 0;
+  for (int i = 0, count = count_turns(sequence); i < count; i++) {
     if (run_block(e, scope_of_turn(e, node->declared, item_of(sequence.value, i)), node->body)) return true;
+    if (e->kernel && e->kernel->failures > failures) break; // the other turns would fail alike
+  }
   return false;
 }
 
@@ -106,11 +109,12 @@ static bool run_if(evaluator *e, const statement *node) {
   return false;
 }
 
-static void run_return(evaluator *e, const statement *node) {
+static bool run_return(evaluator *e, const statement *node) {
   if (!e->frame) fail(node->at, "a kernel cannot 'return'; it gives its results by writing 'out' parameters");
   const operand value = evaluate(e, node->value);
   spend(e->work, BINDING_STEPS);
   PUSH(e->frame->returns, (guarded_return){e->frame->guard, value});
+  return true;
 }
 
 typedef struct {
@@ -129,7 +133,7 @@ static void run_statement(void *context) {
   case STATEMENT_ASSIGN: run_assignment(e, run->node); break;
   case STATEMENT_FOR: run->has_returned = run_for(e, run->node); break;
   case STATEMENT_IF: run->has_returned = run_if(e, run->node); break;
-  case STATEMENT_RETURN: run_return(e, run->node), run->has_returned = true; break;
+  case STATEMENT_RETURN: run->has_returned = run_return(e, run->node); break;
   }
 }
 
@@ -137,7 +141,7 @@ static void run_statement(void *context) {
 static void try_statement(statement_in_progress *run) {
   const evaluator before = run->e;
   if (attempt(run_statement, run)) return;
-  before.kernel->has_failed = true;
+  before.kernel->failures++;
   const statement *node = run->node;
   if (node->kind == STATEMENT_LET || node->kind == STATEMENT_VAR)
     add_binding(before.scope, BINDING_LET, node->declared);

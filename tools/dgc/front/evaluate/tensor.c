@@ -1,5 +1,6 @@
 #include "evaluate/tensor.h"
 
+#include <assert.h>
 #include <string.h>
 
 void spend(workspace *work, int64_t steps) {
@@ -61,7 +62,9 @@ tensor scalar_tensor(workspace *work, const term *entry, place at) {
   return scalar;
 }
 
-tensor number_tensor(workspace *work, double number) { return constant_tensor(work, SCALAR, &number); }
+tensor number_tensor(workspace *work, double number) {
+  return scalar_tensor(work, term_constant(&work->formula, number), UNIFORM);
+}
 
 tensor constant_tensor(workspace *work, shape of, const double *entries) {
   const tensor result = new_tensor(work, of, UNIFORM);
@@ -125,6 +128,7 @@ tensor stack_rows(workspace *work, tensor_list rows) {
 }
 
 selection select_entries(workspace *work, shape from, const stride *strides, int count) {
+  assert(from.rank >= 0 && from.rank <= MAX_RANK);
   stride along[MAX_RANK] = {0};
   selection chosen = {0};
   for (int axis = 0; axis < from.rank; axis++) {

@@ -32,7 +32,7 @@ const char *first_unwritten(variable_part part) {
 
 tensor read_part(const evaluator *e, variable_part part) {
   const char *unwritten = first_unwritten(part);
-  if (unwritten && e->kernel->has_failed) give_up();
+  if (unwritten && e->kernel->failures) give_up();
   if (unwritten)
     fail(part.at, "'%s' is read before it is written; declare '%s' as 'inout' to start from the caller's values",
          unwritten, part.of->declared.name);

@@ -17,6 +17,15 @@ void fail_in_data(const data_file *file, const char *pattern, ...) {
   fail(here(file->work), "cannot load '%s'%s: %s", file->path, line, text_string(&reason));
 }
 
+// A spreadsheet's failed formula must not pass for a comment, which would drop its row.
+static char *find_comment(char *line) {
+  static const char *const failures[] = {"#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
+  char *mark = line + strcspn(line, "#!");
+  for (int i = 0; i < DG_COUNT(failures); i++)
+    if (strncmp(mark, failures[i], strlen(failures[i])) == 0) return mark + strlen(mark);
+  return mark;
+}
+
 char *take_data_line(data_file *file) {
   while (*file->next) {
     char *line = file->next, *end = line + strcspn(line, "\n");
@@ -25,7 +34,7 @@ char *take_data_line(data_file *file) {
     *end = 0;
     line += strspn(line, " \t");
     if (*line == '%' || strncmp(line, "//", 2) == 0) continue;
-    end = line + strcspn(line, "#!");
+    end = find_comment(line);
     while (end > line && (end[-1] == ' ' || end[-1] == '\t')) end--;
     *end = 0;
     if (*line) return line;

@@ -34,8 +34,8 @@ static double read_entry(const char *bytes, entry_type type) {
 }
 
 static const char *value_in_header(const data_file *file, const char *header, const char *name) {
-  const char *at = strstr(header, name);
-  if (!at || !(at = strchr(at, ':'))) fail_in_data(file, "its header has no '%s'", name);
+  const char *entry = strstr(header, name), *at = entry ? strchr(entry, ':') : NULL;
+  if (!at) fail_in_data(file, "its header has no '%s'", name);
   return at + 1 + strspn(at + 1, " ");
 }
 

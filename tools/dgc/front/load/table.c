@@ -18,6 +18,16 @@ static char separator_of(const char *line) {
   return ',';
 }
 
+// Such as 0,05 or -0,5: nobody writes a pair of whole numbers that way, but it may be a column with decimal commas.
+static bool is_unclear(const char *line) {
+  static const char digits[] = "0123456789";
+  const char *comma = line + (*line == '-');
+  comma += strspn(comma, digits);
+  const size_t decimals = *comma == ',' ? strspn(comma + 1, digits) : 0;
+  if (!decimals || comma[1 + decimals]) return false;
+  return strncmp(line, "-0,", 3) == 0 || (comma[1] == '0' && decimals > 1) || decimals > 6;
+}
+
 static char *trim(char *field) {
   field += strspn(field, " \t\"");
   for (char *end = field + strlen(field); end > field && strchr(" \t\";", end[-1]);) *--end = 0;
@@ -70,6 +80,7 @@ number_array read_table(data_file *file) {
   shape size = matrix_shape(0, 0);
   bool uses_points = false, uses_commas = false;
   for (char *line; (line = take_data_line(file));) {
+    if (is_unclear(line)) fail_in_data(file, "'%.40s' could be one number or two; use a decimal point", line);
     fields = split_fields(line, fields);
     if (!fields.count || (!entries.count && is_heading(fields))) continue;
     for (int i = 0; i < fields.count; i++) {

@@ -64,6 +64,7 @@ static const expression *parse_arm(parser *p, const char *context) {
     PUSH(node->block.lets, parse_statement(p));
     take_if(p, TOKEN_SEMICOLON);
   }
+  p->in_brackets = true; // only the brace can end it
   node->block.result = parse_expression(p);
   close_group(p, &braces);
   return node->block.lets.count ? node : node->block.result;
