@@ -26,7 +26,7 @@ target_include_directories(dg-dialect SYSTEM PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_
                                              PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The C API ships only as archives. Named as files, they leave out the static copies of what libMLIR holds.
-foreach(part Target Transforms IR)
+foreach(part Target LLVM IR)
   target_link_libraries(dg-dialect PUBLIC $<TARGET_FILE:MLIRCAPI${part}>)
 endforeach()
 target_link_libraries(dg-dialect PUBLIC dg-internal MLIR LLVM)

@@ -1,4 +1,5 @@
-// The ops inside a kernel. Any of them may carry `names`, the user's names for its results, and `storage`.
+// The ops inside a kernel. Any of them may carry `names`, the user's names for its results; their `storage`; and a
+// `placement` from a schedule, "stored" or "recomputed".
 #ifndef DG_OPS_TD
 #define DG_OPS_TD
 

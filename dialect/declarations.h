@@ -33,6 +33,10 @@ dg_shape shape_named(const char *name);
 MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes);
 void mesh_set_boundaries(MlirOperation mesh, string_list kinds);
 string_list mesh_boundaries(MlirOperation mesh);
+// The const that gave a mesh its shapes, so that an error can say which -D to change; or NULL.
+void mesh_set_shapes_const(MlirOperation mesh, const char *name);
+const char *mesh_shapes_const(MlirOperation mesh);
+
 unsigned mesh_shapes(MlirOperation mesh);
 MlirOperation build_set(const builder *at, const char *name);
 MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe);
@@ -110,6 +114,7 @@ typedef LIST(hint) hint_list;
 
 void build_hint(const builder *at, const char *kernel, hint wish);
 hint_list kernel_hints(MlirOperation kernel);
+const hint *find_hint(MlirOperation kernel, hint_topic topic); // the first that is not settled, or NULL
 const char *hint_spelling(const hint *wish);
 void hint_meet(const hint *wish);
 

@@ -93,6 +93,8 @@ const term *term_input(formula *in, MlirValue field, int component) {
   return intern(in, (term){TERM_INPUT, .field = field, .component = component});
 }
 
+const term *term_variable(formula *in, int number) { return intern(in, (term){TERM_INPUT, .component = number}); }
+
 term_list term_inputs(formula *in, MlirValue field) {
   term_list terms = {0};
   for (int c = 0; c < components_of(field); c++) PUSH(terms, term_input(in, field, c));
@@ -191,6 +193,21 @@ term_list terms_in_order(term_list roots) {
     }
   }
   return order;
+}
+
+int use_count(const table *uses, const term *t) { return (int)unboxed(TABLE_FIND(uses, t)) + 1; }
+
+static void add_use(table *uses, const term *t) {
+  void **count = TABLE_SLOT(uses, t);
+  *count = boxed(unboxed(*count) + 1);
+}
+
+table count_uses(term_list order, term_list roots) {
+  table uses = {0};
+  EACH (root, roots) add_use(&uses, *root);
+  EACH (each, order)
+    for (int i = 0; i < term_infos[(*each)->kind].arity; i++) add_use(&uses, (*each)->operands[i]);
+  return uses;
 }
 
 term_list rewrite_terms(formula *in, term_list roots,

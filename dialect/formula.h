@@ -54,6 +54,9 @@ const term *term_truth(formula *in, bool value);
 const term *term_input(formula *in, MlirValue field, int component);
 term_list term_inputs(formula *in, MlirValue field);
 
+// An input of no field, for formulas that never become maps.
+const term *term_variable(formula *in, int number);
+
 // These fold constants, drop + 0 and * 1, and turn small whole and half powers into products and roots. They keep
 // 0 * x, so that NaN propagates.
 const term *term_make(formula *in, term_kind kind, const term *const *operands);
@@ -65,6 +68,10 @@ static inline bool is_constant(const term *t, double value) { return t->kind == 
 
 // Everything that the roots need, each term after its operands. It does not recurse.
 term_list terms_in_order(term_list roots);
+
+// How often each term of `order` is an operand or a root.
+table count_uses(term_list order, term_list roots);
+int use_count(const table *uses, const term *t);
 
 // The roots with `replace` applied to each term, operands first. It gets the old term and the same term over the new
 // operands, and returns what should stand for it.

@@ -77,6 +77,13 @@ hint_list kernel_hints(MlirOperation kernel) {
   return hints;
 }
 
+const hint *find_hint(MlirOperation kernel, hint_topic topic) {
+  const hint_list hints = kernel_hints(kernel);
+  EACH (wish, hints)
+    if (wish->topic == topic && !wish->settled) return wish;
+  return NULL;
+}
+
 const char *hint_spelling(const hint *wish) {
   if (wish->subject) return format("%s %s", topics[wish->topic], wish->subject);
   if (wish->topic == HINT_GRADIENT_FUSION) return format("%s = %s", topics[wish->topic], wish->number ? "on" : "off");

@@ -101,6 +101,15 @@ string_list matrices_of(MlirOperation matrix_sum) { return ir_as_strings(ir_get(
 bool map_is_owned(MlirOperation map) { return attribute_of(map, OP_MAP, "owned").ptr; }
 void map_set_owned(MlirOperation map, bool owned) { ir_set(map, "owned", ir_flag(owned)); }
 
+static const char *const placements[] = {[PLACE_STORED] = "stored", [PLACE_RECOMPUTED] = "recomputed"};
+
+placement placement_of(MlirOperation op) {
+  const char *word = ir_as_string(ir_get(op, "placement"));
+  return word ? DG_MAX(find_word(word, placements, DG_COUNT(placements)), 0) : PLACE_FREELY;
+}
+
+void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement", ir_string(placements[wanted])); }
+
 MlirOperation build_chain(const builder *at, const char *domain, type_list results) {
   const MlirOperation chain = ir_build(at, (op_spec){op_names[OP_CHAIN], .results = results,
                                                      .attributes = {{"domain", ir_symbol(domain)}}, .regions = 1});

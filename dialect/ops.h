@@ -36,6 +36,7 @@ typedef enum {
 op_kind kind_of(MlirOperation op);
 const char *op_name(op_kind kind);
 
+static inline bool declares_space(op_kind kind) { return kind >= OP_MESH && kind <= OP_QUADRATURE; }
 static inline bool is_view(op_kind kind) { return kind >= OP_GEOMETRY && kind <= OP_ROWS; }
 static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kind == OP_MIRROR; }
 static inline bool is_element_operator(op_kind kind) { return kind >= OP_GRAD && kind <= OP_INTEGRAL; }
@@ -69,6 +70,12 @@ string_list matrices_of(MlirOperation matrix_sum);
 
 bool map_is_owned(MlirOperation map);
 void map_set_owned(MlirOperation map, bool owned);
+
+// What a schedule has asked for an op's results: to be computed once, early, and kept; or never to be carried.
+typedef enum { PLACE_FREELY, PLACE_STORED, PLACE_RECOMPUTED } placement;
+
+placement placement_of(MlirOperation op);
+void set_placement(MlirOperation op, placement wanted);
 
 // The body is empty. `domain` is NULL for uniform work.
 MlirOperation build_chain(const builder *at, const char *domain, type_list results);

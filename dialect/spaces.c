@@ -40,6 +40,9 @@ MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes) {
 void mesh_set_boundaries(MlirOperation mesh, string_list kinds) { ir_set(mesh, "boundaries", ir_strings(kinds)); }
 string_list mesh_boundaries(MlirOperation mesh) { return ir_as_strings(ir_get(mesh, "boundaries")); }
 
+void mesh_set_shapes_const(MlirOperation mesh, const char *name) { ir_set(mesh, "shapes_const", ir_string(name)); }
+const char *mesh_shapes_const(MlirOperation mesh) { return ir_as_string(ir_get(mesh, "shapes_const")); }
+
 unsigned mesh_shapes(MlirOperation mesh) {
   const MlirAttribute names = ir_get(mesh, "shapes");
   unsigned shapes = 0;
@@ -120,7 +123,7 @@ const space_info *find_space(MlirOperation inside, const char *name) {
   space_info *space = table_find(ir_cache(), key, sizeof key);
   if (space) return space;
   const MlirOperation op = find_symbol(inside, name);
-  assert(kind_of(op) >= OP_MESH && kind_of(op) <= OP_QUADRATURE);
+  assert(declares_space(kind_of(op)));
   space = NEW(space_info, 1);
   *space = read_space(op);
   return *table_slot(ir_cache(), key, sizeof key) = space;

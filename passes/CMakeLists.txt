@@ -1,4 +1,4 @@
-add_library(dg-passes STATIC
-  Registration.cpp passes.c target.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp analysis/*.c transforms/*.c to_openmp/*.c)
+add_library(dg-passes STATIC ${sources})
 target_include_directories(dg-passes PUBLIC .)
 target_link_libraries(dg-passes PUBLIC dg-dialect)

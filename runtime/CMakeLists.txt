@@ -5,6 +5,7 @@ add_library(dg STATIC
 target_include_directories(dg PUBLIC include PRIVATE .)
 target_link_libraries(dg PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(mesh)
+add_subdirectory(plan)
 add_subdirectory(output)
 
 # For the compiler and the unit tests, which share the reference elements and the module format.

@@ -1,6 +1,8 @@
 add_subdirectory(dgc/front)
 
-add_executable(dgc dgc/main.c dgc/options.c dgc/output.c)
+file(GLOB sources CONFIGURE_DEPENDS dgc/*.c dgc/*.cpp dgc/report/*.c)
+add_executable(dgc ${sources})
+target_include_directories(dgc PRIVATE dgc)
 target_compile_definitions(dgc PRIVATE DGC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dgc PRIVATE dgc-front dg-passes)
 

@@ -20,6 +20,19 @@ dg_matrix dg_block_dense(dg_arena *arena, const dg_block *block) {
   return product;
 }
 
+// The sign goes into a factor that costs work already, if there is one.
+dg_operator dg_negated(dg_arena *arena, dg_operator a) {
+  dg_block *blocks = DG_NEW(arena, dg_block, a.block_count);
+  for (int b = 0; b < a.block_count; b++) {
+    blocks[b] = a.blocks[b];
+    int f = blocks[b].factor_count - 1;
+    while (f > 0 && dg_is_identity(blocks[b].factors[f])) f--;
+    blocks[b].factors[f] = dg_scaled(arena, -1, blocks[b].factors[f]);
+  }
+  a.blocks = blocks;
+  return a;
+}
+
 dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a) {
   dg_matrix sum = dg_zeros(arena, a.rows, a.columns);
   for (const dg_block *block = a.blocks; block < a.blocks + a.block_count; block++) {

@@ -3,12 +3,7 @@
 
 #include "element/reference.h"
 #include "mesh/mesh.h"
-
-typedef enum {
-  DG_AT_ITEMS,  // a mesh or set itself: one point per item
-  DG_AT_POINTS, // a nodal or quadrature space
-  DG_AT_FACES   // the faces of one
-} dg_site;
+#include "plan/module.h"
 
 struct dg_space {
   const char *name;
@@ -19,6 +14,9 @@ struct dg_space {
   int points[DG_SHAPE_COUNT];                     // per item; the items of a set have the shape DG_POINT
   int64_t size;
   const dg_space *faces;
+  // [rotation][point]: where a point of an element is kept once the plan has turned it (alignment.h). NULL if in place.
+  const int *turned_points;
+  const int64_t *first_points; // [item], in the user's order; NULL if there is one shape
 };
 
 struct dg_field {
@@ -27,3 +25,17 @@ struct dg_field {
   void *values; // [pack][point][component][lane], in the module's precision
   size_t bytes;
 };
+
+void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info,
+                   const struct dg_domain *domain, dg_space *space);
+
+// In a field of `space`: the bytes of one pack, and those before a shape's first. DG_SHAPE_COUNT gives the whole.
+int64_t dg_pack_bytes(const dg_space *space, int components, dg_shape shape);
+int64_t dg_bytes_before(const dg_space *space, int components, int shape);
+
+// The reference coordinates of a mesh space's points on one shape.
+dg_matrix dg_points_of(dg_arena *arena, const dg_space *space, dg_shape shape);
+
+static inline dg_shape dg_shape_of_item(const dg_space *space, int64_t item) {
+  return space->mesh ? space->mesh->elements[item].shape : DG_POINT;
+}

@@ -1,0 +1,44 @@
+// How a dg.apply is carried out on one shape: sum factorisation.
+//
+// Each Kronecker block becomes one pass per factor that is not an identity. A pass applies a small matrix to every line
+// of points along that factor's axis. Passes along the same axis share their loads and stores.
+#pragma once
+
+#include "matrices.h"
+
+enum { IN_RESULT = -1, IN_WORK = -2 }; // other buffers are the op's inputs
+
+// Point j of line (o, i) is at first + (o * length + j) * inner + i.
+typedef struct {
+  int buffer, first, length;
+  bool accumulates; // of a target: adds to what is there
+} line_port;
+
+typedef LIST(line_port) port_list;
+
+typedef struct {
+  int outer, inner;
+  port_list sources, targets; // the matrix's columns and rows, in turn
+  dg_matrix matrix;
+} line_pass;
+
+typedef struct {
+  LIST(line_pass) passes;
+  int work_points;
+} contraction;
+
+contraction plan_contraction(MlirOperation apply, dg_shape shape);
+contraction plan_operators(const dg_operator *operators, int count);
+
+// Per component.
+int64_t count_nonzeros(dg_matrix matrix);
+int64_t multiplications_of(const contraction *plan);
+
+// The non-zeros of each row of an operator, padded with zeros to one width, for dg.rows.
+typedef struct {
+  int rows, width;
+  int *columns;    // [row][width]
+  double *entries; // the same
+} sparse_rows;
+
+sparse_rows sparse_rows_of(dg_operator matrix);

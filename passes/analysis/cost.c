@@ -1,0 +1,57 @@
+#include "analysis/cost.h"
+
+#include "analysis/lines.h"
+
+static bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
+
+term_cost cost_of_terms(term_list roots) {
+  const term_list order = terms_in_order(roots);
+  const table uses = count_uses(order, roots);
+  term_cost cost = {0};
+  EACH (each, order) {
+    const term *t = *each;
+    if (t->kind == TERM_CONSTANT || t->kind == TERM_INPUT) continue;
+    cost.flops += t->kind != TERM_NEG;
+    bool is_fused = false;
+    for (int i = 0; is_sum(t) && i < 2; i++)
+      is_fused |= t->operands[i]->kind == TERM_MUL && use_count(&uses, t->operands[i]) == 1;
+    if (is_fused) continue;
+    cost.issue += t->kind >= TERM_POW    ? 40
+                  : t->kind == TERM_SQRT ? 8
+                  : t->kind == TERM_DIV  ? 5
+                  : t->kind == TERM_MUL  ? 1
+                                         : 0.6;
+  }
+  return cost;
+}
+
+static int64_t flops_of_apply(MlirOperation apply, dg_shape shape) {
+  const contraction plan = plan_contraction(apply, shape);
+  int64_t flops = 0;
+  EACH (pass, plan.passes) {
+    const int64_t per_line = is_unrolled(pass) ? cost_of_terms(line_terms(pass)).flops
+                                               : 2 * (int64_t)pass->matrix.rows * pass->matrix.columns;
+    flops += per_line * pass->outer * pass->inner;
+  }
+  return flops * components_of(ir_result(apply, 0));
+}
+
+static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
+  output_list outputs = read_map_interior(&(formula){0}, map);
+  if (!outputs.count) outputs = read_map(&(formula){0}, map, NULL);
+  int64_t per_point = cost_of_terms(all_terms(outputs)).flops;
+  const value_list inputs = ir_operands(map);
+  EACH (input, inputs) {
+    const MlirOperation rows = ir_definer(*input);
+    for (int i = 0; kind_of(rows) == OP_ROWS && i < mlirOperationGetNumOperands(rows); i++)
+      per_point += 2 * (int64_t)sparse_rows_of(operator_of(rows, i, shape)).width * components_of(*input);
+  }
+  return per_point * point_count(map, site_of(ir_result(map, 0)), shape) / (map_is_owned(map) ? 2 : 1);
+}
+
+int64_t flops_of_step(MlirOperation step, dg_shape shape) {
+  if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
+  if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
+  const MlirValue input = ir_operand(step, 0);
+  return (int64_t)point_count(step, site_of(input), shape) * components_of(input);
+}

@@ -1,0 +1,15 @@
+// What work costs.
+#pragma once
+
+#include "formula.h"
+
+typedef struct {
+  int64_t flops; // each operation or function once, so that a fused multiply-add is two
+  // In half cycles, on a core with two multiply-add pipes, two pipes that only add, and a slow divider.
+  double issue;
+} term_cost;
+
+term_cost cost_of_terms(term_list roots);
+
+// Per item of one shape. A map that is `owned` counts half of the faces.
+int64_t flops_of_step(MlirOperation step, dg_shape shape);

@@ -1,0 +1,143 @@
+#include "analysis/dataflow.h"
+
+#include <string.h>
+
+#include "support/text.h"
+
+bool is_step(MlirOperation op) {
+  const op_kind kind = kind_of(op);
+  return kind != OP_OTHER && kind != OP_YIELD && kind != OP_CHAIN && !is_view(kind);
+}
+
+op_list steps_of(MlirBlock block) {
+  op_list steps = {0};
+  EACH_OP (op, block)
+    if (is_step(op)) PUSH(steps, op);
+  return steps;
+}
+
+op_list chains_of(MlirOperation kernel) {
+  op_list chains = {0};
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_CHAIN) PUSH(chains, op);
+  return chains;
+}
+
+MlirOperation parent_of(MlirOperation op) { return mlirOperationGetParentOperation(op); }
+
+reading_list readings_by(MlirOperation step) {
+  reading_list readings = {0};
+  for (int i = 0; i < mlirOperationGetNumOperands(step); i++) {
+    const MlirValue operand = ir_operand(step, i);
+    const MlirOperation view = ir_definer(operand);
+    if (!is_view(kind_of(view))) {
+      PUSH(readings, (reading){step, inside_chain(operand), OP_OTHER});
+      continue;
+    }
+    for (int j = 0; j < mlirOperationGetNumOperands(view); j++)
+      PUSH(readings, (reading){step, inside_chain(ir_operand(view, j)), kind_of(view)});
+  }
+  return readings;
+}
+
+static void collect_readings(MlirValue stored, MlirValue value, op_kind through, reading_list *readings) {
+  EACH_USE (use, value) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    if (is_step(user))
+      PUSH(*readings, (reading){user, stored, through});
+    else if (is_view(kind_of(user)))
+      collect_readings(stored, ir_result(user, 0), kind_of(user), readings);
+    else if (kind_of(parent_of(user)) == OP_CHAIN)
+      collect_readings(stored, ir_result(parent_of(user), (int)mlirOpOperandGetOperandNumber(use)), through, readings);
+  }
+}
+
+reading_list readings_of(MlirValue value) {
+  reading_list readings = {0};
+  collect_readings(inside_chain(value), inside_chain(value), OP_OTHER, &readings);
+  return readings;
+}
+
+bool is_exchanged(MlirValue value) {
+  const reading_list readings = readings_of(value);
+  EACH (each, readings)
+    if (is_exchange(each->through)) return true;
+  return false;
+}
+
+const char *domain_of(MlirOperation step) {
+  const site at = site_of(is_global_reduction(step) ? ir_operand(step, 0) : ir_result(step, 0));
+  return at.space ? find_space(step, at.space)->domain : NULL;
+}
+
+static MlirOperation owner_of(MlirValue value) {
+  const MlirOperation definer = ir_definer(value);
+  return definer.ptr ? definer : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+}
+
+int64_t reals_per_item(MlirValue value) {
+  return site_of(value).space ? (int64_t)most_points(owner_of(value), site_of(value)) * components_of(value) : 0;
+}
+
+const char *describe_place(MlirOperation op) {
+  const MlirLocation location = mlirOperationGetLocation(op);
+  if (!mlirLocationIsAFileLineColRange(location)) return "an unknown place";
+  const char *path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)).data;
+  const char *slash = strrchr(path, '/');
+  return format("%s:%d", slash ? slash + 1 : path, mlirLocationFileLineColRangeGetStartLine(location));
+}
+
+const char *describe_value(MlirValue value) {
+  const char *name = name_of(value);
+  return name ? name : format("the value at %s", describe_place(owner_of(inside_chain(value))));
+}
+
+bool expect_no_chains(MlirOperation kernel, const char *pass_name) {
+  if (!chains_of(kernel).count) return true;
+  ir_error(kernel, "--%s must run before --dg-form-chains", pass_name);
+  return false;
+}
+
+bool expect_chains(MlirOperation kernel, const char *pass_name) {
+  if (!steps_of(ir_body(kernel)).count) return true;
+  ir_error(kernel, "--%s must run after --dg-form-chains", pass_name);
+  return false;
+}
+
+static bool runs_before(MlirOperation a, MlirOperation b) {
+  if (mlirBlockEqual(mlirOperationGetBlock(a), mlirOperationGetBlock(b))) return mlirOperationIsBeforeInBlock(a, b);
+  return mlirOperationIsBeforeInBlock(parent_of(a), parent_of(b));
+}
+
+bool can_update_in_place(MlirOperation kernel, const parameter *written) {
+  const MlirValue final = inside_chain(written->final);
+  const MlirOperation writer = ir_definer(final);
+  if (!site_of(final).space || mlirValueEqual(final, written->initial)) return true;
+  if (!writer.ptr || is_exchanged(final)) return false; // neighbours read only the plan's own memory
+  const parameter_list parameters = kernel_parameters(kernel);
+  for (int i = 0; i < ir_position(written->initial); i++)
+    if (parameters.items[i].final.ptr && mlirValueEqual(inside_chain(parameters.items[i].final), final)) return false;
+  const reading_list readings = readings_of(written->initial);
+  EACH (each, readings) {
+    const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
+    if (mlirOperationEqual(each->step, writer) ? !is_same_point : !runs_before(each->step, writer)) return false;
+  }
+  return true;
+}
+
+static int uniforms_before(MlirBlock body, int end) {
+  int count = 0;
+  for (int i = 0; i < end; i++)
+    if (!site_of(ir_argument(body, i)).space) count += components_of(ir_argument(body, i));
+  return count;
+}
+
+int uniform_index(MlirValue value) {
+  value = inside_chain(value);
+  if (ir_definer(value).ptr) return (int)storage_of(value).index;
+  return uniforms_before(mlirBlockArgumentGetOwner(value), ir_position(value));
+}
+
+int uniform_parameter_count(MlirOperation kernel) {
+  return uniforms_before(ir_body(kernel), (int)mlirBlockGetNumArguments(ir_body(kernel)));
+}

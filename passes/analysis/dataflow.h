@@ -1,0 +1,44 @@
+// Who reads what in a kernel, seen through views and chains.
+#pragma once
+
+#include "ops.h"
+
+// A step is an op that does work of its own: not a view, a chain or the terminator.
+bool is_step(MlirOperation op);
+op_list steps_of(MlirBlock block);
+op_list chains_of(MlirOperation kernel);
+MlirOperation parent_of(MlirOperation op);
+
+// A stored value that a step reads.
+typedef struct {
+  MlirOperation step;
+  MlirValue value; // a parameter or a step's result
+  op_kind through; // the view, or OP_OTHER if it is read directly
+} reading;
+
+typedef LIST(reading) reading_list;
+
+reading_list readings_by(MlirOperation step);
+reading_list readings_of(MlirValue value);
+bool is_exchanged(MlirValue value);
+
+// The mesh or set that a step runs over; NULL for uniform work.
+const char *domain_of(MlirOperation step);
+
+// Reals per item, for the shape that has most. 0 for a uniform value.
+int64_t reals_per_item(MlirValue value);
+
+// The user's name for a value, or words that tell where it comes from.
+const char *describe_value(MlirValue value);
+const char *describe_place(MlirOperation op); // file:line
+
+// For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.
+bool expect_no_chains(MlirOperation kernel, const char *pass_name);
+bool expect_chains(MlirOperation kernel, const char *pass_name);
+
+// Whether a parameter's final value may be computed straight into it: nothing still needs what it held before.
+bool can_update_in_place(MlirOperation kernel, const parameter *written);
+
+// Where the reals of a uniform value start in the call's table. Parameters come first.
+int uniform_index(MlirValue value);
+int uniform_parameter_count(MlirOperation kernel);

@@ -1,0 +1,110 @@
+#include "analysis/stages.h"
+
+#include "analysis/min_cut.h"
+
+// A step's reading of another step's result, or of a parameter.
+typedef struct {
+  int writer; // -1 for a parameter
+  int delay;
+  MlirValue value;
+} dependence;
+
+typedef LIST(dependence) dependence_list;
+
+typedef struct {
+  staging out;
+  int count;
+  dependence_list *needs; // [step]
+  int *latest;
+} planner;
+
+int step_index(const staging *staged, MlirOperation step) { return (int)unboxed(TABLE_FIND(&staged->index_of, step)); }
+
+static dependence_list find_needs(const staging *staged, MlirOperation step) {
+  dependence_list needs = {0};
+  const reading_list readings = readings_by(step);
+  EACH (each, readings) {
+    const MlirOperation writer = ir_definer(each->value);
+    const bool must_wait = writer.ptr && (is_exchange(each->through) || is_global_reduction(writer));
+    PUSH(needs, (dependence){step_index(staged, writer), must_wait, each->value});
+  }
+  return needs;
+}
+
+static void push_forwards(const planner *self, int *stages) {
+  for (int s = 0; s < self->count; s++)
+    EACH (need, self->needs[s])
+      if (need->writer >= 0) stages[s] = DG_MAX(stages[s], stages[need->writer] + need->delay);
+}
+
+// No domain gets a stage for the sake of work that could have been done before it.
+static int find_latest(planner *self) {
+  const staging *out = &self->out;
+  table last_of_domain = {0};
+  int last = 0;
+  for (int s = 0; s < self->count; s++) {
+    const char *domain = domain_of(out->steps.items[s]);
+    void **known = TABLE_SLOT(&last_of_domain, domain);
+    *known = boxed(DG_MAX(unboxed(*known), out->earliest[s]));
+    last = DG_MAX(last, out->earliest[s]);
+  }
+  for (int s = 0; s < self->count; s++) {
+    const char *domain = domain_of(out->steps.items[s]);
+    const bool is_pinned = !domain || placement_of(out->steps.items[s]) == PLACE_STORED;
+    self->latest[s] = is_pinned ? out->earliest[s] : (int)unboxed(TABLE_FIND(&last_of_domain, domain));
+  }
+  for (int s = self->count - 1; s >= 0; s--)
+    EACH (need, self->needs[s])
+      if (need->writer >= 0)
+        self->latest[need->writer] = DG_MIN(self->latest[need->writer], self->latest[s] - need->delay);
+  return last;
+}
+
+// A parameter need only be read again; anything else must be written as well. A value that the schedule wants
+// recomputed is carried only if there is no other way.
+static int64_t cost_of_carrying(const planner *self, const dependence *need) {
+  if (need->writer < 0) return reals_per_item(need->value);
+  const bool is_shunned = placement_of(self->out.steps.items[need->writer]) == PLACE_RECOMPUTED;
+  return reals_per_item(need->value) * (is_shunned ? 1 << 16 : 2);
+}
+
+// Decides which of the steps that could run in `stage` wait for the next. The source's side runs now.
+static void settle_stage(planner *self, int stage, int *nodes) {
+  int *stages = self->out.stages;
+  cut_graph graph = cut_graph_create();
+  for (int s = 0; s < self->count; s++)
+    nodes[s] = stages[s] > stage                               ? CUT_SINK
+               : stages[s] < stage || self->latest[s] == stage ? CUT_SOURCE
+                                                               : cut_add_node(&graph);
+  if (graph.first_edges.count == 2) return;
+
+  table node_of_value = {0};
+  for (int s = 0; s < self->count; s++)
+    EACH (need, self->needs[s]) {
+      const int writer = need->writer < 0 ? CUT_SOURCE : nodes[need->writer];
+      if (writer == CUT_SINK || (writer == CUT_SOURCE && nodes[s] == CUT_SOURCE)) continue;
+      void **carried = TABLE_SLOT(&node_of_value, need->value);
+      if (!*carried) {
+        *carried = boxed(cut_add_node(&graph));
+        cut_add_edge(&graph, writer, (int)unboxed(*carried), cost_of_carrying(self, need));
+      }
+      cut_add_edge(&graph, (int)unboxed(*carried), nodes[s], UNCUTTABLE);
+      cut_add_edge(&graph, nodes[s], writer, UNCUTTABLE);
+    }
+  const bool *runs_now = cut_solve(&graph);
+  for (int s = 0; s < self->count; s++) stages[s] += nodes[s] > CUT_SINK && !runs_now[nodes[s]];
+  push_forwards(self, stages);
+}
+
+staging find_stages(MlirOperation kernel) {
+  const op_list steps = steps_of(ir_body(kernel));
+  const int count = (int)steps.count;
+  planner self = {{steps, NEW(int, count), NEW(int, count)}, count, NEW(dependence_list, count), NEW(int, count)};
+  for (int s = 0; s < count; s++) *TABLE_SLOT(&self.out.index_of, steps.items[s]) = boxed(s);
+  for (int s = 0; s < count; s++) self.needs[s] = find_needs(&self.out, steps.items[s]);
+  push_forwards(&self, self.out.earliest);
+  push_forwards(&self, self.out.stages);
+  int *nodes = NEW(int, count);
+  for (int stage = 0, last = find_latest(&self); stage < last; stage++) settle_stage(&self, stage, nodes);
+  return self.out;
+}

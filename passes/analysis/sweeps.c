@@ -1,0 +1,55 @@
+#include "analysis/sweeps.h"
+
+sweep_list sweeps_of(MlirOperation kernel) {
+  const op_list chains = chains_of(kernel);
+  sweep_list sweeps = {0};
+  EACH (chain, chains) {
+    if (!sweeps.count || !chain_is_lagged(*chain)) PUSH(sweeps, (op_list){0});
+    PUSH(sweeps.items[sweeps.count - 1], *chain);
+  }
+  return sweeps;
+}
+
+static int64_t size_if_new(table *seen, MlirValue value) {
+  if (TABLE_FIND(seen, value)) return 0;
+  *TABLE_SLOT(seen, value) = seen;
+  return reals_per_item(value);
+}
+
+int64_t bytes_touched(op_list chains, const target *machine) {
+  int64_t most = 1;
+  EACH (chain, chains) {
+    const op_list steps = steps_of(ir_body(*chain));
+    table seen = {0};
+    int64_t reals = 0;
+    EACH (step, steps) {
+      const reading_list readings = readings_by(*step);
+      EACH (each, readings) reals += size_if_new(&seen, each->value);
+      for (int r = 0; r < mlirOperationGetNumResults(*step); r++) reals += size_if_new(&seen, ir_result(*step, r));
+    }
+    most = DG_MAX(most, reals * machine->real_bytes);
+  }
+  return most;
+}
+
+int items_that_fit_in_cache(op_list chains, const target *machine) {
+  const int64_t packs = machine->l1_bytes / (bytes_touched(chains, machine) * machine->lanes);
+  return (int)DG_MAX(packs, 1) * machine->lanes;
+}
+
+int packs_per_block(MlirOperation chain, const target *machine) {
+  if (!chain_domain(chain)) return 1;
+  const int items = chain_block(chain) ? chain_block(chain) : items_that_fit_in_cache((op_list){&chain, 1}, machine);
+  return (int)dg_ceil_div(items, machine->lanes);
+}
+
+int64_t scratch_reals(MlirOperation chain) {
+  const op_list steps = steps_of(ir_body(chain));
+  int64_t reach = 0;
+  EACH (step, steps)
+    for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
+      const storage place = storage_of(ir_result(*step, r));
+      if (place.kind == STORAGE_SCRATCH) reach = DG_MAX(reach, place.index + reals_per_item(ir_result(*step, r)));
+    }
+  return reach;
+}

@@ -1,0 +1,60 @@
+// Arithmetic on vectors of reals, with calls to glibc's vector math library where there is one.
+#include <string.h>
+
+#include "support/text.h"
+#include "to_openmp/emit.h"
+
+MlirValue emit_splat(emitter *e, MlirValue scalar) { return emit(e, "vector.broadcast", VALUES(scalar), e->vector); }
+
+MlirValue emit_constant(emitter *e, double value) {
+  return emit_term(e, &(term){TERM_CONSTANT, .constant = value}, NULL);
+}
+
+MlirValue emit_lane(emitter *e, MlirValue vector, int lane) {
+  const MlirAttribute position = mlirDenseI64ArrayGet(ir_context(), 1, (int64_t[]){lane});
+  return ir_build_value(&e->at,
+                        (op_spec){"vector.extract", VALUES(vector), TYPES(e->real), {{"static_position", position}}});
+}
+
+// The letter of the x86-64 vector function ABI for this width, or 0 if the library has no such functions.
+static char vector_abi(const target *machine) {
+  if (strcmp(machine->architecture, "x86_64") != 0) return 0;
+  switch (vector_bytes(machine)) {
+  case 16: return 'b';
+  case 32: return strstr(machine->features, "avx2") ? 'd' : 'c';
+  case 64: return 'e';
+  default: return 0;
+  }
+}
+
+static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
+  const int arity = term_infos[kind].arity;
+  const char *name = format("%s%s", term_infos[kind].function, e->machine.real_bytes == sizeof(float) ? "f" : "");
+  const char abi = vector_abi(&e->machine);
+  if (abi && kind != TERM_FMOD)
+    return emit_call(e, format("_ZGV%cN%d%.*s_%s", abi, e->machine.lanes, arity, "vv", name),
+                     (value_list){(MlirValue *)operands, arity}, e->vector);
+  value_list lanes = {0};
+  for (int lane = 0; lane < e->machine.lanes; lane++) {
+    value_list arguments = {0};
+    for (int i = 0; i < arity; i++) PUSH(arguments, emit_lane(e, operands[i], lane));
+    PUSH(lanes, emit_call(e, name, arguments, e->real));
+  }
+  return emit(e, "vector.from_elements", lanes, e->vector);
+}
+
+MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
+  if (t->kind >= TERM_POW) return call_math_library(e, t->kind, operands);
+  const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
+  const bool is_signless = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
+  if (is_signless) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));
+  return value;
+}
+
+MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b) {
+  return emit_term(e, &(term){kind}, (MlirValue[]){a, b});
+}
+
+MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum) {
+  return emit_binary(e, TERM_ADD, emit_binary(e, TERM_MUL, a, b), sum);
+}

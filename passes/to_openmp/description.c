@@ -1,0 +1,167 @@
+#include "to_openmp/description.h"
+
+#include <string.h>
+
+#include "analysis/sweeps.h"
+
+static dg_span add_items(description *out, const void *items, int64_t count, size_t size) {
+  text_append(&out->bytes, &(double){0}, -out->bytes.length % sizeof(double));
+  const dg_span span = {(uint32_t)out->bytes.length, (uint32_t)count};
+  text_append(&out->bytes, items, count * size);
+  return span;
+}
+
+#define ADD_LIST(out, list) add_items(out, (list).items, (list).count, sizeof *(list).items)
+
+static dg_span add_string(description *out, const char *string) {
+  const dg_span span = {(uint32_t)out->bytes.length, (uint32_t)strlen(string)};
+  text_append(&out->bytes, string, span.count + 1);
+  return span;
+}
+
+static dg_span add_matrix(description *out, dg_matrix matrix) {
+  return add_items(out, matrix.entries, (int64_t)matrix.rows * matrix.columns, sizeof(double));
+}
+
+int domain_index(const description *out, const char *name) {
+  return name ? find_word(name, out->domain_names.items, (int)out->domain_names.count) : DG_NONE;
+}
+
+int space_index(const description *out, site at) {
+  return at.space ? find_word(at.space, out->space_names.items, (int)out->space_names.count) + at.faces : DG_NONE;
+}
+
+static void add_domain(description *out, MlirOperation op, const space_info *domain) {
+  const string_list kinds = mesh_boundaries(op);
+  LIST(dg_span) boundaries = {0};
+  EACH (kind, kinds) PUSH(boundaries, add_string(out, *kind));
+  dg_domain_info info = {add_string(out, domain->name), domain->shapes};
+  info.boundaries = ADD_LIST(out, boundaries);
+  info.shapes_const = add_string(out, mesh_shapes_const(op) ? mesh_shapes_const(op) : "");
+  PUSH(out->domains, info);
+  PUSH(out->domain_names, domain->name);
+}
+
+static void add_space(description *out, const space_info *space, dg_site where) {
+  const dg_recipe *recipe = &space->recipe;
+  dg_space_info info = {add_string(out, site_spelling((site){space->name, where == DG_AT_FACES})),
+                        domain_index(out, space->domain),
+                        where,
+                        recipe->order,
+                        recipe->family,
+                        recipe->degree};
+  info.tri = add_matrix(out, recipe->tri);
+  info.tet = add_matrix(out, recipe->tet);
+  PUSH(out->spaces, info);
+  PUSH(out->space_names, where == DG_AT_FACES ? NULL : space->name);
+}
+
+description describe_module(MlirOperation module) {
+  description out = {module};
+  text_append(&out.bytes, &(dg_module_info){0}, sizeof(dg_module_info));
+  EACH_OP (op, ir_body(module))
+    if (kind_of(op) == OP_MESH || kind_of(op) == OP_SET) add_domain(&out, op, find_space(op, symbol_name(op)));
+  EACH_OP (op, ir_body(module)) {
+    if (!declares_space(kind_of(op))) continue;
+    const space_info *space = find_space(op, symbol_name(op));
+    add_space(&out, space, space->nodal ? DG_AT_POINTS : DG_AT_ITEMS);
+    if (space->nodal) add_space(&out, space, DG_AT_FACES);
+  }
+  return out;
+}
+
+text finish_description(description *out, const target *machine) {
+  dg_module_info info = {DG_ABI_VERSION, machine->real_bytes, machine->lanes, add_string(out, machine->prefix)};
+  info.features = add_string(out, machine->features);
+  info.domains = ADD_LIST(out, out->domains);
+  info.spaces = ADD_LIST(out, out->spaces);
+  info.kernels = ADD_LIST(out, out->kernels);
+  memcpy(out->bytes.bytes, &info, sizeof info);
+  return out->bytes;
+}
+
+// Kernels
+// ---------------------------------------------------------------------------------------------------------------
+
+int temporary_index(const kernel_description *kernel, MlirValue value) {
+  value = inside_chain(value);
+  return (int)unboxed(TABLE_FIND(&kernel->temporary_of, value));
+}
+
+int slot_index(kernel_description *kernel, dg_slot_info slot) {
+  EACH (known, kernel->slots)
+    if (memcmp(known, &slot, sizeof slot) == 0) return (int)(known - kernel->slots.items);
+  PUSH(kernel->slots, slot);
+  return (int)kernel->slots.count - 1;
+}
+
+static dg_reach reach_of(const reading *read) {
+  if (read->through == OP_MIRROR) return DG_MIRRORED_FACES;
+  return read->through != OP_NEIGHBOR ? DG_OWN_BLOCK : map_is_owned(read->step) ? DG_OWNED_FACES : DG_ALL_FACES;
+}
+
+static void add_read(kernel_description *out, dg_read_info read) {
+  EACH (known, out->reads) {
+    if (known->chain != read.chain || known->temporary != read.temporary) continue;
+    known->reach |= read.reach;
+    return;
+  }
+  PUSH(out->reads, read);
+}
+
+static void describe_step(kernel_description *out, MlirOperation step, int chain) {
+  const reading_list readings = readings_by(step);
+  EACH (each, readings) {
+    const int temporary = temporary_index(out, each->value);
+    if (temporary >= 0 && out->temporaries.items[temporary].chain != chain)
+      add_read(out, (dg_read_info){chain, temporary, reach_of(each)});
+  }
+  const value_list results = ir_results(step);
+  EACH (result, results) {
+    const storage place = storage_of(*result);
+    if (place.kind == STORAGE_UNIFORM)
+      out->uniform_count = DG_MAX(out->uniform_count, (int)place.index + components_of(*result));
+    if (place.kind != STORAGE_POOL && place.kind != STORAGE_MEMORY) continue;
+    *TABLE_SLOT(&out->temporary_of, *result) = boxed(out->temporaries.count);
+    PUSH(out->temporaries, (dg_temporary_info){space_index(out->module, site_of(*result)), components_of(*result),
+                                               chain, place.kind == STORAGE_POOL ? DG_NONE : (int32_t)place.index});
+  }
+}
+
+kernel_description describe_kernel(description *module, MlirOperation kernel) {
+  kernel_description out = {module, kernel, chains_of(kernel), .uniform_count = uniform_parameter_count(kernel)};
+  out.scratch_bytes = NEW(int64_t, out.chains.count);
+  for (int chain = 0; chain < out.chains.count; chain++) {
+    const op_list steps = steps_of(ir_body(out.chains.items[chain]));
+    EACH (step, steps) describe_step(&out, *step, chain);
+  }
+  return out;
+}
+
+static dg_span add_parameters(description *out, MlirOperation kernel) {
+  const parameter_list parameters = kernel_parameters(kernel);
+  LIST(dg_parameter_info) infos = {0};
+  EACH (each, parameters) {
+    dg_parameter_info info = {add_string(out, each->name), space_index(out, site_of(each->initial)),
+                              components_of(each->initial), each->mode != MODE_OUT, is_written(each->mode)};
+    if (info.space == DG_NONE) info.uniform = uniform_index(each->initial);
+    if (info.space == DG_NONE && info.is_written) info.final_uniform = uniform_index(each->final);
+    PUSH(infos, info);
+  }
+  return ADD_LIST(out, infos);
+}
+
+void finish_kernel_description(const kernel_description *kernel, const target *machine) {
+  description *out = kernel->module;
+  LIST(dg_chain_info) chains = {0};
+  EACH (chain, kernel->chains)
+    PUSH(chains, (dg_chain_info){domain_index(out, chain_domain(*chain)), packs_per_block(*chain, machine),
+                                 chain_is_lagged(*chain), .scratch_bytes = kernel->scratch_bytes[chains.count]});
+  dg_kernel_info info = {add_string(out, symbol_name(kernel->kernel)), .uniform_count = kernel->uniform_count};
+  info.parameters = add_parameters(out, kernel->kernel);
+  info.temporaries = ADD_LIST(out, kernel->temporaries);
+  info.chains = ADD_LIST(out, chains);
+  info.reads = ADD_LIST(out, kernel->reads);
+  info.slots = ADD_LIST(out, kernel->slots);
+  PUSH(out->kernels, info);
+}

@@ -1,0 +1,42 @@
+// Builds the description that an object gives libdg of itself (runtime/plan/module.h).
+#pragma once
+
+#include "analysis/dataflow.h"
+#include "plan/module.h"
+#include "support/text.h"
+#include "target.h"
+
+typedef struct {
+  MlirOperation module;
+  text bytes;
+  LIST(dg_domain_info) domains;
+  LIST(dg_space_info) spaces;
+  LIST(dg_kernel_info) kernels;
+  string_list domain_names, space_names; // faces have none of their own
+} description;
+
+// Starts with the domains and spaces.
+description describe_module(MlirOperation module);
+text finish_description(description *out, const target *machine);
+
+int domain_index(const description *out, const char *name);
+int space_index(const description *out, site at);
+
+// A kernel's part, which grows as its code is emitted.
+typedef struct {
+  description *module;
+  MlirOperation kernel;
+  op_list chains;
+  table temporary_of;
+  LIST(dg_temporary_info) temporaries;
+  LIST(dg_read_info) reads;
+  LIST(dg_slot_info) slots;
+  int64_t *scratch_bytes; // [chain]
+  int uniform_count;
+} kernel_description;
+
+kernel_description describe_kernel(description *out, MlirOperation kernel);
+void finish_kernel_description(const kernel_description *kernel, const target *machine);
+
+int temporary_index(const kernel_description *kernel, MlirValue value);
+int slot_index(kernel_description *kernel, dg_slot_info slot); // added if it is new

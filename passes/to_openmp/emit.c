@@ -1,0 +1,246 @@
+// Integers, memory and control flow. The arithmetic on reals is in arithmetic.c.
+#include "to_openmp/emit.h"
+
+#include <mlir-c/Dialect/LLVM.h>
+#include <string.h>
+
+#include "support/text.h"
+
+MlirType pointer_type(void) { return ir_type("!llvm.ptr"); }
+MlirType integer_type(void) { return ir_type("i64"); }
+
+emitter create_emitter(MlirOperation module, target machine) {
+  const char *real = machine.real_bytes == sizeof(float) ? "f32" : "f64";
+  return (emitter){ir_at_end(ir_body(module), mlirOperationGetLocation(module)),
+                   module,
+                   machine,
+                   ir_type(real),
+                   ir_type(format("vector<%dx%s>", machine.lanes, real)),
+                   ir_type(format("vector<%dxi1>", machine.lanes))};
+}
+
+MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result) {
+  return ir_build_value(&e->at, (op_spec){name, operands, TYPES(result)});
+}
+
+static MlirAttribute int32_array(const int32_t *values, int count) {
+  return mlirDenseI32ArrayGet(ir_context(), count, values);
+}
+
+// Integers and addresses
+// ------------------------------------------------------------------------------------------------
+
+MlirValue emit_integer(emitter *e, int64_t value) {
+  return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(integer_type()),
+                                          .attributes = {{"value", ir_integer(value)}}});
+}
+
+MlirValue emit_add(emitter *e, MlirValue a, MlirValue b) { return emit(e, "arith.addi", VALUES(a, b), integer_type()); }
+
+MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor) {
+  return factor == 1 ? a : emit(e, "arith.muli", VALUES(a, emit_integer(e, factor)), integer_type());
+}
+
+MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b) {
+  const MlirType result = mlirTypeIsAVector(mlirValueGetType(a)) ? e->mask : ir_type("i1");
+  return ir_build_value(&e->at, (op_spec){"arith.cmpi", VALUES(a, b), TYPES(result), {{"predicate", ir_integer(how)}}});
+}
+
+// An index of INT32_MIN stands for the next operand.
+static MlirValue element_pointer(emitter *e, value_list operands, int32_t index) {
+  return ir_build_value(&e->at, (op_spec){"llvm.getelementptr",
+                                          operands,
+                                          TYPES(pointer_type()),
+                                          {{"rawConstantIndices", int32_array(&index, 1)},
+                                           {"elem_type", mlirTypeAttrGet(ir_type("i8"))}}});
+}
+
+MlirValue emit_advance(emitter *e, MlirValue pointer, MlirValue index, int64_t stride) {
+  return stride ? element_pointer(e, VALUES(pointer, emit_scaled(e, index, stride)), INT32_MIN) : pointer;
+}
+
+MlirValue emit_offset(emitter *e, MlirValue pointer, int64_t offset) {
+  const int64_t widest_constant = 1 << 28;
+  if (offset >= widest_constant || offset <= -widest_constant)
+    return emit_advance(e, pointer, emit_integer(e, offset), 1);
+  return offset ? element_pointer(e, VALUES(pointer), (int32_t)offset) : pointer;
+}
+
+// Memory
+// ----------------------------------------------------------------------------------------------------------------
+
+MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset) {
+  return emit(e, "llvm.load", VALUES(emit_offset(e, pointer, offset)), type);
+}
+
+MlirValue emit_load_pointer(emitter *e, MlirValue pointer, int64_t offset) {
+  return emit_load(e, pointer_type(), pointer, offset);
+}
+MlirValue emit_load_integer(emitter *e, MlirValue pointer, int64_t offset) {
+  return emit_load(e, integer_type(), pointer, offset);
+}
+
+MlirValue emit_load_int32(emitter *e, MlirValue pointer, int64_t offset) {
+  return emit(e, "arith.extsi", VALUES(emit_load(e, ir_type("i32"), pointer, offset)), integer_type());
+}
+
+MlirValue emit_load_vector(emitter *e, MlirValue pointer, int64_t index) {
+  return emit_load(e, e->vector, pointer, index * vector_bytes(&e->machine));
+}
+
+MlirValue emit_load_splat(emitter *e, MlirValue pointer, int64_t index) {
+  return emit_splat(e, emit_load(e, e->real, pointer, index * e->machine.real_bytes));
+}
+
+MlirOperation emit_store(emitter *e, MlirValue value, MlirValue pointer, int64_t offset) {
+  return ir_build(&e->at, (op_spec){"llvm.store", VALUES(value, emit_offset(e, pointer, offset))});
+}
+
+MlirOperation emit_store_vector(emitter *e, MlirValue value, MlirValue pointer, int64_t index) {
+  return emit_store(e, value, pointer, index * vector_bytes(&e->machine));
+}
+
+MlirValue emit_stack(emitter *e, int words) {
+  return ir_build_value(&e->at, (op_spec){"llvm.alloca",
+                                          VALUES(emit_integer(e, DG_MAX(words, 1))),
+                                          TYPES(pointer_type()),
+                                          {{"elem_type", mlirTypeAttrGet(integer_type())}}});
+}
+
+static void define_global(emitter *e, const char *name, const char *element, int64_t count, MlirAttribute value) {
+  const builder end = ir_at_end(ir_body(e->module), mlirOperationGetLocation(e->module));
+  const MlirType type = ir_type(format("!llvm.array<%lld x %s>", (long long)count, element));
+  ir_build(&end, (op_spec){"llvm.mlir.global", .regions = 1,
+                           .attributes = {{"sym_name", ir_string(name)},
+                                          {"global_type", mlirTypeAttrGet(type)},
+                                          {"constant", ir_flag(true)},
+                                          {"linkage", ir_attribute("#llvm.linkage<private>")},
+                                          {"alignment", ir_integer(64)},
+                                          {"value", value}}});
+}
+
+void define_bytes(emitter *e, const char *name, const void *bytes, size_t count) {
+  define_global(e, name, "i8", (int64_t)count, mlirStringAttrGet(ir_context(), mlirStringRefCreate(bytes, count)));
+}
+
+MlirValue emit_address(emitter *e, const char *name) {
+  return ir_build_value(&e->at, (op_spec){"llvm.mlir.addressof", .results = TYPES(pointer_type()),
+                                          .attributes = {{"global_name", ir_symbol(name)}}});
+}
+
+static MlirValue emit_table(emitter *e, const char *element, int64_t count, const void *values, size_t size) {
+  const MlirType type = ir_type(format("tensor<%lldx%s>", (long long)count, element));
+  const MlirAttribute contents = mlirDenseElementsAttrRawBufferGet(type, count * size, values);
+  const char *name = TABLE_FIND(&e->symbols, contents);
+  if (!name) {
+    name = format("table.%zu", e->symbols.count);
+    *TABLE_SLOT(&e->symbols, contents) = (void *)name;
+    define_global(e, name, element, count, contents);
+  }
+  return emit_address(e, name);
+}
+
+MlirValue emit_real_table(emitter *e, const double *values, int64_t count) {
+  if (e->machine.real_bytes == sizeof(double)) return emit_table(e, "f64", count, values, sizeof(double));
+  float *narrowed = NEW(float, count);
+  for (int64_t i = 0; i < count; i++) narrowed[i] = (float)values[i];
+  return emit_table(e, "f32", count, narrowed, sizeof(float));
+}
+
+MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count) {
+  return emit_table(e, "i32", count, values, sizeof *values);
+}
+
+// Control
+// ---------------------------------------------------------------------------------------------------------------
+
+MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments) {
+  e->at = ir_at_end(ir_add_block(op, 0, arguments), e->at.location);
+  return e->at.block;
+}
+
+MlirOperation leave_region(emitter *e, const char *terminator, value_list yielded) {
+  if (terminator) ir_build(&e->at, (op_spec){terminator, yielded});
+  const MlirOperation op = mlirBlockGetParentOperation(e->at.block);
+  e->at = ir_at_end(mlirOperationGetBlock(op), e->at.location);
+  return op;
+}
+
+MlirValue begin_loop(emitter *e, MlirValue count, value_list carried) {
+  op_spec loop = {"scf.for", .results = ir_types_of(carried), .regions = 1};
+  type_list arguments = {0};
+  PUSH(loop.operands, emit_integer(e, 0));
+  PUSH(loop.operands, count);
+  PUSH(loop.operands, emit_integer(e, 1));
+  PUSH(arguments, integer_type());
+  EACH (value, carried) {
+    PUSH(loop.operands, *value);
+    PUSH(arguments, mlirValueGetType(*value));
+  }
+  return ir_argument(enter_region(e, ir_build(&e->at, loop), arguments), 0);
+}
+
+MlirValue begin_fixed_loop(emitter *e, int64_t count) { return begin_loop(e, emit_integer(e, count), NOTHING); }
+
+value_list carried_values(const emitter *e) {
+  const value_list arguments = ir_arguments(e->at.block);
+  return (value_list){arguments.items + 1, arguments.count - 1, arguments.count - 1};
+}
+
+void begin_if(emitter *e, MlirValue condition, type_list results) {
+  enter_region(e, ir_build(&e->at, (op_spec){"scf.if", VALUES(condition), results, .regions = 2}), (type_list){0});
+}
+
+void begin_else(emitter *e, value_list yielded) {
+  const MlirOperation branch = leave_region(e, "scf.yield", yielded);
+  e->at.block = ir_add_block(branch, 1, (type_list){0});
+}
+
+value_list end_region(emitter *e, value_list yielded) { return ir_results(leave_region(e, "scf.yield", yielded)); }
+void end_plain_region(emitter *e) { leave_region(e, "scf.yield", NOTHING); }
+
+// Functions
+// -------------------------------------------------------------------------------------------------------------
+
+static MlirOperation declare_function(emitter *e, const char *name, type_list parameters, MlirType result) {
+  const builder end = ir_at_end(ir_body(e->module), e->at.location);
+  const MlirType type =
+      mlirLLVMFunctionTypeGet(result.ptr ? result : ir_type("!llvm.void"), parameters.count, parameters.items, false);
+  const MlirOperation function =
+      ir_build(&end, (op_spec){"llvm.func",
+                               .attributes = {{"sym_name", ir_string(name)}, {"function_type", mlirTypeAttrGet(type)}},
+                               .regions = 1});
+  *table_slot(&e->symbols, name, strlen(name)) = function.ptr;
+  return function;
+}
+
+value_list begin_function(emitter *e, const char *name, type_list parameters, MlirType result, linkage visibility) {
+  const MlirOperation function = declare_function(e, name, parameters, result);
+  if (visibility == INTERNAL) ir_set(function, "linkage", ir_attribute("#llvm.linkage<internal>"));
+  ir_set(function, "no_unwind", ir_flag(true));
+  ir_set(function, "uwtable_kind", ir_attribute("#llvm.uwtableKind<async>"));
+  return ir_arguments(enter_region(e, function, parameters));
+}
+
+void end_function(emitter *e, value_list result) { leave_region(e, "llvm.return", result); }
+
+static MlirOperation build_call(emitter *e, const char *op, named_attribute callee, value_list arguments,
+                                MlirType result) {
+  return ir_build(&e->at, (op_spec){op,
+                                    arguments,
+                                    {&result, result.ptr != NULL, 0},
+                                    {callee,
+                                     {"operandSegmentSizes", int32_array((int32_t[]){(int32_t)arguments.count, 0}, 2)},
+                                     {"op_bundle_sizes", int32_array(NULL, 0)}}});
+}
+
+MlirValue emit_call(emitter *e, const char *name, value_list arguments, MlirType result) {
+  if (!table_find(&e->symbols, name, strlen(name))) declare_function(e, name, ir_types_of(arguments), result);
+  const MlirOperation call =
+      build_call(e, "llvm.call", (named_attribute){"callee", ir_symbol(name)}, arguments, result);
+  return result.ptr ? ir_result(call, 0) : (MlirValue){0};
+}
+
+void emit_intrinsic(emitter *e, const char *name, value_list arguments) {
+  build_call(e, "llvm.call_intrinsic", (named_attribute){"intrin", ir_string(name)}, arguments, VOID);
+}

@@ -1,0 +1,99 @@
+// Emits the llvm, scf, arith and vector dialects, one line of C to an op. Integers are i64, and offsets are in bytes.
+#pragma once
+
+#include "formula.h"
+#include "target.h"
+
+typedef struct {
+  builder at;
+  MlirOperation module;
+  target machine;
+  MlirType real, vector, mask;
+  table symbols; // the functions and tables made so far
+} emitter;
+
+emitter create_emitter(MlirOperation module, target machine);
+MlirType pointer_type(void);
+MlirType integer_type(void);
+
+// An op with one result and no attributes.
+MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result);
+
+// Integers and addresses
+// ------------------------------------------------------------------------------------------------
+
+MlirValue emit_integer(emitter *e, int64_t value);
+MlirValue emit_add(emitter *e, MlirValue a, MlirValue b);
+MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor);
+
+typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2 } comparison;
+
+MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b);
+
+// pointer + index * stride, and pointer + offset.
+MlirValue emit_advance(emitter *e, MlirValue pointer, MlirValue index, int64_t stride);
+MlirValue emit_offset(emitter *e, MlirValue pointer, int64_t offset);
+
+// Memory
+// ----------------------------------------------------------------------------------------------------------------
+
+MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset);
+MlirValue emit_load_pointer(emitter *e, MlirValue pointer, int64_t offset);
+MlirValue emit_load_integer(emitter *e, MlirValue pointer, int64_t offset);
+MlirValue emit_load_int32(emitter *e, MlirValue pointer, int64_t offset); // widened
+MlirValue emit_load_vector(emitter *e, MlirValue pointer, int64_t index); // the index counts vectors
+MlirValue emit_load_splat(emitter *e, MlirValue pointer, int64_t index);  // the index counts reals
+MlirOperation emit_store(emitter *e, MlirValue value, MlirValue pointer, int64_t offset);
+MlirOperation emit_store_vector(emitter *e, MlirValue value, MlirValue pointer, int64_t index);
+MlirValue emit_stack(emitter *e, int words);
+
+// The addresses of constant arrays. Equal ones are shared.
+MlirValue emit_real_table(emitter *e, const double *values, int64_t count);
+MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count);
+void define_bytes(emitter *e, const char *name, const void *bytes, size_t count);
+MlirValue emit_address(emitter *e, const char *name);
+
+// Arithmetic
+// ------------------------------------------------------------------------------------------------------------
+
+MlirValue emit_splat(emitter *e, MlirValue scalar);
+MlirValue emit_constant(emitter *e, double value);
+MlirValue emit_lane(emitter *e, MlirValue vector, int lane);
+
+// A term's operation on vectors, free to contract into a fused multiply-add.
+MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
+MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
+MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
+
+// Control
+// ---------------------------------------------------------------------------------------------------------------
+
+// Each `begin` moves the emitter into a new region, and each `end` moves it to just after that region's op.
+// A loop runs from 0 up to `count`. The body finds what is `carried` as the arguments after the index.
+MlirValue begin_loop(emitter *e, MlirValue count, value_list carried);
+MlirValue begin_fixed_loop(emitter *e, int64_t count);
+value_list carried_values(const emitter *e);
+void begin_if(emitter *e, MlirValue condition, type_list results);
+void begin_else(emitter *e, value_list yielded);
+value_list end_region(emitter *e, value_list yielded);
+void end_plain_region(emitter *e);
+
+// For an op that is built by hand: enters a new block in its first region; ends the current block with `terminator`.
+MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments);
+MlirOperation leave_region(emitter *e, const char *terminator, value_list yielded);
+
+// Functions
+// -------------------------------------------------------------------------------------------------------------
+
+typedef enum { EXPORTED, INTERNAL } linkage;
+
+// Starts a function at the end of the module, and gives its arguments. A null `result` is void.
+value_list begin_function(emitter *e, const char *name, type_list parameters, MlirType result, linkage visibility);
+void end_function(emitter *e, value_list result);
+
+// Declares the function if it is not known. Null if `result` is.
+MlirValue emit_call(emitter *e, const char *name, value_list arguments, MlirType result);
+void emit_intrinsic(emitter *e, const char *name, value_list arguments);
+
+#define NOTHING ((value_list){0})
+#define VOID ((MlirType){0})

@@ -1,0 +1,202 @@
+// dg.map: loops over packs, groups of points and points, with an item in each lane.
+#include "to_openmp/inputs.h"
+
+typedef struct {
+  step *s;
+  site where;
+  output_list outputs, interior;
+  LIST(map_input) inputs;
+  table input_of;
+  LIST(per_pack) results;
+  value_list results_in_pack;
+  int group_count, group_starts[DG_MAX_FACES + 1];
+  int most_points;
+  bool has_equal_groups;
+  MlirValue point_count; // in the current group
+} map_emitter;
+
+static MlirValue load_term(term_emitter *terms, const term *t) {
+  map_emitter *self = terms->context;
+  return load_input(self->s, &self->inputs.items[unboxed(TABLE_FIND(&self->input_of, t->field))], t->component);
+}
+
+// Before a store: whatever input lives in that place must be in a register, if it is still to be read.
+static void rescue_overwritten(map_emitter *self, MlirValue result, int component) {
+  const storage place = storage_of(result);
+  EACH (input, self->inputs) {
+    if (input->view.ptr || !mlirTypeEqual(mlirValueGetType(input->field), mlirValueGetType(result))) continue;
+    const storage own = storage_of(input->field);
+    if (own.kind == place.kind && own.index == place.index && input->is_used[component])
+      input->loaded[component] = load_input(self->s, input, component);
+  }
+}
+
+static void store_uniform(step *s, MlirValue result, int component, MlirValue value) {
+  value = emit_lane(s->e, value, 0);
+  if (s->e->machine.real_bytes == sizeof(float)) value = emit(s->e, "arith.extf", VALUES(value), ir_type("f64"));
+  emit_store(s->e, value, emit_slot(s, (dg_slot_info){DG_SLOT_UNIFORMS}),
+             sizeof(double) * (uniform_index(result) + component));
+}
+
+// Like components of different results tend to share their terms, so they are computed together.
+static void emit_outputs(map_emitter *self, output_list outputs, value_list pointers) {
+  term_emitter terms = {self->s->e, load_term, self};
+  int64_t most = 0;
+  EACH (output, outputs) most = DG_MAX(most, output->count);
+  for (int c = 0; c < most; c++)
+    for (int r = 0; r < outputs.count; r++) {
+      if (c >= outputs.items[r].count) continue;
+      const MlirValue result = ir_result(self->s->op, r), value = emit_terms_of(&terms, outputs.items[r].items[c]);
+      if (!self->where.space) {
+        store_uniform(self->s, result, c, value);
+        continue;
+      }
+      rescue_overwritten(self, result, c);
+      emit_store_vector(self->s->e, value, pointers.items[r], c);
+    }
+}
+
+static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
+  emitter *e = self->s->e;
+  EACH (input, self->inputs)
+    if (input->kind == OP_MIRROR) enter_group(self->s, input, group);
+  const MlirValue point_in_group = begin_loop(e, self->point_count, NOTHING);
+  const MlirValue point = emit_add(e, group->first_point, point_in_group);
+  EACH (input, self->inputs) enter_point(self->s, input, group, point_in_group);
+  value_list pointers = {0};
+  for (int r = 0; r < outputs.count; r++)
+    PUSH(pointers,
+         emit_advance(e, self->results_in_pack.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
+  emit_outputs(self, outputs, pointers);
+  end_plain_region(e);
+}
+
+// Faces
+// -----------------------------------------------------------------------------------------------------------------
+
+static MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits, comparison with_zero) {
+  const MlirValue bit = emit(e, "arith.shli", VALUES(emit_integer(e, 1 << bits), face), integer_type());
+  return emit_compare(e, with_zero, emit(e, "arith.andi", VALUES(flags, bit), integer_type()), emit_integer(e, 0));
+}
+
+static void emit_by_boundary(map_emitter *self, const point_group *face, MlirValue flags) {
+  emitter *e = self->s->e;
+  if (!self->interior.count || face->is_mirrored) {
+    emit_points(self, face, self->interior.count ? self->interior : self->outputs);
+    return;
+  }
+  begin_if(e, emit_face_flag(e, flags, face->index, DG_BOUNDARY_BITS, IS_EQUAL), (type_list){0});
+  emit_points(self, face, self->interior);
+  begin_else(e, NOTHING);
+  emit_points(self, face, self->outputs);
+  end_plain_region(e);
+}
+
+static bool reads_mirror(const map_emitter *self) {
+  EACH (input, self->inputs)
+    if (input->kind == OP_MIRROR) return true;
+  return false;
+}
+
+static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
+  emitter *e = self->s->e;
+  const bool is_owned = map_is_owned(self->s->op), has_two_ways = !is_owned && reads_mirror(self);
+  if (is_owned) begin_if(e, emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_EQUAL), (type_list){0});
+  EACH (input, self->inputs)
+    if (input->kind != OP_MIRROR) enter_group(self->s, input, &group);
+  if (has_two_ways) begin_if(e, emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_EQUAL), (type_list){0});
+  emit_by_boundary(self, &group, flags);
+  if (has_two_ways) {
+    begin_else(e, NOTHING);
+    group.is_mirrored = true;
+    emit_by_boundary(self, &group, flags);
+  }
+  if (is_owned || has_two_ways) end_plain_region(e);
+}
+
+// Loops
+// -----------------------------------------------------------------------------------------------------------------
+
+static bool reads_metric(MlirOperation map) {
+  for (int i = 0; i < mlirOperationGetNumOperands(map); i++) {
+    const MlirOperation view = ir_definer(ir_operand(map, i));
+    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC) return true;
+  }
+  return false;
+}
+
+// A hex goes plane by plane if its metric may have to be recomputed, so that the terms stay in the first cache.
+static void divide_points(map_emitter *self) {
+  const step *s = self->s;
+  const dg_reference *reference = self->where.space ? find_space(s->op, self->where.space)->references[s->shape] : NULL;
+  self->group_count = 1;
+  self->has_equal_groups = true;
+  if (reference && self->where.faces) {
+    self->group_count = dg_shapes[s->shape].face_count;
+    for (int face = 0; face < self->group_count; face++) {
+      self->group_starts[face + 1] = reference->face_start[face + 1];
+      const int count = reference->face_start[face + 1] - reference->face_start[face];
+      self->has_equal_groups &= count == reference->face_start[1];
+      self->most_points = DG_MAX(self->most_points, count);
+    }
+    return;
+  }
+  if (reference && s->shape == DG_HEX && reads_metric(s->op))
+    self->group_count = reference->factors[2].volume.points.rows;
+  self->most_points = point_count(s->op, self->where, s->shape) / self->group_count;
+}
+
+static point_group begin_groups(map_emitter *self) {
+  emitter *e = self->s->e;
+  point_group group = {begin_fixed_loop(e, self->group_count)};
+  if (self->has_equal_groups) {
+    group.first_point = emit_scaled(e, group.index, self->most_points);
+    self->point_count = emit_integer(e, self->most_points);
+    return group;
+  }
+  const MlirValue starts =
+      emit_advance(e, emit_int32_table(e, self->group_starts, self->group_count + 1), group.index, sizeof(int32_t));
+  group.first_point = emit_load_int32(e, starts, 0);
+  self->point_count =
+      emit(e, "arith.subi", VALUES(emit_load_int32(e, starts, sizeof(int32_t)), group.first_point), integer_type());
+  return group;
+}
+
+static void emit_packs(map_emitter *self) {
+  step *s = self->s;
+  const value_list results = ir_results(s->op);
+  EACH (result, results) PUSH(self->results, emit_stored_value(s, *result));
+  per_pack flag_table = {0};
+  if (self->where.faces)
+    flag_table = emit_pack_table(
+        s, (dg_slot_info){DG_SLOT_FACE_FLAGS, domain_index(s->kernel->module, domain_of(s->op))}, sizeof(int32_t));
+
+  const MlirValue pack = begin_packs(s, NOTHING);
+  EACH (input, self->inputs) enter_pack(s, input, pack);
+  EACH (result, self->results) PUSH(self->results_in_pack, emit_pack_entry(s, *result, pack));
+  const MlirValue flags =
+      self->where.faces ? emit_load_int32(s->e, emit_pack_entry(s, flag_table, pack), 0) : (MlirValue){0};
+  emit_group(self, begin_groups(self), flags);
+  end_plain_region(s->e);
+  end_plain_region(s->e);
+}
+
+void emit_map(step *s) {
+  formula terms = {0};
+  map_emitter self = {s, site_of(ir_result(s->op, 0)), read_map(&terms, s->op, NULL), read_map_interior(&terms, s->op)};
+  divide_points(&self);
+  term_list roots = all_terms(self.outputs);
+  EACH (output, self.interior)
+    EACH (root, *output) PUSH(roots, *root);
+  const term_list needed = terms_in_order(roots);
+  const value_list operands = ir_operands(s->op);
+  EACH (operand, operands) {
+    if (TABLE_FIND(&self.input_of, *operand)) continue;
+    *TABLE_SLOT(&self.input_of, *operand) = boxed(self.inputs.count);
+    PUSH(self.inputs, open_input(s, *operand, needed, self.most_points));
+  }
+  if (self.where.space)
+    emit_packs(&self);
+  else
+    emit_outputs(&self, self.outputs, NOTHING);
+}

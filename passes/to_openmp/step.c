@@ -1,0 +1,75 @@
+#include "to_openmp/step.h"
+
+#include <assert.h>
+
+MlirValue emit_slot(step *s, dg_slot_info slot) {
+  return emit_load_pointer(s->e, s->frame, sizeof(void *) * (slot_index(s->kernel, slot) * DG_FRAME_STRIDE + s->shape));
+}
+
+per_pack emit_pack_table(step *s, dg_slot_info slot, int64_t pack_bytes) {
+  return (per_pack){emit_advance(s->e, emit_slot(s, slot), EMIT_TASK(s, first_pack), pack_bytes), pack_bytes};
+}
+
+per_pack emit_stored_value(step *s, MlirValue value) {
+  emitter *e = s->e;
+  const storage place = storage_of(value);
+  const int64_t unit = vector_bytes(&e->machine);
+  const int64_t pack_bytes = unit * point_count(s->op, site_of(value), s->shape) * components_of(value);
+  const dg_slot_info temporary = {DG_SLOT_TEMPORARY, temporary_index(s->kernel, value)};
+  switch (place.kind) {
+  case STORAGE_PARAM: return emit_pack_table(s, (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}, pack_bytes);
+  case STORAGE_MEMORY: return emit_pack_table(s, temporary, pack_bytes);
+  case STORAGE_POOL: {
+    const MlirValue entry = emit_advance(e, emit_slot(s, temporary), EMIT_TASK(s, block), sizeof(void *));
+    return (per_pack){emit_load_pointer(e, entry, 0), pack_bytes};
+  }
+  default: assert(place.kind == STORAGE_SCRATCH);
+  }
+  return (per_pack){emit_offset(e, s->scratch, place.index * unit * s->packs_per_block), pack_bytes};
+}
+
+MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack) {
+  return emit_advance(s->e, of.first, pack, of.pack_bytes);
+}
+
+MlirValue emit_work_space(step *s, int64_t vectors) {
+  const MlirValue start = emit_offset(s->e, s->scratch, s->scratch_used);
+  s->scratch_used += vectors * vector_bytes(&s->e->machine);
+  return start;
+}
+
+MlirValue begin_packs(step *s, value_list carried) {
+  return begin_loop(s->e, s->packs_per_block == 1 ? emit_integer(s->e, 1) : EMIT_TASK(s, packs), carried);
+}
+
+static bool is_leaf(const term *t) { return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT; }
+
+// Leaves are fetched just before each use, which keeps them out of registers meanwhile.
+static MlirValue value_of(term_emitter *self, const term *t) {
+  if (t->kind == TERM_INPUT) return self->load(self, t);
+  return t->kind == TERM_CONSTANT ? emit_term(self->e, t, NULL) : (MlirValue){TABLE_FIND(&self->values, t)};
+}
+
+MlirValue emit_terms_of(term_emitter *self, const term *root) {
+  const MlirLocation outer = self->e->at.location;
+  term_list path = {0};
+  if (!is_leaf(root) && !TABLE_FIND(&self->values, root)) PUSH(path, root);
+  while (path.count) {
+    const term *top = path.items[path.count - 1], *pending = NULL;
+    const int arity = term_infos[top->kind].arity;
+    for (int i = arity - 1; i >= 0; i--)
+      if (!is_leaf(top->operands[i]) && !TABLE_FIND(&self->values, top->operands[i])) pending = top->operands[i];
+    if (pending) {
+      PUSH(path, pending);
+      continue;
+    }
+    self->e->at.location = top->location.ptr ? top->location : outer;
+    MlirValue operands[3] = {0};
+    for (int i = 0; i < arity; i++) operands[i] = value_of(self, top->operands[i]);
+    const MlirValue value = emit_term(self->e, top, operands);
+    *TABLE_SLOT(&self->values, top) = (void *)value.ptr;
+    path.count--;
+  }
+  self->e->at.location = outer;
+  return value_of(self, root);
+}

@@ -1,0 +1,53 @@
+// Emits one step for one shape, as a function of (frame, task, scratch) that runs over the packs of a block.
+#pragma once
+
+#include "to_openmp/description.h"
+#include "to_openmp/emit.h"
+
+typedef struct {
+  emitter *e;
+  kernel_description *kernel;
+  MlirOperation op;
+  int chain, packs_per_block;
+  dg_shape shape;
+  MlirValue frame, task, scratch;
+  int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
+} step;
+
+// The frame's pointer for a slot and the step's shape.
+MlirValue emit_slot(step *s, dg_slot_info slot);
+
+#define EMIT_TASK(s, member) emit_load_integer((s)->e, (s)->task, offsetof(dg_task, member))
+
+// Something with an entry for each pack of the block.
+typedef struct {
+  MlirValue first;
+  int64_t pack_bytes;
+} per_pack;
+
+per_pack emit_stored_value(step *s, MlirValue value);
+per_pack emit_pack_table(step *s, dg_slot_info slot, int64_t pack_bytes);
+MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack);
+
+// Space that no other part of this step uses.
+MlirValue emit_work_space(step *s, int64_t vectors);
+
+// A loop over the packs of the block.
+MlirValue begin_packs(step *s, value_list carried);
+
+// Emits terms in turn, each once. `load` gives the value of an input.
+typedef struct term_emitter {
+  emitter *e;
+  MlirValue (*load)(struct term_emitter *self, const term *input);
+  void *context;
+  table values;
+} term_emitter;
+
+MlirValue emit_terms_of(term_emitter *self, const term *root);
+
+void emit_map(step *s);
+void emit_apply(step *s);
+void emit_reduce(step *s);
+
+// The slot for a global reduction's partial results.
+dg_slot_info partials_slot(MlirOperation reduce, int chain);

@@ -1,0 +1,89 @@
+// Acts on a schedule's `store` and `recompute`. A stored value is computed once, as early as it can be, and is not
+// fused into its readers. A recomputed one gets a copy of its op for each reader, which then keeps to that reader's
+// stage. The hint on the metrics needs their views, so the pass runs both before and after --dg-expand-operators.
+#include <string.h>
+
+#include "passes.h"
+#include "transforms/editing.h"
+
+static op_list ops_named(MlirOperation kernel, const char *name) {
+  op_list ops = {0};
+  EACH_OP (op, ir_body(kernel))
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++)
+      if (name_of(ir_result(op, r)) == name) PUSH(ops, op);
+  return ops;
+}
+
+// These return why not, or NULL.
+static const char *store(MlirOperation op) {
+  if (is_view(kind_of(op))) return "it is only a view of another value or of the mesh";
+  set_placement(op, PLACE_STORED);
+  return NULL;
+}
+
+static const char *recompute(MlirOperation op) {
+  if (is_view(kind_of(op))) return NULL;
+  if (is_global_reduction(op)) return "it is a global reduction";
+  if (mlirOperationGetNumResults(op) > 1) return "it has been fused with other work";
+  const MlirValue value = ir_result(op, 0);
+  const op_list users = ir_users(value);
+  bool has_local_reader = false;
+  EACH (user, users) {
+    if (!is_step(*user) || ir_find_value(ir_operands(*user), value) < 0) continue;
+    const builder at = ir_before(*user);
+    const MlirOperation copy = ir_clone(&at, op);
+    set_placement(copy, PLACE_RECOMPUTED);
+    mlirOperationReplaceUsesOfWith(*user, value, ir_result(copy, 0));
+    has_local_reader = true;
+  }
+  return has_local_reader ? NULL : "only neighbours or the caller read it, and they need it stored";
+}
+
+static void place_value(MlirOperation kernel, const hint *wish) {
+  const op_list ops = ops_named(kernel, wish->subject);
+  const char *obstacle = ops.count ? NULL : "it takes no work of its own, or nothing uses it";
+  EACH (op, ops) {
+    const char *reason = wish->topic == HINT_STORE ? store(*op) : recompute(*op);
+    if (reason) obstacle = reason;
+  }
+  if (obstacle)
+    hint_refuse(wish, "%s", obstacle);
+  else
+    hint_meet(wish);
+}
+
+static void place_metrics(MlirOperation kernel, const hint *wish) {
+  unsigned shapes = 0;
+  EACH_OP (op, ir_body(kernel))
+    if (is_element_operator(kind_of(op))) return;
+  EACH_OP (op, ir_body(kernel)) {
+    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
+    shapes |= find_space(op, site_of(ir_result(op, 0)).space)->shapes;
+    if (wish->topic == HINT_STORE) geometry_set_stored(op);
+  }
+  if (!shapes)
+    hint_refuse(wish, "the kernel uses no metric terms");
+  else if (wish->topic == HINT_RECOMPUTE && !(shapes & (1U << DG_QUAD | 1U << DG_HEX)))
+    hint_refuse(wish, "only those of quads and hexes can be recomputed; affine elements keep one set each");
+  else
+    hint_meet(wish);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, apply_hints_pass.name)) return false;
+  erase_dead_ops(kernel);
+  const hint_list hints = kernel_hints(kernel);
+  EACH (wish, hints) {
+    if (wish->settled || !wish->subject) continue;
+    if (strcmp(wish->subject, METRICS_SUBJECT) == 0)
+      place_metrics(kernel, wish);
+    else
+      place_value(kernel, wish);
+  }
+  erase_dead_ops(kernel);
+  return true;
+}
+
+const pass apply_hints_pass = {"dg-apply-hints", "Store or recompute values as the schedule asks",
+                               .run_on_kernel = run};

@@ -1,0 +1,69 @@
+// Runs each chain on a block of items whose values fit in cache, and blocks across faces too: a chain that waits only
+// for its neighbours is `lagged`, and joins the sweep of the chain before it.
+#include "analysis/sweeps.h"
+#include "passes.h"
+
+// Each lagged chain widens the front of blocks that wait in cache. Past this many, a new sweep costs less.
+enum { MOST_CHAINS_IN_A_SWEEP = 6, MOST_SCRATCH_BYTES = 256 << 20 };
+
+static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
+  const op_list steps = steps_of(ir_body(chain));
+  EACH (step, steps) {
+    const reading_list readings = readings_by(*step);
+    EACH (each, readings) {
+      const MlirOperation writer = ir_definer(each->value);
+      EACH (earlier, sweep)
+        if (is_global_reduction(writer) && mlirOperationEqual(parent_of(writer), *earlier)) return true;
+    }
+  }
+  return false;
+}
+
+static bool can_join(op_list sweep, MlirOperation chain) {
+  return sweep.count && sweep.count < MOST_CHAINS_IN_A_SWEEP && chain_domain(chain) &&
+         chain_domain(chain) == chain_domain(sweep.items[0]) && !reads_reduction_in(chain, sweep);
+}
+
+static const hint *usable_block_hint(MlirOperation kernel, const target *machine) {
+  const hint *wish = find_hint(kernel, HINT_BLOCK);
+  if (!wish) return NULL;
+  const int64_t most = MOST_SCRATCH_BYTES / bytes_touched(chains_of(kernel), machine);
+  if (wish->number < 1 || wish->number % machine->lanes) {
+    hint_refuse(wish, "a block is a whole number of vectors, and here a vector holds %d items", machine->lanes);
+    return NULL;
+  }
+  if (wish->number > most) {
+    hint_refuse(wish, "a block of more than %lld items would need over %d MB of scratch", (long long)most,
+                MOST_SCRATCH_BYTES >> 20);
+    return NULL;
+  }
+  hint_meet(wish);
+  return wish;
+}
+
+static void block_sweep(op_list sweep, const target *machine, const hint *wish) {
+  if (!sweep.count || !chain_domain(sweep.items[0])) return;
+  const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, machine);
+  for (int c = 0; c < sweep.count; c++) chain_set_schedule(sweep.items[c], block, c > 0);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_chains(kernel, cache_block_pass.name)) return false;
+  const target machine = target_of(kernel);
+  const hint *wish = usable_block_hint(kernel, &machine);
+  const op_list chains = chains_of(kernel);
+  op_list sweep = {0};
+  EACH (chain, chains) {
+    if (!can_join(sweep, *chain)) {
+      block_sweep(sweep, &machine, wish);
+      sweep = (op_list){0};
+    }
+    PUSH(sweep, *chain);
+  }
+  block_sweep(sweep, &machine, wish);
+  return true;
+}
+
+const pass cache_block_pass = {"dg-cache-block", "Run chains on blocks that fit in cache, across faces too",
+                               .run_on_kernel = run};

@@ -1,0 +1,122 @@
+#include "transforms/editing.h"
+
+#include <stdlib.h>
+
+void replace_value(MlirValue old, MlirValue fresh) {
+  if (ir_definer(fresh).ptr) set_name(fresh, name_of(old));
+  mlirValueReplaceAllUsesOfWith(old, fresh);
+}
+
+static MlirOperation build_like(MlirOperation map, output_list outputs) {
+  const builder at = ir_before(map);
+  const MlirOperation fresh = build_map(&at, site_of(ir_result(map, 0)), outputs);
+  map_set_owned(fresh, map_is_owned(map));
+  set_placement(fresh, placement_of(map));
+  return fresh;
+}
+
+MlirOperation rebuild_map(MlirOperation map, output_list outputs) {
+  const MlirOperation fresh = build_like(map, outputs);
+  for (int r = 0; r < outputs.count; r++) replace_value(ir_result(map, r), ir_result(fresh, r));
+  ir_erase(map);
+  return fresh;
+}
+
+static bool is_used_outside(MlirValue value, const table *group) {
+  EACH_USE (use, value) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    if (!TABLE_FIND(group, user)) return true;
+  }
+  return false;
+}
+
+MlirOperation merge_maps(op_list maps) {
+  table group = {0};
+  EACH (map, maps) *TABLE_SLOT(&group, *map) = &group;
+  formula merged = {0};
+  bindings bound = {0};
+  output_list outputs = {0};
+  value_list kept = {0};
+  EACH (map, maps) {
+    const output_list own = read_map(&merged, *map, &bound);
+    for (int r = 0; r < own.count; r++) {
+      bind_field(&bound, ir_result(*map, r), own.items[r]);
+      if (!is_used_outside(ir_result(*map, r), &group)) continue;
+      PUSH(outputs, own.items[r]);
+      PUSH(kept, ir_result(*map, r));
+    }
+  }
+  const MlirOperation fused = build_like(maps.items[maps.count - 1], outputs);
+  EACH (map, maps)
+    if (placement_of(*map) == PLACE_STORED) set_placement(fused, PLACE_STORED);
+  for (int r = 0; r < kept.count; r++) replace_value(kept.items[r], ir_result(fused, r));
+  for (int64_t m = maps.count - 1; m >= 0; m--) ir_erase(maps.items[m]);
+  return fused;
+}
+
+// Moves `root` to `at`, after those of the ops it needs that are not yet placed.
+static void place_with_operands(const builder *at, MlirOperation root, table *placed) {
+  op_list path = {0};
+  if (!TABLE_FIND(placed, root)) PUSH(path, root);
+  while (path.count) {
+    const MlirOperation top = path.items[path.count - 1];
+    MlirOperation pending = {0};
+    for (int i = 0; !pending.ptr && i < mlirOperationGetNumOperands(top); i++) {
+      const MlirOperation definer = ir_definer(ir_operand(top, i));
+      if (!TABLE_FIND(placed, definer)) pending = definer;
+    }
+    if (pending.ptr) {
+      PUSH(path, pending);
+      continue;
+    }
+    ir_move(at, top);
+    *TABLE_SLOT(placed, top) = placed;
+    path.count--;
+  }
+}
+
+void arrange_steps(MlirOperation kernel, op_list steps) {
+  const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
+  table placed = {0};
+  EACH (step, steps) place_with_operands(&end, *step, &placed);
+}
+
+void sort_ops(MlirOperation kernel) {
+  op_list ops = ir_ops(ir_body(kernel));
+  ops.count--; // the terminator
+  arrange_steps(kernel, ops);
+}
+
+typedef struct {
+  int64_t key, index;
+} ranked;
+
+static int compare_ranked(const void *first, const void *second) {
+  const ranked *a = first, *b = second;
+  return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->index > b->index) - (a->index < b->index);
+}
+
+op_list sorted_steps(op_list steps, const int64_t *keys) {
+  ranked *order = NEW(ranked, steps.count);
+  for (int64_t s = 0; s < steps.count; s++) order[s] = (ranked){keys[s], s};
+  qsort(order, steps.count, sizeof *order, compare_ranked);
+  op_list sorted = {0};
+  for (int64_t s = 0; s < steps.count; s++) PUSH(sorted, steps.items[order[s].index]);
+  return sorted;
+}
+
+void drop_promises(MlirOperation kernel) {
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_CONSERVATIVE) mlirValueReplaceAllUsesOfWith(ir_result(op, 0), ir_operand(op, 0));
+  erase_dead_ops(kernel);
+}
+
+void erase_dead_ops(MlirOperation kernel) {
+  const op_list ops = ir_ops(ir_body(kernel));
+  for (int64_t i = ops.count - 2; i >= 0; i--) {
+    bool is_used = false;
+    for (int r = 0; r < mlirOperationGetNumResults(ops.items[i]); r++)
+      is_used |= ir_is_used(ir_result(ops.items[i], r));
+    if (!is_used) ir_erase(ops.items[i]);
+  }
+}

@@ -1,0 +1,29 @@
+// Edits of a kernel that several passes make.
+#pragma once
+
+#include "analysis/dataflow.h"
+#include "formula.h"
+
+// Gives `fresh` the uses of `old`, and its name if it has one.
+void replace_value(MlirValue old, MlirValue fresh);
+
+// Replaces a map by one that computes `outputs`, and returns it.
+MlirOperation rebuild_map(MlirOperation map, output_list outputs);
+
+// Replaces maps on one space, given producers first, by one that stands where the last did. It has the results that
+// are used outside the group. The kernel may need sort_ops afterwards.
+MlirOperation merge_maps(op_list maps);
+
+// Moves ops after what they read, and otherwise keeps their order.
+void sort_ops(MlirOperation kernel);
+
+// Puts a kernel's steps in the given order, each view just before its first reader.
+void arrange_steps(MlirOperation kernel, op_list steps);
+
+// The steps in ascending order of keys[step], ties in their own order.
+op_list sorted_steps(op_list steps, const int64_t *keys);
+
+// Removes each dg.conservative, once there is no more use to be made of it.
+void drop_promises(MlirOperation kernel);
+
+void erase_dead_ops(MlirOperation kernel);

@@ -1,0 +1,248 @@
+#include "transforms/expansion.h"
+
+#include "element/basis.h"
+#include "matrices.h"
+#include "support/text.h"
+#include "transforms/editing.h"
+
+typedef struct {
+  MlirOperation op;
+  builder at;
+  formula terms;
+  MlirValue input;
+  site from, to;
+  int dim, components; // of the result
+} expander;
+
+// Matrices
+// --------------------------------------------------------------------------------------------------------------
+
+typedef enum {
+  INTERPOLATION,
+  TRACE,
+  PROJECTION,
+  WEAK_DERIVATIVE,
+  MINUS_WEAK_DERIVATIVE,
+  DERIVATIVE,
+  LIFT,
+  WEIGHTS
+} matrix_kind;
+
+static const char *const matrix_names[] = {"interp",     "trace",      "project", "weak",
+                                           "minus_weak", "derivative", "lift",    "weights"};
+
+static dg_operator reference_operator(matrix_kind kind, const dg_reference *from, const dg_reference *to, bool faces,
+                                      int axis) {
+  dg_arena *arena = &compiler_arena;
+  switch (kind) {
+  case INTERPOLATION: return dg_interpolation(arena, from, to);
+  case TRACE: return dg_trace(arena, from, to);
+  case PROJECTION: return dg_projection(arena, from, to);
+  case WEAK_DERIVATIVE: return dg_weak_derivative(arena, from, to, axis);
+  case MINUS_WEAK_DERIVATIVE: return dg_negated(arena, dg_weak_derivative(arena, from, to, axis));
+  case DERIVATIVE: return dg_derivative(arena, from, axis);
+  case LIFT: return dg_lift(arena, from, to, axis);
+  case WEIGHTS: break;
+  }
+  return dg_weights(arena, from, faces);
+}
+
+static const char *matrix(expander *self, matrix_kind kind, site from, site to, int axis) {
+  const space_info *source = find_space(self->op, from.space), *target = find_space(self->op, to.space);
+  const char *name = format("%s.%s%s", from.space, matrix_names[kind], axis == DG_VALUE ? "" : format("%d", axis));
+  const char *key = format("%p %s %s %d", self->at.block.ptr, name, to.space, from.faces);
+  const void *known[] = {ir_intern(key)};
+  const char *symbol = table_find(ir_cache(), known, sizeof known);
+  if (symbol) return symbol;
+  matrix_table blocks = {0};
+  DG_EACH_SHAPE (shape, source->shapes)
+    blocks.of_shape[shape] =
+        reference_operator(kind, source->references[shape], target->references[shape], from.faces, axis);
+  symbol = declare_matrix(self->op, name, &blocks);
+  *table_slot(ir_cache(), known, sizeof known) = (void *)symbol;
+  return symbol;
+}
+
+typedef struct {
+  string_list matrices;
+  value_list inputs;
+} matrix_sum;
+
+static void add_term(expander *self, matrix_sum *sum, matrix_kind kind, MlirValue input, site to, int axis) {
+  PUSH(sum->matrices, matrix(self, kind, site_of(input), to, axis));
+  PUSH(sum->inputs, input);
+}
+
+static MlirValue placed(expander *self, MlirValue made, const char *role) {
+  set_placement(ir_definer(made), placement_of(self->op) == PLACE_RECOMPUTED ? PLACE_RECOMPUTED : PLACE_FREELY);
+  if (role) set_name(made, format("%s of %s", role, name_of(ir_result(self->op, 0))));
+  return made;
+}
+
+static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site to, const char *role) {
+  matrix_sum sum = {0};
+  add_term(self, &sum, kind, input, to, DG_VALUE);
+  return placed(self, build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, to), role);
+}
+
+// Metric terms
+// ----------------------------------------------------------------------------------------------------------
+
+// One view per kernel and site, at the top, so that fused maps share it.
+static MlirValue metric_on(expander *self, site where) {
+  const builder top = ir_before(mlirBlockGetFirstOperation(self->at.block));
+  EACH_OP (op, self->at.block) {
+    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC ||
+        !same_site(site_of(ir_result(op, 0)), where))
+      continue;
+    if (!mlirOperationEqual(op, top.before)) ir_move(&top, op);
+    return ir_result(op, 0);
+  }
+  return build_geometry(&top, GEOMETRY_METRIC, where);
+}
+
+// 1/J at points, and |m| on faces.
+static const term *last_metric_term(expander *self, site where) {
+  const MlirValue metric = metric_on(self, where);
+  return term_input(&self->terms, metric, components_of(metric) - 1);
+}
+
+static MlirValue scaled(expander *self, term_list values, term_kind how, site where, const char *role) {
+  const term *factor = last_metric_term(self, where);
+  term_list output = {0};
+  EACH (value, values) PUSH(output, term_binary(&self->terms, how, *value, factor));
+  return placed(self, build_single_map(&self->at, where, output), role);
+}
+
+// Times J, or |m|.
+static MlirValue weighted(expander *self, MlirValue field, const char *role) {
+  const site where = site_of(field);
+  return scaled(self, term_inputs(&self->terms, field), where.faces ? TERM_MUL : TERM_DIV, where, role);
+}
+
+static MlirValue over_jacobian(expander *self, term_list values) {
+  return scaled(self, values, TERM_MUL, self->to, NULL);
+}
+
+static const term *add_product(formula *in, const term *sum, const term *a, const term *b) {
+  return term_binary(in, TERM_ADD, sum, term_binary(in, TERM_MUL, a, b));
+}
+
+// Operators
+// -------------------------------------------------------------------------------------------------------------
+
+// |m| is the same on both sides of a face, so a flux stays conservative when it is weighted.
+static term_list lifted(expander *self, MlirValue flux) {
+  const bool is_conservative = kind_of(ir_definer(flux)) == OP_CONSERVATIVE;
+  flux = weighted(self, is_conservative ? ir_operand(ir_definer(flux), 0) : flux, "the face flux");
+  if (is_conservative)
+    flux =
+        placed(self, build_operator(&self->at, OP_CONSERVATIVE, VALUES(flux), mlirValueGetType(flux)), "the face flux");
+  return term_inputs(&self->terms, apply(self, LIFT, flux, self->to, "the face part"));
+}
+
+static term_list differentiated_flux(expander *self, matrix_kind derivative) {
+  const term_list flux = term_inputs(&self->terms, self->input),
+                  metric = term_inputs(&self->terms, metric_on(self, self->from));
+  output_list along = {0};
+  for (int a = 0; a < self->dim; a++) {
+    term_list output = {0};
+    for (int c = 0; c < self->components; c++) {
+      const term *sum = term_constant(&self->terms, 0);
+      for (int b = 0; b < self->dim; b++)
+        sum = add_product(&self->terms, sum, metric.items[a * self->dim + b], flux.items[c * self->dim + b]);
+      PUSH(output, sum);
+    }
+    PUSH(along, output);
+  }
+  const MlirOperation transformed = build_map(&self->at, self->from, along);
+  matrix_sum sum = {0};
+  for (int a = 0; a < self->dim; a++)
+    add_term(self, &sum, derivative, placed(self, ir_result(transformed, a), "the reference flux"), self->to, a);
+  const MlirValue volume = build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, self->to);
+  return term_inputs(&self->terms, placed(self, volume, "the volume part"));
+}
+
+static MlirValue expand_div(expander *self) {
+  if (!common_of(self->op).ptr) return over_jacobian(self, differentiated_flux(self, DERIVATIVE));
+  const term_list surface = lifted(self, common_of(self->op)), volume = differentiated_flux(self, WEAK_DERIVATIVE);
+  term_list difference = {0};
+  for (int c = 0; c < self->components; c++)
+    PUSH(difference, term_binary(&self->terms, TERM_SUB, surface.items[c], volume.items[c]));
+  return over_jacobian(self, difference);
+}
+
+static MlirValue expand_grad(expander *self, op_kind how) {
+  const MlirValue common = common_of(self->op);
+  output_list along = {0};
+  for (int a = 0; a < self->dim; a++) {
+    matrix_sum sum = {0};
+    add_term(self, &sum, common.ptr ? MINUS_WEAK_DERIVATIVE : DERIVATIVE, self->input, self->to, a);
+    if (common.ptr) add_term(self, &sum, LIFT, common, self->to, a);
+    const MlirValue slope = build_matrix_sum(&self->at, how, sum.matrices, sum.inputs, self->to);
+    PUSH(along, term_inputs(&self->terms, placed(self, slope, "the reference gradient")));
+  }
+  const term_list metric = term_inputs(&self->terms, metric_on(self, self->to));
+  term_list gradient = {0};
+  for (int k = 0; k < self->components; k++) {
+    const term *sum = term_constant(&self->terms, 0);
+    for (int a = 0; a < self->dim; a++) {
+      const term *inverse = term_binary(&self->terms, TERM_MUL, metric.items[a * self->dim + k % self->dim],
+                                        metric.items[metric.count - 1]);
+      sum = add_product(&self->terms, sum, inverse, along.items[a].items[k / self->dim]);
+    }
+    PUSH(gradient, sum);
+  }
+  return placed(self, build_single_map(&self->at, self->to, gradient), NULL);
+}
+
+static MlirValue expand_integral(expander *self) {
+  const space_info *space = find_space(self->op, self->from.space);
+  MlirValue per_item = self->input;
+  if (space->nodal)
+    per_item = apply(self, WEIGHTS, weighted(self, self->input, "the integrand"), (site){space->domain},
+                     "each element's part");
+  return self->to.space && space->nodal ? per_item : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
+}
+
+static MlirValue expand(expander *self, bool as_rows) {
+  switch (kind_of(self->op)) {
+  case OP_GRAD: return expand_grad(self, as_rows ? OP_ROWS : OP_APPLY);
+  case OP_DIV: return expand_div(self);
+  case OP_WEAK_DIV: return over_jacobian(self, differentiated_flux(self, WEAK_DERIVATIVE));
+  case OP_LIFT: return over_jacobian(self, lifted(self, self->input));
+  case OP_TRACE: return apply(self, TRACE, self->input, self->to, NULL);
+  case OP_INTERP: return apply(self, INTERPOLATION, self->input, self->to, NULL);
+  case OP_INTEGRAL: return expand_integral(self);
+  default: break;
+  }
+  const MlirValue tested =
+      apply(self, PROJECTION, weighted(self, self->input, "the integrand"), self->to, "the moments");
+  return over_jacobian(self, term_inputs(&self->terms, tested));
+}
+
+// So that the report can speak of a result that the user did not name.
+static void name_after_operator(MlirOperation op) {
+  const char *operator = ir_name(op) + sizeof "dg", *operand = name_of(ir_operand(op, 0));
+  if (name_of(ir_result(op, 0))) return;
+  set_name(ir_result(op, 0),
+           operand ? format("%s(%s)", operator, operand) : format("%s at %s", operator, describe_place(op)));
+}
+
+MlirValue expand_operator(MlirOperation op, bool as_rows) {
+  const MlirValue input = ir_operand(op, 0), result = ir_result(op, 0);
+  expander self = {op,
+                   ir_before(op),
+                   {.location = mlirOperationGetLocation(op)},
+                   input,
+                   site_of(input),
+                   site_of(result),
+                   find_space(op, site_of(input).space)->dim,
+                   components_of(result)};
+  name_after_operator(op);
+  const MlirValue expanded = expand(&self, as_rows);
+  set_placement(ir_definer(expanded), placement_of(op));
+  replace_value(result, expanded);
+  ir_erase(op);
+  return expanded;
+}

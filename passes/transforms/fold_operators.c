@@ -1,0 +1,166 @@
+// Folds constant operators together, at compile time:
+//   - A (B x) becomes (A B) x, if that has the same Kronecker form and takes fewer multiplications;
+//   - A x and B y, if all that is ever asked of them is their sum or difference, become one dg.apply, in which passes
+//     along the same axis share their loads and stores.
+#include "analysis/contraction.h"
+#include "analysis/stages.h"
+#include "passes.h"
+#include "support/text.h"
+#include "transforms/editing.h"
+
+static bool is_private_apply(MlirValue value) {
+  return kind_of(ir_definer(value)) == OP_APPLY && ir_users(value).count == 1 &&
+         placement_of(ir_definer(value)) != PLACE_STORED;
+}
+
+static unsigned shapes_of(MlirOperation apply) { return find_space(apply, domain_of(apply))->shapes; }
+
+// Products
+// --------------------------------------------------------------------------------------------------------------
+
+static bool multiply_blocks(const dg_block *outer, const dg_block *inner, dg_block *product) {
+  *product = (dg_block){outer->row, inner->column, outer->factor_count};
+  if (outer->column != inner->row || outer->factor_count != inner->factor_count) return false;
+  for (int f = 0; f < outer->factor_count; f++) {
+    if (outer->factors[f].columns != inner->factors[f].rows) return false;
+    product->factors[f] =
+        dg_sharpened(&compiler_arena, dg_product(&compiler_arena, outer->factors[f], inner->factors[f]));
+  }
+  return true;
+}
+
+static int64_t cost_of(dg_operator matrix) {
+  const contraction plan = plan_operators(&matrix, 1);
+  return multiplications_of(&plan);
+}
+
+static bool multiply_if_cheaper(dg_operator outer, dg_operator inner, dg_operator *product) {
+  *product =
+      (dg_operator){outer.rows, inner.columns, .blocks = NEW(dg_block, (size_t)outer.block_count * inner.block_count)};
+  for (int a = 0; a < outer.block_count; a++)
+    for (int b = 0; b < inner.block_count; b++)
+      if (!multiply_blocks(&outer.blocks[a], &inner.blocks[b], &product->blocks[product->block_count++])) return false;
+  return cost_of(*product) <= cost_of(outer) + cost_of(inner);
+}
+
+static void fold_product(MlirOperation outer) {
+  if (mlirOperationGetNumOperands(outer) != 1 || !is_private_apply(ir_operand(outer, 0))) return;
+  const MlirOperation inner = ir_definer(ir_operand(outer, 0));
+  string_list matrices = {0};
+  for (int input = 0; input < mlirOperationGetNumOperands(inner); input++) {
+    matrix_table product = {0};
+    DG_EACH_SHAPE (shape, shapes_of(outer))
+      if (!multiply_if_cheaper(operator_of(outer, 0, shape), operator_of(inner, input, shape),
+                               &product.of_shape[shape]))
+        return;
+    PUSH(matrices, declare_matrix(outer, format("%s.product", site_of(ir_operand(inner, input)).space), &product));
+  }
+  const builder at = ir_before(outer);
+  const MlirValue folded = build_matrix_sum(&at, OP_APPLY, matrices, ir_operands(inner), site_of(ir_result(outer, 0)));
+  set_placement(ir_definer(folded), placement_of(outer));
+  replace_value(ir_result(outer, 0), folded);
+  ir_erase(outer);
+  ir_erase(inner);
+}
+
+// Sums
+// ------------------------------------------------------------------------------------------------------------------
+
+typedef struct {
+  MlirValue first, second, sum;
+  term_kind kind;
+  formula *terms;
+} pairing;
+
+static bool joins_pair(const term *t, const pairing *pair) {
+  if (t->kind != pair->kind) return false;
+  const bool is_swapped = t->kind == TERM_ADD && t->operands[0]->field.ptr == pair->second.ptr;
+  const term *a = t->operands[is_swapped], *b = t->operands[!is_swapped];
+  return a->field.ptr == pair->first.ptr && b->field.ptr == pair->second.ptr && a->component == b->component;
+}
+
+static bool is_part_of_pair(const term *t, const pairing *pair) {
+  return t->field.ptr == pair->first.ptr || t->field.ptr == pair->second.ptr;
+}
+
+static bool is_only_joined(term_list roots, term_list order, const pairing *pair) {
+  EACH (root, roots)
+    if (is_part_of_pair(*root, pair)) return false;
+  EACH (each, order)
+    for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
+      if (is_part_of_pair((*each)->operands[i], pair) && !joins_pair(*each, pair)) return false;
+  return true;
+}
+
+static bool find_pair(const staging *staged, term_list roots, pairing *pair) {
+  const term_list order = terms_in_order(roots);
+  EACH (each, order) {
+    if ((*each)->kind != TERM_ADD && (*each)->kind != TERM_SUB) continue;
+    const MlirValue a = (*each)->operands[0]->field, b = (*each)->operands[1]->field;
+    if (!a.ptr || !b.ptr || a.ptr == b.ptr || !is_private_apply(a) || !is_private_apply(b)) continue;
+    *pair = (pairing){a, b, .kind = (*each)->kind};
+    if (mlirTypeEqual(mlirValueGetType(a), mlirValueGetType(b)) &&
+        stage_of(staged, ir_definer(a)) == stage_of(staged, ir_definer(b)) && is_only_joined(roots, order, pair))
+      return true;
+  }
+  return false;
+}
+
+static MlirValue build_joined(const builder *at, const pairing *pair) {
+  const MlirOperation first = ir_definer(pair->first), second = ir_definer(pair->second);
+  const string_list added = matrices_of(second);
+  string_list matrices = matrices_of(first);
+  value_list inputs = ir_operands(first);
+  for (int input = 0; input < added.count; input++) {
+    matrix_table negated = {0};
+    DG_EACH_SHAPE (shape, shapes_of(second))
+      negated.of_shape[shape] = dg_negated(&compiler_arena, operator_of(second, input, shape));
+    PUSH(matrices, pair->kind == TERM_ADD ? added.items[input]
+                                          : declare_matrix(second, format("%s.negated", added.items[input]), &negated));
+    PUSH(inputs, ir_operand(second, input));
+  }
+  const MlirValue sum = build_matrix_sum(at, OP_APPLY, matrices, inputs, site_of(pair->first));
+  set_name(sum, format("%s %s %s", describe_value(pair->first), pair->kind == TERM_ADD ? "plus" : "minus",
+                       describe_value(pair->second)));
+  return sum;
+}
+
+static const term *read_sum_instead(void *context, const term *old, const term *rebuilt) {
+  const pairing *pair = context;
+  return joins_pair(old, pair) ? term_input(pair->terms, pair->sum, old->operands[0]->component) : rebuilt;
+}
+
+static bool fold_a_sum(const staging *staged, MlirOperation map) {
+  formula terms = {0};
+  const output_list outputs = read_map(&terms, map, NULL);
+  pairing pair;
+  if (!find_pair(staged, all_terms(outputs), &pair)) return false;
+  const builder at = ir_before(map);
+  pair.sum = build_joined(&at, &pair);
+  pair.terms = &terms;
+  rebuild_map(map, regroup_terms(rewrite_terms(&terms, all_terms(outputs), read_sum_instead, &pair), outputs));
+  return true;
+}
+
+static bool reads_two_applies(MlirOperation map) {
+  int count = 0;
+  for (int i = 0; i < mlirOperationGetNumOperands(map); i++) count += is_private_apply(ir_operand(map, i));
+  return count > 1;
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, fold_operators_pass.name)) return false;
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_APPLY) fold_product(op);
+  for (bool changed = true; changed; erase_dead_ops(kernel)) {
+    const staging staged = find_stages(kernel);
+    changed = false;
+    EACH (step, staged.steps)
+      changed |= kind_of(*step) == OP_MAP && reads_two_applies(*step) && fold_a_sum(&staged, *step);
+  }
+  return true;
+}
+
+const pass fold_operators_pass = {"dg-fold-operators", "Fold products and sums of constant operators",
+                                  .run_on_kernel = run};

@@ -1,0 +1,138 @@
+// Wraps the steps of each stage and domain in a dg.chain, whose intermediate values need never reach main memory. With
+// the option `isolate`, each step gets a chain of its own.
+//
+// This fixes the order of the steps, so it also settles in-place updates: a result that would overwrite an argument
+// which is still needed is computed elsewhere, and copied at the end.
+#include "analysis/stages.h"
+#include "passes.h"
+#include "transforms/editing.h"
+
+// Neighbours read only the plan's own memory. So an argument is read by one block alone, and can be updated in place.
+static void copy_exchanged_parameters(MlirOperation kernel) {
+  EACH_OP (op, ir_body(kernel)) {
+    if (!is_exchange(kind_of(op)) || ir_definer(ir_operand(op, 0)).ptr) continue;
+    const builder at = ir_before(op);
+    mlirOperationSetOperand(op, 0, build_copy(&at, ir_operand(op, 0)));
+  }
+}
+
+static int domain_number(MlirOperation step) {
+  int number = 1;
+  EACH_OP (op, ir_body(find_module(step))) {
+    if (domain_of(step) && symbol_name(op) == domain_of(step)) return number;
+    number++;
+  }
+  return 0; // uniform work goes first
+}
+
+// Steps with equal keys share a chain, and chains run in the order of their keys.
+typedef struct {
+  op_list steps;
+  LIST(int64_t) keys;
+} ordering;
+
+static ordering order_steps(MlirOperation kernel) {
+  const staging staged = find_stages(kernel);
+  int64_t *keys = NEW(int64_t, staged.steps.count);
+  for (int s = 0; s < staged.steps.count; s++)
+    keys[s] = (int64_t)staged.stages[s] << 32 | domain_number(staged.steps.items[s]);
+  ordering order = {sorted_steps(staged.steps, keys)};
+  EACH (step, order.steps) PUSH(order.keys, keys[step_index(&staged, *step)]);
+  arrange_steps(kernel, order.steps);
+  return order;
+}
+
+static void copy_to_parameter(MlirOperation kernel, ordering *order, const parameter *written, int position) {
+  const MlirOperation yield = mlirBlockGetTerminator(ir_body(kernel));
+  const builder end = ir_before(yield);
+  const MlirValue copy = build_copy(&end, written->final);
+  set_name(copy, written->name);
+  mlirOperationSetOperand(yield, position, copy);
+  int64_t key = 0;
+  for (int s = 0; s < order->steps.count; s++)
+    if (domain_of(order->steps.items[s]) == domain_of(ir_definer(copy))) key = order->keys.items[s];
+  PUSH(order->keys, key ? key : domain_number(ir_definer(copy)));
+  PUSH(order->steps, ir_definer(copy));
+}
+
+// A copy from another parameter may itself come too late, and so need a second.
+static void protect_parameters(MlirOperation kernel, ordering *order) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    const parameter_list parameters = kernel_parameters(kernel);
+    int position = 0;
+    EACH (each, parameters) {
+      if (!is_written(each->mode)) continue;
+      if (!changed && !can_update_in_place(kernel, each)) {
+        kernel_note(kernel, "%s is computed aside and then copied, since its place is still in use", each->name);
+        copy_to_parameter(kernel, order, each, position);
+        changed = true;
+      }
+      position++;
+    }
+  }
+}
+
+static bool is_used_outside(MlirValue value, const table *members) {
+  EACH_USE (use, value) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    if (is_view(kind_of(user)) ? is_used_outside(ir_result(user, 0), members) : !TABLE_FIND(members, user)) return true;
+  }
+  return false;
+}
+
+// Each chain gets its own copy of the views that it reads.
+static void move_into(const builder *inside, MlirOperation step, table *views) {
+  for (int i = 0; i < mlirOperationGetNumOperands(step); i++) {
+    const MlirOperation view = ir_definer(ir_operand(step, i));
+    if (!is_view(kind_of(view))) continue;
+    void **copy = TABLE_SLOT(views, view);
+    if (!*copy) *copy = ir_clone(inside, view).ptr;
+    mlirOperationSetOperand(step, i, ir_result((MlirOperation){*copy}, 0));
+  }
+  ir_move(inside, step);
+}
+
+static void wrap_in_chain(const builder *end, op_list steps) {
+  table members = {0}, views = {0};
+  value_list escaping = {0};
+  EACH (step, steps) *TABLE_SLOT(&members, *step) = &members;
+  EACH (step, steps)
+    for (int r = 0; r < mlirOperationGetNumResults(*step); r++)
+      if (is_used_outside(ir_result(*step, r), &members)) PUSH(escaping, ir_result(*step, r));
+
+  const builder at = {end->block, end->before, mlirOperationGetLocation(steps.items[0])};
+  const MlirOperation chain = build_chain(&at, domain_of(steps.items[0]), ir_types_of(escaping));
+  const builder inside = ir_at_end(ir_body(chain), at.location);
+  EACH (step, steps) move_into(&inside, *step, &views);
+  for (int r = 0; r < escaping.count; r++) {
+    const op_list users = ir_users(escaping.items[r]);
+    EACH (user, users)
+      if (!mlirOperationEqual(parent_of(*user), chain))
+        mlirOperationReplaceUsesOfWith(*user, escaping.items[r], ir_result(chain, r));
+  }
+  build_yield(&inside, escaping);
+}
+
+static bool run(MlirOperation kernel, bool isolate) {
+  if (!expect_no_chains(kernel, form_chains_pass.name)) return false;
+  drop_promises(kernel);
+  copy_exchanged_parameters(kernel);
+  ordering order = order_steps(kernel);
+  protect_parameters(kernel, &order);
+  table key_of = {0};
+  for (int s = 0; s < order.steps.count; s++) *TABLE_SLOT(&key_of, order.steps.items[s]) = &order.keys.items[s];
+  const op_list steps = sorted_steps(order.steps, order.keys.items);
+
+  const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
+  for (int64_t first = 0, last = 1; first < steps.count; first = last++) {
+    const int64_t *key = TABLE_FIND(&key_of, steps.items[first]);
+    while (!isolate && last < steps.count && *(int64_t *)TABLE_FIND(&key_of, steps.items[last]) == *key) last++;
+    wrap_in_chain(&end, (op_list){steps.items + first, last - first});
+  }
+  EACH_OP (op, ir_body(kernel))
+    if (is_view(kind_of(op))) ir_erase(op);
+  return true;
+}
+
+const pass form_chains_pass = {"dg-form-chains", "Find the reuse chains", "isolate", run};

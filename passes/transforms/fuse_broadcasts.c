@@ -1,0 +1,69 @@
+// Merges pointwise statements, producer into consumer and side by side, so that each input is read once and each
+// output written once. Maps merge if they are on the same points and in the same stage, and no operator lies between.
+//
+// A step's height is the most unfusable links on a path from it to the end of its stage. Maps of equal height have no
+// such link between them, so merging them cannot make a cycle, and each producer lands with its earliest consumer.
+#include "analysis/stages.h"
+#include "passes.h"
+#include "transforms/editing.h"
+
+static bool is_fusable(const reading *link) {
+  const MlirOperation writer = ir_definer(link->value);
+  return kind_of(writer) == OP_MAP && kind_of(link->step) == OP_MAP && link->through == OP_OTHER &&
+         same_site(site_of(link->value), site_of(ir_result(link->step, 0))) &&
+         map_is_owned(writer) == map_is_owned(link->step) && placement_of(writer) != PLACE_STORED;
+}
+
+static int *find_heights(const staging *staged) {
+  int *heights = NEW(int, staged->steps.count);
+  for (int64_t s = staged->steps.count - 1; s >= 0; s--) {
+    const reading_list readings = readings_by(staged->steps.items[s]);
+    EACH (link, readings) {
+      const int writer = step_index(staged, ir_definer(link->value));
+      if (writer >= 0 && staged->stages[writer] == staged->stages[s])
+        heights[writer] = DG_MAX(heights[writer], heights[s] + !is_fusable(link));
+    }
+  }
+  return heights;
+}
+
+// Merges the maps among steps that have one stage and height.
+static void merge_alike(op_list steps) {
+  LIST(op_list) groups = {0};
+  table group_of = {0};
+  EACH (step, steps) {
+    if (kind_of(*step) != OP_MAP) continue;
+    const site where = site_of(ir_result(*step, 0));
+    const uintptr_t key[] = {(uintptr_t)where.space, where.faces, map_is_owned(*step)};
+    void **group = table_slot(&group_of, key, sizeof key);
+    if (!*group) {
+      *group = boxed(groups.count);
+      PUSH(groups, (op_list){0});
+    }
+    PUSH(groups.items[unboxed(*group)], *step);
+  }
+  EACH (group, groups)
+    if (group->count > 1) merge_maps(*group);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, fuse_broadcasts_pass.name)) return false;
+  erase_dead_ops(kernel);
+  const staging staged = find_stages(kernel);
+  const int *heights = find_heights(&staged);
+  int64_t *keys = NEW(int64_t, staged.steps.count);
+  for (int s = 0; s < staged.steps.count; s++) keys[s] = staged.stages[s] * staged.steps.count - heights[s];
+  const op_list order = sorted_steps(staged.steps, keys);
+  arrange_steps(kernel, order);
+
+  for (int64_t first = 0, end = 1; first < order.count; first = end++) {
+    const int64_t key = keys[step_index(&staged, order.items[first])];
+    while (end < order.count && keys[step_index(&staged, order.items[end])] == key) end++;
+    merge_alike((op_list){order.items + first, end - first});
+  }
+  erase_dead_ops(kernel);
+  return true;
+}
+
+const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .run_on_kernel = run};

@@ -1,0 +1,93 @@
+// Finishes each point's gradient in registers, inside the map that consumes it. If anything else needs the gradient,
+// such as its trace, that map stores it as a second result.
+//
+// Each point then reads its own row of the derivative matrices, where sum factorisation shares loads along a line. So
+// with the option `auto`, the pass fuses only where rows are short.
+#include "analysis/stages.h"
+#include "passes.h"
+#include "support/text.h"
+#include "transforms/editing.h"
+#include "transforms/expansion.h"
+
+enum { HIGHEST_ORDER_WORTH_FUSING = 2 };
+
+static const char *why_unprofitable(MlirOperation grad) {
+  const space_info *space = find_space(grad, site_of(ir_result(grad, 0)).space);
+  DG_EACH_SHAPE (shape, space->shapes)
+    if (!dg_shape_is_tensor(shape)) return format("the derivative on a %s is dense", dg_shapes[shape].name);
+  return space->recipe.order > HIGHEST_ORDER_WORTH_FUSING ? "at this order it is faster line by line" : NULL;
+}
+
+// Marks the steps that need the gradient by way of some other step.
+static table find_indirect_readers(const staging *staged, MlirOperation grad) {
+  table downstream = {0}, indirect = {0};
+  EACH (step, staged->steps) {
+    const reading_list readings = readings_by(*step);
+    EACH (each, readings) {
+      const MlirOperation writer = ir_definer(each->value);
+      if (TABLE_FIND(&downstream, writer)) *TABLE_SLOT(&indirect, *step) = &indirect;
+      if (TABLE_FIND(&downstream, writer) || mlirOperationEqual(writer, grad))
+        *TABLE_SLOT(&downstream, *step) = &downstream;
+    }
+  }
+  return indirect;
+}
+
+// The first map that could run at the same time as the gradient. Otherwise gives the reason.
+static MlirOperation find_consumer(MlirOperation kernel, MlirOperation grad, const char **reason) {
+  const staging staged = find_stages(kernel);
+  const table indirect = find_indirect_readers(&staged, grad);
+  *reason = "no pointwise work reads it";
+  EACH (step, staged.steps) {
+    if (kind_of(*step) != OP_MAP || ir_find_value(ir_operands(*step), ir_result(grad, 0)) < 0) continue;
+    const bool is_later = staged.earliest[step_index(&staged, *step)] > staged.earliest[step_index(&staged, grad)];
+    if (!is_later && !TABLE_FIND(&indirect, *step)) return *step;
+    *reason = format("the work at %s, which reads it, must wait for %s", describe_place(*step),
+                     is_later ? "neighbours or a reduction" : "an operator on the whole gradient");
+  }
+  return (MlirOperation){0};
+}
+
+// Returns why not, or NULL.
+static const char *try_fusing(MlirOperation kernel, MlirOperation grad, bool only_if_profitable) {
+  if (placement_of(grad) == PLACE_STORED) return "the schedule stores it";
+  const char *reason = only_if_profitable ? why_unprofitable(grad) : NULL;
+  const MlirOperation consumer = reason ? (MlirOperation){0} : find_consumer(kernel, grad, &reason);
+  if (!consumer.ptr) return reason;
+  const MlirOperation finish = ir_definer(expand_operator(grad, true));
+  merge_maps(LIST_OF(op_list, MlirOperation, finish, consumer));
+  sort_ops(kernel);
+  return NULL;
+}
+
+static bool run(MlirOperation kernel, bool is_auto) {
+  if (!expect_no_chains(kernel, fuse_gradients_pass.name)) return false;
+  erase_dead_ops(kernel);
+  const hint *wish = find_hint(kernel, HINT_GRADIENT_FUSION);
+  op_list gradients = {0};
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_GRAD) PUSH(gradients, op);
+
+  const char *obstacle = gradients.count ? NULL : "the kernel has no gradient";
+  EACH (grad, gradients) {
+    const char *name =
+        name_of(ir_result(*grad, 0)) ? name_of(ir_result(*grad, 0)) : format("at %s", describe_place(*grad));
+    const char *reason =
+        is_auto && wish && !wish->number ? "the schedule says so" : try_fusing(kernel, *grad, is_auto && !wish);
+    if (reason)
+      kernel_note(kernel, "the gradient %s is not fused: %s", name, reason);
+    else
+      kernel_note(kernel, "the gradient %s is finished in registers, in the work that reads it", name);
+    if (reason) obstacle = reason;
+  }
+  if (!wish) return true;
+  if (!wish->number && !is_auto) obstacle = "--gradient-fusion=on overrides it";
+  if (obstacle && (wish->number || !is_auto))
+    hint_refuse(wish, "%s", obstacle);
+  else
+    hint_meet(wish);
+  return true;
+}
+
+const pass fuse_gradients_pass = {"dg-fuse-gradients", "Finish gradients in registers, in the maps that read them",
+                                  "auto", run};

@@ -1,0 +1,50 @@
+// Makes the arithmetic of each map cheaper. Divisions by a constant, or by a value that is divided by more than once,
+// become multiplications.
+#include <math.h>
+
+#include "passes.h"
+#include "transforms/editing.h"
+
+typedef struct {
+  formula *terms;
+  table divisions; // by each divisor
+} reciprocals;
+
+static const term *multiply_instead(void *context, const term *old, const term *rebuilt) {
+  const reciprocals *self = context;
+  if (old->kind != TERM_DIV || rebuilt->kind != TERM_DIV) return rebuilt;
+  const term *divisor = rebuilt->operands[1];
+  // The reciprocal of a constant must be a normal number in single precision too.
+  const bool is_worthwhile = divisor->kind == TERM_CONSTANT
+                                 ? isnormal((float)(1 / divisor->constant))
+                                 : unboxed(TABLE_FIND(&self->divisions, old->operands[1])) > 0;
+  if (!is_worthwhile) return rebuilt;
+  const term *reciprocal = term_binary(self->terms, TERM_DIV, term_constant(self->terms, 1), divisor);
+  return term_binary(self->terms, TERM_MUL, rebuilt->operands[0], reciprocal);
+}
+
+static term_list share_reciprocals(formula *terms, term_list roots) {
+  reciprocals self = {terms};
+  const term_list order = terms_in_order(roots);
+  EACH (each, order) {
+    if ((*each)->kind != TERM_DIV) continue;
+    void **count = TABLE_SLOT(&self.divisions, (*each)->operands[1]);
+    *count = boxed(unboxed(*count) + 1);
+  }
+  return rewrite_terms(terms, roots, multiply_instead, &self);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, simplify_pass.name)) return false;
+  EACH_OP (map, ir_body(kernel)) {
+    if (kind_of(map) != OP_MAP) continue;
+    formula terms = {0};
+    const output_list outputs = read_map(&terms, map, NULL);
+    rebuild_map(map, regroup_terms(share_reciprocals(&terms, all_terms(outputs)), outputs));
+  }
+  return true;
+}
+
+const pass simplify_pass = {"dg-simplify", "Share reciprocals and common factors in pointwise work",
+                            .run_on_kernel = run};

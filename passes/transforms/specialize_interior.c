@@ -1,0 +1,32 @@
+// Gives each map that asks what boundary it is on a second body, in which the answer is "none". Faces away from a
+// boundary run that one, and so pay nothing for boundary conditions.
+#include "passes.h"
+#include "transforms/editing.h"
+
+static bool is_boundary_kind(MlirValue field) {
+  const MlirOperation view = ir_definer(field);
+  return kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_BOUNDARY;
+}
+
+static void specialize(MlirOperation map) {
+  formula terms = {0};
+  if (read_map_interior(&terms, map).count) return;
+  term_list none = {0};
+  PUSH(none, term_constant(&terms, 0));
+  const value_list inputs = ir_operands(map);
+  bindings bound = {0};
+  EACH (input, inputs)
+    if (is_boundary_kind(*input)) bind_field(&bound, *input, none);
+  if (bound.of_field.count) map_set_interior(map, read_map(&terms, map, &bound));
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, specialize_interior_pass.name)) return false;
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_MAP) specialize(op);
+  return true;
+}
+
+const pass specialize_interior_pass = {"dg-specialize-interior",
+                                       "Give maps on faces a body without boundary conditions", .run_on_kernel = run};

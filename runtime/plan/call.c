@@ -1,0 +1,116 @@
+// The runtime's part in a kernel call. It allocates nothing.
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "plan/plan.h"
+
+dg_status dg_wait(void) { return DG_OK; }
+
+static const dg_parameter_info *parameters_of(const dg_plan *plan, const dg_kernel *kernel) {
+  return DG_ITEMS(dg_parameter_info, plan->module, kernel->info->parameters);
+}
+
+#define REFUSE(plan, kernel, parameter, complaint, ...)                                                                \
+  dg_fail(DG_ERROR_ARGUMENT, "%s_%s: '%s' " complaint, DG_ITEMS(char, (plan)->module, (plan)->module->name),           \
+          DG_ITEMS(char, (plan)->module, (kernel)->info->name), DG_ITEMS(char, (plan)->module, (parameter)->name),     \
+          __VA_ARGS__)
+
+static dg_status check_field(const dg_plan *plan, const dg_kernel *kernel, const dg_parameter_info *parameter,
+                             const dg_field *field) {
+  const dg_space *wanted = &plan->spaces[parameter->space];
+  if (field->space != wanted) {
+    for (uint32_t s = 0; s < plan->module->spaces.count; s++)
+      if (field->space == &plan->spaces[s])
+        return REFUSE(plan, kernel, parameter, "must be a field on %s, not on %s", wanted->name, field->space->name);
+    return REFUSE(plan, kernel, parameter, "is a field of another plan; it must be on this plan's %s", wanted->name);
+  }
+  if (field->components == parameter->components) return DG_OK;
+  return REFUSE(plan, kernel, parameter, "must have %d component%s, not %d", parameter->components,
+                parameter->components == 1 ? "" : "s", field->components);
+}
+
+static bool overlap(const dg_parameter_info *a, const void *at_a, const dg_parameter_info *b, const void *at_b) {
+  if (a->space != DG_NONE || b->space != DG_NONE) return at_a == at_b;
+  return (uintptr_t)at_a < (uintptr_t)at_b + b->components * sizeof(double) &&
+         (uintptr_t)at_b < (uintptr_t)at_a + a->components * sizeof(double);
+}
+
+static dg_status check_arguments(const dg_plan *plan, const dg_kernel *kernel, const dg_argument *arguments) {
+  const dg_parameter_info *parameters = parameters_of(plan, kernel);
+  for (uint32_t i = 0; i < kernel->info->parameters.count; i++) {
+    const dg_parameter_info *own = &parameters[i];
+    if (!arguments[i].pointer) return REFUSE(plan, kernel, own, "is %s", "NULL");
+    if (own->space != DG_NONE && check_field(plan, kernel, own, arguments[i].pointer) != DG_OK)
+      return DG_ERROR_ARGUMENT;
+    for (uint32_t j = 0; j < i; j++)
+      if ((own->is_written || parameters[j].is_written) &&
+          overlap(own, arguments[i].pointer, &parameters[j], arguments[j].pointer))
+        return REFUSE(plan, kernel, own, "overlaps '%s', and one of them is written",
+                      DG_ITEMS(char, plan->module, parameters[j].name));
+  }
+  return DG_OK;
+}
+
+dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t index, const dg_argument *arguments,
+                        void ***frame) {
+  if (!plan || plan->module != module)
+    return dg_fail(DG_ERROR_ARGUMENT, "%s_%s: the plan is %s", DG_ITEMS(char, module, module->name),
+                   DG_ITEMS(char, module, DG_ITEMS(dg_kernel_info, module, module->kernels)[index].name),
+                   plan ? "another module's" : "NULL");
+  const dg_kernel *kernel = &plan->kernels[index];
+  const dg_status status = check_arguments(plan, kernel, arguments);
+  if (status != DG_OK) return status;
+
+  const dg_parameter_info *parameters = parameters_of(plan, kernel);
+  for (uint32_t i = 0; i < kernel->info->parameters.count; i++)
+    if (parameters[i].space == DG_NONE && parameters[i].is_read)
+      memcpy(&kernel->uniforms[parameters[i].uniform], arguments[i].pointer, parameters[i].components * sizeof(double));
+  for (uint32_t s = 0; s < kernel->info->slots.count; s++) {
+    const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, module, kernel->info->slots)[s];
+    if (slot->kind != DG_SLOT_ARGUMENT) continue;
+    const dg_field *field = arguments[slot->index].pointer;
+    DG_EACH_SHAPE (shape, field->space->domain->shapes)
+      kernel->frame[s * DG_FRAME_STRIDE + shape] =
+          (char *)field->values + dg_bytes_before(field->space, field->components, shape);
+  }
+  *frame = kernel->frame;
+  return DG_OK;
+}
+
+static double combine(dg_reduction reduction, double a, double b) {
+  if (reduction == DG_SUM) return a + b;
+  return isnan(a) || (reduction == DG_MINIMUM ? a < b : a > b) ? a : b;
+}
+
+// Pairwise, in an order that the blocks alone decide.
+static double reduce_blocks(const dg_module_info *module, const dg_slot_info *slot, const void *partials, int component,
+                            int64_t first, int64_t count) {
+  if (count > 8)
+    return combine(slot->detail, reduce_blocks(module, slot, partials, component, first, count / 2),
+                   reduce_blocks(module, slot, partials, component, first + count / 2, count - count / 2));
+  double total = slot->detail == DG_SUM ? 0 : slot->detail == DG_MINIMUM ? INFINITY : -INFINITY;
+  for (int64_t block = first; block < first + count; block++)
+    for (int lane = 0; lane < module->lanes; lane++)
+      total = combine(
+          slot->detail, total,
+          dg_get_real(partials, module->real_bytes, (block * slot->components + component) * module->lanes + lane));
+  return total;
+}
+
+void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
+  const dg_kernel *kernel = &plan->kernels[index];
+  const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, plan->module, kernel->info->slots)[s];
+  for (int c = 0; c < slot->components; c++)
+    kernel->uniforms[slot->uniform + c] = reduce_blocks(plan->module, slot, kernel->frame[s * DG_FRAME_STRIDE], c, 0,
+                                                        kernel->schedules[slot->index]->block_count);
+}
+
+void dg_call_end(dg_plan *plan, int64_t index, const dg_argument *arguments) {
+  const dg_kernel *kernel = &plan->kernels[index];
+  const dg_parameter_info *parameters = parameters_of(plan, kernel);
+  for (uint32_t i = 0; i < kernel->info->parameters.count; i++)
+    if (parameters[i].space == DG_NONE && parameters[i].is_written)
+      memcpy(arguments[i].pointer, &kernel->uniforms[parameters[i].final_uniform],
+             parameters[i].components * sizeof(double));
+}

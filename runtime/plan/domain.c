@@ -1,0 +1,86 @@
+#include "plan/domain.h"
+
+#include "base/error.h"
+#include "plan/alignment.h"
+
+dg_side dg_other_side(const dg_domain *domain, int64_t element, int face) {
+  const dg_face *link = dg_face_of(domain->mesh, element, face);
+  const bool is_interior = link->neighbor != DG_NO_ELEMENT;
+  const int64_t other = is_interior ? link->neighbor : element, position = domain->positions[other];
+  return (dg_side){domain->mesh->elements[other].shape, position / domain->lanes, (int)(position % domain->lanes),
+                   is_interior ? link->face : face, is_interior ? link->orientation : 0};
+}
+
+static void deal_elements(dg_arena *arena, dg_domain *domain) {
+  const dg_mesh *mesh = domain->mesh;
+  const int64_t *order = dg_order_elements(arena, mesh, domain->lanes);
+  domain->positions = DG_NEW(arena, int64_t, domain->count);
+  domain->ranks = DG_NEW(arena, int64_t, domain->count);
+  for (int64_t rank = 0; rank < domain->count; rank++) {
+    const dg_shape shape = mesh->elements[order[rank]].shape;
+    domain->ranks[order[rank]] = rank;
+    domain->positions[order[rank]] = domain->batches[shape].count++;
+    domain->shapes |= 1U << shape;
+  }
+  DG_EACH_SHAPE (shape, domain->shapes) {
+    dg_batch *batch = &domain->batches[shape];
+    batch->packs = dg_ceil_div(batch->count, domain->lanes);
+    batch->elements = DG_NEW(arena, int64_t, batch->count);
+    batch->face_flags = DG_NEW(arena, int32_t, batch->packs);
+  }
+  for (int64_t element = 0; element < domain->count; element++)
+    domain->batches[mesh->elements[element].shape].elements[domain->positions[element]] = element;
+}
+
+// A pack may take a face from the other side if, in every lane, that side computes it.
+static int32_t flags_of_face(const dg_domain *domain, dg_shape shape, int64_t pack, int face) {
+  bool can_mirror = true;
+  for (int lane = 0; lane < domain->lanes; lane++) {
+    const int64_t element = dg_element_in_lane(domain, shape, pack, lane);
+    if (dg_face_of(domain->mesh, element, face)->neighbor == DG_NO_ELEMENT) return 1 << (DG_BOUNDARY_BITS + face);
+    const dg_side other = dg_other_side(domain, element, face);
+    const bool is_itself = other.shape == shape && other.pack == pack && other.face == face;
+    if (is_itself || domain->batches[other.shape].face_flags[other.pack] >> (DG_MIRRORED_BITS + other.face) & 1)
+      can_mirror = false;
+  }
+  return can_mirror << (DG_MIRRORED_BITS + face);
+}
+
+// Greedy, and with the high faces of quads and hexes first: where elements line up, exactly those are mirrored.
+static void flag_faces(dg_domain *domain) {
+  static const int face_order[DG_MAX_FACES] = {1, 3, 5, 0, 2, 4};
+  for (const int *face = face_order; face < face_order + DG_MAX_FACES; face++) {
+    DG_EACH_SHAPE (shape, domain->shapes) {
+      const dg_batch *batch = &domain->batches[shape];
+      for (int64_t pack = 0; *face < dg_shapes[shape].face_count && pack < batch->packs; pack++)
+        batch->face_flags[pack] |= flags_of_face(domain, shape, pack, *face);
+    }
+  }
+}
+
+static void init_set(const char *module, int64_t count, dg_domain *domain) {
+  const int64_t most = INT64_C(1) << 44; // keeps every size in bytes far from overflow
+  if (count < 0 || count > most)
+    dg_raise(DG_ERROR_ARGUMENT, "%s_create: the set %s cannot have %lld items", module, domain->name, (long long)count);
+  domain->count = count;
+  domain->shapes = 1U << DG_POINT;
+  domain->batches[DG_POINT] = (dg_batch){count, dg_ceil_div(count, domain->lanes)};
+}
+
+void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
+                    dg_domain *domain) {
+  const char *module_name = DG_ITEMS(char, module, module->name);
+  *domain = (dg_domain){DG_ITEMS(char, module, info->name), module->lanes, module->real_bytes};
+  if (info->shapes == 1U << DG_POINT) {
+    init_set(module_name, argument.count, domain);
+    return;
+  }
+  if (!argument.pointer) dg_raise(DG_ERROR_ARGUMENT, "%s_create: the mesh %s is NULL", module_name, domain->name);
+  domain->given = dg_mesh_retain(argument.pointer);
+  domain->count = domain->given->element_count;
+  domain->kinds = dg_bind_mesh(arena, module, info, domain->given);
+  domain->rotations = DG_NEW(arena, uint8_t, domain->count);
+  domain->mesh = dg_align_elements(arena, domain->given, domain->rotations);
+  deal_elements(arena, domain);
+  flag_faces(domain);
+}

@@ -1,0 +1,58 @@
+// A mesh or set as the plan lays it out: its items ordered for locality, and dealt into packs, shape by shape.
+#pragma once
+
+#include "mesh/mesh.h"
+#include "plan/module.h"
+
+// The items of one shape.
+typedef struct {
+  int64_t count, packs;
+  int64_t *elements;   // by position; NULL on a set, whose items stay in order
+  int32_t *face_flags; // [pack]: see DG_BOUNDARY_BITS
+} dg_batch;
+
+typedef struct dg_domain {
+  const char *name;
+  int lanes, real_bytes;
+  int64_t count;
+  unsigned shapes; // that it has items of
+  dg_batch batches[DG_SHAPE_COUNT];
+
+  // The rest is for meshes.
+  dg_mesh *given;      // owned
+  const dg_mesh *mesh; // the same elements, turned to line up with each other
+  uint8_t *rotations;  // [element]: how
+  int64_t *positions;  // [element]: in its batch
+  int64_t *ranks;      // [element]: in the order of all shapes together
+  int *kinds;          // [group]: one more than the index of its boundary kind
+} dg_domain;
+
+// `domain` starts as {0}. If this raises, `given` is still to be destroyed.
+void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
+                    dg_domain *domain);
+
+static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape, int64_t pack, int lane) {
+  const dg_batch *batch = &domain->batches[shape];
+  const int64_t position = DG_MIN(pack * domain->lanes + lane, batch->count - 1);
+  return batch->elements ? batch->elements[position] : position;
+}
+
+// One side of a face, as laid out.
+typedef struct {
+  dg_shape shape;
+  int64_t pack;
+  int lane, face, orientation;
+} dg_side;
+
+// The other side of an element's face; on a boundary, its own.
+dg_side dg_other_side(const dg_domain *domain, int64_t element, int face);
+
+static inline const dg_face *dg_face_of(const dg_mesh *mesh, int64_t element, int face) {
+  return &mesh->faces[mesh->elements[element].first_face + face];
+}
+
+// Orders the elements so that near ones are near in the order, at every scale.
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int lanes);
+
+// Checks a mesh against what the program declares, and returns the kind of each group.
+int *dg_bind_mesh(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh);

@@ -1,0 +1,76 @@
+// Fields, and the translation between the user's order and the plan's layout.
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "plan/pages.h"
+#include "plan/plan.h"
+
+dg_status dg_field_create(const dg_space *space, int components, dg_field **field) {
+  if (!field) return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: the address for the field is NULL");
+  *field = NULL;
+  if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: the space is NULL");
+  if (components < 1)
+    return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: a field cannot have %d components", components);
+  dg_field made = {space, components};
+  if (!__builtin_mul_overflow(dg_bytes_before(space, 1, DG_SHAPE_COUNT), components, &made.bytes))
+    made.values = dg_pages_alloc(made.bytes);
+  if (!made.values || !(*field = malloc(sizeof made))) {
+    dg_pages_free(made.values, made.bytes);
+    return dg_fail(DG_ERROR_MEMORY,
+                   "out of memory: could not allocate a field of %d components at the %lld points of %s", components,
+                   (long long)space->size, space->name);
+  }
+  DG_EACH_SHAPE (shape, space->domain->shapes) {
+    const int64_t start = dg_bytes_before(space, components, shape);
+    dg_pages_spread((char *)made.values + start, dg_bytes_before(space, components, (int)shape + 1) - start);
+  }
+  **field = made;
+  return DG_OK;
+}
+
+void dg_field_destroy(dg_field *field) {
+  if (field) dg_pages_free(field->values, field->bytes);
+  free(field);
+}
+
+// Copies from `in` if it is given, and otherwise to `out`.
+static void copy_item(const dg_field *field, dg_shape shape, void *pack, int lane, int64_t item, const double *in,
+                      double *out) {
+  const dg_space *space = field->space;
+  const dg_domain *domain = space->domain;
+  const int points = space->points[shape], components = field->components;
+  const int rotation = space->turned_points ? domain->rotations[item] : 0;
+  int64_t at = (space->first_points ? space->first_points[item] : item * points) * components;
+  for (int p = 0; p < points; p++) {
+    const int64_t kept = rotation ? space->turned_points[rotation * points + p] : p;
+    for (int c = 0; c < components; c++, at++) {
+      const int64_t index = (kept * components + c) * domain->lanes + lane;
+      if (in) dg_put_real(pack, domain->real_bytes, index, in[at]);
+      if (out) out[at] = dg_get_real(pack, domain->real_bytes, index);
+    }
+  }
+}
+
+static dg_status copy_field(const char *caller, const dg_field *field, const double *in, double *out) {
+  if (!field || (!in && !out && field->space->size))
+    return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, field ? "array" : "field");
+  const dg_domain *domain = field->space->domain;
+  DG_EACH_SHAPE (shape, domain->shapes) {
+    const dg_batch *batch = &domain->batches[shape];
+    const int64_t pack_bytes = dg_pack_bytes(field->space, field->components, shape);
+    char *first = (char *)field->values + dg_bytes_before(field->space, field->components, shape);
+#pragma omp parallel for schedule(static)
+    for (int64_t pack = 0; pack < batch->packs; pack++)
+      for (int lane = 0; lane < domain->lanes && (in || pack * domain->lanes + lane < batch->count); lane++)
+        copy_item(field, shape, first + pack * pack_bytes, lane, dg_element_in_lane(domain, shape, pack, lane), in,
+                  out);
+  }
+  return DG_OK;
+}
+
+dg_status dg_field_set(dg_field *field, const double *values) {
+  return copy_field("dg_field_set", field, values, NULL);
+}
+dg_status dg_field_get(const dg_field *field, double *values) {
+  return copy_field("dg_field_get", field, NULL, values);
+}

@@ -1,0 +1,142 @@
+// Prepares a kernel's frame: all of it but the arguments, which each call puts in.
+#include "plan/plan.h"
+
+#define INFOS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
+
+static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
+
+static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int count) {
+  const dg_chain_info *chains = INFOS(dg_chain_info, plan, kernel, chains);
+  const dg_sweep_request request = {plan->module, kernel->info, plan->spaces, &plan->domains[chains[first].domain],
+                                    first,        count,        plan->parts};
+  dg_schedule *schedule = dg_schedule_sweep(&plan->arena, &plan->scratch, &request);
+  schedule->sweep.scratch = plan->scratch_pointers;
+  for (int chain = first; chain < first + count; chain++) kernel->schedules[chain] = schedule;
+  for (int part = 0; part < plan->parts; part++) {
+    reserve(&plan->pools[part], schedule->pool_bytes[part]);
+    for (int chain = first; chain < first + count; chain++)
+      reserve(&plan->scratches[part], chains[chain].scratch_bytes);
+  }
+}
+
+void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
+  const dg_chain_info *chains = INFOS(dg_chain_info, plan, kernel, chains);
+  const int chain_count = (int)kernel->info->chains.count;
+  kernel->schedules = DG_NEW(&plan->arena, dg_schedule *, chain_count);
+  for (int first = 0, end = 1; first < chain_count; first = end++) {
+    while (end < chain_count && chains[end].is_lagged) end++;
+    if (chains[first].domain != DG_NONE) schedule_sweep(plan, kernel, first, end - first);
+  }
+  for (uint32_t t = 0; t < kernel->info->temporaries.count; t++) {
+    const dg_temporary_info *info = &INFOS(dg_temporary_info, plan, kernel, temporaries)[t];
+    if (info->buffer == DG_NONE) continue;
+    while (plan->buffers.count <= info->buffer) DG_PUSH(&plan->arena, plan->buffers, (dg_buffer){0});
+    reserve(&plan->buffers.items[info->buffer],
+            dg_bytes_before(&plan->spaces[info->space], info->components, DG_SHAPE_COUNT));
+  }
+}
+
+// Where a temporary's packs are.
+typedef struct {
+  const dg_plan *plan;
+  const dg_temporary_info *info;
+  const dg_space *space;
+  const dg_schedule *schedule;
+  const dg_pool_slot *slots;
+  char *first_packs[DG_SHAPE_COUNT];
+} whereabouts;
+
+static whereabouts locate(const dg_plan *plan, const dg_kernel *kernel, int temporary) {
+  const dg_temporary_info *info = &INFOS(dg_temporary_info, plan, kernel, temporaries)[temporary];
+  const dg_schedule *schedule = kernel->schedules[info->chain];
+  whereabouts where = {plan, info, &plan->spaces[info->space], schedule, schedule->slots[temporary]};
+  DG_EACH_SHAPE (shape, where.slots ? 0 : where.space->domain->shapes)
+    where.first_packs[shape] =
+        (char *)plan->buffers.items[info->buffer].values + dg_bytes_before(where.space, info->components, shape);
+  return where;
+}
+
+static char *address_of_pack(const whereabouts *where, dg_shape shape, int64_t pack) {
+  const int64_t bytes = dg_pack_bytes(where->space, where->info->components, shape);
+  if (!where->slots) return where->first_packs[shape] + pack * bytes;
+  const int size = where->schedule->packs_per_block;
+  const dg_pool_slot slot = where->slots[where->schedule->block_of[shape][pack / size]];
+  return (char *)where->plan->pools[slot.part].values + slot.offset + pack % size * bytes;
+}
+
+static void bind_temporary(dg_plan *plan, whereabouts where, void **pointers) {
+  const dg_schedule *schedule = where.schedule;
+  void **of_block = where.slots ? DG_NEW(&plan->arena, void *, schedule->block_count) : NULL;
+  for (int64_t b = 0; of_block && b < schedule->block_count; b++)
+    of_block[b] = address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack);
+  DG_EACH_SHAPE (shape, where.space->domain->shapes)
+    pointers[shape] = of_block ? (void *)of_block : where.first_packs[shape];
+}
+
+static const int32_t *matching_offsets(dg_plan *plan, const dg_recipe *recipe, dg_shape face_shape, int orientation,
+                                       int64_t point_bytes) {
+  const dg_matrix points = dg_points_of_face(&plan->scratch, face_shape, recipe);
+  const int *match = dg_match_face_points(&plan->scratch, face_shape, points, orientation);
+  int32_t *offsets = DG_NEW(&plan->arena, int32_t, points.rows);
+  for (int p = 0; p < points.rows; p++) offsets[p] = (int32_t)(match[p] * point_bytes);
+  return offsets;
+}
+
+static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape shape) {
+  const dg_domain *domain = where->space->domain;
+  const dg_shape_info *info = &dg_shapes[shape];
+  const int64_t point_bytes = (int64_t)where->info->components * domain->lanes * domain->real_bytes;
+  const int32_t *offsets[DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
+  dg_link *links = DG_NEW(&plan->arena, dg_link, domain->batches[shape].packs * info->face_count * domain->lanes);
+  dg_link *next = links;
+  for (int64_t pack = 0; pack < domain->batches[shape].packs; pack++)
+    for (int face = 0; face < info->face_count; face++)
+      for (int lane = 0; lane < domain->lanes; lane++) {
+        const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, shape, pack, lane), face);
+        const dg_reference *reference = where->space->references[other.shape];
+        const dg_shape face_shape = info->faces[face].shape;
+        const int32_t **own = &offsets[face_shape][other.orientation];
+        if (!*own) *own = matching_offsets(plan, &reference->recipe, face_shape, other.orientation, point_bytes);
+        *next++ = (dg_link){address_of_pack(where, other.shape, other.pack) +
+                                reference->face_start[other.face] * point_bytes + other.lane * domain->real_bytes,
+                            *own};
+      }
+  return links;
+}
+
+static void set_for_all_shapes(void **pointers, void *pointer) {
+  DG_EACH_SHAPE (shape, ~0U) pointers[shape] = pointer;
+}
+
+static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
+  switch ((dg_slot_kind)slot->kind) {
+  case DG_SLOT_ARGUMENT: break;
+  case DG_SLOT_UNIFORMS: set_for_all_shapes(pointers, kernel->uniforms); break;
+  case DG_SLOT_SWEEP: set_for_all_shapes(pointers, &kernel->schedules[slot->index]->sweep); break;
+  case DG_SLOT_TEMPORARY: bind_temporary(plan, locate(plan, kernel, slot->index), pointers); break;
+  case DG_SLOT_LINKS: {
+    const whereabouts where = locate(plan, kernel, slot->index);
+    DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape);
+    break;
+  }
+  case DG_SLOT_FACE_FLAGS:
+    DG_EACH_SHAPE (shape, ~0U) pointers[shape] = plan->domains[slot->index].batches[shape].face_flags;
+    break;
+  case DG_SLOT_GEOMETRY:
+    DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
+      pointers[shape] = dg_plan_geometry(plan, slot->index, slot->detail, shape);
+    break;
+  case DG_SLOT_PARTIALS: {
+    const int64_t vectors = kernel->schedules[slot->index]->block_count * slot->components;
+    set_for_all_shapes(pointers, dg_plan_pages(plan, vectors * plan->module->lanes * plan->module->real_bytes));
+    break;
+  }
+  }
+}
+
+void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel) {
+  kernel->uniforms = DG_NEW(&plan->arena, double, kernel->info->uniform_count);
+  kernel->frame = DG_NEW(&plan->arena, void *, (size_t)kernel->info->slots.count *DG_FRAME_STRIDE);
+  for (uint32_t s = 0; s < kernel->info->slots.count; s++)
+    bind_slot(plan, kernel, &INFOS(dg_slot_info, plan, kernel, slots)[s], &kernel->frame[s * DG_FRAME_STRIDE]);
+}

@@ -1,0 +1,24 @@
+// The map x(xi) of an element, evaluated at fixed reference points.
+#pragma once
+
+#include "mesh/mesh.h"
+
+// Evaluates elements of one shape and any geometry order. What it returns is valid until its next call.
+typedef struct {
+  dg_arena *arena;
+  dg_shape shape;
+  dg_matrix points;
+  dg_matrix bases[DG_MAX_GEOMETRY_ORDER + 1][4]; // [order][1 + axis], made on first use
+  dg_matrix nodes, result[4];
+} dg_mapping;
+
+dg_mapping *dg_mapping_create(dg_arena *arena, dg_shape shape, dg_matrix points);
+
+// [point][dim]
+dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t element);
+
+// Fills [point][dim * dim + 1] with the cofactors S[a][b] = J dxi_a/dx_b, and then 1/J.
+void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_matrix metric);
+
+// The points at which a space of one point per element lies: the mean of the reference vertices.
+dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape);

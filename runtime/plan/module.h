@@ -1,0 +1,176 @@
+// The contract between a compiled object and libdg. An object describes itself in one constant block of bytes, and
+// calls the functions at the end of this file. Any change here needs a new DG_ABI_VERSION.
+//
+// A pack is `lanes` items of one shape, side by side in each vector; the lanes left over in a shape's last pack repeat
+// its last item. A field is [pack][point][component][lane], shape after shape. A block is a run of packs.
+#pragma once
+
+#include "dg.h"
+
+enum { DG_ABI_VERSION = 1, DG_NONE = -1 };
+
+// `count` items, `at` bytes from the start of the description. A string also ends with a NUL.
+typedef struct {
+  uint32_t at, count;
+} dg_span;
+
+#define DG_ITEMS(type, module, span) ((const type *)((const char *)(module) + (span).at))
+
+// The optional features that generated code may use.
+// clang-format off
+#define DG_X86_FEATURES(X) \
+  X("sse3") X("ssse3") X("sse4.1") X("sse4.2") X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("bmi") X("bmi2") \
+  X("avx512f") X("avx512vl") X("avx512dq") X("avx512bw") X("avx512vbmi") X("avx512vbmi2")
+#define DG_AARCH64_FEATURES(X) X("sve") X("sve2")
+// clang-format on
+
+typedef struct {
+  int32_t abi_version; // stays first in every version
+  int32_t real_bytes, lanes;
+  dg_span name;
+  dg_span features; // the processor's, separated by spaces
+  dg_span domains, spaces, kernels;
+} dg_module_info;
+
+typedef struct {
+  dg_span name;
+  uint32_t shapes;      // only DG_POINT for a set
+  dg_span boundaries;   // of spans: the kinds' names
+  dg_span shapes_const; // the const that gave the shapes, if one did
+} dg_domain_info;
+
+typedef enum {
+  DG_AT_ITEMS,  // a mesh or set itself: one point per item
+  DG_AT_POINTS, // a nodal or quadrature space, which is followed by its faces
+  DG_AT_FACES
+} dg_site;
+
+typedef struct {
+  dg_span name;
+  int32_t domain, site;
+  int32_t order, family, degree;
+  dg_span tri, tet; // of doubles
+} dg_space_info;
+
+typedef struct {
+  dg_span name;
+  dg_span parameters, temporaries, chains, reads, slots;
+  int32_t uniform_count;
+} dg_kernel_info;
+
+typedef struct {
+  dg_span name;
+  int32_t space; // or DG_NONE for reals
+  int32_t components;
+  int32_t is_read, is_written;
+  int32_t uniform; // where reals are put, and after them where they are taken from
+  int32_t final_uniform;
+} dg_parameter_info;
+
+// A value that outlives its chain.
+typedef struct {
+  int32_t space, components;
+  int32_t chain;  // that writes it
+  int32_t buffer; // a whole field that it may share with others, or DG_NONE for slots in the pool
+} dg_temporary_info;
+
+typedef struct {
+  int32_t domain;    // or DG_NONE for uniform work
+  int32_t packs;     // per block
+  int32_t is_lagged; // in the previous chain's sweep
+  int32_t prefetches;
+  int64_t scratch_bytes;
+} dg_chain_info;
+
+typedef enum { DG_OWN_BLOCK = 0, DG_OWNED_FACES = 1, DG_MIRRORED_FACES = 2, DG_ALL_FACES = 3 } dg_reach;
+
+// A chain reads a temporary in its own block, and across the faces in `reach`.
+typedef struct {
+  int32_t chain, temporary, reach;
+} dg_read_info;
+
+// A call's frame has a pointer for each slot and shape, at [slot * DG_FRAME_STRIDE + shape].
+enum { DG_FRAME_STRIDE = 8 };
+
+typedef enum {
+  DG_SLOT_UNIFORMS,   // double[uniform_count]
+  DG_SLOT_SWEEP,      // the dg_sweep that starts with chain `index`
+  DG_SLOT_ARGUMENT,   // the shape's first pack of parameter `index`
+  DG_SLOT_TEMPORARY,  // the same for a temporary with a buffer; for one in the pool, a pointer per block
+  DG_SLOT_LINKS,      // dg_link[pack][face][lane] into temporary `index`
+  DG_SLOT_FACE_FLAGS, // int32_t[pack] of domain `index`
+  DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
+  DG_SLOT_PARTIALS    // real[block][component][lane] of chain `index`; `detail` is a dg_reduction
+} dg_slot_kind;
+
+typedef enum { DG_COORDS, DG_METRIC, DG_STORED_METRIC, DG_SIDE, DG_BOUNDARY, DG_GEOMETRY_KINDS } dg_geometry_kind;
+typedef enum { DG_SUM, DG_MINIMUM, DG_MAXIMUM } dg_reduction;
+
+typedef struct {
+  int32_t kind, index, detail;
+  int32_t components, uniform; // of partials: the reals that they are reduced to
+} dg_slot_info;
+
+// What generated code reads
+// ---------------------------------------------------------------------------------------------
+
+// One chain on one block.
+typedef struct {
+  int64_t routine; // chain * DG_FRAME_STRIDE + shape
+  int64_t block, first_pack, packs, items;
+} dg_task;
+
+// The parts of a phase are independent, and run their tasks in order. A barrier follows each phase.
+typedef struct {
+  int64_t phases, parts;
+  const int64_t *starts; // into `tasks`: [phase][part], and then the end
+  const dg_task *tasks;
+  void *const *scratch; // [part]
+} dg_sweep;
+
+// The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes.
+typedef struct {
+  const void *values;
+  const int32_t *offsets;
+} dg_link;
+
+// Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.
+enum { DG_BOUNDARY_BITS = 0, DG_MIRRORED_BITS = 8 };
+
+typedef enum {
+  DG_CONSTANT, // [component][lane], for the element or for each face
+  // Straight-sided quads and hexes. At points: [m - 1][axis][lane], the coefficient in x of the monomial whose
+  // variables are the bits of m. On a hex's faces: [face][3][axis][lane], the scaled normal and its two slopes.
+  DG_MULTILINEAR,
+  DG_POINTWISE // [point][component][lane]
+} dg_geometry_form;
+
+typedef struct {
+  const void *values;
+  int64_t form;
+} dg_pack_geometry;
+
+// What it calls
+// ---------------------------------------------------------------------------------------------------------
+
+typedef struct dg_plan dg_plan;
+
+// One per domain and per parameter. Reals come by address.
+typedef union {
+  void *pointer;
+  int64_t count;
+} dg_argument;
+
+dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domains, dg_plan **plan);
+void dg_plan_destroy(dg_plan *plan);
+const dg_space *dg_plan_space(const dg_plan *plan, int64_t space);
+
+// Checks the arguments and gives the call's frame.
+dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t kernel, const dg_argument *arguments,
+                        void ***frame);
+
+// Turns the partials in a slot into uniforms.
+void dg_call_reduce(dg_plan *plan, int64_t kernel, int64_t slot);
+
+// Hands back the reals.
+void dg_call_end(dg_plan *plan, int64_t kernel, const dg_argument *arguments);

@@ -1,0 +1,102 @@
+#include "plan/plan.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "plan/pages.h"
+
+void *dg_plan_pages(dg_plan *plan, size_t bytes) {
+  DG_PUSH(&plan->arena, plan->pages, (dg_buffer){NULL, bytes});
+  void *pages = plan->pages.items[plan->pages.count - 1].values = dg_pages_alloc(bytes);
+  if (!pages) dg_raise(DG_ERROR_MEMORY, "out of memory: could not allocate %zu bytes for a plan", bytes);
+  return pages;
+}
+
+static void allocate_shared_memory(dg_plan *plan) {
+  for (dg_buffer *buffer = plan->buffers.items; buffer && buffer < plan->buffers.items + plan->buffers.count;
+       buffer++) {
+    buffer->values = dg_plan_pages(plan, buffer->bytes);
+    dg_pages_spread(buffer->values, buffer->bytes);
+  }
+  for (int part = 0; part < plan->parts; part++) {
+    plan->pools[part].values = dg_plan_pages(plan, plan->pools[part].bytes);
+    plan->scratch_pointers[part] = plan->scratches[part].values = dg_plan_pages(plan, plan->scratches[part].bytes);
+  }
+#pragma omp parallel for schedule(static)
+  for (int part = 0; part < plan->parts; part++) {
+    dg_pages_touch(plan->pools[part].values, plan->pools[part].bytes);
+    dg_pages_touch(plan->scratches[part].values, plan->scratches[part].bytes);
+  }
+}
+
+static void prepare_kernels(dg_plan *plan) {
+  const dg_module_info *module = plan->module;
+  plan->parts = omp_get_max_threads();
+  plan->pools = DG_NEW(&plan->arena, dg_buffer, plan->parts);
+  plan->scratches = DG_NEW(&plan->arena, dg_buffer, plan->parts);
+  plan->scratch_pointers = DG_NEW(&plan->arena, void *, plan->parts);
+  plan->geometry = dg_arena_alloc(&plan->arena, module->spaces.count, sizeof *plan->geometry);
+  plan->kernels = DG_NEW(&plan->arena, dg_kernel, module->kernels.count);
+  for (uint32_t k = 0; k < module->kernels.count; k++) {
+    plan->kernels[k].info = &DG_ITEMS(dg_kernel_info, module, module->kernels)[k];
+    dg_kernel_schedule(plan, &plan->kernels[k]);
+  }
+  allocate_shared_memory(plan);
+  for (uint32_t k = 0; k < module->kernels.count; k++) dg_kernel_bind(plan, &plan->kernels[k]);
+}
+
+typedef struct {
+  dg_plan *plan;
+  const dg_argument *domains;
+} creation;
+
+static void create(void *context) {
+  const creation *request = context;
+  dg_plan *plan = request->plan;
+  const dg_module_info *module = plan->module;
+  dg_check_processor(module);
+  plan->domains = DG_NEW(&plan->arena, dg_domain, module->domains.count);
+  for (uint32_t d = 0; d < module->domains.count; d++)
+    dg_domain_init(&plan->arena, module, &DG_ITEMS(dg_domain_info, module, module->domains)[d], request->domains[d],
+                   &plan->domains[d]);
+  plan->spaces = DG_NEW(&plan->arena, dg_space, module->spaces.count);
+  for (uint32_t s = 0; s < module->spaces.count; s++) {
+    const dg_space_info *info = &DG_ITEMS(dg_space_info, module, module->spaces)[s];
+    dg_space_init(&plan->arena, module, info, &plan->domains[info->domain], &plan->spaces[s]);
+  }
+  prepare_kernels(plan);
+  dg_arena_free(&plan->scratch);
+}
+
+dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domains, dg_plan **plan) {
+  if (!plan) return dg_fail(DG_ERROR_ARGUMENT, "a module's create was given NULL in place of the plan's address");
+  *plan = NULL;
+  if (module->abi_version != DG_ABI_VERSION)
+    return dg_fail(
+        DG_ERROR_UNSUPPORTED,
+        "an object was compiled for version %d of libdg's binary interface, and this library has version %d; "
+        "compile it again with the dgc that came with this library",
+        module->abi_version, DG_ABI_VERSION);
+  creation request = {calloc(1, sizeof(dg_plan)), domains};
+  if (!request.plan) return dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a plan");
+  request.plan->module = module;
+  const dg_status status = dg_guard(create, &request);
+  if (status == DG_OK)
+    *plan = request.plan;
+  else
+    dg_plan_destroy(request.plan);
+  return status;
+}
+
+void dg_plan_destroy(dg_plan *plan) {
+  if (!plan) return;
+  for (int64_t i = 0; i < plan->pages.count; i++)
+    dg_pages_free(plan->pages.items[i].values, plan->pages.items[i].bytes);
+  for (uint32_t d = 0; plan->domains && d < plan->module->domains.count; d++) dg_mesh_destroy(plan->domains[d].given);
+  dg_arena_free(&plan->scratch);
+  dg_arena_free(&plan->arena);
+  free(plan);
+}
+
+const dg_space *dg_plan_space(const dg_plan *plan, int64_t space) { return plan ? &plan->spaces[space] : NULL; }

@@ -1,0 +1,58 @@
+// A module bound to its meshes and sets, with everything that its kernels will need.
+#pragma once
+
+#include "plan/domain.h"
+#include "plan/space.h"
+#include "plan/sweep.h"
+
+typedef struct {
+  const dg_kernel_info *info;
+  void **frame;
+  double *uniforms;
+  dg_schedule **schedules; // [chain]: of its sweep; NULL for uniform work
+} dg_kernel;
+
+typedef struct {
+  void *values;
+  size_t bytes;
+} dg_buffer;
+
+struct dg_plan {
+  dg_arena arena;
+  dg_arena scratch; // for the work of creating it
+  const dg_module_info *module;
+  dg_domain *domains;
+  dg_space *spaces;
+  dg_kernel *kernels;
+  dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
+  DG_LIST(dg_buffer) pages;
+  // A plan runs one call at a time, so its kernels share these.
+  int parts;
+  DG_LIST(dg_buffer) buffers;
+  dg_buffer *pools, *scratches; // [part]
+  void **scratch_pointers;
+};
+
+// Untouched memory that lasts as long as the plan.
+void *dg_plan_pages(dg_plan *plan, size_t bytes);
+
+// The table for a DG_SLOT_GEOMETRY.
+dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape);
+
+// First schedules a kernel, which tells the plan how much memory it needs; then, once that exists, fills its frame.
+void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel);
+void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel);
+
+// Raises unless this processor has the module's features.
+void dg_check_processor(const dg_module_info *module);
+
+static inline void dg_put_real(void *values, int real_bytes, int64_t index, double value) {
+  if (real_bytes == sizeof(float))
+    ((float *)values)[index] = (float)value;
+  else
+    ((double *)values)[index] = value;
+}
+
+static inline double dg_get_real(const void *values, int real_bytes, int64_t index) {
+  return real_bytes == sizeof(float) ? ((const float *)values)[index] : ((const double *)values)[index];
+}

@@ -1,0 +1,256 @@
+#include "plan/sweep.h"
+
+typedef DG_LIST(int64_t) index_list;
+
+// Another block that a block touches, and across which of its faces.
+typedef struct {
+  int64_t block;
+  dg_reach reach;
+} contact;
+
+// Free slots of one size, the most recently used last.
+typedef struct {
+  int64_t bytes;
+  index_list offsets;
+} free_slots;
+
+typedef DG_LIST(free_slots) free_list;
+
+enum { DONE = 1, EXPORTED = 2 }; // the state of a task
+enum { PINNED = 1 << 30 };       // readers of a slot that is never recycled
+
+typedef struct {
+  dg_sweep_request in;
+  dg_arena *scratch;
+  dg_schedule *out;
+  const dg_temporary_info *temporaries;
+  DG_LIST(dg_read_info) * reads; // [chain]: of what this sweep writes
+  DG_LIST(contact) contacts;
+  int64_t *first_contact; // [block], and the end
+  int *part_of;           // [block]
+  uint8_t *states;        // [chain][block]
+  int32_t **readers;      // [temporary][block]: tasks that have yet to read its slot
+  free_list *free;        // [part]
+  dg_task *next_task;
+} inspector;
+
+// Blocks
+// ----------------------------------------------------------------------------------------------------------------
+
+// Merges the blocks of each shape, so that those in one place are together whatever their shape.
+static void list_blocks(dg_arena *arena, const dg_domain *domain, dg_schedule *out) {
+  const int size = out->packs_per_block;
+  int64_t taken[DG_SHAPE_COUNT] = {0};
+  DG_EACH_SHAPE (shape, domain->shapes) {
+    const int64_t count = dg_ceil_div(domain->batches[shape].packs, size);
+    out->block_of[shape] = DG_NEW(arena, int64_t, count);
+    out->block_count += count;
+  }
+  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
+  for (int64_t block = 0; block < out->block_count; block++) {
+    dg_shape next = DG_POINT;
+    int64_t earliest = INT64_MAX;
+    DG_EACH_SHAPE (shape, domain->mesh ? domain->shapes : 0) {
+      if (taken[shape] >= domain->batches[shape].packs) continue;
+      const int64_t rank = domain->ranks[dg_element_in_lane(domain, shape, taken[shape], 0)];
+      if (rank < earliest) next = shape, earliest = rank;
+    }
+    out->blocks[block] = (dg_pack_run){next, taken[next], DG_MIN(size, domain->batches[next].packs - taken[next])};
+    out->block_of[next][taken[next] / size] = block;
+    taken[next] += size;
+  }
+}
+
+// Gives each part an equal run of the work, taking a shape's cost to go with its points.
+static void assign_parts(inspector *self) {
+  const dg_schedule *out = self->out;
+  double *before = DG_NEW(self->scratch, double, out->block_count + 1);
+  int points[DG_SHAPE_COUNT] = {0};
+  for (uint32_t s = 0; s < self->in.module->spaces.count; s++)
+    if (self->in.spaces[s].domain == self->in.domain)
+      DG_EACH_SHAPE (shape, self->in.domain->shapes) points[shape] += self->in.spaces[s].points[shape];
+  for (int64_t b = 0; b < out->block_count; b++)
+    before[b + 1] = before[b] + (double)out->blocks[b].packs * points[out->blocks[b].shape];
+  self->part_of = DG_NEW(self->scratch, int, out->block_count);
+  for (int64_t b = 0; b < out->block_count; b++)
+    self->part_of[b] = (int)(self->in.parts * before[b] / before[out->block_count]);
+}
+
+static void add_contact(inspector *self, int64_t block, contact added) {
+  for (int64_t i = self->first_contact[block]; i < self->contacts.count; i++)
+    if (self->contacts.items[i].block == added.block) {
+      self->contacts.items[i].reach |= added.reach;
+      return;
+    }
+  DG_PUSH(self->scratch, self->contacts, added);
+}
+
+static void list_contacts(inspector *self) {
+  const dg_domain *domain = self->in.domain;
+  const dg_schedule *out = self->out;
+  self->first_contact = DG_NEW(self->scratch, int64_t, out->block_count + 1);
+  for (int64_t b = 0; b < out->block_count; b++) {
+    const dg_pack_run run = out->blocks[b];
+    add_contact(self, b, (contact){b});
+    for (int64_t pack = run.first_pack; self->in.chain_count > 1 && pack < run.first_pack + run.packs; pack++)
+      for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
+        for (int lane = 0; lane < domain->lanes; lane++) {
+          const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, run.shape, pack, lane), face);
+          const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
+          add_contact(self, b,
+                      (contact){out->block_of[other.shape][other.pack / out->packs_per_block],
+                                is_mirrored ? DG_MIRRORED_FACES : DG_OWNED_FACES});
+        }
+    self->first_contact[b + 1] = self->contacts.count;
+  }
+}
+
+// Dependences
+// -----------------------------------------------------------------------------------------------------------
+
+// Chains count from the sweep's first, here and below.
+static int writer_of(const inspector *self, int temporary) {
+  return self->temporaries[temporary].chain - self->in.first_chain;
+}
+
+static uint8_t *state_of(const inspector *self, int chain, int64_t block) {
+  return &self->states[chain * self->out->block_count + block];
+}
+
+typedef void input_visitor(inspector *self, int64_t reader, int temporary, int64_t block);
+
+// Visits each temporary and block that a task reads, of those that this sweep writes.
+static void visit_inputs(inspector *self, int chain, int64_t block, input_visitor *visit) {
+  for (int64_t r = 0; r < self->reads[chain].count; r++) {
+    const dg_read_info read = self->reads[chain].items[r];
+    for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
+      const contact other = self->contacts.items[i];
+      if (other.block == block || other.reach & read.reach) visit(self, block, read.temporary, other.block);
+    }
+  }
+}
+
+static void count_reader(inspector *self, int64_t reader, int temporary, int64_t block) {
+  const bool is_foreign = self->part_of[reader] != self->part_of[block];
+  if (is_foreign) *state_of(self, writer_of(self, temporary), block) |= EXPORTED;
+  int32_t *readers = self->readers[temporary];
+  if (readers) readers[block] = (readers[block] + 1) | (is_foreign ? PINNED : 0);
+}
+
+// Slots
+// -----------------------------------------------------------------------------------------------------------------
+
+static free_slots *slots_like(inspector *self, int temporary, int64_t block) {
+  const dg_temporary_info *info = &self->temporaries[temporary];
+  const int64_t bytes = self->out->packs_per_block *
+                        dg_pack_bytes(&self->in.spaces[info->space], info->components, self->out->blocks[block].shape);
+  free_list *sizes = &self->free[self->part_of[block]];
+  for (int64_t i = 0; i < sizes->count; i++)
+    if (sizes->items[i].bytes == bytes) return &sizes->items[i];
+  DG_PUSH(self->scratch, *sizes, (free_slots){bytes});
+  return &sizes->items[sizes->count - 1];
+}
+
+static void take_slot(inspector *self, int temporary, int64_t block) {
+  free_slots *free = slots_like(self, temporary, block);
+  const int part = self->part_of[block];
+  dg_pool_slot *slot = &self->out->slots[temporary][block];
+  *slot = (dg_pool_slot){part, self->out->pool_bytes[part]};
+  if (free->offsets.count)
+    slot->offset = free->offsets.items[--free->offsets.count];
+  else
+    self->out->pool_bytes[part] += dg_ceil_div(free->bytes, 64) * 64;
+}
+
+static void release_slot(inspector *self, int64_t reader, int temporary, int64_t block) {
+  (void)reader;
+  int32_t *readers = self->readers[temporary];
+  if (!readers || readers[block] & PINNED || --readers[block]) return;
+  free_slots *free = slots_like(self, temporary, block);
+  DG_PUSH(self->scratch, free->offsets, self->out->slots[temporary][block].offset);
+}
+
+// Tasks
+// -----------------------------------------------------------------------------------------------------------------
+
+static void demand(inspector *self, int chain, int64_t block);
+
+static void demand_input(inspector *self, int64_t reader, int temporary, int64_t block) {
+  (void)reader;
+  demand(self, writer_of(self, temporary), block);
+}
+
+// A block's chains run in order, whether or not they pass values on: a later one may overwrite what an earlier reads.
+static void demand(inspector *self, int chain, int64_t block) {
+  if (chain < 0 || *state_of(self, chain, block) & DONE) return;
+  demand(self, chain - 1, block);
+  visit_inputs(self, chain, block, demand_input);
+
+  const dg_domain *domain = self->in.domain;
+  const dg_pack_run run = self->out->blocks[block];
+  const int64_t items =
+      DG_MIN(run.packs * domain->lanes, domain->batches[run.shape].count - run.first_pack * domain->lanes);
+  *self->next_task++ =
+      (dg_task){(self->in.first_chain + chain) * DG_FRAME_STRIDE + run.shape, block, run.first_pack, run.packs, items};
+  *state_of(self, chain, block) |= DONE;
+  for (uint32_t t = 0; t < self->in.kernel->temporaries.count; t++)
+    if (self->readers[t] && writer_of(self, (int)t) == chain) take_slot(self, (int)t, block);
+  visit_inputs(self, chain, block, release_slot);
+}
+
+// Phase p runs the tasks of chain p that other parts read, and so by induction finds all that it reads from them done.
+// The last phase runs the rest.
+static void order_tasks(dg_arena *arena, inspector *self) {
+  const int chains = self->in.chain_count, parts = self->in.parts;
+  const int64_t blocks = self->out->block_count;
+  dg_task *tasks = self->next_task = DG_NEW(arena, dg_task, chains * blocks);
+  int64_t *starts = DG_NEW(arena, int64_t, (size_t)chains *parts + 1), phases = 0;
+  for (int chain = 0; chain < chains; chain++) {
+    int64_t *own = &starts[phases * parts], block = 0;
+    for (int part = 0; part < parts; part++) {
+      for (; block < blocks && self->part_of[block] == part; block++)
+        if (chain == chains - 1 || *state_of(self, chain, block) & EXPORTED) demand(self, chain, block);
+      own[part + 1] = self->next_task - tasks;
+    }
+    phases += own[parts] > own[0];
+  }
+  self->out->sweep = (dg_sweep){phases, parts, starts, tasks};
+}
+
+static void prepare(dg_arena *arena, inspector *self) {
+  const dg_sweep_request *in = &self->in;
+  const int64_t blocks = self->out->block_count;
+  self->states = DG_NEW(self->scratch, uint8_t, in->chain_count *blocks);
+  self->free = DG_NEW(self->scratch, free_list, in->parts);
+  self->reads = dg_arena_alloc(self->scratch, in->chain_count, sizeof *self->reads);
+  for (uint32_t r = 0; r < in->kernel->reads.count; r++) {
+    const dg_read_info read = DG_ITEMS(dg_read_info, in->module, in->kernel->reads)[r];
+    const int chain = read.chain - in->first_chain;
+    if (chain < in->chain_count && writer_of(self, read.temporary) >= 0)
+      DG_PUSH(self->scratch, self->reads[chain], read);
+  }
+  self->readers = DG_NEW(self->scratch, int32_t *, in->kernel->temporaries.count);
+  self->out->slots = DG_NEW(arena, dg_pool_slot *, in->kernel->temporaries.count);
+  self->out->pool_bytes = DG_NEW(arena, int64_t, in->parts);
+  for (uint32_t t = 0; t < in->kernel->temporaries.count; t++) {
+    const int writer = writer_of(self, (int)t);
+    if (self->temporaries[t].buffer != DG_NONE || writer < 0 || writer >= in->chain_count) continue;
+    self->readers[t] = DG_NEW(self->scratch, int32_t, blocks);
+    self->out->slots[t] = DG_NEW(self->scratch, dg_pool_slot, blocks);
+  }
+}
+
+dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request) {
+  inspector self = {*request, scratch, DG_NEW(arena, dg_schedule, 1),
+                    DG_ITEMS(dg_temporary_info, request->module, request->kernel->temporaries)};
+  self.out->packs_per_block =
+      DG_ITEMS(dg_chain_info, request->module, request->kernel->chains)[request->first_chain].packs;
+  list_blocks(arena, request->domain, self.out);
+  assign_parts(&self);
+  list_contacts(&self);
+  prepare(arena, &self);
+  for (int chain = 0; chain < request->chain_count; chain++)
+    for (int64_t block = 0; block < self.out->block_count; block++) visit_inputs(&self, chain, block, count_reader);
+  order_tasks(arena, &self);
+  return self.out;
+}

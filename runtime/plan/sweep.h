@@ -1,0 +1,39 @@
+// The inspector: orders the tasks of one sweep for each thread, and finds a slot for each value in the pool.
+//
+// A chain runs on a block only when a later chain asks for it, so a value is used soon after it is made, and its slot
+// is recycled while it is still in cache. No task runs twice. What one part needs of another is done in an earlier
+// phase, and keeps its slot for the whole sweep.
+#pragma once
+
+#include "plan/domain.h"
+#include "plan/space.h"
+
+typedef struct {
+  dg_shape shape;
+  int64_t first_pack, packs;
+} dg_pack_run;
+
+// A slot, as an offset into a part's pool.
+typedef struct {
+  int64_t part, offset;
+} dg_pool_slot;
+
+typedef struct {
+  dg_sweep sweep; // all but its scratch
+  int packs_per_block;
+  int64_t block_count;
+  dg_pack_run *blocks;               // in the order of the domain
+  int64_t *block_of[DG_SHAPE_COUNT]; // [pack / packs_per_block]
+  dg_pool_slot **slots;              // [temporary][block], for those in this sweep's pool
+  int64_t *pool_bytes;               // [part]
+} dg_schedule;
+
+typedef struct {
+  const dg_module_info *module;
+  const dg_kernel_info *kernel;
+  const dg_space *spaces;
+  const dg_domain *domain;
+  int first_chain, chain_count, parts;
+} dg_sweep_request;
+
+dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request);

@@ -1,0 +1,105 @@
+#include "header.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "ops.h"
+#include "target.h"
+
+// Keywords of C and C++, the types that the header uses, and macros that common headers and compilers define.
+static const char taken_names[] =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl"
+    " concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default "
+    "delete"
+    " do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable"
+    " namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast"
+    " requires restrict return short signed sizeof static static_assert static_cast struct switch template this"
+    " thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void "
+    "volatile"
+    " wchar_t while xor xor_eq plan int64_t complex imaginary noreturn errno stdin stdout stderr linux unix ";
+
+// A name that C might misread goes in a comment. Capitals may be macros, as I is in <complex.h>.
+static const char *parameter_name(const char *name) {
+  bool is_plain =
+      islower((unsigned char)name[0]) && strncmp(name, "dg_", 3) != 0 && !strstr(taken_names, format(" %s ", name));
+  for (const char *at = name; *at; at++) is_plain &= (unsigned char)*at < 128;
+  return is_plain ? name : format("/* %s */", name);
+}
+
+static const char *harmless_in_comment(const char *path) {
+  const char *slash = strrchr(path, '/');
+  char *name = dg_arena_string(&compiler_arena, slash ? slash + 1 : path);
+  for (char *at = name; *at; at++)
+    if (!isalnum((unsigned char)*at) && !strchr("._- +", *at)) *at = '_';
+  return name;
+}
+
+static const char *describe_space(MlirOperation op) {
+  const space_info *space = find_space(op, symbol_name(op));
+  if (kind_of(op) == OP_QUADRATURE)
+    return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal);
+  if (kind_of(op) == OP_NODAL) return format("Nodes of order %d on %s", space->recipe.order, space->domain);
+  return format("One point per %s of %s", kind_of(op) == OP_MESH ? "element" : "item", space->name);
+}
+
+static const char *describe_domain(MlirOperation op) {
+  if (kind_of(op) == OP_SET) return "the number of items";
+  string_list shapes = {0};
+  DG_EACH_SHAPE (shape, mesh_shapes(op)) PUSH(shapes, dg_shapes[shape].name);
+  const string_list kinds = mesh_boundaries(op);
+  return format("a mesh of %s elements, %s%s", join_words(shapes),
+                kinds.count ? "with boundaries of kind " : "periodic", join_words(kinds));
+}
+
+static void declare_plan(text *out, MlirOperation module, const char *prefix) {
+  text parameters = {0};
+  text_print(out, "typedef struct %s_plan %s_plan;\n\n", prefix, prefix);
+  text_print(out, "// Allocates all that the kernels need, for the current number of OpenMP threads.\n");
+  EACH_OP (op, ir_body(module)) {
+    if (kind_of(op) != OP_MESH && kind_of(op) != OP_SET) continue;
+    text_print(out, "//   %s: %s\n", symbol_name(op), describe_domain(op));
+    text_print(&parameters, "%s%s, ", kind_of(op) == OP_MESH ? "const dg_mesh *" : "int64_t ",
+               parameter_name(symbol_name(op)));
+  }
+  text_print(out, "dg_status %s_create(%s%s_plan **plan);\n", prefix, text_string(&parameters), prefix);
+  text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
+  EACH_OP (op, ir_body(module))
+    if (declares_space(kind_of(op)))
+      text_print(out, "\n// %s.\nconst dg_space *%s_space_%s(const %s_plan *plan);\n", describe_space(op), prefix,
+                 symbol_name(op), prefix);
+}
+
+static const char *c_type_of(const parameter *each) {
+  if (each->mode == MODE_VALUE) return "double ";
+  return format("%s%s *", each->mode == MODE_IN ? "const " : "", site_of(each->initial).space ? "dg_field" : "double");
+}
+
+static void declare_kernel(text *out, MlirOperation kernel, const char *prefix) {
+  static const char *const modes[] = {
+      [MODE_VALUE] = "", [MODE_IN] = "in ", [MODE_OUT] = "out ", [MODE_INOUT] = "inout "};
+  const parameter_list parameters = kernel_parameters(kernel);
+  text list = {0};
+  text_print(out, "\n// kernel %s(", symbol_name(kernel));
+  EACH (each, parameters) {
+    const int components = components_of(each->initial);
+    text_print(out, "%s%s%s: %s%s", each == parameters.items ? "" : ", ", modes[each->mode], each->name,
+               site_spelling(site_of(each->initial)), components > 1 ? format("[%d]", components) : "");
+    text_print(&list, ", %s%s", c_type_of(each), parameter_name(each->name));
+  }
+  text_print(out, ")\ndg_status %s_%s(%s_plan *plan%s);\n", prefix, symbol_name(kernel), prefix, text_string(&list));
+}
+
+text write_header(MlirOperation module, const char *source_path) {
+  const target machine = target_of(module);
+  const char *prefix = machine.prefix;
+  text out = {0};
+  text_print(&out, "// Generated by dgc from %s, in f%d. Link with libdg.\n", harmless_in_comment(source_path),
+             8 * machine.real_bytes);
+  text_print(&out, "#ifndef DGC_MODULE_%s_H\n#define DGC_MODULE_%s_H\n\n#include <dg.h>\n\n", prefix, prefix);
+  text_print(&out, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
+  declare_plan(&out, module, prefix);
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels) declare_kernel(&out, *kernel, prefix);
+  text_print(&out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+  return out;
+}

@@ -1,0 +1,73 @@
+#include "pipeline.h"
+
+#include <mlir-c/Pass.h>
+#include <stdio.h>
+
+#include "declarations.h"
+#include "passes.h"
+#include "support/text.h"
+
+static void print_to_stderr(MlirStringRef piece, void *unused) {
+  (void)unused;
+  fwrite(piece.data, 1, piece.length, stderr);
+}
+
+static bool run_pipeline(MlirOperation module, const char *passes, bool verifies) {
+  const MlirPassManager manager = mlirPassManagerCreate(ir_context());
+  mlirPassManagerEnableVerifier(manager, verifies);
+  const bool succeeded = mlirLogicalResultIsSuccess(mlirOpPassManagerAddPipeline(
+                             mlirPassManagerGetAsOpPassManager(manager), ir_ref(passes), print_to_stderr, NULL)) &&
+                         mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, module));
+  mlirPassManagerDestroy(manager);
+  return succeeded;
+}
+
+static void add(text *passes, bool is_wanted, const pass *added, bool with_option) {
+  if (!is_wanted) return;
+  text_print(passes, "%s%s", passes->length ? "," : "", added->name);
+  if (with_option) text_print(passes, "{%s}", added->option);
+}
+
+// A flag on the command line outranks a schedule.
+static void refuse_unheard_hints(MlirOperation module) {
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels) {
+    const hint_list hints = kernel_hints(*kernel);
+    EACH (wish, hints) {
+      if (wish->settled) continue;
+      if (wish->topic == HINT_GRADIENT_FUSION && !wish->number)
+        hint_meet(wish);
+      else
+        hint_refuse(wish, "%s is switched off", wish->topic == HINT_BLOCK ? "cache blocking" : "gradient fusion");
+    }
+  }
+}
+
+bool plan_kernels(MlirOperation module, const options *chosen) {
+  const bool fuses = chosen->broadcast_fusion, blocks = chosen->cache_blocking;
+  text passes = {0};
+  add(&passes, true, &apply_hints_pass, false);
+  add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
+  add(&passes, true, &expand_operators_pass, false);
+  add(&passes, true, &apply_hints_pass, false);
+  add(&passes, blocks, &share_faces_pass, false);
+  add(&passes, fuses, &fuse_broadcasts_pass, false);
+  add(&passes, true, &simplify_pass, false);
+  add(&passes, fuses, &fold_operators_pass, false);
+  add(&passes, true, &specialize_interior_pass, false);
+  add(&passes, true, &form_chains_pass, !blocks);
+  add(&passes, blocks, &cache_block_pass, false);
+  add(&passes, true, &assign_storage_pass, false);
+  if (!run_pipeline(module, text_string(&passes), true)) return false;
+  refuse_unheard_hints(module);
+  return true;
+}
+
+bool lower_to_target(MlirOperation module) { return run_pipeline(module, to_openmp_pass.name, true); }
+
+bool lower_to_llvm_dialect(MlirOperation module, const options *chosen) {
+  return run_pipeline(module,
+                      format("convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts%s",
+                             chosen->debug_lines ? ",ensure-debug-info-scope-on-llvm-func" : ""),
+                      false);
+}

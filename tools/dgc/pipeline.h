@@ -1,0 +1,8 @@
+// The passes that dgc runs, in three stretches. Each returns false after errors have been printed.
+#pragma once
+
+#include "options.h"
+
+bool plan_kernels(MlirOperation module, const options *chosen);
+bool lower_to_target(MlirOperation module);
+bool lower_to_llvm_dialect(MlirOperation module, const options *chosen);

@@ -1,0 +1,36 @@
+// --report: what each kernel of a planned module does. Every figure is counted from the IR that is then lowered.
+#pragma once
+
+#include "analysis/sweeps.h"
+#include "support/text.h"
+
+// Items of a mixed mesh are counted as its largest shape.
+typedef struct {
+  int sweeps, reads, writes; // the last two count whole fields
+  int64_t bytes_per_item, flops_per_item;
+  int64_t pool_bytes_per_item; // written to the pool, between the chains of a sweep
+} tally;
+
+typedef struct {
+  op_list chains;
+  value_list reads, writes;
+  tally total;
+} sweep_summary;
+
+typedef struct {
+  MlirOperation kernel;
+  LIST(sweep_summary) sweeps;
+  tally total;
+} kernel_summary;
+
+kernel_summary summarise_kernel(MlirOperation kernel);
+
+// The results of a chain's steps that live in one kind of storage.
+value_list values_kept_in(MlirOperation chain, storage_kind kind);
+string_list names_of(value_list values);
+
+// Why a chain is not part of the one before it; NULL for the first.
+const char *reason_for_chain(MlirOperation kernel, MlirOperation chain);
+
+text report_in_words(MlirOperation module);
+text report_as_json(MlirOperation module);

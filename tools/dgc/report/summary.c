@@ -1,0 +1,121 @@
+#include "analysis/cost.h"
+#include "report/report.h"
+
+static bool is_whole_field(MlirValue value) {
+  const storage_kind kind = storage_of(value).kind;
+  return site_of(value).space && (kind == STORAGE_PARAM || kind == STORAGE_MEMORY);
+}
+
+static bool is_made_in(op_list chains, MlirValue value) {
+  EACH (chain, chains)
+    if (ir_definer(value).ptr && mlirOperationEqual(parent_of(ir_definer(value)), *chain)) return true;
+  return false;
+}
+
+static int64_t flops_of_chains(op_list chains) {
+  int64_t most = 0;
+  DG_EACH_SHAPE (shape, find_space(chains.items[0], chain_domain(chains.items[0]))->shapes) {
+    int64_t flops = 0;
+    EACH (chain, chains)
+      EACH_OP (op, ir_body(*chain)) flops += is_step(op) ? flops_of_step(op, shape) : 0;
+    most = DG_MAX(most, flops);
+  }
+  return most;
+}
+
+static int64_t bytes_of(value_list values, int real_bytes) {
+  int64_t bytes = 0;
+  EACH (value, values) bytes += reals_per_item(*value) * real_bytes;
+  return bytes;
+}
+
+static sweep_summary summarise_sweep(op_list chains) {
+  const int real_bytes = target_of(chains.items[0]).real_bytes;
+  sweep_summary sweep = {chains};
+  int64_t pooled = 0;
+  EACH (chain, chains) {
+    const op_list steps = steps_of(ir_body(*chain));
+    EACH (step, steps) {
+      const reading_list readings = readings_by(*step);
+      const value_list results = ir_results(*step);
+      EACH (each, readings)
+        if (is_whole_field(each->value) && !is_made_in(chains, each->value) &&
+            ir_find_value(sweep.reads, each->value) < 0)
+          PUSH(sweep.reads, each->value);
+      EACH (result, results)
+        if (is_whole_field(*result)) PUSH(sweep.writes, *result);
+    }
+    pooled += bytes_of(values_kept_in(*chain, STORAGE_POOL), real_bytes);
+  }
+  sweep.total = (tally){1,
+                        (int)sweep.reads.count,
+                        (int)sweep.writes.count,
+                        bytes_of(sweep.reads, real_bytes) + bytes_of(sweep.writes, real_bytes),
+                        flops_of_chains(chains),
+                        pooled};
+  return sweep;
+}
+
+kernel_summary summarise_kernel(MlirOperation kernel) {
+  kernel_summary summary = {kernel};
+  const sweep_list sweeps = sweeps_of(kernel);
+  EACH (chains, sweeps) {
+    if (!chain_domain(chains->items[0])) continue;
+    const sweep_summary sweep = summarise_sweep(*chains);
+    const tally a = summary.total, b = sweep.total;
+    summary.total = (tally){a.sweeps + b.sweeps,
+                            a.reads + b.reads,
+                            a.writes + b.writes,
+                            a.bytes_per_item + b.bytes_per_item,
+                            a.flops_per_item + b.flops_per_item,
+                            a.pool_bytes_per_item + b.pool_bytes_per_item};
+    PUSH(summary.sweeps, sweep);
+  }
+  return summary;
+}
+
+value_list values_kept_in(MlirOperation chain, storage_kind kind) {
+  value_list kept = {0};
+  EACH_OP (op, ir_body(chain))
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++)
+      if (storage_of(ir_result(op, r)).kind == kind) PUSH(kept, ir_result(op, r));
+  return kept;
+}
+
+static const char *name_in_report(MlirValue value) {
+  const storage place = storage_of(value);
+  if (place.kind != STORAGE_PARAM || !ir_definer(value).ptr) return describe_value(value);
+  return name_of(ir_argument(ir_body(parent_of(parent_of(ir_definer(value)))), (int)place.index));
+}
+
+string_list names_of(value_list values) {
+  string_list names = {0};
+  EACH (value, values) {
+    const char *name = name_in_report(*value);
+    if (find_word(name, names.items, (int)names.count) < 0) PUSH(names, name);
+  }
+  return names;
+}
+
+const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
+  const op_list chains = chains_of(kernel), steps = steps_of(ir_body(chain));
+  MlirOperation previous = {0};
+  for (int c = 0; c < chains.count && !mlirOperationEqual(chains.items[c], chain); c++)
+    if (chain_domain(chains.items[c])) previous = chains.items[c];
+  if (!previous.ptr) return NULL;
+  value_list across = {0};
+  EACH (step, steps) {
+    const reading_list readings = readings_by(*step);
+    EACH (each, readings) {
+      const MlirOperation writer = ir_definer(each->value);
+      if (!writer.ptr) continue;
+      if (!site_of(each->value).space && !mlirOperationIsBeforeInBlock(parent_of(writer), previous))
+        return format("it needs %s, which comes from a global reduction", describe_value(each->value));
+      if (is_exchange(each->through) && mlirOperationEqual(parent_of(writer), previous)) PUSH(across, each->value);
+    }
+  }
+  if (across.count) return format("it needs %s from the neighbours", join_words(names_of(across)));
+  if (chain_domain(previous) != chain_domain(chain))
+    return format("it runs over %s, not %s", chain_domain(chain), chain_domain(previous));
+  return chain_block(chain) ? "it must follow the chain before it" : "cache blocking is off";
+}
