@@ -23,8 +23,8 @@ static inline tensor real_argument(const call *c, int index) { return as_reals(c
 typedef struct builtin {
   const char *name; // NULL at the end of a table
   object (*apply)(const call *c);
-  int required;
   const char *parameters[MAX_PARAMETERS]; // none if it takes any number
+  int required;                           // the first so many
   int variant;                            // for built-ins that share a function
 } builtin;
 

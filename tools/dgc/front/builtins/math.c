@@ -14,7 +14,7 @@ static object one_term(const call *c) { return apply_rule(c, single_term); }
 
 builtin term_builtin(term_kind kind) {
   const int arity = term_infos[kind].arity;
-  builtin function = {term_infos[kind].function, one_term, arity, {"x", arity > 1 ? "y" : NULL}, kind};
+  builtin function = {term_infos[kind].function, one_term, {"x", arity > 1 ? "y" : NULL}, arity, kind};
   if (kind == TERM_ATAN2) function.parameters[0] = "y", function.parameters[1] = "x";
   return function;
 }
@@ -75,17 +75,17 @@ static object gamma_function(const call *c) {
 }
 
 const builtin math_builtins[] = {
-    {"fabs", one_term, 1, {"x"}, TERM_ABS},
-    {"sign", few_terms, 1, {"x"}, SIGN},
-    {"hypot", few_terms, 2, {"x", "y"}, HYPOT},
-    {"fmin", few_terms, 2, {"x", "y"}, FMIN},
-    {"fmax", few_terms, 2, {"x", "y"}, FMAX},
-    {"fdim", few_terms, 2, {"x", "y"}, FDIM},
-    {"fma", few_terms, 3, {"x", "y", "z"}, FMA},
-    {"isnan", few_terms, 1, {"x"}, IS_NAN},
-    {"isinf", few_terms, 1, {"x"}, IS_INF},
-    {"isfinite", few_terms, 1, {"x"}, IS_FINITE},
-    {"tgamma", gamma_function, 1, {"x"}, false},
-    {"lgamma", gamma_function, 1, {"x"}, true},
+    {"fabs", one_term, {"x"}, 1, TERM_ABS},
+    {"sign", few_terms, {"x"}, 1, SIGN},
+    {"hypot", few_terms, {"x", "y"}, 2, HYPOT},
+    {"fmin", few_terms, {"x", "y"}, 2, FMIN},
+    {"fmax", few_terms, {"x", "y"}, 2, FMAX},
+    {"fdim", few_terms, {"x", "y"}, 2, FDIM},
+    {"fma", few_terms, {"x", "y", "z"}, 3, FMA},
+    {"isnan", few_terms, {"x"}, 1, IS_NAN},
+    {"isinf", few_terms, {"x"}, 1, IS_INF},
+    {"isfinite", few_terms, {"x"}, 1, IS_FINITE},
+    {"tgamma", gamma_function, {"x"}, 1, false},
+    {"lgamma", gamma_function, {"x"}, 1, true},
     {0},
 };

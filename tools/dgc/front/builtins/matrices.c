@@ -167,10 +167,17 @@ static object inverse(const call *c) {
   return tensor_object(apply_infix(c->work, TOKEN_SLASH, adjugate, determinant(c).tensor));
 }
 
+// clang-format off
 const builtin matrix_builtins[] = {
-    {"dot", dot, 2, {"a", "b"}, 0},     {"norm", norm, 1, {"x"}, 0},
-    {"outer", outer, 2, {"a", "b"}, 0}, {"cross", cross, 2, {"a", "b"}, 0},
-    {"eye", eye, 1, {"n"}, 0},          {"diag", diag, 1, {"x"}, 0},
-    {"kron", kron, 1, {0}, 0},          {"det", determinant, 1, {"a"}, 0},
-    {"inv", inverse, 1, {"a"}, 0},      {0},
+    {"dot", dot, {"a", "b"}, 2, 0},
+    {"norm", norm, {"x"}, 1, 0},
+    {"outer", outer, {"a", "b"}, 2, 0},
+    {"cross", cross, {"a", "b"}, 2, 0},
+    {"eye", eye, {"n"}, 1, 0},
+    {"diag", diag, {"x"}, 1, 0},
+    {"kron", kron, {0}, 1, 0},
+    {"det", determinant, {"a"}, 1, 0},
+    {"inv", inverse, {"a"}, 1, 0},
+    {0},
 };
+// clang-format on

@@ -81,9 +81,9 @@ static object dim(const call *c) {
 }
 
 const builtin space_builtins[] = {
-    {"nodal", nodal, 2, {"mesh", "order", "family", "tri", "tet"}, 0},
-    {"quadrature", quadrature, 2, {"space", "degree"}, 0},
-    {"faces", faces, 1, {"space"}, 0},
-    {"dim", dim, 1, {"space"}, 0},
+    {"nodal", nodal, {"mesh", "order", "family", "tri", "tet"}, 2, 0},
+    {"quadrature", quadrature, {"space", "degree"}, 2, 0},
+    {"faces", faces, {"space"}, 1, 0},
+    {"dim", dim, {"space"}, 1, 0},
     {0},
 };

@@ -1,6 +1,7 @@
 // A matrix as text, one row to a line, as programs, spreadsheets and people write it.
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "load/load.h"
 
@@ -50,20 +51,18 @@ static field_list split_fields(char *line, field_list fields) {
   return fields;
 }
 
-static int count_numbers(field_list fields) {
-  int count = 0;
-  double number;
-  EACH (field, fields) count += parse_real(*field, &number);
-  return count;
-}
-
 // A title or the names of the columns. One word among numbers is more likely a row with a fault in it.
-static bool is_heading(field_list fields) {
-  const char first = fields.items[0][0];
-  const int numbers = count_numbers(fields);
-  if (!first || isdigit((unsigned char)first) || strchr("+-.", first) || strcasecmp(fields.items[0], "nan") == 0)
-    return false;
-  return !numbers || 2 * (int64_t)numbers < fields.count;
+static bool is_heading(const char *line) {
+  static const char separators[] = " \t,;\"";
+  const char first = line[strspn(line, "\"")];
+  if (isdigit((unsigned char)first) || strchr("+-.,;", first) || strncasecmp(line, "nan", 3) == 0) return false;
+  int excess_of_words = 0;
+  for (size_t length; *(line += strspn(line, separators)); line += length) {
+    double number;
+    length = strcspn(line, separators);
+    excess_of_words += parse_real(format("%.*s", (int)length, line), &number) ? -1 : 1;
+  }
+  return excess_of_words > 0;
 }
 
 static double read_field(const data_file *file, const char *field, int column, bool is_first_row) {
@@ -80,9 +79,10 @@ number_array read_table(data_file *file) {
   shape size = matrix_shape(0, 0);
   bool uses_points = false, uses_commas = false;
   for (char *line; (line = take_data_line(file));) {
+    if (!entries.count && is_heading(line)) continue;
     if (is_unclear(line)) fail_in_data(file, "'%.40s' could be one number or two; use a decimal point", line);
     fields = split_fields(line, fields);
-    if (!fields.count || (!entries.count && is_heading(fields))) continue;
+    if (!fields.count) continue;
     for (int i = 0; i < fields.count; i++) {
       PUSH(entries, read_field(file, fields.items[i], i, !size.extents[0]));
       uses_points |= strchr(fields.items[i], '.') != NULL;
