@@ -11,8 +11,7 @@ typedef struct {
 // Errors are at the workspace's location, and name the file.
 number_array load_array(workspace *work, const char *path);
 
-// For the readers of each format
-// ----------------------------------------------------------------------------------------
+// For the readers of each format --------------------------------------------------------------------------------------
 
 typedef struct {
   workspace *work;
