@@ -18,6 +18,7 @@ enum {
   MAX_TENSOR_ORDER = 16,  // of a space on lines, quads and hexes
   MAX_SIMPLEX_ORDER = 8,  // of a space on any other shape
   MAX_DEGREE = 60,
+  MAX_SOLID_DEGREE = 26, // on tets and pyramids, whose rules do not factor and so have dense matrices
   MAX_BOUNDARY_KINDS = 100,
   MAX_ERRORS = 20
 };

@@ -61,7 +61,10 @@ static object nodal(const call *c) {
 
 static object quadrature(const call *c) {
   const space *over = space_argument(c, SPACE_NODAL, "a nodal space");
-  return recipe_object(over, (dg_recipe){.degree = as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE)});
+  const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
+                         ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)
+                         : as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE);
+  return recipe_object(over, (dg_recipe){.degree = degree});
 }
 
 static object faces(const call *c) {
