@@ -11,7 +11,7 @@ extern dg_arena compiler_arena;
 
 // Runs over a list that does not grow meanwhile; `item` points to each entry.
 #define EACH(item, list)                                                                                               \
-  for (__typeof__(&(list).items[0]) item = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
+  for (__typeof__ (&(list).items[0])(item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
 
 typedef LIST(int) int_list;
 typedef LIST(const char *) string_list;
