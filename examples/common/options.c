@@ -1,0 +1,66 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "check.h"
+
+enum { MOST_COUNT = 100000 };
+
+static const struct option known[] = {
+    {"cells", required_argument, NULL, 'n'},  {"end", required_argument, NULL, 'e'},
+    {"cfl", required_argument, NULL, 'c'},    {"picture", required_argument, NULL, 'p'},
+    {"series", required_argument, NULL, 's'}, {"frames", required_argument, NULL, 'f'},
+    {"help", no_argument, NULL, 'h'},         {0}};
+
+static _Noreturn void help(const char *program, options defaults) {
+  printf("usage: %s [options] [MESH.msh]\n%s\n\n", program, defaults.about);
+  printf("  --cells N           the fineness of the built-in mesh, which a Gmsh file replaces (default: %d)\n"
+         "  --end T             the time at which to stop (default: %g)\n"
+         "  --cfl C             the time step, as a fraction of the estimated limit of stability (default: %g)\n"
+         "  --picture FILE.png  where to draw the last state (default: %s)\n"
+         "  --series FILE.pvd   also write a time series for ParaView\n"
+         "  --frames N          the intervals in that series (default: %d)\n",
+         defaults.cells, defaults.end, defaults.cfl, defaults.picture, defaults.frames);
+  exit(0);
+}
+
+static double number(const char *option, const char *text) {
+  char *end;
+  const double value = strtod(text, &end);
+  if (end == text || *end || !isfinite(value) || value < 0)
+    fail("%s takes a number that is not negative, but was given '%s'", option, text);
+  return value;
+}
+
+static int count(const char *option, const char *text) {
+  char *end;
+  const long value = strtol(text, &end, 10);
+  if (*end || value < 1 || value > MOST_COUNT)
+    fail("%s takes a whole number from 1 to %d, but was given '%s'", option, MOST_COUNT, text);
+  return (int)value;
+}
+
+options read_options(int argc, char **argv, options defaults) {
+  if (!defaults.cfl) defaults.cfl = 0.9;
+  if (!defaults.frames) defaults.frames = 20;
+  options chosen = defaults;
+  for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    switch (option) {
+    case 'n': chosen.cells = count("--cells", optarg); break;
+    case 'e': chosen.end = number("--end", optarg); break;
+    case 'c': chosen.cfl = number("--cfl", optarg); break;
+    case 'p': chosen.picture = optarg; break;
+    case 's': chosen.series = optarg; break;
+    case 'f': chosen.frames = count("--frames", optarg); break;
+    case 'h': help(argv[0], defaults);
+    default: fail("--help lists the options");
+    }
+  }
+  if (chosen.cfl == 0) fail("--cfl must be more than 0");
+  if (argc - optind > 1) fail("there is more than one mesh: '%s' and '%s'", argv[optind], argv[optind + 1]);
+  if (optind < argc) chosen.mesh = argv[optind];
+  return chosen;
+}

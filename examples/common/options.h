@@ -1,0 +1,15 @@
+// The command line that all the examples share.
+#pragma once
+
+typedef struct {
+  const char *about;
+  const char *mesh; // a Gmsh file, or NULL for the example's own mesh
+  int cells;
+  double end, cfl;
+  const char *picture;
+  const char *series; // or NULL for none
+  int frames;
+} options;
+
+// Returns `defaults` as changed by the command line. Exits after --help, or a mistake.
+options read_options(int argc, char **argv, options defaults);

@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# What the scripts in tools/ share: installing what is missing, and building. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+# shellcheck disable=SC2034 # for the scripts that source this
+toolchain=(clang-22 g++ llvm-22-dev libmlir-22-dev mlir-22-tools libomp-22-dev cmake ninja-build pkg-config libpng-dev)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Prints the first of these programs that exists.
+first_of() {
+  local name
+  for name; do command -v "$name" && return; done
+  return 1
+}
+
+# Prints one of LLVM 22's folders, given as bindir, libdir or includedir.
+llvm_folder() {
+  local config
+  config=$(first_of llvm-config-22 llvm-config) && [[ $("$config" --version) == 22.* ]] && "$config" "--$1"
+}
+
+# Prints the path of a program that comes with LLVM 22.
+llvm_tool() { first_of "$(llvm_folder bindir)/$1" "$1-22" "$1"; }
+
+is_debian_12() { grep -qsx ID=debian /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
+
+# Whether this system has what the Debian package of that name provides, wherever it came from.
+is_provided() {
+  case $1 in
+    clang-22) first_of clang++-22 clang++ ;;
+    clang-format-22 | clang-tidy-22) llvm_tool "${1%-22}" ;;
+    llvm-22-dev) llvm_folder libdir ;;
+    llvm-22-tools) llvm_tool lit && llvm_tool FileCheck ;;
+    libmlir-22-dev) [[ -d $(llvm_folder libdir)/cmake/mlir ]] ;;
+    mlir-22-tools) llvm_tool mlir-tblgen ;;
+    libomp-22-dev) "$(first_of clang-22 clang)" -fopenmp -include omp.h -fsyntax-only -x c /dev/null ;;
+    libpng-dev) pkg-config --exists libpng ;;
+    ninja-build) have ninja ;;
+    python3-venv) python3 -c 'import ensurepip, venv' ;;
+    qemu-user) have qemu-aarch64 ;;
+    gcc-aarch64-linux-gnu) have aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) aarch64-linux-gnu-gcc -include stdio.h -fsyntax-only -x c /dev/null ;;
+    *) have "$1" ;;
+  esac &>/dev/null
+}
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
+
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300)
+  if ((EUID != 0)); then
+    have sudo || die "as root, run: apt-get update && apt-get install $*"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Installing $*"
+  # One broken source fails the update, but the packages may well come from another.
+  "${apt[@]}" update || say "apt-get update failed; trying the lists at hand"
+  "${apt[@]}" install --no-install-recommends "$@" ||
+    die "the packages could not be installed. LLVM 22 is in bookworm-security: is that among apt's sources?"
+}
+
+# Takes Debian's names. Installs the missing ones on Debian 12; elsewhere stops, unless the system has their like.
+need_packages() {
+  local package missing=() is_there=is_provided
+  if is_debian_12; then is_there=is_installed; fi
+  for package; do "$is_there" "$package" || missing+=("$package"); done
+  if is_debian_12; then
+    ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+  else
+    say "This is not Debian 12, so nothing is installed for you. Needed, by Debian's names: $*"
+    ((${#missing[@]} == 0)) || die "install your system's equivalent of: ${missing[*]}"
+  fi
+}
+
+# Installs exactly the versions in a requirements file into build/venv, unless that has been done.
+need_python_packages() {
+  local receipt=$build/venv/${1##*/}
+  cmp -s "$1" "$receipt" && [[ -x $build/venv/bin/python ]] && return
+  say "Installing ${1#"$root"/} into build/venv"
+  [[ -x $build/venv/bin/pip ]] || python3 -m venv --clear "$build/venv"
+  "$build/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps -r "$1"
+  cp "$1" "$receipt"
+}
+
+# Builds these targets, or all of them.
+build_targets() {
+  say "Building ${*:-everything} in build/"
+  [[ -f $build/build.ninja || -f $build/Makefile ]] || cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING
+  cmake --build "$build" --target "${@:-all}"
+}
