@@ -1,0 +1,104 @@
+"""Times the right-hand sides of test/programs/euler.dg and navier_stokes.dg on periodic boxes of non-affine elements.
+
+A degree of freedom (DoF) is one variable at one point. Each run keeps its best time, and the tables have the median of
+the runs. "Of roofline" is the least time that the kernel's bytes or flops allow, as dgc's report counts them, at the
+copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, where installed, gets the same mesh.
+
+  tools/bench                                      both equations on hexes at P = 3, and what each pass gains
+  tools/bench --table --threads 1 2 --json r.json  all the shapes and orders
+  tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
+"""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+from . import peer
+from .cases import DEFAULT, DIMENSIONS, EQUATIONS, SHUFFLED, STAGE, SWITCHES, TABLE, Case
+from .measure import Plan, measure, progress
+from .plot import Chart
+from .process import BenchError
+from .results import Results, load_results
+from .tables import as_text
+from .toolchain import build_project
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def amount(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError
+    return float(text)
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument_group("cases").add_argument
+    add("--equations", nargs="+", choices=EQUATIONS, default=list(EQUATIONS), help="default: both")
+    add("--shapes", nargs="+", choices=DIMENSIONS, help="default: hex")
+    add("--orders", nargs="+", type=count, metavar="P", help="default: 3")
+    add("--table", action="store_true", help="hex at P = 2, 3, 4 and 6; tet, quad and tri at P = 3")
+    add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
+    add("--dof", type=amount, default=1e7, help="about how many degrees of freedom (default: 1e7)")
+    add = parser.add_argument_group("comparisons").add_argument
+    add("--passes", action=argparse.BooleanOptionalAction, help="flip each switch, and -O0 (default: unless --table)")
+    add("--stage", action="store_true", help="a whole Runge-Kutta stage, where the program has one (Euler)")
+    add("--shuffled", action="store_true", help="the same mesh with its elements shuffled and rotated")
+    add("--no-pyfr", action="store_true", help="leave PyFR out")
+    add("--install-pyfr", action="store_true", help="first install PyFR into ~/.cache/dgc-peers, with micromamba")
+    add = parser.add_argument_group("running").add_argument
+    add("--repeats", type=count, default=3, metavar="N", help="runs of each program (default: 3)")
+    add("--seconds", type=amount, default=2, metavar="S", help="of each run (default: 2)")
+    add("--build", type=Path, metavar="DIR", help="use this build as it is (default: bring build/ up to date)")
+    add = parser.add_argument_group("output").add_argument
+    add("--json", type=Path, metavar="FILE", help="save every sample")
+    add("--from-json", type=Path, metavar="FILE", help="measure nothing, and use these saved results")
+    add("--plot", type=Path, metavar="FILE.svg", help="draw the speed-up over PyFR")
+    options = parser.parse_args()
+    if options.table and (options.shapes or options.orders):
+        parser.error("--table chooses the shapes and orders itself")
+    for path in (options.json, options.plot):
+        if path and not path.parent.is_dir():
+            parser.error(f"there is no folder {path.parent}")
+    return options
+
+
+def make_plan(options: argparse.Namespace) -> Plan:
+    chosen = [(shape, order) for shape in options.shapes or ["hex"] for order in options.orders or [3]]
+    elements = TABLE if options.table else chosen
+    cases = [Case(equation, shape, order) for equation in options.equations for shape, order in elements]
+    with_passes = not options.table if options.passes is None else options.passes
+    variants = [DEFAULT, *SWITCHES * with_passes, *[STAGE] * options.stage, *[SHUFFLED] * options.shuffled]
+    with_pyfr = not options.no_pyfr and peer.is_installed()
+    return Plan(cases, variants, options.threads, options.dof, options.repeats, options.seconds, with_pyfr)
+
+
+def take_results(options: argparse.Namespace) -> Results:
+    if options.install_pyfr and not peer.is_installed():
+        peer.install()
+    if not options.no_pyfr and not peer.is_installed():
+        progress("PyFR is not installed, so it is left out; --install-pyfr installs it.")
+    for results in measure(make_plan(options), options.build or build_project()):
+        if options.json:  # after each case, so that a long run that is cut short still leaves something
+            results.save(options.json)
+    return results
+
+
+def main() -> int:
+    options = read_options()
+    try:
+        results = load_results(options.from_json) if options.from_json else take_results(options)
+        print(as_text(results))
+        if options.plot:
+            options.plot.write_text(Chart(results).as_svg(), encoding="utf-8")
+    except (BenchError, OSError) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

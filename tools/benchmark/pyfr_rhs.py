@@ -1,0 +1,88 @@
+"""Times PyFR's right-hand side. It runs in PyFR's environment, takes peer.py's request, and answers in JSON."""
+
+import ctypes
+import json
+import math
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import mpi4py
+
+LEAST_RUNS = 4
+GAUSS, WILLIAMS_SHUNN = "gauss-legendre", "williams-shunn"
+
+
+def configuration(request: dict[str, Any]) -> str:
+    """The scheme of test/programs: nodal DG without over-integration, Rusanov, and central viscous fluxes."""
+    sections = {
+        "backend": {"precision": "double"},
+        "backend-openmp": request["backend"],
+        "constants": {"gamma": 1.4, "mu": 0.02, "Pr": 0.72},
+        "solver": {"system": request["system"], "order": request["order"], "shock-capturing": "none"},
+        "solver-time-integrator": {"scheme": "rk4", "controller": "none", "tstart": 0, "tend": 1, "dt": 1e-7},
+        "solver-interfaces": {"riemann-solver": "rusanov", "ldg-beta": 0.0, "ldg-tau": 0.1},
+        "solver-interfaces-line": {"flux-pts": GAUSS},
+        "solver-interfaces-quad": {"flux-pts": GAUSS},
+        "solver-interfaces-tri": {"flux-pts": WILLIAMS_SHUNN},
+        "solver-elements-quad": {"soln-pts": GAUSS},
+        "solver-elements-hex": {"soln-pts": GAUSS},
+        "solver-elements-tri": {"soln-pts": WILLIAMS_SHUNN},
+        "solver-elements-tet": {"soln-pts": "shunn-ham"},
+        "soln-ics": {"rho": "1 + 0.1*sin(2*pi*(x + y))", "u": "0.3*sin(2*pi*y)", "v": 0.2, "w": 0.1, "p": 1},
+    }
+    return "".join(
+        f"[{name}]\n" + "".join(f"{key} = {value}\n" for key, value in settings.items())
+        for name, settings in sections.items()
+    )
+
+
+def make_solver(request: dict[str, Any]) -> Any:
+    mpi4py.rc.initialize = False  # PyFR starts MPI itself, so this must precede its import
+    from pyfr.mpiutil import init_mpi
+
+    init_mpi()
+    from pyfr.backends import get_backend
+    from pyfr.inifile import Inifile
+    from pyfr.readers.native import NativeReader
+    from pyfr.solvers import get_solver
+
+    settings = Inifile(configuration(request))
+    return get_solver(get_backend("openmp", settings), NativeReader(request["mesh"]).mesh, None, settings)
+
+
+def set_threads(count: int) -> None:
+    """In each OpenMP runtime that is loaded."""
+    runtimes = set(re.findall(r"/\S*/lib[gi]?omp[-.\w]*\.so[.\d]*", Path("/proc/self/maps").read_text()))
+    if not runtimes:
+        sys.exit("no OpenMP runtime is loaded")
+    for runtime in runtimes:
+        ctypes.CDLL(runtime).omp_set_num_threads(count)
+
+
+def best_seconds(system: Any, threads: int, seconds: float) -> float:
+    set_threads(threads)
+    times: list[float] = []
+    stop = time.perf_counter() + seconds
+    while len(times) < LEAST_RUNS or time.perf_counter() < stop:
+        start = time.perf_counter()
+        system.rhs(0.0, 0, 1)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main() -> None:
+    request = json.loads(sys.argv[1])
+    solver = make_solver(request)
+    dof = int(sum(solver.system.ele_ndofs))
+    times = [1e9 * best_seconds(solver.system, threads, request["seconds"]) / dof for threads in request["threads"]]
+    peak_kib = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+    if not all(math.isfinite(part.sum()) for part in solver.system.ele_scal_upts(1)):
+        sys.exit("PyFR's right-hand side is not finite")
+    print(json.dumps({"dof": dof, "ns_per_dof": times, "peak_bytes": 1024 * peak_kib}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""Compiles and runs dgc's side of the benchmark."""
+
+import json
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cases import Case, Variant
+from .process import HERE, ROOT, BenchError, output_of
+from .results import Roofline, Timing
+
+
+def build_project() -> Path:
+    """Installs what is missing and brings build/ up to date, as tools/demo does."""
+    script = 'set -euo pipefail; source "$1"; need_packages "${toolchain[@]}"; build_targets dgc dg >&2'
+    if subprocess.run(["bash", "-c", script, "bench", ROOT / "tools/lib/setup.sh"], check=False).returncode:
+        raise BenchError("the build failed")
+    return ROOT / "build"
+
+
+@dataclass
+class Timer:
+    """A program that times one kernel, and the kernel's entry in dgc's report."""
+
+    executable: Path
+    variables: int
+    report: dict[str, int]
+
+    def sample(self, timing: Timing, mesh: Path, threads: int, seconds: float) -> int:
+        """Adds one run to `timing`, and returns the degrees of freedom."""
+        run = json.loads(output_of(self.executable, mesh, self.variables, seconds, OMP_NUM_THREADS=threads))
+        timing.samples_ns_per_dof.append(run["ns_per_dof"])
+        timing.peak_bytes_per_dof = run["peak_bytes"] / run["dof"]
+        timing.sweeps = self.report["sweeps"]
+        timing.bytes_per_dof = self.report["bytes_per_item"] * run["elements"] / run["dof"]
+        timing.flops_per_dof = self.report["flops_per_item"] * run["elements"] / run["dof"]
+        return int(run["dof"])
+
+
+class Toolchain:
+    def __init__(self, build: Path, work: Path) -> None:
+        self.work = work
+        self.dgc = build / "bin/dgc"
+        compiler = re.search(r"^CMAKE_C_COMPILER:\w+=(.+)$", (build / "CMakeCache.txt").read_text(), re.MULTILINE)
+        if not compiler or not self.dgc.exists():
+            raise BenchError(f"{build} holds no finished build of dgc")
+        self.cc = compiler[1]
+        self.libdg = shlex.split(
+            output_of("pkg-config", "--cflags", "--libs", "dg", PKG_CONFIG_PATH=build / "lib/pkgconfig")
+        )
+
+    def version(self) -> str:
+        return output_of(self.dgc, "--version").strip()
+
+    def measure_roofline(self, threads: int, seconds: float) -> Roofline:
+        executable = self.work / "roofline"
+        if not executable.exists():
+            flags = ["-O2", "-march=native", "-ffp-contract=fast", "-fopenmp"]
+            output_of(self.cc, *flags, HERE / "roofline.c", "-o", executable, *self.libdg)
+        return Roofline(**json.loads(output_of(executable, seconds, OMP_NUM_THREADS=threads)))
+
+    def compile_timer(self, case: Case, variant: Variant, folder: Path) -> Timer | None:
+        """Returns None if the case's program lacks the variant's kernel."""
+        folder.mkdir()
+        module, executable = folder / "flow.o", folder / "kernel_time"
+        program = ROOT / f"test/programs/{case.equation}.dg"
+        constants = ["-D", f"SHAPE={case.shape}", "-D", f"P={case.order}"]
+        report = json.loads(output_of(self.dgc, program, *constants, *variant.flags, "--report=json", "-o", module))
+        kernels = {kernel["name"]: kernel for kernel in report["kernels"]}
+        if variant.kernel not in kernels:
+            return None
+        flags = ["-O1", f"-I{folder}", f"-DTIME_{variant.kernel.upper()}"]
+        output_of(self.cc, *flags, HERE / "kernel_time.c", module, "-o", executable, *self.libdg)
+        return Timer(executable, case.variables, kernels[variant.kernel])
