@@ -1,5 +1,5 @@
-// The ops inside a kernel. Any of them may carry `names`, the user's names for its results; their `storage`; and a
-// `placement` from a schedule, "stored" or "recomputed".
+// The ops inside a kernel. Any of them may carry `names`, the user's names for its results; their `storage`; a
+// `placement` from a schedule, "stored" or "recomputed"; and `planes`, which numbers a run that goes plane by plane.
 #ifndef DG_OPS_TD
 #define DG_OPS_TD
 
@@ -49,7 +49,14 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
   }];
 }
 
-// Views: never stored, and read only by maps, which evaluate them as they go --------------------------------------------
+def Dg_StagedOp : Dg_Op<"staged", [Pure, HasParent<"MapOp">]> {
+  let summary = "its input, which an earlier `loop` computes for a whole face or plane before the body runs";
+  let arguments = (ins F64:$input, ConfinedAttr<I64Attr, [IntNonNegative, IntMaxValue<15>]>:$loop);
+  let results = (outs F64:$result);
+  let assemblyFormat = "$input `in` `loop` $loop attr-dict";
+}
+
+// Views: never stored, and read only by maps, which evaluate them as they go ------------------------------------------
 
 def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
   let summary = "what the mesh knows at each point";
@@ -79,7 +86,7 @@ class Dg_MatrixSumOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
 
 def Dg_RowsOp : Dg_MatrixSumOp<"rows", "`dg.apply` as a view: each point takes its own row of the matrices">;
 
-// Element operators, until --dg-expand-operators opens them -------------------------------------------------------------
+// Element operators, until --dg-expand-operators opens them -----------------------------------------------------------
 
 class Dg_DerivativeOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
   let summary = what;
@@ -98,7 +105,7 @@ def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal space">
 def Dg_IntegralOp : Dg_UnaryOp<"integral", "the integral over each element or over everything, as the result's type says">;
 def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, promised to be opposite across each interior face">;
 
-// What is left once they are open ---------------------------------------------------------------------------------------
+// What is left once they are open -------------------------------------------------------------------------------------
 
 def Dg_ApplyOp : Dg_MatrixSumOp<"apply", "the sum of constant matrices times inputs, for each item and component">;
 
@@ -114,14 +121,15 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
   let description = [{
     Only what a chain yields outlives it. It runs on `block` items at a time. A `lagged` chain is part of the previous
     chain's sweep: it takes a block as soon as the block's neighbours are ready, while their values are still in cache.
-    A chain with no `domain` computes uniform values.
+    With `prefetch` it fetches, as it works, what the next blocks will need. A chain with no `domain` computes uniform values.
   }];
   let arguments = (ins OptionalAttr<FlatSymbolRefAttr>:$domain, OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$block,
-                       UnitAttr:$lagged);
+                       UnitAttr:$lagged, UnitAttr:$prefetch);
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$work);
   let assemblyFormat = [{
-    (`over` $domain^)? (`block` $block^)? (`lagged` $lagged^)? (`->` type($outputs)^)? $work attr-dict
+    (`over` $domain^)? (`block` $block^)? (`lagged` $lagged^)? (`prefetch` $prefetch^)?
+    (`->` type($outputs)^)? $work attr-dict
   }];
   let hasRegionVerifier = 1;
 }

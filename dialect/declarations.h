@@ -4,8 +4,7 @@
 #include "element/reference.h"
 #include "ir.h"
 
-// Fields
-// ----------------------------------------------------------------------------------------------------------------
+// Fields --------------------------------------------------------------------------------------------------------------
 
 // Where a field's points are.
 typedef struct {
@@ -24,8 +23,7 @@ int components_of(MlirValue field);
 // As the user would write it: "V", "faces(V)" or "real".
 const char *site_spelling(site at);
 
-// Domains and spaces
-// ----------------------------------------------------------------------------------------------------
+// Domains and spaces --------------------------------------------------------------------------------------------------
 
 dg_shape shape_named(const char *name);
 
@@ -65,8 +63,7 @@ const space_info *find_space(MlirOperation inside, const char *name);
 int point_count(MlirOperation inside, site at, dg_shape shape);
 int most_points(MlirOperation inside, site at);
 
-// Kernels
-// ---------------------------------------------------------------------------------------------------------------
+// Kernels -------------------------------------------------------------------------------------------------------------
 
 typedef enum { MODE_VALUE, MODE_IN, MODE_OUT, MODE_INOUT } parameter_mode;
 
@@ -90,8 +87,7 @@ op_list module_kernels(MlirOperation module);
 __attribute__((format(printf, 2, 3))) void kernel_note(MlirOperation kernel, const char *pattern, ...);
 string_list kernel_notes(MlirOperation kernel);
 
-// Hints
-// -----------------------------------------------------------------------------------------------------------------
+// Hints ---------------------------------------------------------------------------------------------------------------
 
 typedef enum {
   HINT_BLOCK,           // number: items per block

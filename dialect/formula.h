@@ -10,7 +10,7 @@ typedef enum {
   TERM_CONSTANT, TERM_INPUT,
   TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
   TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
-  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN,
+  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN, TERM_STAGED,
   // From here on, calls to the math library.
   TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
   TERM_LOG1P, TERM_SIN, TERM_COS, TERM_TAN, TERM_ASIN, TERM_ACOS, TERM_ATAN, TERM_SINH, TERM_COSH, TERM_TANH,
@@ -36,7 +36,7 @@ typedef struct term {
   const struct term *operands[3];
   double constant;
   MlirValue field; // of an input
-  int component;
+  int component;   // of an input; for a staged term, the loop that computes it
   MlirLocation location;
 } term;
 
@@ -64,6 +64,9 @@ const term *term_unary(formula *in, term_kind kind, const term *a);
 const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false);
 
+// The same value, computed in an earlier loop (dg.staged). Rewriting a formula drops these marks.
+const term *term_staged(formula *in, const term *value, int loop);
+
 static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
 
 // Everything that the roots need, each term after its operands. It does not recurse.
@@ -78,8 +81,7 @@ int use_count(const table *uses, const term *t);
 term_list rewrite_terms(formula *in, term_list roots,
                         const term *(*replace)(void *context, const term *old, const term *rebuilt), void *context);
 
-// Maps
-// ------------------------------------------------------------------------------------------------------------------
+// Maps ----------------------------------------------------------------------------------------------------------------
 
 typedef LIST(term_list) output_list;
 
@@ -102,7 +104,7 @@ output_list read_map(formula *into, MlirOperation map, const bindings *bound);
 
 // The same for the `interior` body; empty if there is none.
 output_list read_map_interior(formula *into, MlirOperation map);
-void map_set_interior(MlirOperation map, output_list outputs);
+void map_set_interior(MlirOperation map, output_list outputs); // unless they read what the map does not
 
 // Between the terms of each result and all of them in a row.
 term_list all_terms(output_list outputs);

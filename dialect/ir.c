@@ -49,8 +49,7 @@ const char *ir_print(MlirOperation op, bool with_locations) {
   return text_string(&out);
 }
 
-// Attributes and types
-// --------------------------------------------------------------------------------------------------
+// Attributes and types ------------------------------------------------------------------------------------------------
 
 MlirType ir_type(const char *spelling) {
   void **known = table_slot(&current.parsed_types, spelling, strlen(spelling));
@@ -125,8 +124,7 @@ void ir_set(MlirOperation op, const char *name, MlirAttribute attribute) {
   assert(ir_get(op, name).ptr == attribute.ptr && "an attribute of the wrong kind");
 }
 
-// Building
-// --------------------------------------------------------------------------------------------------------------
+// Building ------------------------------------------------------------------------------------------------------------
 
 builder ir_before(MlirOperation op) { return (builder){mlirOperationGetBlock(op), op, mlirOperationGetLocation(op)}; }
 builder ir_at_end(MlirBlock block, MlirLocation location) { return (builder){.block = block, .location = location}; }
@@ -176,8 +174,7 @@ void ir_erase(MlirOperation op) {
   mlirOperationDestroy(op);
 }
 
-// Looking
-// ---------------------------------------------------------------------------------------------------------------
+// Looking -------------------------------------------------------------------------------------------------------------
 
 const char *ir_name(MlirOperation op) { return mlirIdentifierStr(mlirOperationGetName(op)).data; }
 

@@ -39,8 +39,7 @@ const char *ir_intern(const char *string);
 MlirStringRef ir_ref(const char *string);
 const char *ir_print(MlirOperation op, bool with_locations);
 
-// Attributes and types
-// --------------------------------------------------------------------------------------------------
+// Attributes and types ------------------------------------------------------------------------------------------------
 
 MlirType ir_type(const char *spelling);
 MlirAttribute ir_attribute(const char *spelling);
@@ -60,8 +59,7 @@ string_list ir_as_strings(MlirAttribute attribute);
 MlirAttribute ir_get(MlirOperation op, const char *name);
 void ir_set(MlirOperation op, const char *name, MlirAttribute attribute); // null removes it
 
-// Building
-// --------------------------------------------------------------------------------------------------------------
+// Building ------------------------------------------------------------------------------------------------------------
 
 // New ops go before `before`, or at the end of `block` if that is null.
 typedef struct {
@@ -93,8 +91,7 @@ MlirOperation ir_clone(const builder *at, MlirOperation op);
 void ir_move(const builder *at, MlirOperation op);
 void ir_erase(MlirOperation op);
 
-// Looking
-// ---------------------------------------------------------------------------------------------------------------
+// Looking -------------------------------------------------------------------------------------------------------------
 
 const char *ir_name(MlirOperation op);
 MlirValue ir_operand(MlirOperation op, int index);

@@ -25,8 +25,7 @@ output_list regroup_terms(term_list terms, output_list like) {
   return outputs;
 }
 
-// Writing
-// ---------------------------------------------------------------------------------------------------------------
+// Writing -------------------------------------------------------------------------------------------------------------
 
 static MlirValue build_scalar(const builder *at, bool is_truth, double value, MlirType type) {
   MlirAttribute number =
@@ -44,6 +43,7 @@ MlirValue build_term(const builder *at, const term *t, const MlirValue *operands
   op_spec spec = {
       term_infos[t->kind].op, {(MlirValue *)operands, term_infos[t->kind].arity, 0}, .results = TYPES(type)};
   if (predicates[t->kind]) spec.attributes[0] = (named_attribute){"predicate", ir_integer(predicates[t->kind])};
+  if (t->kind == TERM_STAGED) spec.attributes[0] = (named_attribute){"loop", ir_integer(t->component)};
   if (t->kind != TERM_NOT) return ir_build_value(at, spec);
   return ir_build_value(
       at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
@@ -101,11 +101,14 @@ MlirValue build_copy(const builder *at, MlirValue field) {
 
 void map_set_interior(MlirOperation map, output_list outputs) {
   const term_list roots = all_terms(outputs);
-  fill_body(map, 1, terms_in_order(roots), roots);
+  const term_list order = terms_in_order(roots);
+  const value_list inputs = ir_operands(map);
+  EACH (each, order)
+    if ((*each)->kind == TERM_INPUT && ir_find_value(inputs, (*each)->field) < 0) return;
+  fill_body(map, 1, order, roots);
 }
 
-// Reading
-// ---------------------------------------------------------------------------------------------------------------
+// Reading -------------------------------------------------------------------------------------------------------------
 
 // TERM_INPUT if it is no term.
 static term_kind term_kind_of(MlirOperation op) {
@@ -140,6 +143,7 @@ static const term *read_term(formula *into, MlirOperation op, const table *term_
     const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
     operands[i] = TABLE_FIND(term_of, operand);
   }
+  if (kind == TERM_STAGED) return term_staged(into, operands[0], (int)ir_as_integer(ir_get(op, "loop"), 0));
   if (kind != TERM_NOT) return term_make(into, kind, operands);
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
 }

@@ -110,6 +110,9 @@ placement placement_of(MlirOperation op) {
 
 void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement", ir_string(placements[wanted])); }
 
+int plane_run_number(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "planes"), -1); }
+void set_plane_run_number(MlirOperation op, int number) { ir_set(op, "planes", ir_integer(number)); }
+
 MlirOperation build_chain(const builder *at, const char *domain, type_list results) {
   const MlirOperation chain = ir_build(at, (op_spec){op_names[OP_CHAIN], .results = results,
                                                      .attributes = {{"domain", ir_symbol(domain)}}, .regions = 1});
@@ -121,7 +124,10 @@ const char *chain_domain(MlirOperation chain) { return ir_as_string(attribute_of
 int chain_block(MlirOperation chain) { return (int)ir_as_integer(attribute_of(chain, OP_CHAIN, "block"), 0); }
 bool chain_is_lagged(MlirOperation chain) { return attribute_of(chain, OP_CHAIN, "lagged").ptr; }
 
-void chain_set_schedule(MlirOperation chain, int block, bool lagged) {
+bool chain_prefetches(MlirOperation chain) { return attribute_of(chain, OP_CHAIN, "prefetch").ptr; }
+
+void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefetches) {
+  ir_set(chain, "prefetch", ir_flag(prefetches));
   ir_set(chain, "block", ir_integer(block));
   ir_set(chain, "lagged", ir_flag(lagged));
 }

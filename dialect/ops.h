@@ -77,12 +77,17 @@ typedef enum { PLACE_FREELY, PLACE_STORED, PLACE_RECOMPUTED } placement;
 placement placement_of(MlirOperation op);
 void set_placement(MlirOperation op, placement wanted);
 
+// Which run of steps that go plane by plane an op is in, or -1.
+int plane_run_number(MlirOperation op);
+void set_plane_run_number(MlirOperation op, int number);
+
 // The body is empty. `domain` is NULL for uniform work.
 MlirOperation build_chain(const builder *at, const char *domain, type_list results);
 const char *chain_domain(MlirOperation chain);
 int chain_block(MlirOperation chain); // 0 until it is blocked
 bool chain_is_lagged(MlirOperation chain);
-void chain_set_schedule(MlirOperation chain, int block, bool lagged);
+bool chain_prefetches(MlirOperation chain);
+void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefetches);
 
 // What a chain yields for one of its results; any other value is itself.
 MlirValue inside_chain(MlirValue value);

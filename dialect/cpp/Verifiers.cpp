@@ -99,8 +99,7 @@ static LogicalResult verifyYield(Operation *op, Block &block, TypeRange expected
   return success();
 }
 
-// Types and attributes
-// --------------------------------------------------------------------------------------------------
+// Types and attributes ------------------------------------------------------------------------------------------------
 
 LogicalResult FieldType::verify(ErrorFn emitError, StringAttr space, bool faces, int64_t components) {
   if (components < 1) return emitError() << "a field has at least one component, not " << components;
@@ -127,8 +126,7 @@ LogicalResult StorageAttr::verify(ErrorFn emitError, StringAttr kind, int64_t in
   return success();
 }
 
-// Declarations
-// ----------------------------------------------------------------------------------------------------------
+// Declarations --------------------------------------------------------------------------------------------------------
 
 LogicalResult MeshOp::verify() {
   auto dims = llvm::map_to_vector(getShapes().getAsValueRange<StringAttr>(), dimOfShape);
@@ -177,8 +175,7 @@ LogicalResult HintOp::verify() {
   return success();
 }
 
-// Maps and views
-// --------------------------------------------------------------------------------------------------------
+// Maps and views ------------------------------------------------------------------------------------------------------
 
 static SmallVector<Type> scalarsOf(MLIRContext *context, TypeRange fields) {
   SmallVector<Type> scalars;
@@ -229,8 +226,7 @@ LogicalResult NeighborOp::verify() { return verifyFaceOp(*this); }
 LogicalResult MirrorOp::verify() { return verifyFaceOp(*this); }
 LogicalResult ConservativeOp::verify() { return verifyFaceOp(*this); }
 
-// Element operators
-// -----------------------------------------------------------------------------------------------------
+// Element operators ---------------------------------------------------------------------------------------------------
 
 static bool isOnFacesOf(Operation *op, Value common, Site volume) {
   if (!common) return true;
@@ -291,8 +287,7 @@ static LogicalResult verifyReduction(Operation *op) {
 LogicalResult IntegralOp::verify() { return verifyReduction(*this); }
 LogicalResult ReduceOp::verify() { return verifyReduction(*this); }
 
-// Matrices and chains
-// ---------------------------------------------------------------------------------------------------
+// Matrices and chains -------------------------------------------------------------------------------------------------
 
 static LogicalResult verifyMatrixSum(Operation *op, ArrayAttr matrices) {
   if (failed(verifyFieldOp(op))) return failure();

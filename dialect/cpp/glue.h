@@ -7,8 +7,7 @@
 extern "C" {
 #endif
 
-// In C++, for want of a C door
-// ------------------------------------------------------------------------------------------
+// In C++, for want of a C door ----------------------------------------------------------------------------------------
 
 // The dg dialect, and those that it is lowered to.
 void glue_register_dialects(MlirDialectRegistry registry);
@@ -39,8 +38,7 @@ glue_kron glue_open_kron(MlirAttribute attribute);
 MlirAttribute glue_make_storage(glue_storage parts);
 glue_storage glue_open_storage(MlirAttribute attribute);
 
-// In C, for the verifiers
-// -----------------------------------------------------------------------------------------------
+// In C, for the verifiers ---------------------------------------------------------------------------------------------
 
 bool is_term_op(MlirOperation op);
 bool matrices_fit(MlirOperation matrix_sum);

@@ -83,7 +83,7 @@ static bool overlaps(const line_pass *pass, line_port a, line_port b) {
 // Only along one axis, and only if that leaves no block of zeros: all must share a source or a target.
 static bool try_merging(line_pass *into, const line_pass *added) {
   const line_port source = added->sources.items[0], target = added->targets.items[0];
-  if (into->outer != added->outer || into->inner != added->inner) return false;
+  if (into->outer != added->outer || into->inner != added->inner || into->planes != added->planes) return false;
   const bool shares_target = into->targets.count == 1 && has_port(into->targets, target);
   const bool shares_source = into->sources.count == 1 && has_port(into->sources, source);
   if (!shares_target && !shares_source) return false;
@@ -113,20 +113,38 @@ static bool mark_accumulation(line_pass *passes, int64_t count, int points, bool
   return !memchr(written, false, points);
 }
 
+static int planes_of(const dg_block *block) {
+  const bool is_planar = block->factor_count == 3 && dg_is_identity(block->factors[2]) &&
+                         dg_is_identity(block->factors[0]) != dg_is_identity(block->factors[1]);
+  return is_planar ? block->factors[2].rows : 0;
+}
+
+static contraction planar_first(contraction plan) {
+  contraction sorted = {0};
+  EACH (pass, plan.passes)
+    if (pass->planes) PUSH(sorted.passes, *pass);
+  EACH (pass, plan.passes)
+    if (!pass->planes) PUSH(sorted.passes, *pass);
+  return sorted;
+}
+
 contraction plan_operators(const dg_operator *operators, int count) {
   contraction plan = {0}, last = {0};
   for (int input = 0; input < count; input++)
     for (int b = 0; b < operators[input].block_count; b++) {
-      const line_pass pass = factorise(&plan, &operators[input].blocks[b], input);
+      line_pass pass = factorise(&plan, &operators[input].blocks[b], input);
+      pass.planes = planes_of(&operators[input].blocks[b]);
       bool merged = false;
       EACH (earlier, last.passes) merged = merged || try_merging(earlier, &pass);
       if (!merged) PUSH(last.passes, pass);
     }
   const int points = operators[0].rows;
+  last = planar_first(last);
   if (!mark_accumulation(last.passes.items, last.passes.count, points, false)) {
     line_pass clear = {1, points, .matrix = dg_zeros(&compiler_arena, 1, 0)};
     PUSH(clear.targets, (line_port){IN_RESULT, 0, 1});
     PUSH(plan.passes, clear);
+    EACH (pass, last.passes) pass->planes = 0;
     mark_accumulation(last.passes.items, last.passes.count, points, true);
   }
   EACH (pass, last.passes) PUSH(plan.passes, *pass);

@@ -20,6 +20,7 @@ typedef struct {
   int outer, inner;
   port_list sources, targets; // the matrix's columns and rows, in turn
   dg_matrix matrix;
+  int planes; // of a hex, if the lines stay within them and the pass waits for no other; these passes come first
 } line_pass;
 
 typedef struct {

@@ -10,7 +10,7 @@ term_cost cost_of_terms(term_list roots) {
   term_cost cost = {0};
   EACH (each, order) {
     const term *t = *each;
-    if (t->kind == TERM_CONSTANT || t->kind == TERM_INPUT) continue;
+    if (t->kind == TERM_CONSTANT || t->kind == TERM_INPUT || t->kind == TERM_STAGED) continue;
     cost.flops += t->kind != TERM_NEG;
     bool is_fused = false;
     for (int i = 0; is_sum(t) && i < 2; i++)

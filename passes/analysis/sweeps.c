@@ -1,5 +1,7 @@
 #include "analysis/sweeps.h"
 
+#include "analysis/planes.h"
+
 sweep_list sweeps_of(MlirOperation kernel) {
   const op_list chains = chains_of(kernel);
   sweep_list sweeps = {0};
@@ -49,7 +51,7 @@ int64_t scratch_reals(MlirOperation chain) {
   EACH (step, steps)
     for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
       const storage place = storage_of(ir_result(*step, r));
-      if (place.kind == STORAGE_SCRATCH) reach = DG_MAX(reach, place.index + reals_per_item(ir_result(*step, r)));
+      if (place.kind == STORAGE_SCRATCH) reach = DG_MAX(reach, place.index + scratch_reals_of(ir_result(*step, r)));
     }
   return reach;
 }

@@ -55,6 +55,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   while (lines->width % together) together--;
 
   const MlirValue first_line = emit_scaled(e, begin_fixed_loop(e, lines->width / together), together);
+  emit_prefetches(s, together * cost_of_terms(rows).issue);
   line_access access = {0};
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
@@ -83,7 +84,9 @@ static value_list emit_ports(emitter *e, const pack_buffers *buffers, port_list 
 
 static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pass) {
   const int width = pass->inner * buffers->components;
-  const MlirValue outer = begin_fixed_loop(s->e, pass->outer);
+  const int count = s->part == ONE_PLANE ? pass->outer / pass->planes : pass->outer;
+  MlirValue outer = begin_fixed_loop(s->e, count);
+  if (s->part == ONE_PLANE) outer = emit_add(s->e, outer, emit_scaled(s->e, s->plane, count));
   line_group lines = {pass, width, emit_ports(s->e, buffers, pass->sources, outer, width)};
   lines.targets = emit_ports(s->e, buffers, pass->targets, outer, width);
   (is_unrolled(pass) ? emit_unrolled_lines : emit_tiled_lines)(s, &lines);
@@ -102,6 +105,7 @@ void emit_apply(step *s) {
   const MlirValue pack = begin_packs(s, NOTHING);
   EACH (input, inputs) PUSH(buffers.inputs, emit_pack_entry(s, *input, pack));
   buffers.result = emit_pack_entry(s, result, pack);
-  EACH (pass, plan.passes) emit_pass(s, &buffers, pass);
+  EACH (pass, plan.passes)
+    if (s->part == WHOLE_STEP || (s->part == ONE_PLANE) == (pass->planes > 0)) emit_pass(s, &buffers, pass);
   end_plain_region(s->e);
 }

@@ -80,8 +80,7 @@ text finish_description(description *out, const target *machine) {
   return out->bytes;
 }
 
-// Kernels
-// ---------------------------------------------------------------------------------------------------------------
+// Kernels -------------------------------------------------------------------------------------------------------------
 
 int temporary_index(const kernel_description *kernel, MlirValue value) {
   value = inside_chain(value);
@@ -93,6 +92,12 @@ int slot_index(kernel_description *kernel, dg_slot_info slot) {
     if (memcmp(known, &slot, sizeof slot) == 0) return (int)(known - kernel->slots.items);
   PUSH(kernel->slots, slot);
   return (int)kernel->slots.count - 1;
+}
+
+void add_use(kernel_description *kernel, dg_use_info use) {
+  EACH (known, kernel->uses)
+    if (memcmp(known, &use, sizeof use) == 0) return;
+  PUSH(kernel->uses, use);
 }
 
 static dg_reach reach_of(const reading *read) {
@@ -130,6 +135,7 @@ static void describe_step(kernel_description *out, MlirOperation step, int chain
 
 kernel_description describe_kernel(description *module, MlirOperation kernel) {
   kernel_description out = {module, kernel, chains_of(kernel), .uniform_count = uniform_parameter_count(kernel)};
+  slot_index(&out, (dg_slot_info){DG_SLOT_NULL});
   out.scratch_bytes = NEW(int64_t, out.chains.count);
   for (int chain = 0; chain < out.chains.count; chain++) {
     const op_list steps = steps_of(ir_body(out.chains.items[chain]));
@@ -156,12 +162,14 @@ void finish_kernel_description(const kernel_description *kernel, const target *m
   LIST(dg_chain_info) chains = {0};
   EACH (chain, kernel->chains)
     PUSH(chains, (dg_chain_info){domain_index(out, chain_domain(*chain)), packs_per_block(*chain, machine),
-                                 chain_is_lagged(*chain), .scratch_bytes = kernel->scratch_bytes[chains.count]});
+                                 chain_is_lagged(*chain), chain_prefetches(*chain) ? machine->l2_bytes / 2 : 0,
+                                 kernel->scratch_bytes[chains.count]});
   dg_kernel_info info = {add_string(out, symbol_name(kernel->kernel)), .uniform_count = kernel->uniform_count};
   info.parameters = add_parameters(out, kernel->kernel);
   info.temporaries = ADD_LIST(out, kernel->temporaries);
   info.chains = ADD_LIST(out, chains);
   info.reads = ADD_LIST(out, kernel->reads);
   info.slots = ADD_LIST(out, kernel->slots);
+  info.uses = ADD_LIST(out, kernel->uses);
   PUSH(out->kernels, info);
 }

@@ -31,6 +31,7 @@ typedef struct {
   LIST(dg_temporary_info) temporaries;
   LIST(dg_read_info) reads;
   LIST(dg_slot_info) slots;
+  LIST(dg_use_info) uses;
   int64_t *scratch_bytes; // [chain]
   int uniform_count;
 } kernel_description;
@@ -39,4 +40,5 @@ kernel_description describe_kernel(description *out, MlirOperation kernel);
 void finish_kernel_description(const kernel_description *kernel, const target *machine);
 
 int temporary_index(const kernel_description *kernel, MlirValue value);
+void add_use(kernel_description *kernel, dg_use_info use);
 int slot_index(kernel_description *kernel, dg_slot_info slot); // added if it is new

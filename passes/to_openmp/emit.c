@@ -27,8 +27,7 @@ static MlirAttribute int32_array(const int32_t *values, int count) {
   return mlirDenseI32ArrayGet(ir_context(), count, values);
 }
 
-// Integers and addresses
-// ------------------------------------------------------------------------------------------------
+// Integers and addresses ----------------------------------------------------------------------------------------------
 
 MlirValue emit_integer(emitter *e, int64_t value) {
   return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(integer_type()),
@@ -66,8 +65,7 @@ MlirValue emit_offset(emitter *e, MlirValue pointer, int64_t offset) {
   return offset ? element_pointer(e, VALUES(pointer), (int32_t)offset) : pointer;
 }
 
-// Memory
-// ----------------------------------------------------------------------------------------------------------------
+// Memory --------------------------------------------------------------------------------------------------------------
 
 MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset) {
   return emit(e, "llvm.load", VALUES(emit_offset(e, pointer, offset)), type);
@@ -151,8 +149,7 @@ MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count) {
   return emit_table(e, "i32", count, values, sizeof *values);
 }
 
-// Control
-// ---------------------------------------------------------------------------------------------------------------
+// Control -------------------------------------------------------------------------------------------------------------
 
 MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments) {
   e->at = ir_at_end(ir_add_block(op, 0, arguments), e->at.location);
@@ -199,8 +196,7 @@ void begin_else(emitter *e, value_list yielded) {
 value_list end_region(emitter *e, value_list yielded) { return ir_results(leave_region(e, "scf.yield", yielded)); }
 void end_plain_region(emitter *e) { leave_region(e, "scf.yield", NOTHING); }
 
-// Functions
-// -------------------------------------------------------------------------------------------------------------
+// Functions -----------------------------------------------------------------------------------------------------------
 
 static MlirOperation declare_function(emitter *e, const char *name, type_list parameters, MlirType result) {
   const builder end = ir_at_end(ir_body(e->module), e->at.location);

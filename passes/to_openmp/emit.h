@@ -19,8 +19,7 @@ MlirType integer_type(void);
 // An op with one result and no attributes.
 MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result);
 
-// Integers and addresses
-// ------------------------------------------------------------------------------------------------
+// Integers and addresses ----------------------------------------------------------------------------------------------
 
 MlirValue emit_integer(emitter *e, int64_t value);
 MlirValue emit_add(emitter *e, MlirValue a, MlirValue b);
@@ -34,8 +33,7 @@ MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b);
 MlirValue emit_advance(emitter *e, MlirValue pointer, MlirValue index, int64_t stride);
 MlirValue emit_offset(emitter *e, MlirValue pointer, int64_t offset);
 
-// Memory
-// ----------------------------------------------------------------------------------------------------------------
+// Memory --------------------------------------------------------------------------------------------------------------
 
 MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset);
 MlirValue emit_load_pointer(emitter *e, MlirValue pointer, int64_t offset);
@@ -53,8 +51,7 @@ MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count);
 void define_bytes(emitter *e, const char *name, const void *bytes, size_t count);
 MlirValue emit_address(emitter *e, const char *name);
 
-// Arithmetic
-// ------------------------------------------------------------------------------------------------------------
+// Arithmetic ----------------------------------------------------------------------------------------------------------
 
 MlirValue emit_splat(emitter *e, MlirValue scalar);
 MlirValue emit_constant(emitter *e, double value);
@@ -65,8 +62,7 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
 MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
-// Control
-// ---------------------------------------------------------------------------------------------------------------
+// Control -------------------------------------------------------------------------------------------------------------
 
 // Each `begin` moves the emitter into a new region, and each `end` moves it to just after that region's op.
 // A loop runs from 0 up to `count`. The body finds what is `carried` as the arguments after the index.
@@ -82,8 +78,7 @@ void end_plain_region(emitter *e);
 MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments);
 MlirOperation leave_region(emitter *e, const char *terminator, value_list yielded);
 
-// Functions
-// -------------------------------------------------------------------------------------------------------------
+// Functions -----------------------------------------------------------------------------------------------------------
 
 typedef enum { EXPORTED, INTERNAL } linkage;
 

@@ -133,7 +133,7 @@ void enter_geometry_group(step *s, map_input *input, const point_group *group) {
   const int64_t record = (int64_t)components_of(input->field) * vector_bytes(&e->machine),
                 stride = is_per_item ? 0 : record;
   const MlirValue values = emit_load_pointer(e, input->table_entry, offsetof(dg_pack_geometry, values));
-  const MlirValue form = emit_load_integer(e, input->table_entry, offsetof(dg_pack_geometry, form));
+  const MlirValue form = emit_load_int32(e, input->table_entry, offsetof(dg_pack_geometry, form));
   const MlirValue is_constant = emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_CONSTANT));
   input->point_stride = emit_select(e, is_constant, emit_integer(e, 0), emit_integer(e, stride));
   input->in_group =

@@ -35,10 +35,13 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
   input.kind = kind_of(input.view);
   input.is_kept = is_uniform(&input) || is_exchange(input.kind) || input.kind == OP_ROWS;
 
+  const dg_reach reach = s->reach;
+  if (input.kind == OP_MIRROR) s->reach = DG_OWNED_FACES;
   if (is_uniform(&input)) load_uniforms(s, &input);
   const value_list stored = is_uniform(&input) ? NOTHING : input.view.ptr ? ir_operands(input.view) : VALUES(field);
   EACH (value, stored) PUSH(input.stored, emit_stored_value(s, *value));
   if (is_exchange(input.kind)) {
+    if (input.kind == OP_MIRROR) s->reach = DG_MIRRORED_FACES;
     const dg_slot_info links = {DG_SLOT_LINKS, temporary_index(s->kernel, ir_operand(input.view, 0))};
     input.table = emit_pack_table(s, links, dg_shapes[s->shape].face_count * face_link_bytes(s));
   }
@@ -46,6 +49,7 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
     input.table = emit_pack_table(s, geometry_slot(s, input.view), sizeof(dg_pack_geometry));
     input.work = emit_work_space(s, (int64_t)most_points * components);
   }
+  s->reach = reach;
   return input;
 }
 

@@ -7,41 +7,14 @@ typedef struct {
   emitter *e;
   kernel_description described;
   int index;
-  const char *name; // internal functions add to it, after a dot, so that a profile reads like the report
+  const char *name;
 } kernel_emitter;
 
-static type_list routine_parameters(void) {
-  type_list parameters = {0};
-  for (int i = 0; i < 3; i++) PUSH(parameters, pointer_type());
-  return parameters;
-}
-
-static const char *emit_step(kernel_emitter *self, MlirOperation op, int chain, int number, dg_shape shape) {
-  emitter *e = self->e;
-  const char *name =
-      format("%s.%d.%d.%s.%s", self->name, chain + 1, number + 1, ir_name(op) + sizeof "dg", dg_shapes[shape].name);
-  e->at.location = mlirOperationGetLocation(op);
-  const value_list arguments = begin_function(e, name, routine_parameters(), VOID, INTERNAL);
-  step s = {e,
-            &self->described,
-            op,
-            chain,
-            packs_per_block(parent_of(op), &e->machine),
-            shape,
-            arguments.items[0],
-            arguments.items[1],
-            arguments.items[2]};
-  s.scratch_used = scratch_reals(parent_of(op)) * s.packs_per_block * vector_bytes(&e->machine);
-  (kind_of(op) == OP_MAP ? emit_map : kind_of(op) == OP_APPLY ? emit_apply : emit_reduce)(&s);
-  end_function(e, NOTHING);
-  self->described.scratch_bytes[chain] = DG_MAX(self->described.scratch_bytes[chain], s.scratch_used);
-  return name;
-}
-
-// The functions that make up a chain on one shape.
+// The function that runs a chain on one shape.
 typedef struct {
   int64_t number; // as in dg_task
-  string_list steps;
+  const char *name;
+  bool prefetches;
 } routine;
 
 typedef LIST(routine) routine_list;
@@ -49,20 +22,11 @@ typedef LIST(routine) routine_list;
 static routine_list emit_routines(kernel_emitter *self, op_list sweep, int first_chain) {
   const char *domain = chain_domain(sweep.items[0]);
   routine_list routines = {0};
-  for (int c = 0; c < sweep.count; c++) {
-    const op_list steps = steps_of(ir_body(sweep.items[c]));
-    DG_EACH_SHAPE (shape, domain ? find_space(sweep.items[c], domain)->shapes : 1U << DG_POINT) {
-      routine made = {(first_chain + c) * DG_FRAME_STRIDE + shape};
-      for (int k = 0; k < steps.count; k++)
-        PUSH(made.steps, emit_step(self, steps.items[k], first_chain + c, k, shape));
-      PUSH(routines, made);
-    }
-  }
+  for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
+    DG_EACH_SHAPE (shape, domain ? find_space(sweep.items[0], domain)->shapes : 1U << DG_POINT)
+      PUSH(routines, (routine){chain * DG_FRAME_STRIDE + shape, emit_chain(self->e, &self->described, chain, shape),
+                               chain_prefetches(sweep.items[0])});
   return routines;
-}
-
-static void call_routine(emitter *e, const routine *called, value_list arguments) {
-  EACH (name, called->steps) emit_call(e, *name, arguments, VOID);
 }
 
 #define LOAD_SWEEP(e, kind, sweep, member) emit_load_##kind(e, sweep, offsetof(dg_sweep, member))
@@ -77,12 +41,14 @@ static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirV
   const MlirValue scratch =
       emit_load_pointer(e, emit_advance(e, LOAD_SWEEP(e, pointer, sweep, scratch), part, sizeof(void *)), 0);
 
+  if (routines.items[0].prefetches) emit_prefetch_start(e, scratch);
   const MlirValue index = begin_loop(e, emit(e, "arith.subi", VALUES(end, first), integer_type()), NOTHING);
   const MlirValue task = emit_advance(e, tasks, index, sizeof(dg_task));
   const MlirValue number = emit_load_integer(e, task, offsetof(dg_task, routine));
+  if (routines.items[0].prefetches) emit_prefetch_window(e, sweep, task, scratch);
   EACH (each, routines) {
     begin_if(e, emit_compare(e, IS_EQUAL, number, emit_integer(e, each->number)), (type_list){0});
-    call_routine(e, each, VALUES(frame, task, scratch));
+    emit_call(e, each->name, VALUES(frame, task, scratch), VOID);
     end_plain_region(e);
   }
   end_plain_region(e);
@@ -125,14 +91,14 @@ static void finish_reductions(kernel_emitter *self, op_list sweep, int first_cha
 static const char *emit_sweep_function(kernel_emitter *self, op_list sweep, int first_chain) {
   emitter *e = self->e;
   const routine_list routines = emit_routines(self, sweep, first_chain);
-  const char *name = format("%s.%d", self->name, first_chain + 1);
+  const char *name = format("%s.sweep%d", self->name, first_chain + 1);
   e->at.location = mlirOperationGetLocation(self->described.kernel);
   const value_list arguments = begin_function(e, name, TYPES(pointer_type(), pointer_type()), VOID, INTERNAL);
   const MlirValue frame = arguments.items[1];
   if (chain_domain(sweep.items[0]))
     emit_sweep(self, routines, first_chain, frame);
   else
-    call_routine(e, routines.items, VALUES(frame, frame, frame)); // uniform work has no task and no scratch
+    emit_call(e, routines.items[0].name, VALUES(frame, frame, frame), VOID); // uniform work has no task and no scratch
   finish_reductions(self, sweep, first_chain, arguments.items[0]);
   end_function(e, NOTHING);
   return name;

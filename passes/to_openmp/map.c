@@ -1,4 +1,5 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
+#include "analysis/cost.h"
 #include "to_openmp/inputs.h"
 
 typedef struct {
@@ -13,10 +14,17 @@ typedef struct {
   int most_points;
   bool has_equal_groups;
   MlirValue point_count; // in the current group
+  // The current loop over points, and where that point keeps the staged terms.
+  int loop;
+  table place_of_staged;
+  MlirValue staged_at_point;
 } map_emitter;
 
 static MlirValue load_term(term_emitter *terms, const term *t) {
   map_emitter *self = terms->context;
+  if (t->kind == TERM_STAGED && t->component >= self->loop) return emit_terms_of(terms, t->operands[0]);
+  if (t->kind == TERM_STAGED)
+    return emit_load_vector(terms->e, self->staged_at_point, unboxed(TABLE_FIND(&self->place_of_staged, t)));
   return load_input(self->s, &self->inputs.items[unboxed(TABLE_FIND(&self->input_of, t->field))], t->component);
 }
 
@@ -56,23 +64,57 @@ static void emit_outputs(map_emitter *self, output_list outputs, value_list poin
     }
 }
 
-static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
+static term_list staged_terms(map_emitter *self, output_list outputs, int *loops) {
+  const term_list order = terms_in_order(all_terms(outputs));
+  term_list staged = {0};
+  self->place_of_staged = (table){0};
+  EACH (each, order) {
+    if ((*each)->kind != TERM_STAGED) continue;
+    *TABLE_SLOT(&self->place_of_staged, *each) = boxed(staged.count);
+    *loops = DG_MAX(*loops, (*each)->component + 2);
+    PUSH(staged, *each);
+  }
+  return staged;
+}
+
+static void emit_staged(map_emitter *self, term_list staged) {
+  term_emitter terms = {self->s->e, load_term, self};
+  for (int k = 0; k < staged.count; k++)
+    if (staged.items[k]->component == self->loop)
+      emit_store_vector(terms.e, emit_terms_of(&terms, staged.items[k]), self->staged_at_point, k);
+}
+
+static void emit_results(map_emitter *self, output_list outputs, MlirValue point) {
   emitter *e = self->s->e;
-  EACH (input, self->inputs)
-    if (input->kind == OP_MIRROR) enter_group(self->s, input, group);
-  const MlirValue point_in_group = begin_loop(e, self->point_count, NOTHING);
-  const MlirValue point = emit_add(e, group->first_point, point_in_group);
-  EACH (input, self->inputs) enter_point(self->s, input, group, point_in_group);
   value_list pointers = {0};
   for (int r = 0; r < outputs.count; r++)
     PUSH(pointers,
          emit_advance(e, self->results_in_pack.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
   emit_outputs(self, outputs, pointers);
-  end_plain_region(e);
 }
 
-// Faces
-// -----------------------------------------------------------------------------------------------------------------
+static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
+  emitter *e = self->s->e;
+  EACH (input, self->inputs)
+    if (input->kind == OP_MIRROR) enter_group(self->s, input, group);
+  int loops = 1;
+  const term_list staged = staged_terms(self, outputs, &loops);
+  const MlirValue work = emit_work_space(self->s, staged.count * self->most_points);
+  const double cost = cost_of_terms(all_terms(outputs)).issue;
+  for (self->loop = 0; self->loop < loops; self->loop++) {
+    const MlirValue point_in_group = begin_loop(e, self->point_count, NOTHING);
+    if (self->loop == loops - 1) emit_prefetches(self->s, cost);
+    self->staged_at_point = emit_advance(e, work, point_in_group, staged.count * vector_bytes(&e->machine));
+    EACH (input, self->inputs) enter_point(self->s, input, group, point_in_group);
+    if (self->loop < loops - 1)
+      emit_staged(self, staged);
+    else
+      emit_results(self, outputs, emit_add(e, group->first_point, point_in_group));
+    end_plain_region(e);
+  }
+}
+
+// Faces ---------------------------------------------------------------------------------------------------------------
 
 static MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits, comparison with_zero) {
   const MlirValue bit = emit(e, "arith.shli", VALUES(emit_integer(e, 1 << bits), face), integer_type());
@@ -114,8 +156,7 @@ static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
   if (is_owned || has_two_ways) end_plain_region(e);
 }
 
-// Loops
-// -----------------------------------------------------------------------------------------------------------------
+// Loops ---------------------------------------------------------------------------------------------------------------
 
 static bool reads_metric(MlirOperation map) {
   for (int i = 0; i < mlirOperationGetNumOperands(map); i++) {
@@ -141,14 +182,16 @@ static void divide_points(map_emitter *self) {
     }
     return;
   }
-  if (reference && s->shape == DG_HEX && reads_metric(s->op))
+  if (reference && s->shape == DG_HEX && (s->part == ONE_PLANE || reads_metric(s->op)))
     self->group_count = reference->factors[2].volume.points.rows;
   self->most_points = point_count(s->op, self->where, s->shape) / self->group_count;
 }
 
 static point_group begin_groups(map_emitter *self) {
   emitter *e = self->s->e;
-  point_group group = {begin_fixed_loop(e, self->group_count)};
+  const bool is_one_plane = self->s->part == ONE_PLANE;
+  point_group group = {begin_fixed_loop(e, is_one_plane ? 1 : self->group_count)};
+  if (is_one_plane) group.index = self->s->plane;
   if (self->has_equal_groups) {
     group.first_point = emit_scaled(e, group.index, self->most_points);
     self->point_count = emit_integer(e, self->most_points);

@@ -2,8 +2,12 @@
 
 #include <assert.h>
 
+#include "analysis/planes.h"
+
 MlirValue emit_slot(step *s, dg_slot_info slot) {
-  return emit_load_pointer(s->e, s->frame, sizeof(void *) * (slot_index(s->kernel, slot) * DG_FRAME_STRIDE + s->shape));
+  const int index = slot_index(s->kernel, slot);
+  add_use(s->kernel, (dg_use_info){s->chain, index, s->reach});
+  return emit_load_pointer(s->e, s->frame, sizeof(void *) * (index * DG_FRAME_STRIDE + s->shape));
 }
 
 per_pack emit_pack_table(step *s, dg_slot_info slot, int64_t pack_bytes) {
@@ -25,7 +29,11 @@ per_pack emit_stored_value(step *s, MlirValue value) {
   }
   default: assert(place.kind == STORAGE_SCRATCH);
   }
-  return (per_pack){emit_offset(e, s->scratch, place.index * unit * s->packs_per_block), pack_bytes};
+  const MlirValue start = emit_offset(e, s->scratch, DG_SCRATCH_HEADER + place.index * unit * s->packs_per_block);
+  if (s->part != ONE_PLANE || !is_one_plane(value)) return (per_pack){start, pack_bytes};
+  // Shifted, so that the current plane's points land on the one plane that there is.
+  const int64_t plane_bytes = pack_bytes / plane_count(value);
+  return (per_pack){emit_advance(e, start, s->plane, -plane_bytes), plane_bytes};
 }
 
 MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack) {
@@ -42,11 +50,13 @@ MlirValue begin_packs(step *s, value_list carried) {
   return begin_loop(s->e, s->packs_per_block == 1 ? emit_integer(s->e, 1) : EMIT_TASK(s, packs), carried);
 }
 
-static bool is_leaf(const term *t) { return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT; }
+static bool is_leaf(const term *t) {
+  return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT || t->kind == TERM_STAGED;
+}
 
 // Leaves are fetched just before each use, which keeps them out of registers meanwhile.
 static MlirValue value_of(term_emitter *self, const term *t) {
-  if (t->kind == TERM_INPUT) return self->load(self, t);
+  if (t->kind == TERM_INPUT || t->kind == TERM_STAGED) return self->load(self, t);
   return t->kind == TERM_CONSTANT ? emit_term(self->e, t, NULL) : (MlirValue){TABLE_FIND(&self->values, t)};
 }
 

@@ -1,8 +1,11 @@
-// Emits one step for one shape, as a function of (frame, task, scratch) that runs over the packs of a block.
+// Emits one step for one shape, as a function of (frame, task, scratch, plane) that runs over the packs of a block.
 #pragma once
 
 #include "to_openmp/description.h"
 #include "to_openmp/emit.h"
+
+// A step that goes plane by plane is two functions: one for a plane, and one for the passes that cross them.
+typedef enum { WHOLE_STEP, ONE_PLANE, ACROSS_PLANES } step_part;
 
 typedef struct {
   emitter *e;
@@ -10,7 +13,9 @@ typedef struct {
   MlirOperation op;
   int chain, packs_per_block;
   dg_shape shape;
-  MlirValue frame, task, scratch;
+  step_part part;
+  MlirValue frame, task, scratch, plane;
+  dg_reach reach;       // the faces on which it touches the slots that it asks for
   int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
 } step;
 
@@ -35,7 +40,7 @@ MlirValue emit_work_space(step *s, int64_t vectors);
 // A loop over the packs of the block.
 MlirValue begin_packs(step *s, value_list carried);
 
-// Emits terms in turn, each once. `load` gives the value of an input.
+// Emits terms in turn, each once. `load` gives the value of an input or of a staged term.
 typedef struct term_emitter {
   emitter *e;
   MlirValue (*load)(struct term_emitter *self, const term *input);
@@ -44,6 +49,14 @@ typedef struct term_emitter {
 } term_emitter;
 
 MlirValue emit_terms_of(term_emitter *self, const term *root);
+
+// Before a thread's tasks; before each; and in a loop body that takes this much `work`, as term_cost counts `issue`.
+void emit_prefetch_start(emitter *e, MlirValue scratch);
+void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
+void emit_prefetches(step *s, double work);
+
+// Emits the steps of a chain, and a function of (frame, task, scratch) that runs them. Returns its name.
+const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape);
 
 void emit_map(step *s);
 void emit_apply(step *s);

@@ -3,6 +3,7 @@
 #include "to_openmp/apply.h"
 
 typedef struct {
+  step *s;
   emitter *e;
   const line_group *lines;
   int64_t unit;
@@ -42,6 +43,7 @@ static void emit_tile(const tile *t) {
   const line_pass *pass = t->lines->pass;
   const int64_t width = t->lines->width, column_bytes = (int64_t)t->rows * e->machine.real_bytes;
   const MlirValue target = emit_advance(e, t->target, t->first_line, t->unit);
+  emit_prefetches(t->s, (double)t->rows * t->width * pass->matrix.columns);
   value_list sums = {0};
   for (int k = 0; k < t->rows * t->width; k++)
     PUSH(sums, t->accumulates ? emit_load_vector(e, target, k / t->width * width + k % t->width) : emit_constant(e, 0));
@@ -96,7 +98,7 @@ static void emit_rows(tile t, int first_row, int count) {
 static void emit_line_tiles(step *s, const line_group *lines, int first_line, int tiles, int width) {
   emitter *e = s->e;
   const line_pass *pass = lines->pass;
-  tile t = {e, lines, vector_bytes(&e->machine), .width = width};
+  tile t = {s, e, lines, vector_bytes(&e->machine), .width = width};
   t.first_line = emit_scaled(e, begin_fixed_loop(e, tiles), width);
   t.first_line = emit_add(e, t.first_line, emit_integer(e, first_line));
   for (int port = 0, row = 0, length = 0; port < pass->targets.count; row += length) {

@@ -1,5 +1,6 @@
 // Gives every value its storage (#dg.storage). Values whose lives do not overlap share it, in scratch and in main
 // memory, and a map may write a result over an input that it is the last to read.
+#include "analysis/planes.h"
 #include "analysis/sweeps.h"
 #include "passes.h"
 
@@ -19,14 +20,18 @@ typedef struct {
 
 static int number_of(const table *numbers, MlirOperation op) { return (int)unboxed(TABLE_FIND(numbers, op)); }
 
+// The steps of a run that goes plane by plane are interleaved, so all of them count as one.
 static bool may_overwrite(const allocator *self, const tenant *old, MlirValue value) {
   const MlirOperation step = ir_definer(value);
   if (kind_of(step) != OP_MAP || old->last_step != number_of(&self->step_of, step) ||
-      !mlirTypeEqual(mlirValueGetType(old->value), mlirValueGetType(value)))
+      !mlirTypeEqual(mlirValueGetType(old->value), mlirValueGetType(value)) ||
+      is_one_plane(old->value) != is_one_plane(value))
     return false;
-  const reading_list readings = readings_by(step);
+  const reading_list readings = readings_of(old->value);
   EACH (each, readings)
-    if (mlirValueEqual(each->value, old->value) && each->through != OP_OTHER) return false;
+    if (number_of(&self->step_of, each->step) == old->last_step &&
+        (!mlirOperationEqual(each->step, step) || each->through != OP_OTHER))
+      return false;
   return true;
 }
 
@@ -52,8 +57,8 @@ static storage place_in_scratch(allocator *self, MlirValue value, int last_step)
     *old = (tenant){value, old->start, old->end, last_step};
     return (storage){STORAGE_SCRATCH, old->start};
   }
-  const int64_t start = find_gap(self, reals_per_item(value), now);
-  PUSH(self->tenants, (tenant){value, start, start + reals_per_item(value), last_step});
+  const int64_t start = find_gap(self, scratch_reals_of(value), now);
+  PUSH(self->tenants, (tenant){value, start, start + scratch_reals_of(value), last_step});
   return (storage){STORAGE_SCRATCH, start};
 }
 
@@ -112,7 +117,9 @@ static bool run(MlirOperation kernel, bool option) {
       *TABLE_SLOT(&self.sweep_of, *chain) = boxed(sweep - sweeps.items);
       EACH_OP (op, ir_body(*chain)) {
         if (!is_step(op)) continue;
-        *TABLE_SLOT(&self.step_of, op) = boxed(steps.count);
+        const MlirOperation first = plane_run_of(op).items[0];
+        void *number = mlirOperationEqual(first, op) ? boxed(steps.count) : TABLE_FIND(&self.step_of, first);
+        *TABLE_SLOT(&self.step_of, op) = number;
         PUSH(steps, op);
       }
     }

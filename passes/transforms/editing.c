@@ -22,6 +22,13 @@ MlirOperation rebuild_map(MlirOperation map, output_list outputs) {
   return fresh;
 }
 
+void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs)) {
+  formula terms = {0};
+  const output_list interior = read_map_interior(&terms, map);
+  const MlirOperation fresh = rebuild_map(map, transform(&terms, read_map(&terms, map, NULL)));
+  if (interior.count) map_set_interior(fresh, transform(&terms, interior));
+}
+
 static bool is_used_outside(MlirValue value, const table *group) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);

@@ -10,6 +10,9 @@ void replace_value(MlirValue old, MlirValue fresh);
 // Replaces a map by one that computes `outputs`, and returns it.
 MlirOperation rebuild_map(MlirOperation map, output_list outputs);
 
+// Replaces a map by one whose bodies have been through `transform`, which keeps their meaning and adds no inputs.
+void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs));
+
 // Replaces maps on one space, given producers first, by one that stands where the last did. It has the results that
 // are used outside the group. The kernel may need sort_ops afterwards.
 MlirOperation merge_maps(op_list maps);

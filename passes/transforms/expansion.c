@@ -11,11 +11,11 @@ typedef struct {
   formula terms;
   MlirValue input;
   site from, to;
-  int dim, components; // of the result
+  int dim, components;          // of the result
+  const term *inverse_jacobian; // if a map has kept it
 } expander;
 
-// Matrices
-// --------------------------------------------------------------------------------------------------------------
+// Matrices ------------------------------------------------------------------------------------------------------------
 
 typedef enum {
   INTERPOLATION,
@@ -85,8 +85,7 @@ static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site t
   return placed(self, build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, to), role);
 }
 
-// Metric terms
-// ----------------------------------------------------------------------------------------------------------
+// Metric terms --------------------------------------------------------------------------------------------------------
 
 // One view per kernel and site, at the top, so that fused maps share it.
 static MlirValue metric_on(expander *self, site where) {
@@ -107,8 +106,8 @@ static const term *last_metric_term(expander *self, site where) {
   return term_input(&self->terms, metric, components_of(metric) - 1);
 }
 
-static MlirValue scaled(expander *self, term_list values, term_kind how, site where, const char *role) {
-  const term *factor = last_metric_term(self, where);
+static MlirValue scaled(expander *self, term_list values, term_kind how, const term *factor, site where,
+                        const char *role) {
   term_list output = {0};
   EACH (value, values) PUSH(output, term_binary(&self->terms, how, *value, factor));
   return placed(self, build_single_map(&self->at, where, output), role);
@@ -117,19 +116,20 @@ static MlirValue scaled(expander *self, term_list values, term_kind how, site wh
 // Times J, or |m|.
 static MlirValue weighted(expander *self, MlirValue field, const char *role) {
   const site where = site_of(field);
-  return scaled(self, term_inputs(&self->terms, field), where.faces ? TERM_MUL : TERM_DIV, where, role);
+  return scaled(self, term_inputs(&self->terms, field), where.faces ? TERM_MUL : TERM_DIV,
+                last_metric_term(self, where), where, role);
 }
 
 static MlirValue over_jacobian(expander *self, term_list values) {
-  return scaled(self, values, TERM_MUL, self->to, NULL);
+  const term *factor = self->inverse_jacobian ? self->inverse_jacobian : last_metric_term(self, self->to);
+  return scaled(self, values, TERM_MUL, factor, self->to, NULL);
 }
 
 static const term *add_product(formula *in, const term *sum, const term *a, const term *b) {
   return term_binary(in, TERM_ADD, sum, term_binary(in, TERM_MUL, a, b));
 }
 
-// Operators
-// -------------------------------------------------------------------------------------------------------------
+// Operators -----------------------------------------------------------------------------------------------------------
 
 // |m| is the same on both sides of a face, so a flux stays conservative when it is weighted.
 static term_list lifted(expander *self, MlirValue flux) {
@@ -155,7 +155,13 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
     }
     PUSH(along, output);
   }
+  // Where the metric may be recomputed, keeping 1/J costs less than working it out again.
+  const bool keeps_jacobian =
+      same_site(self->from, self->to) && find_space(self->op, self->to.space)->shapes & (1U << DG_QUAD | 1U << DG_HEX);
+  if (keeps_jacobian) PUSH(along, (term_list){&metric.items[metric.count - 1], 1});
   const MlirOperation transformed = build_map(&self->at, self->from, along);
+  if (keeps_jacobian)
+    self->inverse_jacobian = term_input(&self->terms, placed(self, ir_result(transformed, self->dim), "1/J"), 0);
   matrix_sum sum = {0};
   for (int a = 0; a < self->dim; a++)
     add_term(self, &sum, derivative, placed(self, ir_result(transformed, a), "the reference flux"), self->to, a);

@@ -15,8 +15,7 @@ static bool is_private_apply(MlirValue value) {
 
 static unsigned shapes_of(MlirOperation apply) { return find_space(apply, domain_of(apply))->shapes; }
 
-// Products
-// --------------------------------------------------------------------------------------------------------------
+// Products ------------------------------------------------------------------------------------------------------------
 
 static bool multiply_blocks(const dg_block *outer, const dg_block *inner, dg_block *product) {
   *product = (dg_block){outer->row, inner->column, outer->factor_count};
@@ -63,8 +62,7 @@ static void fold_product(MlirOperation outer) {
   ir_erase(inner);
 }
 
-// Sums
-// ------------------------------------------------------------------------------------------------------------------
+// Sums ----------------------------------------------------------------------------------------------------------------
 
 typedef struct {
   MlirValue first, second, sum;

@@ -27,6 +27,21 @@ static int *find_heights(const staging *staged) {
   return heights;
 }
 
+// A map whose producer had to run earlier, for another reader's sake, joins it if its other inputs are ready by then.
+static void join_producers(const staging *staged, int *heights) {
+  for (int s = 0; s < staged->steps.count; s++) {
+    const reading_list readings = readings_by(staged->steps.items[s]);
+    int highest = INT32_MAX, producer = -1;
+    EACH (link, readings) {
+      const int writer = step_index(staged, ir_definer(link->value));
+      if (writer < 0 || staged->stages[writer] != staged->stages[s]) continue;
+      highest = DG_MIN(highest, heights[writer] - !is_fusable(link));
+      if (is_fusable(link) && (producer < 0 || heights[writer] < producer)) producer = heights[writer];
+    }
+    if (producer == highest) heights[s] = highest;
+  }
+}
+
 // Merges the maps among steps that have one stage and height.
 static void merge_alike(op_list steps) {
   LIST(op_list) groups = {0};
@@ -51,7 +66,8 @@ static bool run(MlirOperation kernel, bool option) {
   if (!expect_no_chains(kernel, fuse_broadcasts_pass.name)) return false;
   erase_dead_ops(kernel);
   const staging staged = find_stages(kernel);
-  const int *heights = find_heights(&staged);
+  int *heights = find_heights(&staged);
+  join_producers(&staged, heights);
   int64_t *keys = NEW(int64_t, staged.steps.count);
   for (int s = 0; s < staged.steps.count; s++) keys[s] = staged.stages[s] * staged.steps.count - heights[s];
   const op_list order = sorted_steps(staged.steps, keys);

@@ -1,9 +1,16 @@
 // Makes the arithmetic of each map cheaper. Divisions by a constant, or by a value that is divided by more than once,
-// become multiplications.
+// become multiplications. Then sums of products are multiplied out and factored afresh, so that outer(m, v) @ n, say,
+// becomes m * dot(v, n). A new form is kept only if it takes fewer instructions.
 #include <math.h>
 
+#include "algebra/polynomials.h"
+#include "analysis/cost.h"
 #include "passes.h"
 #include "transforms/editing.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_ROUNDS = 3 };
 
 typedef struct {
   formula *terms;
@@ -34,15 +41,34 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, multiply_instead, &self);
 }
 
+static term_list refactor(formula *terms, term_list roots) {
+  term_list best = roots;
+  for (opening how_much = 0; how_much < OPENING_COUNT; how_much++) {
+    network net = network_from_terms(roots, how_much);
+    extract_common_factors(&net);
+    const term_list candidate = network_to_terms(terms, &net);
+    if (getenv("DBG"))
+      fprintf(stderr, "  %d: %.1f vs %.1f\n", how_much, cost_of_terms(candidate).issue, cost_of_terms(roots).issue);
+    if (cost_of_terms(candidate).issue < cost_of_terms(best).issue) best = candidate;
+  }
+  return best;
+}
+
+static output_list simplify(formula *terms, output_list outputs) {
+  term_list roots = share_reciprocals(terms, all_terms(outputs));
+  for (int round = 0; round < MOST_ROUNDS; round++) {
+    const term_list better = refactor(terms, roots);
+    if (better.items == roots.items) break;
+    roots = better;
+  }
+  return regroup_terms(roots, outputs);
+}
+
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   if (!expect_no_chains(kernel, simplify_pass.name)) return false;
-  EACH_OP (map, ir_body(kernel)) {
-    if (kind_of(map) != OP_MAP) continue;
-    formula terms = {0};
-    const output_list outputs = read_map(&terms, map, NULL);
-    rebuild_map(map, regroup_terms(share_reciprocals(&terms, all_terms(outputs)), outputs));
-  }
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_MAP) transform_bodies(op, simplify);
   return true;
 }
 

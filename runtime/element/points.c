@@ -75,8 +75,7 @@ dg_matrix dg_product_points(dg_arena *arena, dg_matrix fast, dg_matrix slow) {
   return points;
 }
 
-// Rules
-// -----------------------------------------------------------------------------------------------------------------
+// Rules ---------------------------------------------------------------------------------------------------------------
 
 static dg_rule product_rule(dg_arena *arena, dg_rule fast, dg_rule slow) {
   return (dg_rule){dg_product_points(arena, fast.points, slow.points), dg_kronecker(arena, slow.weights, fast.weights)};
@@ -117,8 +116,7 @@ dg_rule dg_quadrature(dg_arena *arena, dg_shape shape, int degree) {
   return shape == DG_LINE ? line : product_rule(arena, line, line);
 }
 
-// Nodes
-// -----------------------------------------------------------------------------------------------------------------
+// Nodes ---------------------------------------------------------------------------------------------------------------
 
 // Isaac's recursive construction (SIAM J. Sci. Comput. 42, 2020): the barycentric coordinates of the node with a given
 // multi-index are a weighted mean of its projections onto the facets. lines[n] are a family's n + 1 points.

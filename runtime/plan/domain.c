@@ -13,7 +13,7 @@ dg_side dg_other_side(const dg_domain *domain, int64_t element, int face) {
 
 static void deal_elements(dg_arena *arena, dg_domain *domain) {
   const dg_mesh *mesh = domain->mesh;
-  const int64_t *order = dg_order_elements(arena, mesh, domain->lanes);
+  const int64_t *order = dg_order_elements(arena, mesh);
   domain->positions = DG_NEW(arena, int64_t, domain->count);
   domain->ranks = DG_NEW(arena, int64_t, domain->count);
   for (int64_t rank = 0; rank < domain->count; rank++) {

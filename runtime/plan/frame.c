@@ -1,12 +1,10 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
 #include "plan/plan.h"
 
-#define INFOS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
-
 static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
 
 static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int count) {
-  const dg_chain_info *chains = INFOS(dg_chain_info, plan, kernel, chains);
+  const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
   const dg_sweep_request request = {plan->module, kernel->info, plan->spaces, &plan->domains[chains[first].domain],
                                     first,        count,        plan->parts};
   dg_schedule *schedule = dg_schedule_sweep(&plan->arena, &plan->scratch, &request);
@@ -20,7 +18,7 @@ static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int coun
 }
 
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
-  const dg_chain_info *chains = INFOS(dg_chain_info, plan, kernel, chains);
+  const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
   const int chain_count = (int)kernel->info->chains.count;
   kernel->schedules = DG_NEW(&plan->arena, dg_schedule *, chain_count);
   for (int first = 0, end = 1; first < chain_count; first = end++) {
@@ -28,7 +26,7 @@ void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
     if (chains[first].domain != DG_NONE) schedule_sweep(plan, kernel, first, end - first);
   }
   for (uint32_t t = 0; t < kernel->info->temporaries.count; t++) {
-    const dg_temporary_info *info = &INFOS(dg_temporary_info, plan, kernel, temporaries)[t];
+    const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[t];
     if (info->buffer == DG_NONE) continue;
     while (plan->buffers.count <= info->buffer) DG_PUSH(&plan->arena, plan->buffers, (dg_buffer){0});
     reserve(&plan->buffers.items[info->buffer],
@@ -47,7 +45,7 @@ typedef struct {
 } whereabouts;
 
 static whereabouts locate(const dg_plan *plan, const dg_kernel *kernel, int temporary) {
-  const dg_temporary_info *info = &INFOS(dg_temporary_info, plan, kernel, temporaries)[temporary];
+  const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary];
   const dg_schedule *schedule = kernel->schedules[info->chain];
   whereabouts where = {plan, info, &plan->spaces[info->space], schedule, schedule->slots[temporary]};
   DG_EACH_SHAPE (shape, where.slots ? 0 : where.space->domain->shapes)
@@ -110,6 +108,7 @@ static void set_for_all_shapes(void **pointers, void *pointer) {
 
 static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
   switch ((dg_slot_kind)slot->kind) {
+  case DG_SLOT_NULL:
   case DG_SLOT_ARGUMENT: break;
   case DG_SLOT_UNIFORMS: set_for_all_shapes(pointers, kernel->uniforms); break;
   case DG_SLOT_SWEEP: set_for_all_shapes(pointers, &kernel->schedules[slot->index]->sweep); break;
@@ -138,5 +137,9 @@ void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel) {
   kernel->uniforms = DG_NEW(&plan->arena, double, kernel->info->uniform_count);
   kernel->frame = DG_NEW(&plan->arena, void *, (size_t)kernel->info->slots.count *DG_FRAME_STRIDE);
   for (uint32_t s = 0; s < kernel->info->slots.count; s++)
-    bind_slot(plan, kernel, &INFOS(dg_slot_info, plan, kernel, slots)[s], &kernel->frame[s * DG_FRAME_STRIDE]);
+    bind_slot(plan, kernel, &DG_KERNEL_ITEMS(dg_slot_info, plan, kernel, slots)[s],
+              &kernel->frame[s * DG_FRAME_STRIDE]);
+  const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
+  for (uint32_t c = 0; c < kernel->info->chains.count; c++)
+    if (chains[c].cache_bytes && !chains[c].is_lagged) dg_plan_prefetches(plan, kernel, (int)c);
 }

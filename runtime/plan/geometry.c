@@ -68,6 +68,7 @@ static dg_pack_geometry *make_table(dg_plan *plan, source *from) {
       for (int i = 0; i < size; i++) dg_put_real(next, domain->real_bytes, i * domain->lanes + lane, values[i]);
     }
     table[pack].values = next;
+    table[pack].bytes = (int32_t)(size * vector_bytes);
     next += size * vector_bytes;
   }
   return table;

@@ -54,8 +54,7 @@ dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape s
   return metrics;
 }
 
-// Classifying
-// -----------------------------------------------------------------------------------------------------------
+// Classifying ---------------------------------------------------------------------------------------------------------
 
 // The affine map that fits the vertices best is the projection of their interpolant onto 1 and the coordinates.
 static void prepare_predictions(dg_metrics *metrics, int order) {
@@ -105,8 +104,7 @@ dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element) {
   return form == DG_MULTILINEAR && metrics->on_faces && metrics->dim == 2 ? DG_CONSTANT : form;
 }
 
-// Evaluating
-// ------------------------------------------------------------------------------------------------------------
+// Evaluating ----------------------------------------------------------------------------------------------------------
 
 static dg_matrix exact_metric(dg_metrics *metrics, dg_mapping *where, int64_t element) {
   const dg_matrix exact = {where->points.rows, metrics->exact.columns, metrics->exact.entries};

@@ -54,7 +54,7 @@ typedef struct {
 
 typedef struct {
   dg_span name;
-  dg_span parameters, temporaries, chains, reads, slots;
+  dg_span parameters, temporaries, chains, reads, slots, uses;
   int32_t uniform_count;
 } dg_kernel_info;
 
@@ -75,10 +75,10 @@ typedef struct {
 } dg_temporary_info;
 
 typedef struct {
-  int32_t domain;    // or DG_NONE for uniform work
-  int32_t packs;     // per block
-  int32_t is_lagged; // in the previous chain's sweep
-  int32_t prefetches;
+  int32_t domain;      // or DG_NONE for uniform work
+  int32_t packs;       // per block
+  int32_t is_lagged;   // in the previous chain's sweep
+  int32_t cache_bytes; // that prefetching can count on; 0 if the sweep does not prefetch
   int64_t scratch_bytes;
 } dg_chain_info;
 
@@ -93,6 +93,7 @@ typedef struct {
 enum { DG_FRAME_STRIDE = 8 };
 
 typedef enum {
+  DG_SLOT_NULL,       // always the first
   DG_SLOT_UNIFORMS,   // double[uniform_count]
   DG_SLOT_SWEEP,      // the dg_sweep that starts with chain `index`
   DG_SLOT_ARGUMENT,   // the shape's first pack of parameter `index`
@@ -111,20 +112,29 @@ typedef struct {
   int32_t components, uniform; // of partials: the reals that they are reduced to
 } dg_slot_info;
 
-// What generated code reads
-// ---------------------------------------------------------------------------------------------
+// A chain touches the memory behind a slot; on faces, only those in `reach`.
+typedef struct {
+  int32_t chain, slot, reach;
+} dg_use_info;
+
+// What generated code reads -------------------------------------------------------------------------------------------
 
 // One chain on one block.
 typedef struct {
   int64_t routine; // chain * DG_FRAME_STRIDE + shape
   int64_t block, first_pack, packs, items;
+  int64_t next_chunk, end_chunk; // what to prefetch meanwhile, for the tasks that follow
 } dg_task;
+
+// A chunk to prefetch starts at frame[its low bits] + its high bits. Scratch starts with a header for keeping track.
+enum { DG_CHUNK_BYTES = 256, DG_CHUNK_BASE_BITS = 12, DG_SCRATCH_HEADER = 64 };
 
 // The parts of a phase are independent, and run their tasks in order. A barrier follows each phase.
 typedef struct {
   int64_t phases, parts;
   const int64_t *starts; // into `tasks`: [phase][part], and then the end
-  const dg_task *tasks;
+  dg_task *tasks;
+  const uint64_t *chunks;
   void *const *scratch; // [part]
 } dg_sweep;
 
@@ -147,11 +157,10 @@ typedef enum {
 
 typedef struct {
   const void *values;
-  int64_t form;
+  int32_t form, bytes;
 } dg_pack_geometry;
 
-// What it calls
-// ---------------------------------------------------------------------------------------------------------
+// What it calls -------------------------------------------------------------------------------------------------------
 
 typedef struct dg_plan dg_plan;
 

@@ -1,70 +1,110 @@
-// Recursive coordinate bisection of the elements' centres. Any run of the result is a compact region, so it gives each
-// thread its part, and keeps the values that wait for a neighbour few at every level of cache.
+// Orders elements by repeated bisection of their centres: first into compact tiles, so that a run of the order makes a
+// good part for a thread, and then each tile into planes and rows, so that few values wait for a neighbour at a time.
+// Cuts fall into gaps between layers of elements, where there are any.
 #include <math.h>
 
 #include "plan/domain.h"
 
+#include <stdlib.h>
+enum { BINS = 16 };
+
 typedef struct {
-  float x[3];
+  float x[3], size[3];
   int64_t element;
 } centre;
 
-static bool precedes(const centre *a, const centre *b, int axis) {
-  return a->x[axis] != b->x[axis] ? a->x[axis] < b->x[axis] : a->element < b->element;
-}
+typedef struct {
+  float low, high, mean, size; // of the centres, and the mean size of an element
+} spread;
 
-// Quickselect: moves the `half` lowest centres to the front.
-static void select_lowest(centre *centres, int64_t count, int64_t half, int axis) {
-  uint64_t random = 1;
-  for (int64_t low = 0, high = count - 1; low < high;) {
-    random = random * 6364136223846793005U + 1442695040888963407U;
-    const centre pivot = centres[low + (int64_t)((random >> 20) % (high - low + 1))];
-    int64_t i = low, j = high;
-    while (i <= j) {
-      while (precedes(&centres[i], &pivot, axis)) i++;
-      while (precedes(&pivot, &centres[j], axis)) j--;
-      if (i > j) break;
-      const centre moved = centres[i];
-      centres[i++] = centres[j];
-      centres[j--] = moved;
-    }
-    if (half > j && half < i) return;
-    if (half <= j) high = j;
-    if (half >= i) low = i;
+static spread spread_along(const centre *centres, int64_t count, int axis) {
+  spread along = {INFINITY, -INFINITY};
+  double sum = 0, sizes = 0;
+  for (const centre *each = centres; each < centres + count; each++) {
+    along.low = DG_MIN(along.low, each->x[axis]);
+    along.high = DG_MAX(along.high, each->x[axis]);
+    sum += each->x[axis];
+    sizes += each->size[axis];
   }
+  along.mean = (float)(sum / (double)count);
+  along.size = (float)(sizes / (double)count);
+  return along;
 }
 
-static int longest_axis(const centre *centres, int64_t count) {
-  float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-  for (const centre *each = centres; each < centres + count; each++)
-    for (int d = 0; d < 3; d++) low[d] = DG_MIN(low[d], each->x[d]), high[d] = DG_MAX(high[d], each->x[d]);
-  int axis = 0;
-  for (int d = 1; d < 3; d++)
-    if (high[d] - low[d] >= high[axis] - low[axis]) axis = d;
+static float layers_in(spread along) { return (along.high - along.low) / along.size + 1; }
+
+// The middle of the emptiest bin within an element of the mean.
+static float find_gap(const centre *centres, int64_t count, int axis, spread along) {
+  const float reach = DG_MIN(along.size * 0.6F, DG_MIN(along.mean - along.low, along.high - along.mean));
+  const float start = along.mean - reach, width = 2 * reach / BINS;
+  int64_t bins[BINS] = {0};
+  for (const centre *each = centres; each < centres + count; each++) {
+    const float bin = (each->x[axis] - start) / width;
+    if (bin >= 0 && bin < BINS) bins[(int)bin]++;
+  }
+  int emptiest = BINS / 2;
+  for (int bin = 0; bin < BINS; bin++)
+    if (bins[bin] < bins[emptiest]) emptiest = bin;
+  return start + ((float)emptiest + 0.5F) * width;
+}
+
+static int64_t partition(centre *centres, int64_t count, int axis, float cut) {
+  int64_t below = 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (!(centres[i].x[axis] < cut)) continue;
+    const centre moved = centres[i];
+    centres[i] = centres[below];
+    centres[below++] = moved;
+  }
+  return below;
+}
+
+static int axis_to_cut(const spread *spreads, int dim, int64_t count) {
+  const int64_t tile = getenv("TILE") ? atoi(getenv("TILE")) : 6000;
+  int axis = dim - 1;
+  for (int d = dim - 2; d >= 0; d--)
+    if (count > tile ? layers_in(spreads[d]) > 1.1 * layers_in(spreads[axis]) : layers_in(spreads[axis]) < 1.6)
+      axis = d;
   return axis;
 }
 
-static void bisect(centre *centres, int64_t count, int lanes) {
-  if (count < 2) return;
-  const int64_t half = count > lanes ? dg_ceil_div(count / 2, lanes) * lanes : count / 2;
-  select_lowest(centres, count, half, longest_axis(centres, count));
-  bisect(centres, half, lanes);
-  bisect(centres + half, count - half, lanes);
+static void bisect(centre *centres, int64_t count, int dim, int depth) {
+  enum { DEEPEST = 200 }; // only a mesh graded beyond all reason gets there
+  if (count < 2 || depth == DEEPEST) return;
+  spread spreads[3] = {0};
+  for (int d = 0; d < dim && d < 3; d++) spreads[d] = spread_along(centres, count, d);
+  const int axis = axis_to_cut(spreads, dim, count);
+  int64_t below = partition(centres, count, axis, find_gap(centres, count, axis, spreads[axis]));
+  if (below == 0 || below == count) below = count / 2;
+  bisect(centres, below, dim, depth + 1);
+  bisect(centres + below, count - below, dim, depth + 1);
 }
 
-int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int lanes) {
-  centre *centres = DG_NEW(scratch, centre, mesh->element_count);
-  for (int64_t e = 0; e < mesh->element_count; e++) {
-    const int64_t *nodes = &mesh->connectivity[mesh->elements[e].first_node];
-    const int vertices = dg_shapes[mesh->elements[e].shape].vertex_count;
-    centres[e].element = e;
-    for (int d = 0; d < mesh->dim; d++) {
-      double sum = 0;
-      for (int v = 0; v < vertices; v++) sum += mesh->coords[nodes[v] * mesh->dim + d] - mesh->coords[d];
-      centres[e].x[d] = (float)(sum / vertices);
+// In units of the first element's size, from its first vertex, so that single precision will do.
+static centre centre_of(const dg_mesh *mesh, int64_t element, const double *origin, double unit) {
+  const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
+  const int vertices = dg_shapes[mesh->elements[element].shape].vertex_count;
+  centre own = {.element = element};
+  for (int d = 0; d < mesh->dim && d < 3; d++) {
+    double low = INFINITY, high = -INFINITY;
+    for (int v = 0; v < vertices; v++) {
+      const double x = (mesh->coords[nodes[v] * mesh->dim + d] - origin[d]) / unit;
+      low = DG_MIN(low, x), high = DG_MAX(high, x);
     }
+    own.x[d] = (float)((low + high) / 2);
+    own.size[d] = (float)(high - low);
   }
-  bisect(centres, mesh->element_count, lanes);
+  return own;
+}
+
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh) {
+  const double *origin = &mesh->coords[mesh->connectivity[0] * mesh->dim],
+               *next = &mesh->coords[mesh->connectivity[1] * mesh->dim];
+  double unit = 0;
+  for (int d = 0; d < mesh->dim; d++) unit += fabs(next[d] - origin[d]);
+  centre *centres = DG_NEW(scratch, centre, mesh->element_count);
+  for (int64_t e = 0; e < mesh->element_count; e++) centres[e] = centre_of(mesh, e, origin, unit);
+  if (!getenv("ID")) bisect(centres, mesh->element_count, mesh->dim, 0);
   int64_t *order = DG_NEW(scratch, int64_t, mesh->element_count);
   for (int64_t rank = 0; rank < mesh->element_count; rank++) order[rank] = centres[rank].element;
   return order;

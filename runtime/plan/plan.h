@@ -33,6 +33,8 @@ struct dg_plan {
   void **scratch_pointers;
 };
 
+#define DG_KERNEL_ITEMS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
+
 // Untouched memory that lasts as long as the plan.
 void *dg_plan_pages(dg_plan *plan, size_t bytes);
 
@@ -42,6 +44,9 @@ dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind ki
 // First schedules a kernel, which tells the plan how much memory it needs; then, once that exists, fills its frame.
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel);
 void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel);
+
+// For the sweep that starts with `chain`, once the frame is filled.
+void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain);
 
 // Raises unless this processor has the module's features.
 void dg_check_processor(const dg_module_info *module);

@@ -34,8 +34,7 @@ typedef struct {
   dg_task *next_task;
 } inspector;
 
-// Blocks
-// ----------------------------------------------------------------------------------------------------------------
+// Blocks --------------------------------------------------------------------------------------------------------------
 
 // Merges the blocks of each shape, so that those in one place are together whatever their shape.
 static void list_blocks(dg_arena *arena, const dg_domain *domain, dg_schedule *out) {
@@ -105,8 +104,7 @@ static void list_contacts(inspector *self) {
   }
 }
 
-// Dependences
-// -----------------------------------------------------------------------------------------------------------
+// Dependences ---------------------------------------------------------------------------------------------------------
 
 // Chains count from the sweep's first, here and below.
 static int writer_of(const inspector *self, int temporary) {
@@ -137,8 +135,7 @@ static void count_reader(inspector *self, int64_t reader, int temporary, int64_t
   if (readers) readers[block] = (readers[block] + 1) | (is_foreign ? PINNED : 0);
 }
 
-// Slots
-// -----------------------------------------------------------------------------------------------------------------
+// Slots ---------------------------------------------------------------------------------------------------------------
 
 static free_slots *slots_like(inspector *self, int temporary, int64_t block) {
   const dg_temporary_info *info = &self->temporaries[temporary];
@@ -170,8 +167,7 @@ static void release_slot(inspector *self, int64_t reader, int temporary, int64_t
   DG_PUSH(self->scratch, free->offsets, self->out->slots[temporary][block].offset);
 }
 
-// Tasks
-// -----------------------------------------------------------------------------------------------------------------
+// Tasks ---------------------------------------------------------------------------------------------------------------
 
 static void demand(inspector *self, int chain, int64_t block);
 

@@ -2,6 +2,7 @@
 
 #include <mlir-c/Pass.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "declarations.h"
 #include "passes.h"
@@ -52,11 +53,14 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, blocks, &share_faces_pass, false);
   add(&passes, fuses, &fuse_broadcasts_pass, false);
-  add(&passes, true, &simplify_pass, false);
+  add(&passes, fuses, &simplify_pass, false); // brings out the sums that can be folded
   add(&passes, fuses, &fold_operators_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
+  add(&passes, true, &simplify_pass, false);
+  add(&passes, fuses && !getenv("NOSPLIT"), &split_pass, false);
   add(&passes, true, &form_chains_pass, !blocks);
   add(&passes, blocks, &cache_block_pass, false);
+  add(&passes, blocks && !getenv("NOTILE"), &tile_planes_pass, false);
   add(&passes, true, &assign_storage_pass, false);
   if (!run_pipeline(module, text_string(&passes), true)) return false;
   refuse_unheard_hints(module);

@@ -1,0 +1,65 @@
+#include "analysis/planes.h"
+
+#include "analysis/contraction.h"
+
+int plane_count(MlirValue field) {
+  const site where = site_of(field);
+  if (!where.space || where.faces || !ir_definer(field).ptr) return 0;
+  const dg_reference *hex = find_space(ir_definer(field), where.space)->references[DG_HEX];
+  return hex ? hex->factors[2].volume.points.rows : 0;
+}
+
+op_list plane_run_of(MlirOperation step) {
+  op_list run = {0};
+  if (plane_run_number(step) < 0) PUSH(run, step);
+  if (run.count) return run;
+  EACH_OP (op, mlirOperationGetBlock(step))
+    if (plane_run_number(op) == plane_run_number(step)) PUSH(run, op);
+  return run;
+}
+
+static bool touches(const line_pass *pass, MlirOperation apply, MlirValue field) {
+  EACH (port, pass->sources)
+    if (port->buffer >= 0 && mlirValueEqual(ir_operand(apply, port->buffer), field)) return true;
+  return mlirValueEqual(ir_result(apply, 0), field);
+}
+
+bool is_planar_use(MlirOperation step, MlirValue field) {
+  if (kind_of(step) == OP_MAP) {
+    const reading_list readings = readings_by(step);
+    EACH (each, readings)
+      if (mlirValueEqual(each->value, field) && each->through != OP_OTHER) return false;
+    return true;
+  }
+  if (kind_of(step) != OP_APPLY) return false;
+  const contraction plan = plan_contraction(step, DG_HEX);
+  EACH (pass, plan.passes)
+    if (!pass->planes && touches(pass, step, field)) return false;
+  return true;
+}
+
+bool has_planar_pass(MlirOperation apply, MlirValue field) {
+  const contraction plan = plan_contraction(apply, DG_HEX);
+  EACH (pass, plan.passes)
+    if (pass->planes && touches(pass, apply, field)) return true;
+  return false;
+}
+
+bool is_one_plane(MlirValue value) {
+  const MlirOperation writer = ir_definer(value);
+  if (!plane_count(value) || plane_run_number(writer) < 0 || !is_planar_use(writer, value)) return false;
+  EACH_USE (use, value) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    if (plane_run_number(user) != plane_run_number(writer) || !is_planar_use(user, value)) return false;
+  }
+  return true;
+}
+
+int64_t scratch_reals_of(MlirValue value) {
+  if (!is_one_plane(value)) return reals_per_item(value);
+  const MlirOperation writer = ir_definer(value);
+  int most = 0;
+  DG_EACH_SHAPE (shape, find_space(writer, site_of(value).space)->shapes)
+    most = DG_MAX(most, point_count(writer, site_of(value), shape) / (shape == DG_HEX ? plane_count(value) : 1));
+  return (int64_t)most * components_of(value);
+}

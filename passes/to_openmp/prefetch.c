@@ -1,0 +1,45 @@
+// Prefetching, from the list that libdg has made for the sweep (dg_sweep). The place in it is kept at the start of the
+// thread's scratch, so that every step can carry on where the last left off.
+#include "to_openmp/step.h"
+
+enum { NEXT = 0, END = 8, CACHE_LINE = 64 };
+
+// What the last task has not fetched for this one, it is too late to fetch.
+void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch) {
+  const MlirValue chunks = emit_load_integer(e, sweep, offsetof(dg_sweep, chunks));
+  const MlirValue first =
+      emit_add(e, chunks, emit_scaled(e, emit_load_integer(e, task, offsetof(dg_task, next_chunk)), sizeof(uint64_t)));
+  const MlirValue end =
+      emit_add(e, chunks, emit_scaled(e, emit_load_integer(e, task, offsetof(dg_task, end_chunk)), sizeof(uint64_t)));
+  emit_store(e, emit(e, "arith.maxui", VALUES(emit_load_integer(e, scratch, NEXT), first), integer_type()), scratch,
+             NEXT);
+  emit_store(e, end, scratch, END);
+}
+
+void emit_prefetch_start(emitter *e, MlirValue scratch) { emit_store(e, emit_integer(e, 0), scratch, NEXT); }
+
+static void emit_chunk(step *s) {
+  emitter *e = s->e;
+  const MlirValue next = emit_load_integer(e, s->scratch, NEXT);
+  begin_if(e, emit_compare(e, IS_LESS, next, emit_load_integer(e, s->scratch, END)), (type_list){0});
+  emit_store(e, emit_add(e, next, emit_integer(e, sizeof(uint64_t))), s->scratch, NEXT);
+  const MlirValue chunk = emit_load_integer(e, emit(e, "llvm.inttoptr", VALUES(next), pointer_type()), 0);
+  const MlirValue index =
+      emit(e, "arith.andi", VALUES(chunk, emit_integer(e, (1 << DG_CHUNK_BASE_BITS) - 1)), integer_type());
+  const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), integer_type());
+  const MlirValue start =
+      emit_advance(e, emit_load_pointer(e, emit_advance(e, s->frame, index, sizeof(void *)), 0), offset, 1);
+  for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE)
+    ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, start, line)),
+                               .attributes = {{"rw", ir_attribute("0 : i32")},
+                                              {"hint", ir_attribute("2 : i32")},
+                                              {"cache", ir_attribute("1 : i32")}}});
+  end_plain_region(e);
+}
+
+#include <stdlib.h>
+void emit_prefetches(step *s, double work) {
+  const double WORK_PER_CHUNK = getenv("WPC") ? atof(getenv("WPC")) : 60;
+  if (!chain_prefetches(parent_of(s->op))) return;
+  for (int k = 0; k < DG_MIN(work / WORK_PER_CHUNK - 0.5, 8); k++) emit_chunk(s);
+}

@@ -1,0 +1,91 @@
+// Blocks for the first cache within a hex. A map runs one plane at a time, together with the derivatives and traces
+// along that plane which feed it or read it, so that what passes between them is only ever one plane large.
+#include "analysis/planes.h"
+#include "passes.h"
+#include "target.h"
+
+static bool is_free_apply(MlirOperation op, MlirOperation map) {
+  return kind_of(op) == OP_APPLY && plane_run_number(op) < 0 && mlirOperationEqual(parent_of(op), parent_of(map));
+}
+
+static op_list planar_feeders(MlirOperation map) {
+  const value_list inputs = ir_operands(map);
+  op_list feeders = {0};
+  EACH (input, inputs) {
+    const MlirOperation apply = ir_definer(*input);
+    if (is_free_apply(apply, map) && plane_count(*input) && ir_users(*input).count == 1 && is_planar_use(apply, *input))
+      PUSH(feeders, apply);
+  }
+  return feeders;
+}
+
+static bool is_ready_by(MlirValue value, MlirOperation map) {
+  const MlirOperation writer = ir_definer(value);
+  return !writer.ptr || !mlirOperationEqual(parent_of(writer), parent_of(map)) ||
+         !mlirOperationIsBeforeInBlock(map, writer);
+}
+
+static op_list planar_readers(MlirOperation map) {
+  op_list readers = {0};
+  EACH_OP (apply, mlirOperationGetBlock(map)) {
+    if (!is_free_apply(apply, map)) continue;
+    const value_list inputs = ir_operands(apply);
+    bool reads_map = false, is_ready = true;
+    EACH (input, inputs) {
+      reads_map |= mlirOperationEqual(ir_definer(*input), map) && has_planar_pass(apply, *input);
+      is_ready &= is_ready_by(*input, map);
+    }
+    if (reads_map && is_ready) PUSH(readers, apply);
+  }
+  return readers;
+}
+
+// Moving or interleaving steps could let one overwrite an argument that another has yet to read.
+static bool updates_argument(MlirOperation kernel, op_list steps) {
+  const parameter_list parameters = kernel_parameters(kernel);
+  EACH (each, parameters)
+    EACH (step, steps)
+      if (each->mode == MODE_INOUT && mlirOperationEqual(ir_definer(inside_chain(each->final)), *step)) return true;
+  return false;
+}
+
+static bool overflows_cache(MlirOperation map) {
+  const target machine = target_of(map);
+  const reading_list readings = readings_by(map);
+  int64_t reals = 0;
+  EACH (each, readings) reals += reals_per_item(each->value);
+  for (int r = 0; r < mlirOperationGetNumResults(map); r++) reals += reals_per_item(ir_result(map, r));
+  return 2 * reals * vector_bytes(&machine) > machine.l1_bytes;
+}
+
+static void try_tiling(MlirOperation kernel, MlirOperation map, int number) {
+  const op_list feeders = planar_feeders(map), readers = planar_readers(map);
+  op_list run = feeders;
+  PUSH(run, map);
+  EACH (reader, readers) PUSH(run, *reader);
+  if (run.count == 1 || updates_argument(kernel, run)) return;
+  for (MlirOperation between = run.items[0]; feeders.count && !mlirOperationEqual(between, map);
+       between = mlirOperationGetNextInBlock(between))
+    if (updates_argument(kernel, (op_list){&between, 1})) return;
+
+  EACH (feeder, feeders) mlirOperationMoveBefore(*feeder, map);
+  for (int64_t r = readers.count - 1; r >= 0; r--) mlirOperationMoveAfter(readers.items[r], map);
+  EACH (step, run) set_plane_run_number(*step, number);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_chains(kernel, tile_planes_pass.name)) return false;
+  const op_list chains = chains_of(kernel);
+  int number = 0;
+  EACH (chain, chains) {
+    const op_list steps = steps_of(ir_body(*chain));
+    EACH (step, steps)
+      if (kind_of(*step) == OP_MAP && plane_count(ir_result(*step, 0)) > 1 && overflows_cache(*step))
+        try_tiling(kernel, *step, number++);
+  }
+  return true;
+}
+
+const pass tile_planes_pass = {"dg-tile-planes", "Run maps and in-plane operators on a hex plane by plane",
+                               .run_on_kernel = run};
