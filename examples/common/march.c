@@ -62,7 +62,7 @@ bool next_step(march *run, double spectral_radius) {
   run->dt = run->chosen.cfl * stable_reach / spectral_radius;
   // A step that is too small to advance the time is a blow-up that has not yet overflowed.
   if (!(run->time + run->dt > run->time))
-    fail("the solution is NaN or unphysical at t = %g, after %" PRId64 " steps; try a lower --cfl or a finer mesh",
+    fail("the solution is NaN or unphysical at t = %g, after step %" PRId64 "; try a lower --cfl or a finer mesh",
          run->time, run->steps);
   if (run->steps) show_progress(run);
   if (run->series && run->time == frame_time(run)) {

@@ -6,8 +6,8 @@
 #include "ring.h"
 #include "shedding.h"
 
-static const options defaults = {"Flow past a cylinder in the Navier-Stokes equations", .cells = 20, .end = 50,
-                                 .picture = "cylinder.png"};
+static const options defaults = {"Flow past a cylinder in the Navier-Stokes equations", .cells = 22, .end = 45,
+                                 .cfl = 1.3, .picture = "cylinder.png"};
 
 enum { STEPS_PER_SAMPLE = 10 };
 
@@ -34,7 +34,7 @@ static void sample(cylinder_plan *plan, const dg_field *u, double time, shedding
 }
 
 static void draw(cylinder_plan *plan, const dg_field *u, const char *path) {
-  const view wake = {"vorticity", 2, DIVERGING, .limit = 2.5, .left = -2, .right = 16, .bottom = -3.6, .top = 3.6};
+  const view wake = {"vorticity", 2, DIVERGING, .limit = 2.5, .left = -2, .right = 12, .bottom = -2.8, .top = 2.8};
   dg_field *spin;
   check(dg_field_create(cylinder_space_Picture(plan), 1, &spin));
   check(cylinder_draw(plan, u, spin));

@@ -13,8 +13,9 @@ static const double inner_radius = 0.5, outer_radius = 20;
 static const int quad_nodes[QUAD_NODES][2] = {{0, 0}, {2, 0}, {2, 2}, {0, 2}, {1, 0}, {2, 1}, {1, 2}, {0, 1}, {1, 1}};
 static const int line_nodes[LINE_NODES] = {0, 2, 1};
 
+// The ring closes: the last spoke is the first.
 static int64_t node_at(int cells, int outwards, int round) {
-  return (int64_t)outwards * 2 * cells + round % (2 * cells);
+  return (int64_t)outwards * 2 * cells + (round == 2 * cells ? 0 : round);
 }
 
 // Both coordinates go from 0 to 1. Cells grow outwards, and the spokes crowd towards the wake as they go.

@@ -7,7 +7,7 @@
 #include "picture.h"
 #include "taylor_green.h"
 
-static const options defaults = {"Taylor-Green vortex in the Navier-Stokes equations", .cells = 10, .end = 4,
+static const options defaults = {"Taylor-Green vortex in the Navier-Stokes equations", .cells = 12, .end = 2,
                                  .picture = "taylor_green.png"};
 
 static dg_mesh *make_mesh(options chosen) {

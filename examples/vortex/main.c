@@ -24,11 +24,11 @@ static double stiffness(vortex_plan *plan, const dg_field *u) {
 }
 
 static void draw(vortex_plan *plan, const dg_field *u, const char *path) {
-  dg_field *density;
-  check(dg_field_create(vortex_space_Picture(plan), 1, &density));
-  check(vortex_draw(plan, u, density));
-  write_picture(path, vortex_space_Picture(plan), density, (view){"density", .dim = 2});
-  dg_field_destroy(density);
+  dg_field *swirl;
+  check(dg_field_create(vortex_space_Picture(plan), 1, &swirl));
+  check(vortex_draw(plan, u, swirl));
+  write_picture(path, vortex_space_Picture(plan), swirl, (view){"the speed of the swirl", .dim = 2});
+  dg_field_destroy(swirl);
 }
 
 int main(int argc, char **argv) {

@@ -1,0 +1,67 @@
+"""Writes BUILD/lint/compile_commands.json for clang-tidy: compile_commands.py BUILD SOURCE...
+
+CMake knows how most sources are compiled. The tests and the benchmark compile theirs as they run, against headers that
+dgc generates, so those get a command here.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TESTS = ROOT / "test"
+INCLUDE_FOLDERS = [TESTS, ROOT / "runtime", ROOT / "runtime/include"]
+
+
+def generated_includes(source: Path) -> list[str]:
+    names = re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)
+    return [name for name in names if not any((f / name).exists() for f in [source.parent, *INCLUDE_FOLDERS])]
+
+
+def tests_that_use(source: Path) -> list[Path]:
+    """The file itself, those that name it, and then the others in its part of the suite, which may compute its name."""
+    tests = sorted(path for path in (TESTS / source.relative_to(TESTS).parts[0]).rglob("*") if path.is_file())
+    name = re.compile(rb"\b" + re.escape(source.name.encode()) + rb"\b")
+    return sorted(tests, key=lambda test: (test != source, not name.search(test.read_bytes())))
+
+
+def folder_of_test_header(source: Path, name: str, build: Path) -> Path:
+    for test in tests_that_use(source):
+        output = build / test.parent.relative_to(ROOT) / "Output"
+        if headers := sorted(output.glob(f"{test.name}.tmp*/**/{name}")):
+            return headers[0].parent
+    sys.exit(f"{source.relative_to(ROOT)} includes {name}, which no test has generated: run tools/check first")
+
+
+def folder_of_benchmark_header(name: str, build: Path) -> Path:
+    module = (build / "lint" / name).with_suffix(".o")
+    subprocess.run([build / "bin/dgc", TESTS / "programs/euler.dg", "-D", "P=1", "-o", module], check=True)
+    return module.parent
+
+
+def command_for(source: Path, build: Path) -> dict[str, object]:
+    is_test = source.is_relative_to(TESTS)
+    if source.suffix != ".c" or not (is_test or source.is_relative_to(ROOT / "tools/benchmark")):
+        sys.exit(f"{source.relative_to(ROOT)} is not part of the build")
+    generated = [
+        folder_of_test_header(source, name, build) if is_test else folder_of_benchmark_header(name, build)
+        for name in generated_includes(source)
+    ]
+    flags = ["-std=c17", "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
+    return {"directory": str(ROOT), "file": str(source), "arguments": ["clang", *flags, "-c", str(source)]}
+
+
+def main() -> None:
+    build, *sources = (Path(argument).resolve() for argument in sys.argv[1:])
+    (build / "lint").mkdir(exist_ok=True)
+    known = {
+        Path(entry["file"]).resolve(): entry for entry in json.loads((build / "compile_commands.json").read_text())
+    }
+    commands = [known.get(source) or command_for(source, build) for source in sources]
+    (build / "lint/compile_commands.json").write_text(json.dumps(commands, indent=1))
+
+
+if __name__ == "__main__":
+    main()
