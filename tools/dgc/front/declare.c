@@ -87,13 +87,6 @@ static space *declare_space_symbol(const declaring *d, space_kind kind, const sp
   return declared;
 }
 
-static bool is_shape_name(const char *name) {
-  DG_EACH_SHAPE(shape, ~0U) {
-    if (strcmp(name, dg_shapes[shape].name) == 0) return true;
-  }
-  return false;
-}
-
 static void declare_mesh(const declaring *d) {
   program *whole = d->whole;
   whole->last_mesh = (mesh_in_progress){.is_declared = true};
@@ -105,8 +98,6 @@ static void declare_mesh(const declaring *d) {
   const builder at = at_module_end(whole, d->node->declared.at);
   whole->last_mesh.op = build_mesh(&at, mesh->name, shapes);
   whole->last_mesh.space = mesh;
-  if (d->node->value->kind == EXPRESSION_NAME && !is_shape_name(d->node->value->name))
-    mesh_set_shapes_const(whole->last_mesh.op, d->node->value->name);
   const expression *value = d->node->value;
   const binding *source = value->kind == EXPRESSION_NAME ? find_binding(d->names, value->name) : NULL;
   if (source && source->kind == BINDING_CONST) mesh_set_shapes_const(whole->last_mesh.op, value->name);
