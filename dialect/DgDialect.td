@@ -56,7 +56,8 @@ def Dg_Storage : AttrDef<Dg_Dialect, "Storage"> {
   let summary = "where a value lives";
   let description = [{
         param n     in the kernel's n-th argument
-        scratch n   in a thread's scratch, n values per item from its start
+        scratch n   in a block's scratch, which on a GPU is shared memory, n values per item from its start
+        register 0  in the registers of the GPU thread that has the point
         pool n      in recycled slots, from one chain of a sweep to a later one
         memory n    in the n-th whole temporary field
         uniform n   in the call's table of reals, from the n-th on

@@ -1,5 +1,5 @@
-// The ops inside a kernel. Any of them may carry `names`, the user's names for its results; their `storage`; a
-// `placement` from a schedule, "stored" or "recomputed"; and `planes`, which numbers a run that goes plane by plane.
+// The ops inside a kernel. Any of them may carry these attributes, which ops.h describes: `names`, the user's names for
+// its results; their `storage` and `placement`; and its run of `planes` or its `phase`.
 #ifndef DG_OPS_TD
 #define DG_OPS_TD
 
@@ -121,14 +121,16 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
   let description = [{
     Only what a chain yields outlives it. It runs on `block` items at a time. A `lagged` chain is part of the previous
     chain's sweep: it takes a block as soon as the block's neighbours are ready, while their values are still in cache.
-    With `prefetch` it fetches, as it works, what the next blocks will need. A chain with no `domain` computes uniform values.
+    With `prefetch` it fetches, as it works, what the next blocks will need. On a GPU it is one launch,
+    with `threads` to a block. A chain with no `domain` computes uniform values.
   }];
   let arguments = (ins OptionalAttr<FlatSymbolRefAttr>:$domain, OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$block,
-                       UnitAttr:$lagged, UnitAttr:$prefetch);
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$threads, UnitAttr:$lagged,
+                       UnitAttr:$prefetch);
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$work);
   let assemblyFormat = [{
-    (`over` $domain^)? (`block` $block^)? (`lagged` $lagged^)? (`prefetch` $prefetch^)?
+    (`over` $domain^)? (`block` $block^)? (`threads` $threads^)? (`lagged` $lagged^)? (`prefetch` $prefetch^)?
     (`->` type($outputs)^)? $work attr-dict
   }];
   let hasRegionVerifier = 1;

@@ -90,11 +90,25 @@ string_list kernel_notes(MlirOperation kernel);
 // Hints ---------------------------------------------------------------------------------------------------------------
 
 typedef enum {
-  HINT_BLOCK,           // number: items per block
-  HINT_GRADIENT_FUSION, // number: 0 or 1
-  HINT_STORE,           // subject: a value's name, or METRICS_SUBJECT
-  HINT_RECOMPUTE        // the same
+  // These have a number.
+  HINT_BLOCK,           // of items
+  HINT_GRADIENT_FUSION, // 0 or 1
+  HINT_THREADS_PER_ELEMENT,
+  // These have a subject: a value's name, or METRICS_SUBJECT.
+  HINT_STORE,
+  HINT_RECOMPUTE,
+  HINT_REGISTERS,
+  HINT_SHARED,
+  HINT_GLOBAL,
+  HINT_TOPIC_COUNT
 } hint_topic;
+
+extern const char *const hint_topics[HINT_TOPIC_COUNT];
+
+static inline bool has_subject(hint_topic topic) { return topic >= HINT_STORE; }
+static inline bool is_for_gpus(hint_topic topic) {
+  return topic == HINT_THREADS_PER_ELEMENT || topic >= HINT_REGISTERS;
+}
 
 #define METRICS_SUBJECT "metrics"
 

@@ -5,10 +5,14 @@
 static const char *const modes[] = {
     [MODE_VALUE] = "value", [MODE_IN] = "in", [MODE_OUT] = "out", [MODE_INOUT] = "inout"};
 
-static const char *const topics[] = {[HINT_BLOCK] = "block",
-                                     [HINT_GRADIENT_FUSION] = "gradient_fusion",
-                                     [HINT_STORE] = "store",
-                                     [HINT_RECOMPUTE] = "recompute"};
+const char *const hint_topics[HINT_TOPIC_COUNT] = {[HINT_BLOCK] = "block",
+                                                   [HINT_GRADIENT_FUSION] = "gradient_fusion",
+                                                   [HINT_THREADS_PER_ELEMENT] = "threads_per_element",
+                                                   [HINT_STORE] = "store",
+                                                   [HINT_RECOMPUTE] = "recompute",
+                                                   [HINT_REGISTERS] = "registers",
+                                                   [HINT_SHARED] = "shared",
+                                                   [HINT_GLOBAL] = "global"};
 
 MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters) {
   string_list mode_words = {0}, names = {0};
@@ -57,10 +61,10 @@ void kernel_note(MlirOperation kernel, const char *pattern, ...) {
 }
 
 void build_hint(const builder *at, const char *kernel, hint wish) {
-  const bool names_value = wish.topic == HINT_STORE || wish.topic == HINT_RECOMPUTE;
+  const bool names_value = has_subject(wish.topic);
   ir_build(at, (op_spec){op_name(OP_HINT),
                          .attributes = {{"kernel", ir_symbol(kernel)},
-                                        {"topic", ir_string(topics[wish.topic])},
+                                        {"topic", ir_string(hint_topics[wish.topic])},
                                         names_value ? (named_attribute){"subject", ir_string(wish.subject)}
                                                     : (named_attribute){"number", ir_integer(wish.number)}}});
 }
@@ -70,7 +74,7 @@ hint_list kernel_hints(MlirOperation kernel) {
   EACH_OP (op, mlirOperationGetBlock(kernel)) {
     if (kind_of(op) != OP_HINT || ir_as_string(ir_get(op, "kernel")) != symbol_name(kernel)) continue;
     const MlirAttribute met = ir_get(op, "met");
-    PUSH(hints, (hint){op, find_word(ir_as_string(ir_get(op, "topic")), topics, DG_COUNT(topics)),
+    PUSH(hints, (hint){op, find_word(ir_as_string(ir_get(op, "topic")), hint_topics, DG_COUNT(hint_topics)),
                        ir_as_string(ir_get(op, "subject")), ir_as_integer(ir_get(op, "number"), 0), met.ptr,
                        met.ptr && mlirBoolAttrGetValue(met)});
   }
@@ -85,9 +89,10 @@ const hint *find_hint(MlirOperation kernel, hint_topic topic) {
 }
 
 const char *hint_spelling(const hint *wish) {
-  if (wish->subject) return format("%s %s", topics[wish->topic], wish->subject);
-  if (wish->topic == HINT_GRADIENT_FUSION) return format("%s = %s", topics[wish->topic], wish->number ? "on" : "off");
-  return format("%s = %lld", topics[wish->topic], (long long)wish->number);
+  if (wish->subject) return format("%s %s", hint_topics[wish->topic], wish->subject);
+  if (wish->topic == HINT_GRADIENT_FUSION)
+    return format("%s = %s", hint_topics[wish->topic], wish->number ? "on" : "off");
+  return format("%s = %lld", hint_topics[wish->topic], (long long)wish->number);
 }
 
 void hint_meet(const hint *wish) { ir_set(wish->op, "met", mlirBoolAttrGet(ir_context(), true)); }

@@ -28,11 +28,9 @@ static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
 
 static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
 
-static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",
-                                            [STORAGE_SCRATCH] = "scratch",
-                                            [STORAGE_POOL] = "pool",
-                                            [STORAGE_MEMORY] = "memory",
-                                            [STORAGE_UNIFORM] = "uniform"};
+static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",     [STORAGE_SCRATCH] = "scratch",
+                                            [STORAGE_POOL] = "pool",       [STORAGE_MEMORY] = "memory",
+                                            [STORAGE_UNIFORM] = "uniform", [STORAGE_REGISTER] = "register"};
 
 op_kind kind_of(MlirOperation op) {
   const int kind = op.ptr ? find_word(ir_name(op), op_names, OP_KIND_COUNT) : -1;
@@ -101,7 +99,10 @@ string_list matrices_of(MlirOperation matrix_sum) { return ir_as_strings(ir_get(
 bool map_is_owned(MlirOperation map) { return attribute_of(map, OP_MAP, "owned").ptr; }
 void map_set_owned(MlirOperation map, bool owned) { ir_set(map, "owned", ir_flag(owned)); }
 
-static const char *const placements[] = {[PLACE_STORED] = "stored", [PLACE_RECOMPUTED] = "recomputed"};
+static const char *const placements[] = {[PLACE_STORED] = "stored",
+                                         [PLACE_RECOMPUTED] = "recomputed",
+                                         [PLACE_SHARED] = "shared",
+                                         [PLACE_IN_MEMORY] = "in_memory"};
 
 placement placement_of(MlirOperation op) {
   const char *word = ir_as_string(ir_get(op, "placement"));
@@ -112,6 +113,9 @@ void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement",
 
 int plane_run_number(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "planes"), -1); }
 void set_plane_run_number(MlirOperation op, int number) { ir_set(op, "planes", ir_integer(number)); }
+
+int phase_of(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "phase"), -1); }
+void set_phase(MlirOperation op, int phase) { ir_set(op, "phase", ir_integer(phase)); }
 
 MlirOperation build_chain(const builder *at, const char *domain, type_list results) {
   const MlirOperation chain = ir_build(at, (op_spec){op_names[OP_CHAIN], .results = results,
@@ -124,6 +128,8 @@ const char *chain_domain(MlirOperation chain) { return ir_as_string(attribute_of
 int chain_block(MlirOperation chain) { return (int)ir_as_integer(attribute_of(chain, OP_CHAIN, "block"), 0); }
 bool chain_is_lagged(MlirOperation chain) { return attribute_of(chain, OP_CHAIN, "lagged").ptr; }
 
+int chain_threads(MlirOperation chain) { return (int)ir_as_integer(attribute_of(chain, OP_CHAIN, "threads"), 0); }
+void chain_set_threads(MlirOperation chain, int threads) { ir_set(chain, "threads", ir_integer(threads)); }
 bool chain_prefetches(MlirOperation chain) { return attribute_of(chain, OP_CHAIN, "prefetch").ptr; }
 
 void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefetches) {

@@ -71,8 +71,16 @@ string_list matrices_of(MlirOperation matrix_sum);
 bool map_is_owned(MlirOperation map);
 void map_set_owned(MlirOperation map, bool owned);
 
-// What a schedule has asked for an op's results: to be computed once, early, and kept; or never to be carried.
-typedef enum { PLACE_FREELY, PLACE_STORED, PLACE_RECOMPUTED } placement;
+// What a schedule or a pass wants for an op's results.
+typedef enum {
+  PLACE_FREELY,
+  PLACE_STORED,     // computed once, early, and kept
+  PLACE_RECOMPUTED, // never carried to a later chain
+  PLACE_SHARED,     // in a GPU's shared memory
+  PLACE_IN_MEMORY   // written whole, for a later chain to read
+} placement;
+
+static inline bool is_kept_apart(placement wanted) { return wanted != PLACE_FREELY && wanted != PLACE_RECOMPUTED; }
 
 placement placement_of(MlirOperation op);
 void set_placement(MlirOperation op, placement wanted);
@@ -81,11 +89,17 @@ void set_placement(MlirOperation op, placement wanted);
 int plane_run_number(MlirOperation op);
 void set_plane_run_number(MlirOperation op, int number);
 
+// On a GPU: which phase of its chain a step is in, or -1. A thread keeps its point through a phase.
+int phase_of(MlirOperation op);
+void set_phase(MlirOperation op, int phase);
+
 // The body is empty. `domain` is NULL for uniform work.
 MlirOperation build_chain(const builder *at, const char *domain, type_list results);
 const char *chain_domain(MlirOperation chain);
 int chain_block(MlirOperation chain); // 0 until it is blocked
 bool chain_is_lagged(MlirOperation chain);
+int chain_threads(MlirOperation chain); // per block of a GPU; 0 until its launch is shaped
+void chain_set_threads(MlirOperation chain, int threads);
 bool chain_prefetches(MlirOperation chain);
 void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefetches);
 
@@ -102,7 +116,8 @@ typedef enum {
   STORAGE_SCRATCH,
   STORAGE_POOL,
   STORAGE_MEMORY,
-  STORAGE_UNIFORM
+  STORAGE_UNIFORM,
+  STORAGE_REGISTER
 } storage_kind;
 
 typedef struct {

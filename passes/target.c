@@ -1,6 +1,35 @@
 #include "target.h"
 
+#include <string.h>
+
 #include "declarations.h"
+
+static const gpu_model gpus[] = {{"sm_80", 2048, 32, 164 << 10}, {"sm_86", 1536, 16, 100 << 10},
+                                 {"sm_87", 1536, 16, 164 << 10}, {"sm_89", 1536, 24, 100 << 10},
+                                 {"sm_90", 2048, 32, 228 << 10}, {"sm_100", 2048, 32, 228 << 10},
+                                 {"sm_120", 1536, 24, 100 << 10}};
+
+const gpu_model *find_gpu(const char *name) {
+  for (int i = 0; i < DG_COUNT(gpus); i++)
+    if (strcmp(name, gpus[i].name) == 0) return &gpus[i];
+  return NULL;
+}
+
+string_list known_gpus(void) {
+  string_list names = {0};
+  for (int i = 0; i < DG_COUNT(gpus); i++) PUSH(names, gpus[i].name);
+  return names;
+}
+
+// Registers go to warps in units of 256, from four banks. Shared memory goes in units of 128 bytes, after 1 KiB.
+double occupancy_of(const gpu_model *gpu, int threads, int registers, int64_t shared_bytes) {
+  const int64_t warps = dg_ceil_div(threads, WARP),
+                registers_of_warp = dg_ceil_div((int64_t)DG_MAX(registers, 1) * WARP, 256) * 256;
+  int64_t blocks = DG_MIN(gpu->resident_blocks, gpu->resident_threads / WARP / warps);
+  blocks = DG_MIN(blocks, REGISTERS_IN_A_MULTIPROCESSOR / 4 / registers_of_warp * 4 / warps);
+  blocks = DG_MIN(blocks, gpu->shared_bytes / (dg_ceil_div(shared_bytes, 128) * 128 + 1024));
+  return (double)(blocks * warps * WARP) / gpu->resident_threads;
+}
 
 static MlirAttribute entry(MlirAttribute dictionary, const char *name) {
   if (!dictionary.ptr || !mlirAttributeIsADictionary(dictionary)) return (MlirAttribute){0};
@@ -18,12 +47,14 @@ static int number(MlirAttribute dictionary, const char *name, int otherwise) {
 
 target target_of(MlirOperation inside) {
   const MlirAttribute given = ir_get(find_module(inside), "dg.target");
-  return (target){.prefix = word(given, "prefix", "module"),
+  const gpu_model *gpu = find_gpu(word(given, "gpu", ""));
+  return (target){.gpu = gpu,
+                  .prefix = word(given, "prefix", "module"),
                   .architecture = word(given, "architecture", "x86_64"),
                   .features = word(given, "features", "avx avx2 fma"),
                   .real_bytes = number(given, "real_bytes", 8),
-                  .lanes = number(given, "lanes", 4),
-                  .registers = number(given, "registers", 16),
+                  .lanes = number(given, "lanes", gpu ? 1 : 4),
+                  .registers = number(given, "registers", gpu ? MOST_REGISTERS_IN_A_THREAD : 16),
                   .l1_bytes = number(given, "l1_bytes", 32 << 10),
                   .l2_bytes = number(given, "l2_bytes", 256 << 10)};
 }
@@ -33,10 +64,14 @@ static MlirNamedAttribute named(const char *name, MlirAttribute value) {
 }
 
 void set_target(MlirOperation module, const target *machine) {
-  const MlirNamedAttribute entries[] = {
-      named("prefix", ir_string(machine->prefix)),      named("architecture", ir_string(machine->architecture)),
-      named("features", ir_string(machine->features)),  named("real_bytes", ir_integer(machine->real_bytes)),
-      named("lanes", ir_integer(machine->lanes)),       named("registers", ir_integer(machine->registers)),
-      named("l1_bytes", ir_integer(machine->l1_bytes)), named("l2_bytes", ir_integer(machine->l2_bytes))};
+  const MlirNamedAttribute entries[] = {named("prefix", ir_string(machine->prefix)),
+                                        named("architecture", ir_string(machine->architecture)),
+                                        named("gpu", ir_string(machine->gpu ? machine->gpu->name : "")),
+                                        named("features", ir_string(machine->features)),
+                                        named("real_bytes", ir_integer(machine->real_bytes)),
+                                        named("lanes", ir_integer(machine->lanes)),
+                                        named("registers", ir_integer(machine->registers)),
+                                        named("l1_bytes", ir_integer(machine->l1_bytes)),
+                                        named("l2_bytes", ir_integer(machine->l2_bytes))};
   ir_set(module, "dg.target", mlirDictionaryAttrGet(ir_context(), DG_COUNT(entries), entries));
 }

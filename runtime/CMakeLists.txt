@@ -4,6 +4,7 @@ add_library(dg STATIC
   element/triangle_rules.c)
 target_include_directories(dg PUBLIC include PRIVATE .)
 target_link_libraries(dg PUBLIC OpenMP::OpenMP_C m)
+add_subdirectory(cuda)
 add_subdirectory(mesh)
 add_subdirectory(plan)
 add_subdirectory(output)

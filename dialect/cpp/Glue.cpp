@@ -12,7 +12,8 @@ using namespace dg;
 void glue_register_dialects(MlirDialectRegistry registry) {
   unwrap(registry)->insert<DgDialect>();
   unwrap(registry)->addExtension(+[](MLIRContext *context, DgDialect *) {
-    for (const char *name : {"arith", "math", "scf", "vector", "omp", "llvm"}) context->getOrLoadDialect(name);
+    for (const char *name : {"arith", "math", "scf", "vector", "omp", "llvm", "gpu", "nvvm"})
+      context->getOrLoadDialect(name);
   });
   registerAllDialects(*unwrap(registry));
   registerAllExtensions(*unwrap(registry));

@@ -121,8 +121,8 @@ LogicalResult KronAttr::verify(ErrorFn emitError, StringAttr shape, int64_t row,
 }
 
 LogicalResult StorageAttr::verify(ErrorFn emitError, StringAttr kind, int64_t index) {
-  if (index < 0 || !llvm::is_contained({"param", "scratch", "pool", "memory", "uniform"}, kind.getValue()))
-    return emitError() << "expects param, scratch, pool, memory or uniform, and an index from zero";
+  if (index < 0 || !llvm::is_contained({"param", "scratch", "pool", "memory", "uniform", "register"}, kind.getValue()))
+    return emitError() << "expects param, scratch, pool, memory, uniform or register, and an index from zero";
   return success();
 }
 
@@ -169,7 +169,7 @@ LogicalResult KernelOp::verifyRegions() {
 LogicalResult HintOp::verify() {
   if (!isa_and_nonnull<KernelOp>(lookUp(*this, getKernel())))
     return emitOpError("expects a kernel, not ") << getKernelAttr();
-  const bool namesValue = getTopic() == "store" || getTopic() == "recompute";
+  const bool namesValue = !llvm::is_contained({"block", "gradient_fusion", "threads_per_element"}, getTopic());
   if (namesValue != getSubject().has_value() || namesValue == getNumber().has_value())
     return emitOpError("expects ") << (namesValue ? "a subject" : "a number") << " after " << getTopic();
   return success();

@@ -79,8 +79,9 @@ int64_t reals_per_item(MlirValue value) {
   return site_of(value).space ? (int64_t)most_points(owner_of(value), site_of(value)) * components_of(value) : 0;
 }
 
-const char *describe_place(MlirOperation op) {
-  const MlirLocation location = mlirOperationGetLocation(op);
+const char *describe_place(MlirOperation op) { return describe_location(mlirOperationGetLocation(op)); }
+
+const char *describe_location(MlirLocation location) {
   if (!mlirLocationIsAFileLineColRange(location)) return "an unknown place";
   const char *path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)).data;
   const char *slash = strrchr(path, '/');

@@ -30,6 +30,7 @@ int64_t reals_per_item(MlirValue value);
 
 // The user's name for a value, or words that tell where it comes from.
 const char *describe_value(MlirValue value);
+const char *describe_location(MlirLocation location);
 const char *describe_place(MlirOperation op); // file:line
 
 // For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.

@@ -25,7 +25,8 @@ static dependence_list find_needs(const staging *staged, MlirOperation step) {
   const reading_list readings = readings_by(step);
   EACH (each, readings) {
     const MlirOperation writer = ir_definer(each->value);
-    const bool must_wait = writer.ptr && (is_exchange(each->through) || is_global_reduction(writer));
+    const bool must_wait = writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) ||
+                                          placement_of(writer) == PLACE_IN_MEMORY);
     PUSH(needs, (dependence){step_index(staged, writer), must_wait, each->value});
   }
   return needs;

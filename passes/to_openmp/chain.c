@@ -13,7 +13,7 @@ static const char *emit_step(step s, int number) {
                             dg_shapes[s.shape].name, s.part == ONE_PLANE ? ".plane" : "");
   e->at.location = mlirOperationGetLocation(s.op);
   const value_list given =
-      begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), integer_type()), VOID, INTERNAL);
+      begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), e->integer), VOID, INTERNAL);
   s.frame = given.items[0], s.task = given.items[1], s.scratch = given.items[2], s.plane = given.items[3];
   s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
   (kind_of(s.op) == OP_MAP ? emit_map : kind_of(s.op) == OP_APPLY ? emit_apply : emit_reduce)(&s);

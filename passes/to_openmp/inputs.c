@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-static dg_slot_info geometry_slot(step *s, MlirOperation geometry) {
-  static const dg_geometry_kind kinds[] = {[GEOMETRY_COORDS] = DG_COORDS,
-                                           [GEOMETRY_METRIC] = DG_METRIC,
-                                           [GEOMETRY_SIDE] = DG_SIDE,
-                                           [GEOMETRY_BOUNDARY] = DG_BOUNDARY};
-  const dg_geometry_kind kind = kinds[geometry_kind_of(geometry)];
-  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(s->kernel->module, site_of(ir_result(geometry, 0))),
-                        kind == DG_METRIC && geometry_is_stored(geometry) ? DG_STORED_METRIC : kind};
-}
-
 static int64_t face_link_bytes(const step *s) { return s->e->machine.lanes * (int64_t)sizeof(dg_link); }
 static bool is_uniform(const map_input *input) { return !site_of(input->field).space; }
 
@@ -20,9 +10,8 @@ static void load_uniforms(step *s, map_input *input) {
   const MlirValue uniforms = emit_slot(s, (dg_slot_info){DG_SLOT_UNIFORMS});
   for (int c = 0; c < components_of(input->field); c++) {
     if (!input->is_used[c]) continue;
-    MlirValue value = emit_load(e, ir_type("f64"), uniforms, sizeof(double) * (uniform_index(input->field) + c));
-    if (e->machine.real_bytes == sizeof(float)) value = emit(e, "arith.truncf", VALUES(value), e->real);
-    input->loaded[c] = emit_splat(e, value);
+    input->loaded[c] =
+        emit_from_double(e, emit_load(e, ir_type("f64"), uniforms, sizeof(double) * (uniform_index(input->field) + c)));
   }
 }
 
@@ -46,7 +35,7 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
     input.table = emit_pack_table(s, links, dg_shapes[s->shape].face_count * face_link_bytes(s));
   }
   if (input.kind == OP_GEOMETRY) {
-    input.table = emit_pack_table(s, geometry_slot(s, input.view), sizeof(dg_pack_geometry));
+    input.table = emit_pack_table(s, geometry_slot(s->kernel->module, input.view), sizeof(dg_pack_geometry));
     input.work = emit_work_space(s, (int64_t)most_points * components);
   }
   s->reach = reach;
@@ -95,8 +84,8 @@ void enter_point(step *s, map_input *input, const point_group *group, MlirValue 
   if (input->kind == OP_ROWS)
     emit_rows_at(s, input, emit_add(e, group->first_point, point_in_group));
   else if (!input->lanes.count)
-    input->at_point = emit_advance(
-        e, input->in_group, emit(e, "arith.muli", VALUES(point_in_group, input->point_stride), integer_type()), 1);
+    input->at_point = emit_advance(e, input->in_group,
+                                   emit(e, "arith.muli", VALUES(point_in_group, input->point_stride), e->integer), 1);
 }
 
 // Scalar loads beat the gather instruction on most processors.

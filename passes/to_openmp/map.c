@@ -39,13 +39,6 @@ static void rescue_overwritten(map_emitter *self, MlirValue result, int componen
   }
 }
 
-static void store_uniform(step *s, MlirValue result, int component, MlirValue value) {
-  value = emit_lane(s->e, value, 0);
-  if (s->e->machine.real_bytes == sizeof(float)) value = emit(s->e, "arith.extf", VALUES(value), ir_type("f64"));
-  emit_store(s->e, value, emit_slot(s, (dg_slot_info){DG_SLOT_UNIFORMS}),
-             sizeof(double) * (uniform_index(result) + component));
-}
-
 // Like components of different results tend to share their terms, so they are computed together.
 static void emit_outputs(map_emitter *self, output_list outputs, value_list pointers) {
   term_emitter terms = {self->s->e, load_term, self};
@@ -55,10 +48,6 @@ static void emit_outputs(map_emitter *self, output_list outputs, value_list poin
     for (int r = 0; r < outputs.count; r++) {
       if (c >= outputs.items[r].count) continue;
       const MlirValue result = ir_result(self->s->op, r), value = emit_terms_of(&terms, outputs.items[r].items[c]);
-      if (!self->where.space) {
-        store_uniform(self->s, result, c, value);
-        continue;
-      }
       rescue_overwritten(self, result, c);
       emit_store_vector(self->s->e, value, pointers.items[r], c);
     }
@@ -117,8 +106,8 @@ static void emit_points(map_emitter *self, const point_group *group, output_list
 // Faces ---------------------------------------------------------------------------------------------------------------
 
 static MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits, comparison with_zero) {
-  const MlirValue bit = emit(e, "arith.shli", VALUES(emit_integer(e, 1 << bits), face), integer_type());
-  return emit_compare(e, with_zero, emit(e, "arith.andi", VALUES(flags, bit), integer_type()), emit_integer(e, 0));
+  const MlirValue bit = emit(e, "arith.shli", VALUES(emit_integer(e, 1 << bits), face), e->integer);
+  return emit_compare(e, with_zero, emit(e, "arith.andi", VALUES(flags, bit), e->integer), emit_integer(e, 0));
 }
 
 static void emit_by_boundary(map_emitter *self, const point_group *face, MlirValue flags) {
@@ -169,7 +158,7 @@ static bool reads_metric(MlirOperation map) {
 // A hex goes plane by plane if its metric may have to be recomputed, so that the terms stay in the first cache.
 static void divide_points(map_emitter *self) {
   const step *s = self->s;
-  const dg_reference *reference = self->where.space ? find_space(s->op, self->where.space)->references[s->shape] : NULL;
+  const dg_reference *reference = find_space(s->op, self->where.space)->references[s->shape];
   self->group_count = 1;
   self->has_equal_groups = true;
   if (reference && self->where.faces) {
@@ -201,7 +190,7 @@ static point_group begin_groups(map_emitter *self) {
       emit_advance(e, emit_int32_table(e, self->group_starts, self->group_count + 1), group.index, sizeof(int32_t));
   group.first_point = emit_load_int32(e, starts, 0);
   self->point_count =
-      emit(e, "arith.subi", VALUES(emit_load_int32(e, starts, sizeof(int32_t)), group.first_point), integer_type());
+      emit(e, "arith.subi", VALUES(emit_load_int32(e, starts, sizeof(int32_t)), group.first_point), e->integer);
   return group;
 }
 
@@ -238,8 +227,5 @@ void emit_map(step *s) {
     *TABLE_SLOT(&self.input_of, *operand) = boxed(self.inputs.count);
     PUSH(self.inputs, open_input(s, *operand, needed, self.most_points));
   }
-  if (self.where.space)
-    emit_packs(&self);
-  else
-    emit_outputs(&self, self.outputs, NOTHING);
+  emit_packs(&self);
 }

@@ -11,8 +11,7 @@ void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue
       emit_add(e, chunks, emit_scaled(e, emit_load_integer(e, task, offsetof(dg_task, next_chunk)), sizeof(uint64_t)));
   const MlirValue end =
       emit_add(e, chunks, emit_scaled(e, emit_load_integer(e, task, offsetof(dg_task, end_chunk)), sizeof(uint64_t)));
-  emit_store(e, emit(e, "arith.maxui", VALUES(emit_load_integer(e, scratch, NEXT), first), integer_type()), scratch,
-             NEXT);
+  emit_store(e, emit(e, "arith.maxui", VALUES(emit_load_integer(e, scratch, NEXT), first), e->integer), scratch, NEXT);
   emit_store(e, end, scratch, END);
 }
 
@@ -25,8 +24,8 @@ static void emit_chunk(step *s) {
   emit_store(e, emit_add(e, next, emit_integer(e, sizeof(uint64_t))), s->scratch, NEXT);
   const MlirValue chunk = emit_load_integer(e, emit(e, "llvm.inttoptr", VALUES(next), pointer_type()), 0);
   const MlirValue index =
-      emit(e, "arith.andi", VALUES(chunk, emit_integer(e, (1 << DG_CHUNK_BASE_BITS) - 1)), integer_type());
-  const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), integer_type());
+      emit(e, "arith.andi", VALUES(chunk, emit_integer(e, (1 << DG_CHUNK_BASE_BITS) - 1)), e->integer);
+  const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), e->integer);
   const MlirValue start =
       emit_advance(e, emit_load_pointer(e, emit_advance(e, s->frame, index, sizeof(void *)), 0), offset, 1);
   for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE)

@@ -1,27 +1,6 @@
-// dg.reduce. A global one leaves a vector per block, which libdg combines in a fixed order.
-#include <math.h>
-
+// dg.reduce, a component at a time.
+#include "lowering/reductions.h"
 #include "to_openmp/step.h"
-
-static const struct {
-  term_kind combine;
-  double neutral;
-  dg_reduction in_runtime;
-} reductions[] = {[REDUCE_SUM] = {TERM_ADD, 0, DG_SUM},
-                  [REDUCE_MIN] = {TERM_MIN, INFINITY, DG_MINIMUM},
-                  [REDUCE_MAX] = {TERM_MAX, -INFINITY, DG_MAXIMUM}};
-
-dg_slot_info partials_slot(MlirOperation reduce, int chain) {
-  const MlirValue result = ir_result(reduce, 0);
-  return (dg_slot_info){DG_SLOT_PARTIALS, chain, reductions[reduce_kind_of(reduce)].in_runtime, components_of(result),
-                        uniform_index(result)};
-}
-
-static MlirValue emit_neutral(step *s) { return emit_constant(s->e, reductions[reduce_kind_of(s->op)].neutral); }
-
-static MlirValue emit_combine(step *s, MlirValue a, MlirValue b) {
-  return emit_binary(s->e, reductions[reduce_kind_of(s->op)].combine, a, b);
-}
 
 // Over the points of one pack, for the component at `values`.
 static MlirValue reduce_points(step *s, MlirValue values) {
@@ -31,7 +10,7 @@ static MlirValue reduce_points(step *s, MlirValue values) {
   const MlirValue others = emit_integer(e, point_count(s->op, site_of(input), s->shape) - 1);
   const MlirValue point = begin_loop(e, others, VALUES(emit_load_vector(e, values, 0)));
   const MlirValue next = emit_load(e, e->vector, emit_advance(e, values, point, stride), stride);
-  return end_region(e, VALUES(emit_combine(s, carried_values(e).items[0], next))).items[0];
+  return end_region(e, VALUES(emit_combine(e, s->op, carried_values(e).items[0], next))).items[0];
 }
 
 // True in the lanes that hold items of their own.
@@ -48,11 +27,11 @@ static MlirValue emit_real_lanes(step *s, MlirValue pack) {
 static void reduce_block(step *s, per_pack input, MlirValue component) {
   emitter *e = s->e;
   const int64_t unit = vector_bytes(&e->machine);
-  const MlirValue pack = begin_packs(s, VALUES(emit_neutral(s)));
+  const MlirValue pack = begin_packs(s, VALUES(emit_neutral(e, s->op)));
   const MlirValue so_far = carried_values(e).items[0], own = reduce_points(s, emit_pack_entry(s, input, pack));
   const MlirValue masked =
-      emit_term(e, &(term){TERM_SELECT}, (MlirValue[]){emit_real_lanes(s, pack), own, emit_neutral(s)});
-  const MlirValue total = end_region(e, VALUES(emit_combine(s, so_far, masked))).items[0];
+      emit_term(e, &(term){TERM_SELECT}, (MlirValue[]){emit_real_lanes(s, pack), own, emit_neutral(e, s->op)});
+  const MlirValue total = end_region(e, VALUES(emit_combine(e, s->op, so_far, masked))).items[0];
   const dg_slot_info slot = partials_slot(s->op, s->chain);
   const MlirValue partials = emit_advance(e, emit_slot(s, slot), EMIT_TASK(s, block), slot.components * unit);
   emit_store(e, total, emit_advance(e, partials, component, unit), 0);

@@ -1,8 +1,8 @@
 // Emits one step for one shape, as a function of (frame, task, scratch, plane) that runs over the packs of a block.
 #pragma once
 
-#include "to_openmp/description.h"
-#include "to_openmp/emit.h"
+#include "lowering/description.h"
+#include "lowering/emit.h"
 
 // A step that goes plane by plane is two functions: one for a plane, and one for the passes that cross them.
 typedef enum { WHOLE_STEP, ONE_PLANE, ACROSS_PLANES } step_part;
@@ -40,16 +40,6 @@ MlirValue emit_work_space(step *s, int64_t vectors);
 // A loop over the packs of the block.
 MlirValue begin_packs(step *s, value_list carried);
 
-// Emits terms in turn, each once. `load` gives the value of an input or of a staged term.
-typedef struct term_emitter {
-  emitter *e;
-  MlirValue (*load)(struct term_emitter *self, const term *input);
-  void *context;
-  table values;
-} term_emitter;
-
-MlirValue emit_terms_of(term_emitter *self, const term *root);
-
 // Before a thread's tasks; before each; and in a loop body that takes this much `work`, as term_cost counts `issue`.
 void emit_prefetch_start(emitter *e, MlirValue scratch);
 void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
@@ -61,6 +51,3 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
 void emit_map(step *s);
 void emit_apply(step *s);
 void emit_reduce(step *s);
-
-// The slot for a global reduction's partial results.
-dg_slot_info partials_slot(MlirOperation reduce, int chain);

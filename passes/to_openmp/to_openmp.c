@@ -1,65 +1,87 @@
-// Lowers a module whose storage is assigned to the omp, scf, vector and llvm dialects, and adds its C interface.
+// Lowers to the omp, scf, vector and llvm dialects. A sweep is one parallel region, in which each thread runs the
+// tasks that libdg has listed for it.
+#include "lowering/interface.h"
 #include "passes.h"
-#include "to_openmp/kernel.h"
+#include "to_openmp/step.h"
 
-static bool is_ready(MlirOperation kernel) {
-  if (!expect_chains(kernel, to_openmp_pass.name)) return false;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    const op_list steps = steps_of(ir_body(*chain));
-    EACH (op, steps) {
-      const bool is_open = kind_of(*op) == OP_MAP || kind_of(*op) == OP_APPLY || kind_of(*op) == OP_REDUCE;
-      if (is_open && storage_of(ir_result(*op, 0)).kind != STORAGE_NONE) continue;
-      ir_error(*op, "--%s must run after --%s", to_openmp_pass.name,
-               is_open ? assign_storage_pass.name : expand_operators_pass.name);
-      return false;
-    }
+// The function that runs a chain on one shape.
+typedef struct {
+  int64_t number; // as in dg_task
+  const char *name;
+  bool prefetches;
+} routine;
+
+typedef LIST(routine) routine_list;
+
+static routine_list emit_routines(emitter *e, kernel_description *kernel, op_list sweep, int first_chain) {
+  routine_list routines = {0};
+  for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
+    DG_EACH_SHAPE (shape, find_space(sweep.items[0], chain_domain(sweep.items[0]))->shapes)
+      PUSH(routines, (routine){chain * DG_FRAME_STRIDE + shape, emit_chain(e, kernel, chain, shape),
+                               chain_prefetches(sweep.items[0])});
+  return routines;
+}
+
+#define LOAD_SWEEP(e, kind, sweep, member) emit_load_##kind(e, sweep, offsetof(dg_sweep, member))
+
+static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirValue sweep, MlirValue phase,
+                       MlirValue part) {
+  const MlirValue row = emit(e, "arith.muli", VALUES(phase, LOAD_SWEEP(e, integer, sweep, parts)), e->integer);
+  const MlirValue starts =
+      emit_advance(e, LOAD_SWEEP(e, pointer, sweep, starts), emit_add(e, row, part), sizeof(int64_t));
+  const MlirValue first = emit_load_integer(e, starts, 0), end = emit_load_integer(e, starts, sizeof(int64_t));
+  const MlirValue tasks = emit_advance(e, LOAD_SWEEP(e, pointer, sweep, tasks), first, sizeof(dg_task));
+  const MlirValue scratch =
+      emit_load_pointer(e, emit_advance(e, LOAD_SWEEP(e, pointer, sweep, scratch), part, sizeof(void *)), 0);
+
+  if (routines.items[0].prefetches) emit_prefetch_start(e, scratch);
+  const MlirValue index = begin_loop(e, emit(e, "arith.subi", VALUES(end, first), e->integer), NOTHING);
+  const MlirValue task = emit_advance(e, tasks, index, sizeof(dg_task));
+  const MlirValue number = emit_load_integer(e, task, offsetof(dg_task, routine));
+  if (routines.items[0].prefetches) emit_prefetch_window(e, sweep, task, scratch);
+  EACH (each, routines) {
+    begin_if(e, emit_compare(e, IS_EQUAL, number, emit_integer(e, each->number)), (type_list){0});
+    emit_call(e, each->name, VALUES(frame, task, scratch), VOID);
+    end_plain_region(e);
   }
-  return true;
+  end_plain_region(e);
 }
 
-static void emit_create(emitter *e, const description *module) {
-  type_list types = {0};
-  EACH (domain, module->domains) PUSH(types, domain->shapes == 1U << DG_POINT ? integer_type() : pointer_type());
-  PUSH(types, pointer_type());
-  const value_list given = begin_function(e, format("%s_create", e->machine.prefix), types, ir_type("i32"), EXPORTED);
-  const MlirValue domains = emit_stack(e, (int)module->domains.count), plan = given.items[given.count - 1];
-  for (int d = 0; d < module->domains.count; d++) emit_store(e, given.items[d], domains, d * sizeof(dg_argument));
-  end_function(e, VALUES(emit_call(e, "dg_plan_create", VALUES(emit_address(e, DESCRIPTION_SYMBOL), domains, plan),
-                                   ir_type("i32"))));
+// An omp op with no clauses still needs their counts.
+static MlirOperation build_openmp(emitter *e, const char *name, int clauses) {
+  const MlirAttribute none = mlirDenseI32ArrayGet(ir_context(), clauses, NEW(int32_t, clauses));
+  return ir_build(&e->at, (op_spec){name, .attributes = {{"operandSegmentSizes", none}}, .regions = 1});
 }
 
-static void emit_plan_functions(emitter *e, const description *module) {
-  const char *prefix = e->machine.prefix;
-  emit_create(e, module);
-  emit_call(e, "dg_plan_destroy",
-            begin_function(e, format("%s_destroy", prefix), TYPES(pointer_type()), VOID, EXPORTED), VOID);
+// The work-sharing loop's own barrier ends each phase.
+static void emit_sweep(emitter *e, kernel_description *kernel, routine_list routines, int first_chain,
+                       MlirValue frame) {
+  const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_SWEEP, first_chain});
+  const MlirValue sweep = emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE);
+  enter_region(e, build_openmp(e, "omp.parallel", 6), (type_list){0});
+  const MlirValue phase = begin_loop(e, LOAD_SWEEP(e, integer, sweep, phases), NOTHING);
+  const value_list bounds = VALUES(emit_integer(e, 0), LOAD_SWEEP(e, integer, sweep, parts), emit_integer(e, 1));
+  enter_region(e, build_openmp(e, "omp.wsloop", 7), (type_list){0});
+  const MlirOperation nest = ir_build(&e->at, (op_spec){"omp.loop_nest", bounds, .regions = 1});
+  emit_tasks(e, routines, frame, sweep, phase, ir_argument(enter_region(e, nest, TYPES(e->integer)), 0));
+  leave_region(e, "omp.yield", NOTHING);
+  leave_region(e, NULL, NOTHING);
+  end_plain_region(e);
+  leave_region(e, "omp.terminator", NOTHING);
+}
+
+static void define_sweep(emitter *e, kernel_description *kernel, const sweep_function *sweep) {
+  const routine_list routines = emit_routines(e, kernel, sweep->chains, sweep->first_chain);
+  e->at.location = mlirOperationGetLocation(kernel->kernel);
+  const MlirValue frame = begin_sweep_function(e, sweep).items[1];
+  emit_sweep(e, kernel, routines, sweep->first_chain, frame);
   end_function(e, NOTHING);
-  for (int s = 0; s < module->space_names.count; s++) {
-    if (!module->space_names.items[s]) continue;
-    const char *name = format("%s_space_%s", prefix, module->space_names.items[s]);
-    const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
-    end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));
-  }
 }
 
 static bool run(MlirOperation module) {
-  const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels)
-    if (!is_ready(*kernel)) return false;
-
-  // The new functions go in a module of their own, where no name of the user's can clash with them.
-  const MlirModule lowered = mlirModuleCreateEmpty(mlirOperationGetLocation(module));
-  emitter e = create_emitter(mlirModuleGetOperation(lowered), target_of(module));
-  description described = describe_module(module);
-  emit_plan_functions(&e, &described);
-  EACH (kernel, kernels) emit_kernel(&e, &described, *kernel);
-  const text bytes = finish_description(&described, &e.machine);
-  define_bytes(&e, DESCRIPTION_SYMBOL, bytes.bytes, bytes.length);
-
-  mlirRegionTakeBody(mlirOperationGetRegion(module, 0), mlirOperationGetRegion(e.module, 0));
-  mlirModuleDestroy(lowered);
-  return true;
+  if (!target_of(module).gpu) return lower_module(module, &(lowering){to_openmp_pass.name, define_sweep});
+  ir_error(module, "--%s cannot lower a module that was planned for a GPU", to_openmp_pass.name);
+  return false;
 }
 
 const pass to_openmp_pass = {"dg-to-openmp", "Lower to threads and vectors", .run_on_module = run};

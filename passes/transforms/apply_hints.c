@@ -15,9 +15,9 @@ static op_list ops_named(MlirOperation kernel, const char *name) {
 }
 
 // These return why not, or NULL.
-static const char *store(MlirOperation op) {
+static const char *store(MlirOperation op, hint_topic topic) {
   if (is_view(kind_of(op))) return "it is only a view of another value or of the mesh";
-  set_placement(op, PLACE_STORED);
+  set_placement(op, topic == HINT_GLOBAL ? PLACE_IN_MEMORY : topic == HINT_SHARED ? PLACE_SHARED : PLACE_STORED);
   return NULL;
 }
 
@@ -43,12 +43,14 @@ static void place_value(MlirOperation kernel, const hint *wish) {
   const op_list ops = ops_named(kernel, wish->subject);
   const char *obstacle = ops.count ? NULL : "it takes no work of its own, or nothing uses it";
   EACH (op, ops) {
-    const char *reason = wish->topic == HINT_STORE ? store(*op) : recompute(*op);
+    const char *reason = wish->topic == HINT_RECOMPUTE   ? recompute(*op)
+                         : wish->topic == HINT_REGISTERS ? NULL
+                                                         : store(*op, wish->topic);
     if (reason) obstacle = reason;
   }
   if (obstacle)
     hint_refuse(wish, "%s", obstacle);
-  else
+  else if (wish->topic != HINT_REGISTERS && wish->topic != HINT_SHARED) // --dg-shape-launches sees where those land
     hint_meet(wish);
 }
 
@@ -59,14 +61,22 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
   EACH_OP (op, ir_body(kernel)) {
     if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
     shapes |= find_space(op, site_of(ir_result(op, 0)).space)->shapes;
-    if (wish->topic == HINT_STORE) geometry_set_stored(op);
+    if (wish->topic == HINT_STORE || wish->topic == HINT_GLOBAL) geometry_set_stored(op);
   }
   if (!shapes)
     hint_refuse(wish, "the kernel uses no metric terms");
+  else if (wish->topic == HINT_SHARED)
+    hint_refuse(wish, "each thread has the metric terms of its own point");
   else if (wish->topic == HINT_RECOMPUTE && !(shapes & (1U << DG_QUAD | 1U << DG_HEX)))
     hint_refuse(wish, "only those of quads and hexes can be recomputed; affine elements keep one set each");
   else
     hint_meet(wish);
+}
+
+static bool has_matrices(MlirOperation kernel) {
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_ROWS) return true;
+  return false;
 }
 
 static bool run(MlirOperation kernel, bool option) {
@@ -78,7 +88,7 @@ static bool run(MlirOperation kernel, bool option) {
     if (wish->settled || !wish->subject) continue;
     if (strcmp(wish->subject, METRICS_SUBJECT) == 0)
       place_metrics(kernel, wish);
-    else
+    else if (!has_matrices(kernel))
       place_value(kernel, wish);
   }
   erase_dead_ops(kernel);

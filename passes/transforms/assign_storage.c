@@ -20,7 +20,6 @@ typedef struct {
 
 static int number_of(const table *numbers, MlirOperation op) { return (int)unboxed(TABLE_FIND(numbers, op)); }
 
-// The steps of a run that goes plane by plane are interleaved, so all of them count as one.
 static bool may_overwrite(const allocator *self, const tenant *old, MlirValue value) {
   const MlirOperation step = ir_definer(value);
   if (kind_of(step) != OP_MAP || old->last_step != number_of(&self->step_of, step) ||
@@ -70,6 +69,20 @@ static storage place_in_memory(allocator *self, int first_sweep, int last_sweep)
   return (storage){STORAGE_MEMORY, buffer};
 }
 
+static bool stays_in_registers(MlirValue value, reading_list readings) {
+  const MlirOperation writer = ir_definer(value);
+  EACH (each, readings)
+    if (phase_of(each->step) != phase_of(writer) || kind_of(each->step) != OP_MAP || each->through != OP_OTHER)
+      return false;
+  return phase_of(writer) >= 0 && placement_of(writer) != PLACE_SHARED;
+}
+
+// Steps that are interleaved count as one: a phase on a GPU, or a run that goes plane by plane.
+static bool is_interleaved(MlirOperation a, MlirOperation b) {
+  return (phase_of(a) >= 0 && phase_of(a) == phase_of(b)) ||
+         (plane_run_number(a) >= 0 && plane_run_number(a) == plane_run_number(b));
+}
+
 static storage place(allocator *self, MlirValue value) {
   if (!site_of(value).space) {
     self->uniforms += components_of(value);
@@ -88,6 +101,7 @@ static storage place(allocator *self, MlirValue value) {
     last_sweep = DG_MAX(last_sweep, number_of(&self->sweep_of, parent_of(each->step)));
     leaves_chain |= !mlirOperationEqual(parent_of(each->step), chain);
   }
+  if (!leaves_chain && stays_in_registers(value, readings)) return (storage){STORAGE_REGISTER};
   if (!leaves_chain) return place_in_scratch(self, value, last_step);
   return last_sweep == sweep ? (storage){STORAGE_POOL, self->pools++} : place_in_memory(self, sweep, last_sweep);
 }
@@ -115,12 +129,11 @@ static bool run(MlirOperation kernel, bool option) {
   EACH (sweep, sweeps)
     EACH (chain, *sweep) {
       *TABLE_SLOT(&self.sweep_of, *chain) = boxed(sweep - sweeps.items);
-      EACH_OP (op, ir_body(*chain)) {
-        if (!is_step(op)) continue;
-        const MlirOperation first = plane_run_of(op).items[0];
-        void *number = mlirOperationEqual(first, op) ? boxed(steps.count) : TABLE_FIND(&self.step_of, first);
-        *TABLE_SLOT(&self.step_of, op) = number;
-        PUSH(steps, op);
+      const op_list own = steps_of(ir_body(*chain));
+      for (int64_t k = 0, number = 0; k < own.count; k++) {
+        if (k == 0 || !is_interleaved(own.items[k - 1], own.items[k])) number = steps.count;
+        *TABLE_SLOT(&self.step_of, own.items[k]) = boxed(number);
+        PUSH(steps, own.items[k]);
       }
     }
   EACH (step, steps) {

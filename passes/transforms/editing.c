@@ -55,7 +55,7 @@ MlirOperation merge_maps(op_list maps) {
   }
   const MlirOperation fused = build_like(maps.items[maps.count - 1], outputs);
   EACH (map, maps)
-    if (placement_of(*map) == PLACE_STORED) set_placement(fused, PLACE_STORED);
+    if (is_kept_apart(placement_of(*map))) set_placement(fused, placement_of(*map));
   for (int r = 0; r < kept.count; r++) replace_value(kept.items[r], ir_result(fused, r));
   for (int64_t m = maps.count - 1; m >= 0; m--) ir_erase(maps.items[m]);
   return fused;
@@ -70,7 +70,8 @@ static void place_with_operands(const builder *at, MlirOperation root, table *pl
     MlirOperation pending = {0};
     for (int i = 0; !pending.ptr && i < mlirOperationGetNumOperands(top); i++) {
       const MlirOperation definer = ir_definer(ir_operand(top, i));
-      if (!TABLE_FIND(placed, definer)) pending = definer;
+      if (definer.ptr && mlirBlockEqual(mlirOperationGetBlock(definer), at->block) && !TABLE_FIND(placed, definer))
+        pending = definer;
     }
     if (pending.ptr) {
       PUSH(path, pending);
@@ -82,8 +83,8 @@ static void place_with_operands(const builder *at, MlirOperation root, table *pl
   }
 }
 
-void arrange_steps(MlirOperation kernel, op_list steps) {
-  const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
+void arrange_steps(MlirOperation parent, op_list steps) {
+  const builder end = ir_before(mlirBlockGetTerminator(ir_body(parent)));
   table placed = {0};
   EACH (step, steps) place_with_operands(&end, *step, &placed);
 }

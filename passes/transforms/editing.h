@@ -20,8 +20,8 @@ MlirOperation merge_maps(op_list maps);
 // Moves ops after what they read, and otherwise keeps their order.
 void sort_ops(MlirOperation kernel);
 
-// Puts a kernel's steps in the given order, each view just before its first reader.
-void arrange_steps(MlirOperation kernel, op_list steps);
+// Puts the steps of a kernel or chain in the given order, each view just before its first reader.
+void arrange_steps(MlirOperation parent, op_list steps);
 
 // The steps in ascending order of keys[step], ties in their own order.
 op_list sorted_steps(op_list steps, const int64_t *keys);

@@ -1,7 +1,15 @@
 // Opens every element operator into constant matrices, metric terms and pointwise work (expansion.h).
 #include "passes.h"
+#include "target.h"
 #include "transforms/editing.h"
 #include "transforms/expansion.h"
+
+// On a GPU, a gradient that --dg-fuse-gradients has left is stored whole.
+static void expand(MlirOperation op) {
+  if (kind_of(op) == OP_GRAD && target_of(op).gpu && placement_of(op) == PLACE_FREELY)
+    set_placement(op, PLACE_IN_MEMORY);
+  expand_operator(op, false);
+}
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
@@ -9,7 +17,7 @@ static bool run(MlirOperation kernel, bool option) {
   erase_dead_ops(kernel);
   const op_list ops = ir_ops(ir_body(kernel));
   EACH (op, ops)
-    if (is_element_operator(kind_of(*op))) expand_operator(*op, false);
+    if (is_element_operator(kind_of(*op))) expand(*op);
   erase_dead_ops(kernel);
   return true;
 }

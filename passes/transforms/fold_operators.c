@@ -10,7 +10,7 @@
 
 static bool is_private_apply(MlirValue value) {
   return kind_of(ir_definer(value)) == OP_APPLY && ir_users(value).count == 1 &&
-         placement_of(ir_definer(value)) != PLACE_STORED;
+         !is_kept_apart(placement_of(ir_definer(value)));
 }
 
 static unsigned shapes_of(MlirOperation apply) { return find_space(apply, domain_of(apply))->shapes; }

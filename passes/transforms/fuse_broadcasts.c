@@ -11,7 +11,7 @@ static bool is_fusable(const reading *link) {
   const MlirOperation writer = ir_definer(link->value);
   return kind_of(writer) == OP_MAP && kind_of(link->step) == OP_MAP && link->through == OP_OTHER &&
          same_site(site_of(link->value), site_of(ir_result(link->step, 0))) &&
-         map_is_owned(writer) == map_is_owned(link->step) && placement_of(writer) != PLACE_STORED;
+         map_is_owned(writer) == map_is_owned(link->step) && !is_kept_apart(placement_of(writer));
 }
 
 static int *find_heights(const staging *staged) {

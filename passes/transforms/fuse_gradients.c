@@ -6,12 +6,14 @@
 #include "analysis/stages.h"
 #include "passes.h"
 #include "support/text.h"
+#include "target.h"
 #include "transforms/editing.h"
 #include "transforms/expansion.h"
 
 enum { HIGHEST_ORDER_WORTH_FUSING = 2 };
 
 static const char *why_unprofitable(MlirOperation grad) {
+  if (target_of(grad).gpu) return NULL; // a thread reads its own row in any case
   const space_info *space = find_space(grad, site_of(ir_result(grad, 0)).space);
   DG_EACH_SHAPE (shape, space->shapes)
     if (!dg_shape_is_tensor(shape)) return format("the derivative on a %s is dense", dg_shapes[shape].name);
@@ -50,7 +52,7 @@ static MlirOperation find_consumer(MlirOperation kernel, MlirOperation grad, con
 
 // Returns why not, or NULL.
 static const char *try_fusing(MlirOperation kernel, MlirOperation grad, bool only_if_profitable) {
-  if (placement_of(grad) == PLACE_STORED) return "the schedule stores it";
+  if (is_kept_apart(placement_of(grad))) return "the schedule stores it";
   const char *reason = only_if_profitable ? why_unprofitable(grad) : NULL;
   const MlirOperation consumer = reason ? (MlirOperation){0} : find_consumer(kernel, grad, &reason);
   if (!consumer.ptr) return reason;

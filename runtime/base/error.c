@@ -27,6 +27,11 @@ void dg_raise(dg_status status, const char *format, ...) {
   longjmp(*innermost_guard, 1);
 }
 
+void dg_raise_on_failure(dg_status status) {
+  raised = status;
+  if (status != DG_OK) longjmp(*innermost_guard, 1);
+}
+
 dg_status dg_guard(void (*work)(void *context), void *context) {
   jmp_buf escape;
   jmp_buf *const outer = innermost_guard;

@@ -10,4 +10,7 @@ __attribute__((format(printf, 2, 3))) dg_status dg_fail(dg_status status, const 
 // Records the sentence and returns `status` from the innermost dg_guard. Never call it inside an OpenMP region.
 __attribute__((format(printf, 2, 3))) _Noreturn void dg_raise(dg_status status, const char *format, ...);
 
+// Raises a failure whose sentence has been recorded already.
+void dg_raise_on_failure(dg_status status);
+
 dg_status dg_guard(void (*work)(void *context), void *context);

@@ -54,21 +54,27 @@ static factor_pair pair_of(dg_arena *arena, const dg_reference *nodal, const dg_
   return (factor_pair){arena, nodal->recipe.order, &nodal->factors[f], &other->factors[f]};
 }
 
+static dg_matrix modes_at(factor_pair pair, dg_matrix points, int axis) {
+  return dg_modes(pair.arena, pair.nodal->shape, pair.order, points, axis);
+}
+
 static dg_matrix basis_at(factor_pair pair, dg_matrix points, int axis) {
-  return dg_lagrange(pair.arena, pair.nodal->shape, pair.order, pair.nodal->nodes.points, points, axis);
+  return dg_product(pair.arena, modes_at(pair, points, axis), pair.nodal->to_modes);
 }
 
-// The integrals of each basis function, or its derivative, against what is known at `set`.
-static dg_matrix tested(factor_pair pair, const dg_point_set *set, int axis) {
-  const dg_matrix tests = dg_transpose(pair.arena, basis_at(pair, set->rule_points, axis));
-  for (int i = 0; i < tests.rows; i++)
-    for (int q = 0; q < tests.columns; q++) dg_row(tests, i)[q] *= set->rule_weights.entries[q];
-  return dg_product(pair.arena, tests, set->to_rule);
-}
-
+// M^-1 times the integrals of the basis, or its derivative, against what is known at `set`. The modes are orthogonal
+// under the nodes' rule, Lobatto's included, so among them M is diagonal.
 static dg_matrix projected(factor_pair pair, const dg_point_set *set, int axis) {
-  const dg_matrix mass = tested(pair, &pair.nodal->nodes, DG_VALUE);
-  return dg_product(pair.arena, dg_inverse(pair.arena, mass), tested(pair, set, axis));
+  const dg_point_set *nodes = &pair.nodal->nodes;
+  const dg_matrix modes = modes_at(pair, nodes->rule_points, DG_VALUE);
+  const dg_matrix tests = dg_transpose(pair.arena, modes_at(pair, set->rule_points, axis));
+  for (int i = 0; i < tests.rows; i++) {
+    double mass = 0;
+    for (int q = 0; q < modes.rows; q++)
+      mass += nodes->rule_weights.entries[q] * dg_row(modes, q)[i] * dg_row(modes, q)[i];
+    for (int q = 0; q < tests.columns; q++) dg_row(tests, i)[q] *= set->rule_weights.entries[q] / mass;
+  }
+  return dg_product(pair.arena, pair.nodal->from_modes, dg_product(pair.arena, tests, set->to_rule));
 }
 
 // What each kind of operator does to one factor, given that factor's points: those of its volume or of one face.
@@ -163,10 +169,9 @@ dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const 
 dg_operator dg_derivative(dg_arena *arena, const dg_reference *nodal, int axis) {
   const int f = factor_of_axis(nodal, axis);
   const factor_pair pair = pair_of(arena, nodal, nodal, f);
-  const dg_point_set *nodes = &pair.nodal->nodes;
-  const dg_matrix mass = tested(pair, nodes, DG_VALUE);
-  const dg_matrix stiffness = dg_transpose(arena, tested(pair, nodes, axis - pair.nodal->first_axis));
+  dg_point_set slopes = pair.nodal->nodes;
+  slopes.to_rule = basis_at(pair, slopes.rule_points, axis - pair.nodal->first_axis);
   dg_block block = volume_block(arena, nodal, nodal, project);
-  block.factors[f] = dg_product(arena, dg_inverse(arena, mass), stiffness);
+  block.factors[f] = project(pair, &slopes);
   return single(arena, sharpened(arena, block));
 }

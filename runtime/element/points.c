@@ -149,16 +149,26 @@ static void place_simplex_nodes(const dg_matrix *lines, int order, dg_matrix nod
   }
 }
 
-// Square layers at the family's heights, each with one point fewer along its side than the one below.
+// A node of the triangle: its height from 0 to 1, and its place from -1 to 1 across the triangle at that height.
+typedef struct {
+  double height, across;
+} row_node;
+
+static row_node node_in_row(const dg_matrix *lines, int order, int row, int index) {
+  double weights[3];
+  recursive_node(lines, 3, (int[]){order - row - index, index, row}, weights);
+  return (row_node){weights[2], row == order ? 0 : (weights[1] - weights[0]) / (weights[1] + weights[0])};
+}
+
+// Each square layer is the product of a row of the triangle's nodes with itself, and sags as that row does. So Lobatto
+// nodes on the sloping faces are the triangle's own.
 static void place_pyramid_nodes(const dg_matrix *lines, int order, dg_matrix nodes) {
-  for (int layer = 0, node = 0; layer <= order; layer++) {
-    const dg_matrix side = lines[order - layer];
-    const double height = lines[order].entries[layer], width = (1 - height) / 2;
-    for (int k = 0; k < side.rows * side.rows; k++, node++)
-      memcpy(dg_row(nodes, node),
-             (double[]){width * side.entries[k % side.rows], width * side.entries[k / side.rows], height},
-             3 * sizeof(double));
-  }
+  for (int layer = 0, node = 0; layer <= order; layer++)
+    for (int k = 0, side = order + 1 - layer; k < side * side; k++, node++) {
+      const row_node x = node_in_row(lines, order, layer, k % side), y = node_in_row(lines, order, layer, k / side);
+      const double width = 1 - (x.height + y.height - node_in_row(lines, order, layer, 0).height);
+      memcpy(dg_row(nodes, node), (double[]){width * x.across, width * y.across, 1 - 2 * width}, 3 * sizeof(double));
+    }
 }
 
 dg_matrix dg_default_nodes(dg_arena *arena, dg_shape shape, dg_family family, int order) {

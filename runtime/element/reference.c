@@ -43,7 +43,9 @@ static dg_matrix placed_on_face(dg_arena *arena, dg_shape shape, int face, dg_ma
 static void fill_factor(dg_arena *arena, dg_factor *factor, const dg_recipe *recipe, bool own_rule) {
   const dg_shape_info *info = &dg_shapes[factor->shape];
   factor->nodes = nodal_set(arena, factor->shape, recipe, own_rule);
-  factor->volume = point_set(arena, factor->shape, recipe, own_rule);
+  factor->from_modes = dg_modes(arena, factor->shape, recipe->order, factor->nodes.points, DG_VALUE);
+  factor->to_modes = dg_inverse(arena, factor->from_modes);
+  factor->volume = recipe->degree == DG_NODAL ? factor->nodes : point_set(arena, factor->shape, recipe, own_rule);
   for (int face = 0; face < info->face_count; face++) {
     dg_point_set set = point_set(arena, info->faces[face].shape, recipe, false);
     set.points = placed_on_face(arena, factor->shape, face, set.points);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   dg_shape shape;
   int first_axis, first_face;
+  dg_matrix to_modes, from_modes;   // between values at the nodes and the orthogonal basis of basis.h
   dg_point_set nodes;               // of the nodal space that gives the basis
   dg_point_set volume;              // of this space
   dg_point_set faces[DG_MAX_FACES]; // of this space, in the factor's coordinates

@@ -1,4 +1,4 @@
-// Fully symmetric triangle rules with positive weights and interior points. The figures are those of F. D. Witherden
+// Fully symmetric triangle rules with positive weights and no point outside. The figures are those of F. D. Witherden
 // and P. E. Vincent, "On the identification of symmetric quadrature rules for finite element methods" (2015), as
 // distributed with PyFR 3.1.
 #include "element/points.h"

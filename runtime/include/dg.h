@@ -18,7 +18,8 @@ typedef enum dg_status {
   DG_ERROR_MEMORY = 2,     // an allocation failed
   DG_ERROR_FILE = 3,       // a file could not be read or written, or is malformed
   DG_ERROR_MESH = 4,       // the mesh is invalid, or does not suit the module
-  DG_ERROR_UNSUPPORTED = 5 // this library or processor cannot do it
+  DG_ERROR_UNSUPPORTED = 5, // this library or processor cannot do it
+  DG_ERROR_DEVICE = 6 // there is no GPU, or its driver reported a failure
 } dg_status;
 
 // Why this thread's last failed call failed. Valid until its next failure.

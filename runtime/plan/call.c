@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "cuda/driver.h"
 #include "plan/plan.h"
 
-dg_status dg_wait(void) { return DG_OK; }
+dg_status dg_wait(void) { return dg_cuda_has_started() ? dg_cuda_wait() : DG_OK; }
 
 static const dg_parameter_info *parameters_of(const dg_plan *plan, const dg_kernel *kernel) {
   return DG_ITEMS(dg_parameter_info, plan->module, kernel->info->parameters);
@@ -74,6 +75,7 @@ dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t ind
       kernel->frame[s * DG_FRAME_STRIDE + shape] =
           (char *)field->values + dg_bytes_before(field->space, field->components, shape);
   }
+  plan->status = DG_OK;
   *frame = kernel->frame;
   return DG_OK;
 }
@@ -101,16 +103,26 @@ static double reduce_blocks(const dg_module_info *module, const dg_slot_info *sl
 void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
   const dg_kernel *kernel = &plan->kernels[index];
   const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, plan->module, kernel->info->slots)[s];
-  for (int c = 0; c < slot->components; c++)
-    kernel->uniforms[slot->uniform + c] = reduce_blocks(plan->module, slot, kernel->frame[s * DG_FRAME_STRIDE], c, 0,
-                                                        kernel->schedules[slot->index]->block_count);
+  const int64_t blocks = kernel->schedules[slot->index]->block_count;
+  const void *partials = kernel->frame[s * DG_FRAME_STRIDE];
+  if (plan->module->is_cuda && !plan->status) {
+    plan->status =
+        dg_cuda_download(plan->partials.values, partials, blocks * slot->components * plan->module->real_bytes);
+    partials = plan->partials.values;
+  }
+  for (int c = 0; c < slot->components && !plan->status; c++)
+    kernel->uniforms[slot->uniform + c] = reduce_blocks(plan->module, slot, partials, c, 0, blocks);
 }
 
-void dg_call_end(dg_plan *plan, int64_t index, const dg_argument *arguments) {
+dg_status dg_call_end(dg_plan *plan, int64_t index, const dg_argument *arguments) {
   const dg_kernel *kernel = &plan->kernels[index];
   const dg_parameter_info *parameters = parameters_of(plan, kernel);
-  for (uint32_t i = 0; i < kernel->info->parameters.count; i++)
-    if (parameters[i].space == DG_NONE && parameters[i].is_written)
-      memcpy(arguments[i].pointer, &kernel->uniforms[parameters[i].final_uniform],
-             parameters[i].components * sizeof(double));
+  for (uint32_t i = 0; i < kernel->info->parameters.count; i++) {
+    const dg_parameter_info *own = &parameters[i];
+    if (own->space != DG_NONE || !own->is_written) continue;
+    if (plan->module->is_cuda && !plan->status) plan->status = dg_cuda_wait();
+    if (!plan->status)
+      memcpy(arguments[i].pointer, &kernel->uniforms[own->final_uniform], own->components * sizeof(double));
+  }
+  return plan->status;
 }

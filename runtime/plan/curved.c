@@ -9,13 +9,14 @@
 
 // From the exact metric at the points of a rule, through orthogonal modes, to the points of the space.
 typedef struct {
-  dg_mapping *mapping;
   dg_matrix to_modes, from_modes;
   dg_matrix exact, modes, projected;
 } projector;
 
 struct dg_curved {
   const dg_reference *space;
+  dg_mapping *at_points, *at_faces;
+  dg_matrix exact_on_faces; // the faces' projectors each have their rows of it
   projector volume, faces[DG_MAX_FACES];
   // The correction, if there is one. The weak derivatives stand side by side, and so do the axes of the cofactors.
   dg_matrix weak, lift, solve, weak_transposed;
@@ -32,23 +33,21 @@ void dg_scale_normal(dg_shape shape, int face, const double *cofactors, double *
   }
 }
 
-// `rule` and `points` are on `shape`, the element or one of its faces; `placed` are the rule's points in the element.
-static projector make_projector(dg_arena *arena, const dg_reference *space, dg_shape shape, dg_rule rule,
-                                dg_matrix placed, dg_matrix points) {
-  const int order = space->recipe.order, columns = placed.columns * placed.columns + 1;
+// `rule` and `points` are on `shape`, the element or one of its faces; `exact` will hold the metric at the rule's
+// points.
+static projector make_projector(dg_arena *arena, dg_shape shape, int order, dg_rule rule, dg_matrix exact,
+                                dg_matrix points) {
   const dg_matrix to_modes = dg_transpose(arena, dg_modes(arena, shape, order, rule.points, DG_VALUE));
   for (int mode = 0; mode < to_modes.rows; mode++) {
     double *row = dg_row(to_modes, mode), norm = 0;
     for (int q = 0; q < to_modes.columns; q++) norm += rule.weights.entries[q] * row[q] * row[q];
     for (int q = 0; q < to_modes.columns; q++) row[q] *= rule.weights.entries[q] / norm;
   }
-  return (projector){dg_mapping_create(arena, space->shape, placed),  to_modes,
-                     dg_modes(arena, shape, order, points, DG_VALUE), dg_zeros(arena, placed.rows, columns),
-                     dg_zeros(arena, to_modes.rows, columns),         dg_zeros(arena, points.rows, columns)};
+  return (projector){to_modes, dg_modes(arena, shape, order, points, DG_VALUE), exact,
+                     dg_zeros(arena, to_modes.rows, exact.columns), dg_zeros(arena, points.rows, exact.columns)};
 }
 
-static dg_matrix project(projector *onto, const dg_mesh *mesh, int64_t element) {
-  dg_map_metric(onto->mapping, mesh, element, onto->exact);
+static dg_matrix project(const projector *onto) {
   dg_multiply(onto->to_modes, onto->exact, onto->modes);
   dg_multiply(onto->from_modes, onto->modes, onto->projected);
   return onto->projected;
@@ -98,12 +97,17 @@ dg_curved *dg_curved_create(dg_arena *arena, const dg_reference *space, int geom
 
   dg_curved *curved = DG_NEW(arena, dg_curved, 1);
   curved->space = space;
-  curved->volume = make_projector(arena, space, space->shape, rule, fine->points, space->points);
+  curved->at_points = dg_mapping_create(arena, space->shape, fine->points);
+  curved->at_faces = dg_mapping_create(arena, space->shape, fine->face_points);
+  const int columns = info->dim * info->dim + 1;
+  curved->exact_on_faces = dg_zeros(arena, fine->face_points.rows, columns);
+  curved->volume = make_projector(arena, space->shape, exact.order, rule, dg_zeros(arena, fine->points.rows, columns),
+                                  space->points);
   for (int face = 0; face < info->face_count; face++) {
     const dg_shape shape = info->faces[face].shape;
     const int first = fine->face_start[face];
-    const dg_matrix placed = {fine->face_start[face + 1] - first, info->dim, dg_row(fine->face_points, first)};
-    curved->faces[face] = make_projector(arena, space, shape, dg_quadrature(arena, shape, exact.degree), placed,
+    const dg_matrix own = {fine->face_start[face + 1] - first, columns, dg_row(curved->exact_on_faces, first)};
+    curved->faces[face] = make_projector(arena, shape, exact.order, dg_quadrature(arena, shape, exact.degree), own,
                                          dg_points_of_face(arena, shape, &space->recipe));
   }
   if (needs_correction(space)) prepare_correction(arena, curved);
@@ -112,8 +116,9 @@ dg_curved *dg_curved_create(dg_arena *arena, const dg_reference *space, int geom
 
 void dg_curved_normals(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix normals) {
   const dg_reference *space = curved->space;
+  dg_map_metric(curved->at_faces, mesh, element, curved->exact_on_faces);
   for (int face = 0; face < dg_shapes[space->shape].face_count; face++) {
-    const dg_matrix metric = project(&curved->faces[face], mesh, element);
+    const dg_matrix metric = project(&curved->faces[face]);
     for (int p = 0; p < metric.rows; p++)
       dg_scale_normal(space->shape, face, dg_row(metric, p), dg_row(normals, space->face_start[face] + p));
   }
@@ -135,7 +140,8 @@ static void correct(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_
 }
 
 void dg_curved_cofactors(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix metric) {
-  const dg_matrix projected = project(&curved->volume, mesh, element);
+  dg_map_metric(curved->at_points, mesh, element, curved->volume.exact);
+  const dg_matrix projected = project(&curved->volume);
   for (int p = 0; p < metric.rows; p++)
     memcpy(dg_row(metric, p), dg_row(projected, p), (metric.columns - 1) * sizeof(double));
   if (curved->solve.entries) correct(curved, mesh, element, metric);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct dg_domain {
   const char *name;
   int lanes, real_bytes;
+  bool is_on_device;
   int64_t count;
   unsigned shapes; // that it has items of
   dg_batch batches[DG_SHAPE_COUNT];
@@ -35,6 +36,13 @@ static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape
   const dg_batch *batch = &domain->batches[shape];
   const int64_t position = DG_MIN(pack * domain->lanes + lane, batch->count - 1);
   return batch->elements ? batch->elements[position] : position;
+}
+
+// The index of a real in its pack.
+static inline int64_t dg_index_in_pack(const dg_domain *domain, int points, int components, int point, int component,
+                                       int lane) {
+  return domain->is_on_device ? (int64_t)component * points + point
+                              : ((int64_t)point * components + component) * domain->lanes + lane;
 }
 
 // One side of a face, as laid out.

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "cuda/driver.h"
 #include "plan/pages.h"
 #include "plan/plan.h"
 
@@ -11,16 +12,18 @@ dg_status dg_field_create(const dg_space *space, int components, dg_field **fiel
   if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: the space is NULL");
   if (components < 1)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: a field cannot have %d components", components);
-  dg_field made = {space, components};
-  if (!__builtin_mul_overflow(dg_bytes_before(space, 1, DG_SHAPE_COUNT), components, &made.bytes))
-    made.values = dg_pages_alloc(made.bytes);
-  if (!made.values || !(*field = malloc(sizeof made))) {
-    dg_pages_free(made.values, made.bytes);
+  dg_field made = {space, components, .is_on_device = space->domain->is_on_device};
+  if (__builtin_mul_overflow(dg_bytes_before(space, 1, DG_SHAPE_COUNT), components, &made.bytes)) made.bytes = SIZE_MAX;
+  dg_status status = dg_alloc(made.is_on_device, made.bytes, &made.values);
+  if (status == DG_OK) *field = malloc(sizeof made);
+  if (!*field) {
+    dg_free(made.is_on_device, made.values, made.bytes);
+    if (status == DG_ERROR_DEVICE) return status;
     return dg_fail(DG_ERROR_MEMORY,
-                   "out of memory: could not allocate a field of %d components at the %lld points of %s", components,
-                   (long long)space->size, space->name);
+                   "out of %smemory: could not allocate a field of %d components at the %lld points of %s",
+                   made.is_on_device ? "GPU " : "", components, (long long)space->size, space->name);
   }
-  DG_EACH_SHAPE (shape, space->domain->shapes) {
+  DG_EACH_SHAPE (shape, made.is_on_device ? 0 : space->domain->shapes) {
     const int64_t start = dg_bytes_before(space, components, shape);
     dg_pages_spread((char *)made.values + start, dg_bytes_before(space, components, (int)shape + 1) - start);
   }
@@ -29,7 +32,7 @@ dg_status dg_field_create(const dg_space *space, int components, dg_field **fiel
 }
 
 void dg_field_destroy(dg_field *field) {
-  if (field) dg_pages_free(field->values, field->bytes);
+  if (field) dg_free(field->is_on_device, field->values, field->bytes);
   free(field);
 }
 
@@ -42,30 +45,43 @@ static void copy_item(const dg_field *field, dg_shape shape, void *pack, int lan
   const int rotation = space->turned_points ? domain->rotations[item] : 0;
   int64_t at = (space->first_points ? space->first_points[item] : item * points) * components;
   for (int p = 0; p < points; p++) {
-    const int64_t kept = rotation ? space->turned_points[rotation * points + p] : p;
+    const int kept = rotation ? space->turned_points[rotation * points + p] : p;
     for (int c = 0; c < components; c++, at++) {
-      const int64_t index = (kept * components + c) * domain->lanes + lane;
+      const int64_t index = dg_index_in_pack(domain, points, components, kept, c, lane);
       if (in) dg_put_real(pack, domain->real_bytes, index, in[at]);
       if (out) out[at] = dg_get_real(pack, domain->real_bytes, index);
     }
   }
 }
 
-static dg_status copy_field(const char *caller, const dg_field *field, const double *in, double *out) {
-  if (!field || (!in && !out && field->space->size))
-    return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, field ? "array" : "field");
+static void copy_packs(const dg_field *field, void *packs, const double *in, double *out) {
   const dg_domain *domain = field->space->domain;
   DG_EACH_SHAPE (shape, domain->shapes) {
     const dg_batch *batch = &domain->batches[shape];
     const int64_t pack_bytes = dg_pack_bytes(field->space, field->components, shape);
-    char *first = (char *)field->values + dg_bytes_before(field->space, field->components, shape);
+    char *first = (char *)packs + dg_bytes_before(field->space, field->components, shape);
 #pragma omp parallel for schedule(static)
     for (int64_t pack = 0; pack < batch->packs; pack++)
       for (int lane = 0; lane < domain->lanes && (in || pack * domain->lanes + lane < batch->count); lane++)
         copy_item(field, shape, first + pack * pack_bytes, lane, dg_element_in_lane(domain, shape, pack, lane), in,
                   out);
   }
-  return DG_OK;
+}
+
+static dg_status copy_field(const char *caller, const dg_field *field, const double *in, double *out) {
+  if (!field || (!in && !out && field->space->size))
+    return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, field ? "array" : "field");
+  if (!field->is_on_device) {
+    copy_packs(field, field->values, in, out);
+    return DG_OK;
+  }
+  void *packs = NULL;
+  dg_status status = dg_alloc(false, field->bytes, &packs);
+  if (status == DG_OK && out) status = dg_cuda_download(packs, field->values, field->bytes);
+  if (status == DG_OK) copy_packs(field, packs, in, out);
+  if (status == DG_OK && in) status = dg_cuda_upload(field->values, packs, field->bytes);
+  dg_free(false, packs, field->bytes);
+  return status;
 }
 
 dg_status dg_field_set(dg_field *field, const double *values) {

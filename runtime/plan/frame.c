@@ -1,10 +1,25 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
+#include <string.h>
+
 #include "plan/plan.h"
 
 static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
 
+// A GPU needs no list of tasks: its blocks are numbered shape by shape.
+static int64_t device_blocks_before(const dg_plan *plan, const dg_chain_info *chain, int shape) {
+  int64_t blocks = 0;
+  DG_EACH_SHAPE (earlier, (1U << shape) - 1)
+    blocks += dg_ceil_div(plan->domains[chain->domain].batches[earlier].packs, chain->packs);
+  return blocks;
+}
+
 static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int count) {
   const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
+  if (plan->module->is_cuda) {
+    kernel->schedules[first] = DG_NEW(&plan->arena, dg_schedule, 1);
+    kernel->schedules[first]->block_count = device_blocks_before(plan, &chains[first], DG_SHAPE_COUNT);
+    return;
+  }
   const dg_sweep_request request = {plan->module, kernel->info, plan->spaces, &plan->domains[chains[first].domain],
                                     first,        count,        plan->parts};
   dg_schedule *schedule = dg_schedule_sweep(&plan->arena, &plan->scratch, &request);
@@ -47,7 +62,8 @@ typedef struct {
 static whereabouts locate(const dg_plan *plan, const dg_kernel *kernel, int temporary) {
   const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary];
   const dg_schedule *schedule = kernel->schedules[info->chain];
-  whereabouts where = {plan, info, &plan->spaces[info->space], schedule, schedule->slots[temporary]};
+  whereabouts where = {plan, info, &plan->spaces[info->space], schedule,
+                       info->buffer == DG_NONE ? schedule->slots[temporary] : NULL};
   DG_EACH_SHAPE (shape, where.slots ? 0 : where.space->domain->shapes)
     where.first_packs[shape] =
         (char *)plan->buffers.items[info->buffer].values + dg_bytes_before(where.space, info->components, shape);
@@ -71,35 +87,62 @@ static void bind_temporary(dg_plan *plan, whereabouts where, void **pointers) {
     pointers[shape] = of_block ? (void *)of_block : where.first_packs[shape];
 }
 
-static const int32_t *matching_offsets(dg_plan *plan, const dg_recipe *recipe, dg_shape face_shape, int orientation,
-                                       int64_t point_bytes) {
-  const dg_matrix points = dg_points_of_face(&plan->scratch, face_shape, recipe);
-  const int *match = dg_match_face_points(&plan->scratch, face_shape, points, orientation);
-  int32_t *offsets = DG_NEW(&plan->arena, int32_t, points.rows);
-  for (int p = 0; p < points.rows; p++) offsets[p] = (int32_t)(match[p] * point_bytes);
-  return offsets;
+// In bytes.
+static int64_t offset_in_pack(const whereabouts *where, dg_shape shape, int point, int component, int lane) {
+  const dg_domain *domain = where->space->domain;
+  return dg_index_in_pack(domain, where->space->points[shape], where->info->components, point, component, lane) *
+         domain->real_bytes;
+}
+
+static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, dg_side other) {
+  const dg_shape face_shape = dg_shapes[other.shape].faces[other.face].shape;
+  const dg_matrix points =
+      dg_points_of_face(&plan->scratch, face_shape, &where->space->references[other.shape]->recipe);
+  const int *match = dg_match_face_points(&plan->scratch, face_shape, points, other.orientation);
+  enum { LEAD = 8 }; // keeps the offsets aligned to a GPU's sectors
+  const dg_table table = dg_plan_table(plan, (LEAD + points.rows) * sizeof(int32_t));
+  int32_t *offsets = (int32_t *)table.draft + LEAD;
+  offsets[-1] = (int32_t)offset_in_pack(where, other.shape, 0, 1, 0);
+  for (int p = 0; p < points.rows; p++) offsets[p] = (int32_t)offset_in_pack(where, other.shape, match[p], 0, 0);
+  return (int32_t *)dg_publish(table) + LEAD;
 }
 
 static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape shape) {
   const dg_domain *domain = where->space->domain;
   const dg_shape_info *info = &dg_shapes[shape];
-  const int64_t point_bytes = (int64_t)where->info->components * domain->lanes * domain->real_bytes;
-  const int32_t *offsets[DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
-  dg_link *links = DG_NEW(&plan->arena, dg_link, domain->batches[shape].packs * info->face_count * domain->lanes);
-  dg_link *next = links;
+  const int32_t *offsets[DG_SHAPE_COUNT][DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
+  const dg_table links =
+      dg_plan_table(plan, sizeof(dg_link) * domain->batches[shape].packs * info->face_count * domain->lanes);
+  dg_link *next = links.draft;
   for (int64_t pack = 0; pack < domain->batches[shape].packs; pack++)
     for (int face = 0; face < info->face_count; face++)
       for (int lane = 0; lane < domain->lanes; lane++) {
         const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, shape, pack, lane), face);
-        const dg_reference *reference = where->space->references[other.shape];
-        const dg_shape face_shape = info->faces[face].shape;
-        const int32_t **own = &offsets[face_shape][other.orientation];
-        if (!*own) *own = matching_offsets(plan, &reference->recipe, face_shape, other.orientation, point_bytes);
+        const int32_t **own = &offsets[other.shape][info->faces[face].shape][other.orientation];
+        if (!*own) *own = matching_offsets(plan, where, other);
+        const int first_point = where->space->references[other.shape]->face_start[other.face];
         *next++ = (dg_link){address_of_pack(where, other.shape, other.pack) +
-                                reference->face_start[other.face] * point_bytes + other.lane * domain->real_bytes,
+                                offset_in_pack(where, other.shape, first_point, 0, other.lane),
                             *own};
       }
-  return links;
+  return dg_publish(links);
+}
+
+static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
+  const dg_table table = dg_plan_table(plan, batch->packs * sizeof *batch->face_flags);
+  memcpy(table.draft, batch->face_flags, table.bytes);
+  return dg_publish(table);
+}
+
+static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
+  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index];
+  const int64_t block_bytes = (int64_t)slot->components * plan->module->lanes * plan->module->real_bytes;
+  const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
+  char *partials = dg_plan_memory(plan, bytes);
+  DG_EACH_SHAPE (shape, ~0U)
+    pointers[shape] =
+        partials + (plan->module->is_cuda ? device_blocks_before(plan, chain, (int)shape) * block_bytes : 0);
+  if (plan->module->is_cuda) reserve(&plan->partials, bytes);
 }
 
 static void set_for_all_shapes(void **pointers, void *pointer) {
@@ -119,17 +162,14 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
     break;
   }
   case DG_SLOT_FACE_FLAGS:
-    DG_EACH_SHAPE (shape, ~0U) pointers[shape] = plan->domains[slot->index].batches[shape].face_flags;
+    DG_EACH_SHAPE (shape, plan->domains[slot->index].shapes)
+      pointers[shape] = publish_face_flags(plan, &plan->domains[slot->index].batches[shape]);
     break;
   case DG_SLOT_GEOMETRY:
     DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
       pointers[shape] = dg_plan_geometry(plan, slot->index, slot->detail, shape);
     break;
-  case DG_SLOT_PARTIALS: {
-    const int64_t vectors = kernel->schedules[slot->index]->block_count * slot->components;
-    set_for_all_shapes(pointers, dg_plan_pages(plan, vectors * plan->module->lanes * plan->module->real_bytes));
-    break;
-  }
+  case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
   }
 }
 

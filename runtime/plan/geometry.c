@@ -1,7 +1,6 @@
 // The tables behind dg.geometry.
 #include "plan/mapping.h"
 #include "plan/metrics.h"
-#include "plan/pages.h"
 #include "plan/plan.h"
 
 // The values of one element in a given form, and what is needed to work them out.
@@ -50,28 +49,36 @@ static const double *values_of(source *from, int64_t element, dg_geometry_form f
   return from->per_face;
 }
 
+static void fill_pack(source *from, int64_t pack, dg_geometry_form form, void *values) {
+  const dg_domain *domain = from->space->domain;
+  const int points = form == DG_POINTWISE ? from->space->points[from->shape] : 1,
+            components = size_of_form(from, form) / points;
+  for (int lane = 0; lane < domain->lanes; lane++) {
+    const double *own = values_of(from, dg_element_in_lane(domain, from->shape, pack, lane), form);
+    for (int p = 0; p < points; p++)
+      for (int c = 0; c < components; c++)
+        dg_put_real(values, domain->real_bytes, dg_index_in_pack(domain, points, components, p, c, lane), *own++);
+  }
+}
+
 static dg_pack_geometry *make_table(dg_plan *plan, source *from) {
   const dg_domain *domain = from->space->domain;
-  const int64_t packs = domain->batches[from->shape].packs, vector_bytes = domain->lanes * domain->real_bytes;
-  dg_pack_geometry *table = DG_NEW(&plan->arena, dg_pack_geometry, packs);
+  const int64_t packs = domain->batches[from->shape].packs;
+  const dg_table table = dg_plan_table(plan, packs * sizeof(dg_pack_geometry));
+  dg_pack_geometry *entries = table.draft;
   size_t bytes = 0;
   for (int64_t pack = 0; pack < packs; pack++) {
-    table[pack].form = form_of_pack(from, pack);
-    bytes += size_of_form(from, table[pack].form) * vector_bytes;
+    entries[pack].form = form_of_pack(from, pack);
+    entries[pack].bytes = size_of_form(from, entries[pack].form) * domain->lanes * domain->real_bytes;
+    bytes += entries[pack].bytes;
   }
-  char *next = dg_plan_pages(plan, bytes);
-  dg_pages_spread(next, bytes);
-  for (int64_t pack = 0; pack < packs; pack++) {
-    const int size = size_of_form(from, table[pack].form);
-    for (int lane = 0; lane < domain->lanes; lane++) {
-      const double *values = values_of(from, dg_element_in_lane(domain, from->shape, pack, lane), table[pack].form);
-      for (int i = 0; i < size; i++) dg_put_real(next, domain->real_bytes, i * domain->lanes + lane, values[i]);
-    }
-    table[pack].values = next;
-    table[pack].bytes = (int32_t)(size * vector_bytes);
-    next += size * vector_bytes;
+  const dg_table values = dg_plan_table(plan, bytes);
+  for (int64_t pack = 0, at = 0; pack < packs; at += entries[pack++].bytes) {
+    fill_pack(from, pack, entries[pack].form, (char *)values.draft + at);
+    entries[pack].values = (char *)values.address + at;
   }
-  return table;
+  dg_publish(values);
+  return dg_publish(table);
 }
 
 dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape) {

@@ -22,13 +22,21 @@ static const double *first_vertex(const dg_mesh *mesh, int64_t element) {
   return &mesh->coords[mesh->connectivity[mesh->elements[element].first_node] * mesh->dim];
 }
 
+// As dg_lagrange, but the axes share one inversion.
+static dg_matrix make_basis(dg_mapping *mapping, int order, int axis) {
+  dg_arena *arena = mapping->arena;
+  const dg_shape shape = mapping->shape;
+  dg_matrix *to_modes = &mapping->to_modes[order];
+  if (!to_modes->entries)
+    *to_modes = dg_inverse(arena, dg_modes(arena, shape, order, dg_geometry_nodes(arena, shape, order), DG_VALUE));
+  return dg_product(arena, dg_modes(arena, shape, order, mapping->points, axis), *to_modes);
+}
+
 // Relative to the first vertex, so that a small element far from the origin loses no digits.
 static dg_matrix evaluate(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int axis) {
   const int order = mesh->elements[element].order, dim = mesh->dim;
   dg_matrix *basis = &mapping->bases[order][1 + axis];
-  if (!basis->entries)
-    *basis = dg_lagrange(mapping->arena, mapping->shape, order,
-                         dg_geometry_nodes(mapping->arena, mapping->shape, order), mapping->points, axis);
+  if (!basis->entries) *basis = make_basis(mapping, order, axis);
   const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
   const double *origin = first_vertex(mesh, element);
   mapping->nodes.rows = basis->columns;

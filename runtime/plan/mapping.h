@@ -8,7 +8,7 @@ typedef struct {
   dg_arena *arena;
   dg_shape shape;
   dg_matrix points;
-  dg_matrix bases[DG_MAX_GEOMETRY_ORDER + 1][4]; // [order][1 + axis], made on first use
+  dg_matrix to_modes[DG_MAX_GEOMETRY_ORDER + 1], bases[DG_MAX_GEOMETRY_ORDER + 1][4]; // [1 + axis]; made on first use
   dg_matrix nodes, result[4];
 } dg_mapping;
 

@@ -3,6 +3,7 @@
 //
 // A pack is `lanes` items of one shape, side by side in each vector; the lanes left over in a shape's last pack repeat
 // its last item. A field is [pack][point][component][lane], shape after shape. A block is a run of packs.
+// On a GPU a pack is one item, and wherever points have components, the order is [component][point].
 #pragma once
 
 #include "dg.h"
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
   int32_t abi_version; // stays first in every version
-  int32_t real_bytes, lanes;
+  int32_t real_bytes, lanes, is_cuda;
   dg_span name;
   dg_span features; // the processor's, separated by spaces
   dg_span domains, spaces, kernels;
@@ -54,7 +55,7 @@ typedef struct {
 
 typedef struct {
   dg_span name;
-  dg_span parameters, temporaries, chains, reads, slots, uses;
+  dg_span parameters, temporaries, chains, reads, slots, uses, launches, launch_arguments;
   int32_t uniform_count;
 } dg_kernel_info;
 
@@ -117,6 +118,29 @@ typedef struct {
   int32_t chain, slot, reach;
 } dg_use_info;
 
+// A GPU kernel: one chain on one shape.
+typedef struct {
+  dg_span name;
+  int32_t chain, shape;
+  int32_t threads, shared_bytes;
+  int32_t first_argument, argument_count;
+  int64_t overflow_bytes; // of global memory for each block, for what does not fit in shared memory
+} dg_launch_info;
+
+typedef enum { DG_PASS_SLOT, DG_PASS_UNIFORM, DG_PASS_ITEM_COUNT, DG_PASS_OVERFLOW } dg_launch_argument_kind;
+
+// Each is 8 bytes. More than fit in the 4 KiB of parameters are passed in an array.
+typedef struct {
+  int32_t kind, index;
+} dg_launch_argument;
+
+enum { DG_MOST_DIRECT_ARGUMENTS = 500 };
+
+// The start of an object's second block of bytes. All is empty if nothing is launched.
+typedef struct {
+  dg_span gpu, cubin, ptx;
+} dg_device_code;
+
 // What generated code reads -------------------------------------------------------------------------------------------
 
 // One chain on one block.
@@ -138,7 +162,8 @@ typedef struct {
   void *const *scratch; // [part]
 } dg_sweep;
 
-// The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes.
+// The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes. On a GPU
+// its components are `offsets[-1]` bytes apart.
 typedef struct {
   const void *values;
   const int32_t *offsets;
@@ -170,7 +195,8 @@ typedef union {
   int64_t count;
 } dg_argument;
 
-dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domains, dg_plan **plan);
+dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *code, const dg_argument *domains,
+                         dg_plan **plan);
 void dg_plan_destroy(dg_plan *plan);
 const dg_space *dg_plan_space(const dg_plan *plan, int64_t space);
 
@@ -178,8 +204,11 @@ const dg_space *dg_plan_space(const dg_plan *plan, int64_t space);
 dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t kernel, const dg_argument *arguments,
                         void ***frame);
 
+// After one of these two has failed, they do nothing more in this call.
+void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);
+
 // Turns the partials in a slot into uniforms.
 void dg_call_reduce(dg_plan *plan, int64_t kernel, int64_t slot);
 
-// Hands back the reals.
-void dg_call_end(dg_plan *plan, int64_t kernel, const dg_argument *arguments);
+// Hands back the reals, or the failure.
+dg_status dg_call_end(dg_plan *plan, int64_t kernel, const dg_argument *arguments);

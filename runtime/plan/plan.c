@@ -4,24 +4,22 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "cuda/driver.h"
+#include "cuda/launch.h"
 #include "plan/pages.h"
 
-void *dg_plan_pages(dg_plan *plan, size_t bytes) {
-  DG_PUSH(&plan->arena, plan->pages, (dg_buffer){NULL, bytes});
-  void *pages = plan->pages.items[plan->pages.count - 1].values = dg_pages_alloc(bytes);
-  if (!pages) dg_raise(DG_ERROR_MEMORY, "out of memory: could not allocate %zu bytes for a plan", bytes);
-  return pages;
-}
-
-static void allocate_shared_memory(dg_plan *plan) {
+static void allocate_buffers(dg_plan *plan) {
   for (dg_buffer *buffer = plan->buffers.items; buffer && buffer < plan->buffers.items + plan->buffers.count;
        buffer++) {
-    buffer->values = dg_plan_pages(plan, buffer->bytes);
-    dg_pages_spread(buffer->values, buffer->bytes);
+    buffer->values = dg_plan_memory(plan, buffer->bytes);
+    if (!plan->module->is_cuda) dg_pages_spread(buffer->values, buffer->bytes);
   }
+}
+
+static void allocate_thread_memory(dg_plan *plan) {
   for (int part = 0; part < plan->parts; part++) {
-    plan->pools[part].values = dg_plan_pages(plan, plan->pools[part].bytes);
-    plan->scratch_pointers[part] = plan->scratches[part].values = dg_plan_pages(plan, plan->scratches[part].bytes);
+    plan->pools[part].values = dg_plan_memory(plan, plan->pools[part].bytes);
+    plan->scratch_pointers[part] = plan->scratches[part].values = dg_plan_memory(plan, plan->scratches[part].bytes);
   }
 #pragma omp parallel for schedule(static)
   for (int part = 0; part < plan->parts; part++) {
@@ -42,12 +40,18 @@ static void prepare_kernels(dg_plan *plan) {
     plan->kernels[k].info = &DG_ITEMS(dg_kernel_info, module, module->kernels)[k];
     dg_kernel_schedule(plan, &plan->kernels[k]);
   }
-  allocate_shared_memory(plan);
-  for (uint32_t k = 0; k < module->kernels.count; k++) dg_kernel_bind(plan, &plan->kernels[k]);
+  allocate_buffers(plan);
+  if (!module->is_cuda) allocate_thread_memory(plan);
+  for (uint32_t k = 0; k < module->kernels.count; k++) {
+    dg_kernel_bind(plan, &plan->kernels[k]);
+    dg_prepare_launches(plan, &plan->kernels[k]);
+  }
+  plan->partials.values = dg_arena_alloc(&plan->arena, plan->partials.bytes, 1);
 }
 
 typedef struct {
   dg_plan *plan;
+  const dg_device_code *code;
   const dg_argument *domains;
 } creation;
 
@@ -56,6 +60,7 @@ static void create(void *context) {
   dg_plan *plan = request->plan;
   const dg_module_info *module = plan->module;
   dg_check_processor(module);
+  if (module->is_cuda) dg_load_device_code(plan, request->code);
   plan->domains = DG_NEW(&plan->arena, dg_domain, module->domains.count);
   for (uint32_t d = 0; d < module->domains.count; d++)
     dg_domain_init(&plan->arena, module, &DG_ITEMS(dg_domain_info, module, module->domains)[d], request->domains[d],
@@ -69,7 +74,8 @@ static void create(void *context) {
   dg_arena_free(&plan->scratch);
 }
 
-dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domains, dg_plan **plan) {
+dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *code, const dg_argument *domains,
+                         dg_plan **plan) {
   if (!plan) return dg_fail(DG_ERROR_ARGUMENT, "a module's create was given NULL in place of the plan's address");
   *plan = NULL;
   if (module->abi_version != DG_ABI_VERSION)
@@ -78,7 +84,7 @@ dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domain
         "an object was compiled for version %d of libdg's binary interface, and this library has version %d; "
         "compile it again with the dgc that came with this library",
         module->abi_version, DG_ABI_VERSION);
-  creation request = {calloc(1, sizeof(dg_plan)), domains};
+  creation request = {calloc(1, sizeof(dg_plan)), code, domains};
   if (!request.plan) return dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a plan");
   request.plan->module = module;
   const dg_status status = dg_guard(create, &request);
@@ -91,8 +97,9 @@ dg_status dg_plan_create(const dg_module_info *module, const dg_argument *domain
 
 void dg_plan_destroy(dg_plan *plan) {
   if (!plan) return;
-  for (int64_t i = 0; i < plan->pages.count; i++)
-    dg_pages_free(plan->pages.items[i].values, plan->pages.items[i].bytes);
+  for (int64_t i = 0; i < plan->allocations.count; i++)
+    dg_free(plan->module->is_cuda, plan->allocations.items[i].values, plan->allocations.items[i].bytes);
+  dg_cuda_unload(plan->device_module);
   for (uint32_t d = 0; plan->domains && d < plan->module->domains.count; d++) dg_mesh_destroy(plan->domains[d].given);
   dg_arena_free(&plan->scratch);
   dg_arena_free(&plan->arena);

@@ -5,11 +5,14 @@
 #include "plan/space.h"
 #include "plan/sweep.h"
 
+typedef struct dg_launch dg_launch;
+
 typedef struct {
   const dg_kernel_info *info;
   void **frame;
   double *uniforms;
   dg_schedule **schedules; // [chain]: of its sweep; NULL for uniform work
+  dg_launch *launches;
 } dg_kernel;
 
 typedef struct {
@@ -25,7 +28,10 @@ struct dg_plan {
   dg_space *spaces;
   dg_kernel *kernels;
   dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
-  DG_LIST(dg_buffer) pages;
+  DG_LIST(dg_buffer) allocations;
+  void *device_module;
+  dg_buffer partials; // on a GPU: the host's copy of those that are being reduced
+  dg_status status;   // of the current call
   // A plan runs one call at a time, so its kernels share these.
   int parts;
   DG_LIST(dg_buffer) buffers;
@@ -35,8 +41,20 @@ struct dg_plan {
 
 #define DG_KERNEL_ITEMS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
 
-// Untouched memory that lasts as long as the plan.
-void *dg_plan_pages(dg_plan *plan, size_t bytes);
+dg_status dg_alloc(bool on_device, size_t bytes, void **zeroed);
+void dg_free(bool on_device, void *memory, size_t bytes);
+
+// Zeroed and untouched memory for the kernels, which lasts as long as the plan.
+void *dg_plan_memory(dg_plan *plan, size_t bytes);
+
+// Such memory with contents from the host: fill `draft`, and then publish it, which returns `address`.
+typedef struct {
+  void *address, *draft;
+  size_t bytes;
+} dg_table;
+
+dg_table dg_plan_table(dg_plan *plan, size_t bytes);
+void *dg_publish(dg_table table);
 
 // The table for a DG_SLOT_GEOMETRY.
 dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape);

@@ -120,7 +120,7 @@ void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain) {
   if (getenv("CS")) self.cache_size = atoi(getenv("CS")) * 1024 / DG_CHUNK_BYTES;
   self.cached = DG_NEW(&plan->scratch, uint64_t, self.cache_size);
   list_chunks(&self, schedule);
-  schedule->sweep.chunks = self.chunks = dg_plan_pages(plan, self.count * sizeof *self.chunks);
+  schedule->sweep.chunks = self.chunks = dg_plan_memory(plan, self.count * sizeof *self.chunks);
   list_chunks(&self, schedule);
   int64_t AHEAD = (getenv("AH") ? atoi(getenv("AH")) : 64) * 1024 / DG_CHUNK_BYTES;
   if (getenv("V"))

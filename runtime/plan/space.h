@@ -24,6 +24,7 @@ struct dg_field {
   int components;
   void *values; // [pack][point][component][lane], in the module's precision
   size_t bytes;
+  bool is_on_device;
 };
 
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info,

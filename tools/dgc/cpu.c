@@ -79,5 +79,9 @@ processor find_processor(const options *chosen) {
       (target){chosen->prefix,     is_x86 ? "x86_64" : "aarch64", required_features(&cpu),
                chosen->real_bytes, bytes / chosen->real_bytes,    .registers = !is_x86 || bytes == 64 ? 32 : 16};
   find_caches(&cpu, strcmp(chosen->cpu, "native") == 0, &cpu.machine);
+  if (!chosen->gpu) return cpu;
+  cpu.machine.gpu = find_gpu(chosen->gpu);
+  cpu.machine.lanes = 1;
+  cpu.machine.registers = MOST_REGISTERS_IN_A_THREAD;
   return cpu;
 }

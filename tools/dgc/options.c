@@ -7,6 +7,13 @@
 
 #include "output.h"
 #include "support/text.h"
+#include "target.h"
+
+#ifdef __aarch64__
+#define BASELINE_CPU "generic"
+#else
+#define BASELINE_CPU "x86-64"
+#endif
 
 static const char usage[] =
     "usage: dgc PROGRAM.dg [-o NAME.o] [options]\n"
@@ -18,26 +25,27 @@ static const char usage[] =
     "  --schedule=FILE            also read the schedules in FILE\n"
     "  --name=PREFIX              the prefix of C names (default: the output's stem)\n"
     "  --precision=f64|f32\n"
-    "  --target=openmp\n"
+    "  --target=openmp|cuda\n"
+    "  --gpu=NAME                 sm_80 (default), sm_90, ...; the object also runs on newer GPUs\n"
     "  --cpu=NAME                 native (default), x86-64-v3, x86-64-v4, neoverse-n1, or any that LLVM knows\n"
     "  -g                         add source lines for debuggers and profilers\n"
     "  --report[=json]            tell what each kernel does\n"
-    "  --emit=obj|dg|planned|mlir|llvm|asm\n"
-    "                             dg: before any pass; planned: before lowering; mlir: the omp dialect\n"
+    "  --emit=obj|dg|planned|mlir|llvm|ptx|asm\n"
+    "                             dg: before any pass; planned: before lowering; mlir: the omp or gpu dialect\n"
     "\n"
     "  --broadcast-fusion=on|off\n"
     "  --gradient-fusion=auto|on|off\n"
-    "  --cache-blocking=on|off\n"
+    "  --cache-blocking=on|off    has no effect on a GPU\n"
     "  --shared-memory=on|off     has no effect on a CPU\n"
     "  -O0                        all four off, unless one is given: a sweep per statement or operator\n"
     "\n"
     "  --help, --version\n";
 
-static const char *const emit_words[] = {"obj", "dg", "planned", "mlir", "llvm", "asm"};
-static const char *const emit_suffixes[] = {".o", ".mlir", ".mlir", ".mlir", ".ll", ".s"};
+static const char *const emit_words[] = {"dg", "planned", "mlir", "llvm", "ptx", "asm", "obj"};
+static const char *const emit_suffixes[] = {".mlir", ".mlir", ".mlir", ".ll", ".ptx", ".s", ".o"};
 static const char *const switch_words[] = {"off", "on", "auto"};
 static const char *const precisions[] = {"f32", "f64"};
-static const char *const targets[] = {"openmp"};
+static const char *const targets[] = {"openmp", "cuda"};
 static const char *const reports[] = {[REPORT_WORDS] = "text", [REPORT_JSON] = "json"};
 
 void fatal(const char *pattern, ...) {
@@ -120,8 +128,8 @@ static void take_argument(arguments *in, options *parsed, choices *chosen) {
   }
   if (take_any_choice(in, chosen) || take_string(in, "-o", &parsed->output) ||
       take_string(in, "--name", &parsed->prefix) || take_string(in, "--cpu", &parsed->cpu) ||
-      take_item(in, "-D", &parsed->source.defines) || take_item(in, "-I", &parsed->source.include_dirs) ||
-      take_item(in, "--schedule", &parsed->source.schedules))
+      take_string(in, "--gpu", &parsed->gpu) || take_item(in, "-D", &parsed->source.defines) ||
+      take_item(in, "-I", &parsed->source.include_dirs) || take_item(in, "--schedule", &parsed->source.schedules))
     return;
   const char *argument = *in->next++;
   if (argument[0] == '-') fatal("unknown flag '%s'; see dgc --help", argument);
@@ -159,14 +167,29 @@ static switch_state settle(int given, bool unoptimised, switch_state usual) {
   return given >= 0 ? (switch_state)given : unoptimised ? SWITCH_OFF : usual;
 }
 
+// The host of a GPU has next to nothing to do, so by default its code runs anywhere.
+static void settle_processors(options *parsed, emit_kind emit) {
+  const bool is_cuda = strcmp(parsed->source.target, "cuda") == 0;
+  if (!is_cuda && emit == EMIT_PTX) fatal("--emit=ptx needs --target=cuda");
+  if (!parsed->cpu) parsed->cpu = is_cuda ? BASELINE_CPU : "native";
+  if (!parsed->gpu) parsed->gpu = "sm_80";
+  if (!find_gpu(parsed->gpu)) fatal("unknown GPU '%s'; dgc knows %s", parsed->gpu, join_words(known_gpus()));
+  if (!is_cuda) parsed->gpu = NULL;
+}
+
 options parse_options(int argc, char **argv) {
-  options parsed = {.cpu = "native"};
-  choices chosen = {
-      .precision = 1, .broadcast_fusion = -1, .gradient_fusion = -1, .cache_blocking = -1, .shared_memory = -1};
+  options parsed = {0};
+  choices chosen = {.emit = EMIT_OBJECT,
+                    .precision = 1,
+                    .broadcast_fusion = -1,
+                    .gradient_fusion = -1,
+                    .cache_blocking = -1,
+                    .shared_memory = -1};
   for (arguments in = {argv + 1, argv + argc}; in.next < in.end;) take_argument(&in, &parsed, &chosen);
   if (!parsed.source.path) fatal("no program was given; see dgc --help");
 
   parsed.source.target = targets[chosen.target];
+  settle_processors(&parsed, chosen.emit);
   parsed.real_bytes = 4 << chosen.precision;
   parsed.emit = chosen.emit;
   parsed.report = chosen.report;

@@ -3,7 +3,8 @@
 
 #include "front/front.h"
 
-typedef enum { EMIT_OBJECT, EMIT_DG, EMIT_PLANNED, EMIT_MLIR, EMIT_LLVM, EMIT_ASSEMBLY } emit_kind;
+// In the order they are made.
+typedef enum { EMIT_DG, EMIT_PLANNED, EMIT_MLIR, EMIT_LLVM, EMIT_PTX, EMIT_ASSEMBLY, EMIT_OBJECT } emit_kind;
 typedef enum { SWITCH_OFF, SWITCH_ON, SWITCH_AUTO } switch_state;
 typedef enum { REPORT_NONE, REPORT_WORDS, REPORT_JSON } report_kind;
 
@@ -12,6 +13,7 @@ typedef struct {
   const char *output; // "-" for standard output
   const char *prefix;
   const char *cpu;
+  const char *gpu; // NULL unless the target is cuda
   int real_bytes;
   bool debug_lines;
   emit_kind emit;

@@ -7,6 +7,7 @@
 #include "declarations.h"
 #include "passes.h"
 #include "support/text.h"
+#include "target.h"
 
 static void print_to_stderr(MlirStringRef piece, void *unused) {
   (void)unused;
@@ -45,7 +46,8 @@ static void refuse_unheard_hints(MlirOperation module) {
 }
 
 bool plan_kernels(MlirOperation module, const options *chosen) {
-  const bool fuses = chosen->broadcast_fusion, blocks = chosen->cache_blocking;
+  const bool fuses = chosen->broadcast_fusion, blocks = !chosen->gpu && chosen->cache_blocking;
+  const bool shares = chosen->gpu && chosen->shared_memory;
   text passes = {0};
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
@@ -57,21 +59,33 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, fuses, &fold_operators_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, true, &simplify_pass, false);
-  add(&passes, fuses && !getenv("NOSPLIT"), &split_pass, false);
-  add(&passes, true, &form_chains_pass, !blocks);
+  add(&passes, (fuses || chosen->gpu) && !getenv("NOSPLIT"), &split_pass, false);
+  add(&passes, true, &form_chains_pass, !blocks && !shares);
+  add(&passes, shares, &promote_shared_pass, false);
   add(&passes, blocks, &cache_block_pass, false);
   add(&passes, blocks && !getenv("NOTILE"), &tile_planes_pass, false);
   add(&passes, true, &assign_storage_pass, false);
+  add(&passes, chosen->gpu, &shape_launches_pass, false);
   if (!run_pipeline(module, text_string(&passes), true)) return false;
   refuse_unheard_hints(module);
   return true;
 }
 
-bool lower_to_target(MlirOperation module) { return run_pipeline(module, to_openmp_pass.name, true); }
+bool lower_to_target(MlirOperation module) {
+  return run_pipeline(module, (target_of(module).gpu ? to_gpu_pass : to_openmp_pass).name, true);
+}
 
 bool lower_to_llvm_dialect(MlirOperation module, const options *chosen) {
   return run_pipeline(module,
                       format("convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts%s",
                              chosen->debug_lines ? ",ensure-debug-info-scope-on-llvm-func" : ""),
+                      false);
+}
+
+bool lower_to_nvvm_dialect(MlirOperation module, const options *chosen) {
+  const char *lines = ",ensure-debug-info-scope-on-llvm-func{emission-kind=DebugDirectivesOnly}";
+  return run_pipeline(module,
+                      format("convert-scf-to-cf,gpu.module(convert-gpu-to-nvvm,reconcile-unrealized-casts)%s",
+                             chosen->debug_lines ? lines : ""),
                       false);
 }

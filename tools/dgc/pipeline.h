@@ -5,4 +5,5 @@
 
 bool plan_kernels(MlirOperation module, const options *chosen);
 bool lower_to_target(MlirOperation module);
+bool lower_to_nvvm_dialect(MlirOperation module, const options *chosen); // only the gpu.module matters afterwards
 bool lower_to_llvm_dialect(MlirOperation module, const options *chosen);

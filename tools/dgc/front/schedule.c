@@ -6,10 +6,6 @@
 enum { MAX_BLOCK = 1 << 20 };
 
 static const char *const targets[] = {"openmp", "cuda"};
-static const char *const topics[] = {[HINT_BLOCK] = "block",
-                                     [HINT_GRADIENT_FUSION] = "gradient_fusion",
-                                     [HINT_STORE] = "store",
-                                     [HINT_RECOMPUTE] = "recompute"};
 
 static bool is_for_this_target(const program *whole, const declaration *node) {
   return strcmp(node->target.name, whole->request->target) == 0;
@@ -48,7 +44,7 @@ static int find_choice(identifier word, const char *what, const char *const *cho
 }
 
 static void add_hint(scheduling *s, hint wish, MlirLocation at) {
-  const char *const about[] = {s->kernel->name, wish.subject ? wish.subject : topics[wish.topic]};
+  const char *const about[] = {s->kernel->name, wish.subject ? wish.subject : hint_topics[wish.topic]};
   const given_hint *earlier = TABLE_FIND(&s->given, about);
   if (earlier && (earlier->wish.topic != wish.topic || earlier->wish.number != wish.number)) {
     report_error(at, "'%s' conflicts with '%s'", hint_spelling(&wish), hint_spelling(&earlier->wish));
@@ -81,15 +77,17 @@ static int64_t evaluate_setting(const scheduling *s, hint_topic topic, const exp
   // A file that holds only schedules sees the program's names.
   const program_file *file = s->current->file->scope ? s->current->file : s->whole->main;
   evaluator e = evaluator_in(s->whole, file->scope);
-  return as_integer_in(evaluate(&e, value), "the block's size", 1, MAX_BLOCK);
+  return as_integer_in(evaluate(&e, value), topic == HINT_BLOCK ? "the block's size" : "the number of threads", 1, MAX_BLOCK);
 }
 
 static void build_line(void *context) {
   scheduling *s = context;
   const schedule_line *line = s->line;
-  const hint_topic topic = find_choice(line->topic, "hint", topics, DG_COUNT(topics));
+  const hint_topic topic = find_choice(line->topic, "hint", hint_topics, DG_COUNT(hint_topics));
   const char *name = line->topic.name;
-  if (topic == HINT_STORE || topic == HINT_RECOMPUTE) {
+  if (is_for_gpus(topic) && strcmp(s->current->node->target.name, "cuda") != 0)
+    fail(line->topic.at, "'%s' belongs in a schedule 'on cuda'", name);
+  if (has_subject(topic)) {
     if (line->value) fail(line->topic.at, "'%s' takes names, as in '%s g, metrics'", name, name);
     EACH (subject, line->subjects) add_subject(s, topic, *subject);
   } else {

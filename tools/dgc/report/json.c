@@ -40,7 +40,22 @@ static const char *sweep_object(MlirOperation kernel, const sweep_summary *sweep
                 string_array(names_of(sweep->reads)), string_array(names_of(sweep->writes)), object_array(chains, 3));
 }
 
-static const char *kernel_object(MlirOperation kernel, const target *machine) {
+static const char *launches_member(MlirOperation kernel, compiled_launches launches) {
+  const op_list chains = chains_of(kernel);
+  string_list objects = {0};
+  EACH (chain, chains)
+    EACH (each, launches)
+      if (is_launch_of(each, *chain))
+        PUSH(objects,
+             format("{\"name\": %s, \"threads\": %d, \"shared_bytes\": %lld, \"registers\": %d, \"spill_bytes\": %lld, "
+                    "\"occupancy\": %.4f, \"live_at_peak\": %s}",
+                    quoted(each->lowered.function), each->lowered.threads, (long long)each->shared_bytes,
+                    each->registers, (long long)each->spill_bytes, each->occupancy,
+                    string_array(lines_live_at_peak(*chain))));
+  return format(",\n   \"launches\": %s", object_array(objects, 2));
+}
+
+static const char *kernel_object(MlirOperation kernel, const target *machine, compiled_launches launches) {
   const kernel_summary summary = summarise_kernel(kernel);
   const tally total = summary.total;
   const hint_list wishes = kernel_hints(kernel);
@@ -50,17 +65,18 @@ static const char *kernel_object(MlirOperation kernel, const target *machine) {
     PUSH(hints, format("{\"hint\": %s, \"met\": %s}", quoted(hint_spelling(wish)), wish->met ? "true" : "false"));
   return format("{\"name\": %s, \"sweeps\": %d, \"reads\": %d, \"writes\": %d, \"bytes_per_item\": %lld, "
                 "\"flops_per_item\": %lld,\n"
-                "   \"pool_bytes_per_item\": %lld, \"hints\": %s, \"notes\": %s,\n   \"sweep_details\": %s}",
+                "   \"pool_bytes_per_item\": %lld, \"hints\": %s, \"notes\": %s,\n   \"sweep_details\": %s%s}",
                 quoted(symbol_name(kernel)), total.sweeps, total.reads, total.writes, (long long)total.bytes_per_item,
                 (long long)total.flops_per_item, (long long)total.pool_bytes_per_item, joined(hints, "", ", "),
-                string_array(kernel_notes(kernel)), object_array(sweeps, 2));
+                string_array(kernel_notes(kernel)), object_array(sweeps, 2),
+                machine->gpu ? launches_member(kernel, launches) : "");
 }
 
-text report_as_json(MlirOperation module) {
+text report_as_json(MlirOperation module, compiled_launches launches) {
   const target machine = target_of(module);
   const op_list kernels = module_kernels(module);
   string_list objects = {0};
-  EACH (kernel, kernels) PUSH(objects, kernel_object(*kernel, &machine));
+  EACH (kernel, kernels) PUSH(objects, kernel_object(*kernel, &machine, launches));
   text out = {0};
   text_print(&out, "{\"precision\": \"f%d\", \"lanes\": %d, \"kernels\": %s}\n", 8 * machine.real_bytes, machine.lanes,
              object_array(objects, 1));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/sweeps.h"
+#include "device.h"
 #include "support/text.h"
 
 // Items of a mixed mesh are counted as its largest shape.
@@ -32,5 +33,9 @@ string_list names_of(value_list values);
 // Why a chain is not part of the one before it; NULL for the first.
 const char *reason_for_chain(MlirOperation kernel, MlirOperation chain);
 
-text report_in_words(MlirOperation module);
-text report_as_json(MlirOperation module);
+// The places in the source whose values are live where a chain needs most registers.
+string_list lines_live_at_peak(MlirOperation chain);
+
+// `launches` is empty on a CPU.
+text report_in_words(MlirOperation module, compiled_launches launches);
+text report_as_json(MlirOperation module, compiled_launches launches);

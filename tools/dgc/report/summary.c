@@ -1,4 +1,5 @@
 #include "analysis/cost.h"
+#include "analysis/pressure.h"
 #include "report/report.h"
 
 static bool is_whole_field(MlirValue value) {
@@ -97,6 +98,18 @@ string_list names_of(value_list values) {
   return names;
 }
 
+string_list lines_live_at_peak(MlirOperation chain) {
+  const term_list live = pressure_of_chain(chain, target_of(chain).real_bytes).live;
+  string_list lines = {0};
+  EACH (each, live) {
+    const MlirLocation location =
+        (*each)->kind == TERM_INPUT ? mlirValueGetLocation(inside_chain((*each)->field)) : (*each)->location;
+    const char *line = describe_location(location);
+    if (find_word(line, lines.items, (int)lines.count) < 0) PUSH(lines, line);
+  }
+  return lines;
+}
+
 const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
   const op_list chains = chains_of(kernel), steps = steps_of(ir_body(chain));
   MlirOperation previous = {0};
@@ -111,11 +124,14 @@ const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
       if (!writer.ptr) continue;
       if (!site_of(each->value).space && !mlirOperationIsBeforeInBlock(parent_of(writer), previous))
         return format("it needs %s, which comes from a global reduction", describe_value(each->value));
+      if (placement_of(writer) == PLACE_IN_MEMORY && mlirOperationEqual(parent_of(writer), previous))
+        return format("%s is stored whole first", describe_value(each->value));
       if (is_exchange(each->through) && mlirOperationEqual(parent_of(writer), previous)) PUSH(across, each->value);
     }
   }
   if (across.count) return format("it needs %s from the neighbours", join_words(names_of(across)));
   if (chain_domain(previous) != chain_domain(chain))
     return format("it runs over %s, not %s", chain_domain(chain), chain_domain(previous));
+  if (chain_threads(chain)) return "shared memory is off";
   return chain_block(chain) ? "it must follow the chain before it" : "cache blocking is off";
 }

@@ -1,10 +1,18 @@
-// Arithmetic on vectors of reals, with calls to glibc's vector math library where there is one.
+// Arithmetic on vectors of reals, with calls to glibc's vector math library where there is one, or on a GPU to
+// libdevice.
 #include <string.h>
 
+#include "lowering/emit.h"
 #include "support/text.h"
-#include "to_openmp/emit.h"
 
-MlirValue emit_splat(emitter *e, MlirValue scalar) { return emit(e, "vector.broadcast", VALUES(scalar), e->vector); }
+MlirValue emit_splat(emitter *e, MlirValue scalar) {
+  return e->machine.lanes == 1 ? scalar : emit(e, "vector.broadcast", VALUES(scalar), e->vector);
+}
+
+MlirValue emit_from_double(emitter *e, MlirValue scalar) {
+  return emit_splat(e,
+                    e->machine.real_bytes == sizeof(float) ? emit(e, "arith.truncf", VALUES(scalar), e->real) : scalar);
+}
 
 MlirValue emit_constant(emitter *e, double value) {
   return emit_term(e, &(term){TERM_CONSTANT, .constant = value}, NULL);
@@ -30,6 +38,8 @@ static char vector_abi(const target *machine) {
 static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
   const int arity = term_infos[kind].arity;
   const char *name = format("%s%s", term_infos[kind].function, e->machine.real_bytes == sizeof(float) ? "f" : "");
+  if (e->machine.lanes == 1)
+    return emit_call(e, format("__nv_%s", name), (value_list){(MlirValue *)operands, arity}, e->real);
   const char abi = vector_abi(&e->machine);
   if (abi && kind != TERM_FMOD)
     return emit_call(e, format("_ZGV%cN%d%.*s_%s", abi, e->machine.lanes, arity, "vv", name),

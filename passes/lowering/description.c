@@ -1,4 +1,4 @@
-#include "to_openmp/description.h"
+#include "lowering/description.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ static dg_span add_items(description *out, const void *items, int64_t count, siz
 
 #define ADD_LIST(out, list) add_items(out, (list).items, (list).count, sizeof *(list).items)
 
-static dg_span add_string(description *out, const char *string) {
+dg_span add_string(description *out, const char *string) {
   const dg_span span = {(uint32_t)out->bytes.length, (uint32_t)strlen(string)};
   text_append(&out->bytes, string, span.count + 1);
   return span;
@@ -71,7 +71,8 @@ description describe_module(MlirOperation module) {
 }
 
 text finish_description(description *out, const target *machine) {
-  dg_module_info info = {DG_ABI_VERSION, machine->real_bytes, machine->lanes, add_string(out, machine->prefix)};
+  dg_module_info info = {DG_ABI_VERSION, machine->real_bytes, machine->lanes, .name = add_string(out, machine->prefix)};
+  info.is_cuda = machine->gpu != NULL;
   info.features = add_string(out, machine->features);
   info.domains = ADD_LIST(out, out->domains);
   info.spaces = ADD_LIST(out, out->spaces);
@@ -98,6 +99,16 @@ void add_use(kernel_description *kernel, dg_use_info use) {
   EACH (known, kernel->uses)
     if (memcmp(known, &use, sizeof use) == 0) return;
   PUSH(kernel->uses, use);
+}
+
+dg_slot_info geometry_slot(const description *out, MlirOperation geometry) {
+  static const dg_geometry_kind kinds[] = {[GEOMETRY_COORDS] = DG_COORDS,
+                                           [GEOMETRY_METRIC] = DG_METRIC,
+                                           [GEOMETRY_SIDE] = DG_SIDE,
+                                           [GEOMETRY_BOUNDARY] = DG_BOUNDARY};
+  const dg_geometry_kind kind = kinds[geometry_kind_of(geometry)];
+  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(out, site_of(ir_result(geometry, 0))),
+                        kind == DG_METRIC && geometry_is_stored(geometry) ? DG_STORED_METRIC : kind};
 }
 
 static dg_reach reach_of(const reading *read) {
@@ -170,6 +181,8 @@ void finish_kernel_description(const kernel_description *kernel, const target *m
   info.chains = ADD_LIST(out, chains);
   info.reads = ADD_LIST(out, kernel->reads);
   info.slots = ADD_LIST(out, kernel->slots);
+  info.launches = ADD_LIST(out, kernel->launches);
+  info.launch_arguments = ADD_LIST(out, kernel->launch_arguments);
   info.uses = ADD_LIST(out, kernel->uses);
   PUSH(out->kernels, info);
 }

@@ -19,6 +19,7 @@ typedef struct {
 description describe_module(MlirOperation module);
 text finish_description(description *out, const target *machine);
 
+dg_span add_string(description *out, const char *string);
 int domain_index(const description *out, const char *name);
 int space_index(const description *out, site at);
 
@@ -32,6 +33,8 @@ typedef struct {
   LIST(dg_read_info) reads;
   LIST(dg_slot_info) slots;
   LIST(dg_use_info) uses;
+  LIST(dg_launch_info) launches;
+  LIST(dg_launch_argument) launch_arguments;
   int64_t *scratch_bytes; // [chain]
   int uniform_count;
 } kernel_description;
@@ -40,5 +43,6 @@ kernel_description describe_kernel(description *out, MlirOperation kernel);
 void finish_kernel_description(const kernel_description *kernel, const target *machine);
 
 int temporary_index(const kernel_description *kernel, MlirValue value);
+dg_slot_info geometry_slot(const description *out, MlirOperation geometry);
 void add_use(kernel_description *kernel, dg_use_info use);
 int slot_index(kernel_description *kernel, dg_slot_info slot); // added if it is new

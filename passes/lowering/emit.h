@@ -1,4 +1,4 @@
-// Emits the llvm, scf, arith and vector dialects, one line of C to an op. Integers are i64, and offsets are in bytes.
+// Emits the llvm, scf, arith and vector dialects, one line of C to an op. Offsets are in bytes.
 #pragma once
 
 #include "formula.h"
@@ -8,13 +8,13 @@ typedef struct {
   builder at;
   MlirOperation module;
   target machine;
-  MlirType real, vector, mask;
-  table symbols; // the functions and tables made so far
+  MlirType real, vector, mask; // with one lane, a vector is a real
+  MlirType integer;            // i64, or i32 on a GPU
+  table symbols;               // the functions and tables made so far
 } emitter;
 
 emitter create_emitter(MlirOperation module, target machine);
 MlirType pointer_type(void);
-MlirType integer_type(void);
 
 // An op with one result and no attributes.
 MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result);
@@ -23,9 +23,11 @@ MlirValue emit(emitter *e, const char *name, value_list operands, MlirType resul
 
 MlirValue emit_integer(emitter *e, int64_t value);
 MlirValue emit_add(emitter *e, MlirValue a, MlirValue b);
+MlirValue emit_on_integers(emitter *e, const char *name, MlirValue a, MlirValue b);
+MlirValue emit_choice(emitter *e, MlirValue condition, MlirValue if_true, MlirValue if_false);
 MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor);
 
-typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2 } comparison;
+typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2, IS_BELOW = 6 /* unsigned */ } comparison;
 
 MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b);
 
@@ -36,6 +38,7 @@ MlirValue emit_offset(emitter *e, MlirValue pointer, int64_t offset);
 // Memory --------------------------------------------------------------------------------------------------------------
 
 MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset);
+MlirValue emit_load_constant(emitter *e, MlirType type, MlirValue pointer, int64_t offset); // that nothing writes
 MlirValue emit_load_pointer(emitter *e, MlirValue pointer, int64_t offset);
 MlirValue emit_load_integer(emitter *e, MlirValue pointer, int64_t offset);
 MlirValue emit_load_int32(emitter *e, MlirValue pointer, int64_t offset); // widened
@@ -51,9 +54,13 @@ MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count);
 void define_bytes(emitter *e, const char *name, const void *bytes, size_t count);
 MlirValue emit_address(emitter *e, const char *name);
 
+// For a variable of the GPU's shared memory. With a count of 0 it is the dynamic part.
+MlirValue emit_shared_array(emitter *e, const char *name, int64_t reals);
+
 // Arithmetic ----------------------------------------------------------------------------------------------------------
 
 MlirValue emit_splat(emitter *e, MlirValue scalar);
+MlirValue emit_from_double(emitter *e, MlirValue scalar); // in every lane
 MlirValue emit_constant(emitter *e, double value);
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane);
 
@@ -62,11 +69,22 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
 MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
+// Emits terms in turn, each once. `load` gives the value of an input or of a staged term.
+typedef struct term_emitter {
+  emitter *e;
+  MlirValue (*load)(struct term_emitter *self, const term *input);
+  void *context;
+  table values;
+} term_emitter;
+
+MlirValue emit_terms_of(term_emitter *self, const term *root);
+
 // Control -------------------------------------------------------------------------------------------------------------
 
 // Each `begin` moves the emitter into a new region, and each `end` moves it to just after that region's op.
 // A loop runs from 0 up to `count`. The body finds what is `carried` as the arguments after the index.
 MlirValue begin_loop(emitter *e, MlirValue count, value_list carried);
+MlirValue begin_strided_loop(emitter *e, MlirValue first, MlirValue end, MlirValue stride, value_list carried);
 MlirValue begin_fixed_loop(emitter *e, int64_t count);
 value_list carried_values(const emitter *e);
 void begin_if(emitter *e, MlirValue condition, type_list results);
@@ -77,6 +95,8 @@ void end_plain_region(emitter *e);
 // For an op that is built by hand: enters a new block in its first region; ends the current block with `terminator`.
 MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments);
 MlirOperation leave_region(emitter *e, const char *terminator, value_list yielded);
+
+#define NO_TYPES ((type_list){0})
 
 // Functions -----------------------------------------------------------------------------------------------------------
 

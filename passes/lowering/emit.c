@@ -1,5 +1,5 @@
 // Integers, memory and control flow. The arithmetic on reals is in arithmetic.c.
-#include "to_openmp/emit.h"
+#include "lowering/emit.h"
 
 #include <mlir-c/Dialect/LLVM.h>
 #include <string.h>
@@ -7,16 +7,21 @@
 #include "support/text.h"
 
 MlirType pointer_type(void) { return ir_type("!llvm.ptr"); }
-MlirType integer_type(void) { return ir_type("i64"); }
+
+static bool is_on_device(const emitter *e) { return e->machine.lanes == 1; }
+
+// On a GPU, a pointer says that it is into global memory.
+static MlirType data_pointer_type(const emitter *e) {
+  return is_on_device(e) ? ir_type("!llvm.ptr<1>") : pointer_type();
+}
 
 emitter create_emitter(MlirOperation module, target machine) {
-  const char *real = machine.real_bytes == sizeof(float) ? "f32" : "f64";
-  return (emitter){ir_at_end(ir_body(module), mlirOperationGetLocation(module)),
-                   module,
-                   machine,
-                   ir_type(real),
-                   ir_type(format("vector<%dx%s>", machine.lanes, real)),
-                   ir_type(format("vector<%dxi1>", machine.lanes))};
+  const char *real = real_name(&machine);
+  emitter e = {ir_at_end(ir_body(module), mlirOperationGetLocation(module)), module, machine, ir_type(real)};
+  e.vector = is_on_device(&e) ? e.real : ir_type(format("vector<%dx%s>", machine.lanes, real));
+  e.mask = ir_type(is_on_device(&e) ? "i1" : format("vector<%dxi1>", machine.lanes));
+  e.integer = ir_type(is_on_device(&e) ? "i32" : "i64");
+  return e;
 }
 
 MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result) {
@@ -30,14 +35,24 @@ static MlirAttribute int32_array(const int32_t *values, int count) {
 // Integers and addresses ----------------------------------------------------------------------------------------------
 
 MlirValue emit_integer(emitter *e, int64_t value) {
-  return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(integer_type()),
-                                          .attributes = {{"value", ir_integer(value)}}});
+  return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(e->integer),
+                                          .attributes = {{"value", mlirIntegerAttrGet(e->integer, value)}}});
 }
 
-MlirValue emit_add(emitter *e, MlirValue a, MlirValue b) { return emit(e, "arith.addi", VALUES(a, b), integer_type()); }
+MlirValue emit_on_integers(emitter *e, const char *name, MlirValue a, MlirValue b) {
+  return emit(e, name, VALUES(a, b), mlirValueGetType(a));
+}
+MlirValue emit_add(emitter *e, MlirValue a, MlirValue b) { return emit_on_integers(e, "arith.addi", a, b); }
+
+MlirValue emit_choice(emitter *e, MlirValue condition, MlirValue if_true, MlirValue if_false) {
+  return emit(e, "arith.select", VALUES(condition, if_true, if_false), mlirValueGetType(if_true));
+}
 
 MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor) {
-  return factor == 1 ? a : emit(e, "arith.muli", VALUES(a, emit_integer(e, factor)), integer_type());
+  if (factor == 1) return a;
+  emitter like_a = *e;
+  like_a.integer = mlirValueGetType(a);
+  return emit_on_integers(e, "arith.muli", a, emit_integer(&like_a, factor));
 }
 
 MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b) {
@@ -49,7 +64,7 @@ MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b) {
 static MlirValue element_pointer(emitter *e, value_list operands, int32_t index) {
   return ir_build_value(&e->at, (op_spec){"llvm.getelementptr",
                                           operands,
-                                          TYPES(pointer_type()),
+                                          TYPES(mlirValueGetType(operands.items[0])),
                                           {{"rawConstantIndices", int32_array(&index, 1)},
                                            {"elem_type", mlirTypeAttrGet(ir_type("i8"))}}});
 }
@@ -71,15 +86,22 @@ MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset
   return emit(e, "llvm.load", VALUES(emit_offset(e, pointer, offset)), type);
 }
 
+MlirValue emit_load_constant(emitter *e, MlirType type, MlirValue pointer, int64_t offset) {
+  const MlirValue value = emit_load(e, type, pointer, offset);
+  ir_set(ir_definer(value), "invariant", ir_flag(true));
+  return value;
+}
+
 MlirValue emit_load_pointer(emitter *e, MlirValue pointer, int64_t offset) {
-  return emit_load(e, pointer_type(), pointer, offset);
+  return emit_load(e, data_pointer_type(e), pointer, offset);
 }
 MlirValue emit_load_integer(emitter *e, MlirValue pointer, int64_t offset) {
-  return emit_load(e, integer_type(), pointer, offset);
+  return emit_load(e, e->integer, pointer, offset);
 }
 
 MlirValue emit_load_int32(emitter *e, MlirValue pointer, int64_t offset) {
-  return emit(e, "arith.extsi", VALUES(emit_load(e, ir_type("i32"), pointer, offset)), integer_type());
+  const MlirValue value = emit_load(e, ir_type("i32"), pointer, offset);
+  return is_on_device(e) ? value : emit(e, "arith.extsi", VALUES(value), e->integer);
 }
 
 MlirValue emit_load_vector(emitter *e, MlirValue pointer, int64_t index) {
@@ -102,28 +124,46 @@ MlirValue emit_stack(emitter *e, int words) {
   return ir_build_value(&e->at, (op_spec){"llvm.alloca",
                                           VALUES(emit_integer(e, DG_MAX(words, 1))),
                                           TYPES(pointer_type()),
-                                          {{"elem_type", mlirTypeAttrGet(integer_type())}}});
+                                          {{"elem_type", mlirTypeAttrGet(e->integer)}}});
 }
 
-static void define_global(emitter *e, const char *name, const char *element, int64_t count, MlirAttribute value) {
+static MlirOperation define_global(emitter *e, const char *name, const char *element, int64_t count,
+                                   MlirAttribute value) {
   const builder end = ir_at_end(ir_body(e->module), mlirOperationGetLocation(e->module));
   const MlirType type = ir_type(format("!llvm.array<%lld x %s>", (long long)count, element));
-  ir_build(&end, (op_spec){"llvm.mlir.global", .regions = 1,
-                           .attributes = {{"sym_name", ir_string(name)},
-                                          {"global_type", mlirTypeAttrGet(type)},
-                                          {"constant", ir_flag(true)},
-                                          {"linkage", ir_attribute("#llvm.linkage<private>")},
-                                          {"alignment", ir_integer(64)},
-                                          {"value", value}}});
+  return ir_build(&end, (op_spec){"llvm.mlir.global", .regions = 1,
+                                  .attributes = {{"sym_name", ir_string(name)},
+                                                 {"global_type", mlirTypeAttrGet(type)},
+                                                 {"constant", ir_flag(true)},
+                                                 {"linkage", ir_attribute("#llvm.linkage<private>")},
+                                                 {"alignment", ir_integer(64)},
+                                                 {"addr_space", ir_attribute(is_on_device(e) ? "1 : i32" : "0 : i32")},
+                                                 {"value", value}}});
 }
 
 void define_bytes(emitter *e, const char *name, const void *bytes, size_t count) {
   define_global(e, name, "i8", (int64_t)count, mlirStringAttrGet(ir_context(), mlirStringRefCreate(bytes, count)));
 }
 
-MlirValue emit_address(emitter *e, const char *name) {
-  return ir_build_value(&e->at, (op_spec){"llvm.mlir.addressof", .results = TYPES(pointer_type()),
+static MlirValue emit_address_as(emitter *e, const char *name, MlirType type) {
+  return ir_build_value(&e->at, (op_spec){"llvm.mlir.addressof", .results = TYPES(type),
                                           .attributes = {{"global_name", ir_symbol(name)}}});
+}
+
+MlirValue emit_address(emitter *e, const char *name) { return emit_address_as(e, name, data_pointer_type(e)); }
+
+// gpu.dynamic_shared_memory is miscompiled into a static variable, so the dynamic part is an external array too.
+MlirValue emit_shared_array(emitter *e, const char *name, int64_t reals) {
+  void **known = table_slot(&e->symbols, name, strlen(name));
+  if (!*known) {
+    const MlirOperation array = define_global(e, name, real_name(&e->machine), reals, (MlirAttribute){0});
+    ir_set(array, "constant", ir_flag(false));
+    ir_set(array, "addr_space", ir_attribute("3 : i32"));
+    ir_set(array, "alignment", ir_integer(16));
+    ir_set(array, "linkage", ir_attribute(reals ? "#llvm.linkage<internal>" : "#llvm.linkage<external>"));
+    *known = array.ptr;
+  }
+  return emit_address_as(e, name, ir_type("!llvm.ptr<3>"));
 }
 
 static MlirValue emit_table(emitter *e, const char *element, int64_t count, const void *values, size_t size) {
@@ -131,7 +171,7 @@ static MlirValue emit_table(emitter *e, const char *element, int64_t count, cons
   const MlirAttribute contents = mlirDenseElementsAttrRawBufferGet(type, count * size, values);
   const char *name = TABLE_FIND(&e->symbols, contents);
   if (!name) {
-    name = format("table.%zu", e->symbols.count);
+    name = format("table_%zu", e->symbols.count);
     *TABLE_SLOT(&e->symbols, contents) = (void *)name;
     define_global(e, name, element, count, contents);
   }
@@ -159,22 +199,27 @@ MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments) {
 MlirOperation leave_region(emitter *e, const char *terminator, value_list yielded) {
   if (terminator) ir_build(&e->at, (op_spec){terminator, yielded});
   const MlirOperation op = mlirBlockGetParentOperation(e->at.block);
-  e->at = ir_at_end(mlirOperationGetBlock(op), e->at.location);
+  e->at = (builder){mlirOperationGetBlock(op), mlirOperationGetNextInBlock(op), e->at.location};
   return op;
 }
 
-MlirValue begin_loop(emitter *e, MlirValue count, value_list carried) {
+MlirValue begin_strided_loop(emitter *e, MlirValue first, MlirValue end, MlirValue stride, value_list carried) {
   op_spec loop = {"scf.for", .results = ir_types_of(carried), .regions = 1};
   type_list arguments = {0};
-  PUSH(loop.operands, emit_integer(e, 0));
-  PUSH(loop.operands, count);
-  PUSH(loop.operands, emit_integer(e, 1));
-  PUSH(arguments, integer_type());
+  PUSH(loop.operands, first);
+  PUSH(loop.operands, end);
+  PUSH(loop.operands, stride);
+  PUSH(arguments, mlirValueGetType(first));
   EACH (value, carried) {
     PUSH(loop.operands, *value);
     PUSH(arguments, mlirValueGetType(*value));
   }
   return ir_argument(enter_region(e, ir_build(&e->at, loop), arguments), 0);
+}
+
+MlirValue begin_loop(emitter *e, MlirValue count, value_list carried) {
+  const MlirValue zero = emit_integer(e, 0);
+  return begin_strided_loop(e, zero, count, emit_integer(e, 1), carried);
 }
 
 MlirValue begin_fixed_loop(emitter *e, int64_t count) { return begin_loop(e, emit_integer(e, count), NOTHING); }
@@ -190,7 +235,7 @@ void begin_if(emitter *e, MlirValue condition, type_list results) {
 
 void begin_else(emitter *e, value_list yielded) {
   const MlirOperation branch = leave_region(e, "scf.yield", yielded);
-  e->at.block = ir_add_block(branch, 1, (type_list){0});
+  e->at = ir_at_end(ir_add_block(branch, 1, NO_TYPES), e->at.location);
 }
 
 value_list end_region(emitter *e, value_list yielded) { return ir_results(leave_region(e, "scf.yield", yielded)); }

@@ -1,0 +1,62 @@
+#include "analysis/pressure.h"
+
+// For addresses and indices.
+enum { OTHER_REGISTERS = 24 };
+
+term_list roots_in_emission_order(output_list outputs) {
+  const int64_t total = all_terms(outputs).count;
+  term_list roots = {0};
+  for (int c = 0; roots.count < total; c++)
+    EACH (output, outputs)
+      if (c < output->count) PUSH(roots, output->items[c]);
+  return roots;
+}
+
+// A constant or a uniform is an operand that takes no register.
+static bool takes_register(const term *t) {
+  return t->kind != TERM_CONSTANT && (t->kind != TERM_INPUT || site_of(t->field).space);
+}
+
+typedef struct {
+  const term *value;
+  int64_t first, last;
+} lifetime;
+
+pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real_bytes) {
+  LIST(lifetime) lives = {0};
+  table life_of = {0};
+  for (int64_t k = first; k < end; k++) {
+    const term *t = order.items[k];
+    const int arity = term_infos[t->kind].arity;
+    for (int i = 0; arity && i <= arity; i++) {
+      const term *held = i < arity ? t->operands[i] : t;
+      if (!takes_register(held)) continue;
+      void **known = TABLE_SLOT(&life_of, held);
+      if (!*known) {
+        *known = boxed(lives.count);
+        PUSH(lives, (lifetime){held, k});
+      }
+      lives.items[unboxed(*known)].last = k;
+    }
+  }
+  int *changes = NEW(int, end - first + 1), most = 0;
+  EACH (life, lives) changes[life->first - first]++, changes[life->last - first]--;
+  int64_t peak = first;
+  for (int k = 0, live = 0; k < end - first; k++)
+    if ((live += changes[k]) > most) most = live, peak = first + k;
+  pressure found = {OTHER_REGISTERS + most * real_bytes / 4};
+  EACH (life, lives)
+    if (life->first <= peak && peak < life->last) PUSH(found.live, life->value);
+  return found;
+}
+
+pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
+  pressure worst = {OTHER_REGISTERS};
+  EACH_OP (op, ir_body(chain)) {
+    if (kind_of(op) != OP_MAP) continue;
+    const term_list order = terms_in_order(roots_in_emission_order(read_map(&(formula){0}, op, NULL)));
+    const pressure own = pressure_of_terms(order, 0, order.count, real_bytes);
+    if (own.registers > worst.registers) worst = own;
+  }
+  return worst;
+}

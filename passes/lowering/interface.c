@@ -1,0 +1,170 @@
+#include "lowering/interface.h"
+
+#include "analysis/sweeps.h"
+#include "lowering/reductions.h"
+#include "passes.h"
+
+#define DESCRIPTION_SYMBOL "module.description"
+#define DEVICE_CODE_SYMBOL "module.code"
+
+static bool is_ready(MlirOperation kernel, const char *pass_name) {
+  if (!expect_chains(kernel, pass_name)) return false;
+  const op_list chains = chains_of(kernel);
+  EACH (chain, chains) {
+    const op_list steps = steps_of(ir_body(*chain));
+    EACH (op, steps) {
+      const bool is_open = kind_of(*op) == OP_MAP || kind_of(*op) == OP_APPLY || kind_of(*op) == OP_REDUCE;
+      if (is_open && storage_of(ir_result(*op, 0)).kind != STORAGE_NONE) continue;
+      ir_error(*op, "--%s must run after --%s", pass_name,
+               is_open ? assign_storage_pass.name : expand_operators_pass.name);
+      return false;
+    }
+  }
+  return true;
+}
+
+// The plan ------------------------------------------------------------------------------------------------------------
+
+static void emit_create(emitter *e, const description *module) {
+  type_list types = {0};
+  EACH (domain, module->domains) PUSH(types, domain->shapes == 1U << DG_POINT ? e->integer : pointer_type());
+  PUSH(types, pointer_type());
+  const value_list given = begin_function(e, format("%s_create", e->machine.prefix), types, ir_type("i32"), EXPORTED);
+  const MlirValue domains = emit_stack(e, (int)module->domains.count);
+  for (int d = 0; d < module->domains.count; d++) emit_store(e, given.items[d], domains, d * sizeof(dg_argument));
+  const value_list arguments = VALUES(emit_address(e, DESCRIPTION_SYMBOL), emit_address(e, DEVICE_CODE_SYMBOL), domains,
+                                      given.items[given.count - 1]);
+  end_function(e, VALUES(emit_call(e, "dg_plan_create", arguments, ir_type("i32"))));
+}
+
+static void emit_plan_functions(emitter *e, const description *module) {
+  const char *prefix = e->machine.prefix;
+  emit_create(e, module);
+  emit_call(e, "dg_plan_destroy",
+            begin_function(e, format("%s_destroy", prefix), TYPES(pointer_type()), VOID, EXPORTED), VOID);
+  end_function(e, NOTHING);
+  for (int s = 0; s < module->space_names.count; s++) {
+    if (!module->space_names.items[s]) continue;
+    const char *name = format("%s_space_%s", prefix, module->space_names.items[s]);
+    const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
+    end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));
+  }
+}
+
+// Kernels -------------------------------------------------------------------------------------------------------------
+
+value_list begin_sweep_function(emitter *host, const sweep_function *sweep) {
+  return begin_function(host, sweep->name, TYPES(pointer_type(), pointer_type()), VOID, INTERNAL);
+}
+
+static MlirValue load_uniform(term_emitter *terms, const term *input) {
+  const int64_t offset = sizeof(double) * (uniform_index(input->field) + input->component);
+  return emit_from_double(terms->e, emit_load(terms->e, ir_type("f64"), *(MlirValue *)terms->context, offset));
+}
+
+static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) {
+  const output_list outputs = read_map(&(formula){0}, map, NULL);
+  term_emitter terms = {e, load_uniform, &uniforms};
+  for (int r = 0; r < outputs.count; r++)
+    for (int c = 0; c < outputs.items[r].count; c++) {
+      MlirValue value = emit_lane(e, emit_terms_of(&terms, outputs.items[r].items[c]), 0);
+      if (e->machine.real_bytes == sizeof(float)) value = emit(e, "arith.extf", VALUES(value), ir_type("f64"));
+      emit_store(e, value, uniforms, sizeof(double) * (uniform_index(ir_result(map, r)) + c));
+    }
+}
+
+static void emit_run(emitter *e, kernel_description *kernel, const sweep_function *sweep, MlirValue plan,
+                     MlirValue frame) {
+  const bool is_uniform = !chain_domain(sweep->chains.items[0]);
+  if (!is_uniform) emit_call(e, sweep->name, VALUES(plan, frame), VOID);
+  for (int c = 0; c < sweep->chains.count; c++)
+    EACH_OP (op, ir_body(sweep->chains.items[c])) {
+      if (is_uniform && kind_of(op) == OP_MAP) {
+        const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_UNIFORMS});
+        emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
+      } else if (is_global_reduction(op)) {
+        const int slot = slot_index(kernel, partials_slot(op, sweep->first_chain + c));
+        emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, sweep->kernel_index), emit_integer(e, slot)), VOID);
+      }
+    }
+}
+
+static MlirValue emit_argument_list(emitter *e, parameter_list parameters, const MlirValue *given) {
+  const MlirValue list = emit_stack(e, (int)parameters.count);
+  for (int i = 0; i < parameters.count; i++) {
+    const MlirValue address = parameters.items[i].mode == MODE_VALUE ? emit_stack(e, 1) : given[i];
+    if (parameters.items[i].mode == MODE_VALUE) emit_store(e, given[i], address, 0);
+    emit_store(e, address, list, i * sizeof(dg_argument));
+  }
+  return list;
+}
+
+typedef LIST(sweep_function) function_list;
+
+static void emit_entry(emitter *e, kernel_description *kernel, const char *name, function_list sweeps) {
+  const parameter_list parameters = kernel_parameters(kernel->kernel);
+  const MlirType status_type = ir_type("i32");
+  type_list types = {0};
+  PUSH(types, pointer_type());
+  EACH (each, parameters) PUSH(types, each->mode == MODE_VALUE ? ir_type("f64") : pointer_type());
+  e->at.location = mlirOperationGetLocation(kernel->kernel);
+  const value_list given = begin_function(e, name, types, status_type, EXPORTED);
+  const MlirValue plan = given.items[0], index = emit_integer(e, kernel->module->kernels.count),
+                  frame_address = emit_stack(e, 1);
+  const MlirValue arguments = emit_argument_list(e, parameters, given.items + 1);
+  const MlirValue status =
+      emit_call(e, "dg_call_begin", VALUES(plan, emit_address(e, DESCRIPTION_SYMBOL), index, arguments, frame_address),
+                status_type);
+
+  const MlirValue widened = emit(e, "arith.extui", VALUES(status), e->integer);
+  begin_if(e, emit_compare(e, IS_EQUAL, widened, emit_integer(e, DG_OK)), TYPES(status_type));
+  const MlirValue frame = emit_load_pointer(e, frame_address, 0);
+  EACH (sweep, sweeps) emit_run(e, kernel, sweep, plan, frame);
+  begin_else(e, VALUES(emit_call(e, "dg_call_end", VALUES(plan, index, arguments), status_type)));
+  end_function(e, end_region(e, VALUES(status)));
+}
+
+static void emit_kernel(emitter *e, description *module, MlirOperation op, const lowering *target_part) {
+  kernel_description kernel = describe_kernel(module, op);
+  const char *name = format("%s_%s", e->machine.prefix, symbol_name(op));
+  const sweep_list sweeps = sweeps_of(op);
+  function_list functions = {0};
+  int first_chain = 0;
+  EACH (chains, sweeps) {
+    const sweep_function sweep = {format("%s.sweep%d", name, first_chain + 1), *chains, first_chain,
+                                  (int)module->kernels.count};
+    if (chain_domain(chains->items[0])) target_part->define_sweep(e, &kernel, &sweep);
+    PUSH(functions, sweep);
+    first_chain += (int)chains->count;
+  }
+  emit_entry(e, &kernel, name, functions);
+  const target machine = target_of(op);
+  finish_kernel_description(&kernel, &machine);
+}
+
+bool lower_module(MlirOperation module, const lowering *target_part) {
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels)
+    if (!is_ready(*kernel, target_part->pass_name)) return false;
+
+  // The new functions go in a module of their own, where no name of the user's can clash with them.
+  const target machine = target_of(module);
+  const MlirModule lowered = mlirModuleCreateEmpty(mlirOperationGetLocation(module));
+  emitter e = create_emitter(mlirModuleGetOperation(lowered), host_of(machine));
+  description described = describe_module(module);
+  emit_plan_functions(&e, &described);
+  EACH (kernel, kernels) emit_kernel(&e, &described, *kernel, target_part);
+  const text bytes = finish_description(&described, &machine);
+  define_bytes(&e, DESCRIPTION_SYMBOL, bytes.bytes, bytes.length);
+  define_bytes(&e, DEVICE_CODE_SYMBOL, &(dg_device_code){0}, sizeof(dg_device_code));
+
+  mlirRegionTakeBody(mlirOperationGetRegion(module, 0), mlirOperationGetRegion(e.module, 0));
+  mlirModuleDestroy(lowered);
+  return true;
+}
+
+void attach_device_code(MlirOperation module, text code) {
+  emitter host = create_emitter(module, host_of(target_of(module)));
+  ir_erase(find_symbol(module, DEVICE_CODE_SYMBOL));
+  define_bytes(&host, DEVICE_CODE_SYMBOL, code.bytes, code.length);
+}

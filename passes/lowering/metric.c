@@ -1,0 +1,84 @@
+#include "lowering/metric.h"
+
+triple emit_load_triple(emitter *e, MlirValue coefficients, int dim, int index) {
+  triple t = {dim};
+  for (int d = 0; d < dim && d < 3; d++) {
+    const int64_t offset = (int64_t)(index * dim + d) * vector_bytes(&e->machine);
+    t.of[d] = emit_load_constant(e, e->vector, coefficients, offset);
+  }
+  return t;
+}
+
+triple emit_line_at(emitter *e, triple a, MlirValue x, triple b) {
+  for (int d = 0; d < b.dim; d++) a.of[d] = emit_multiply_add(e, x, b.of[d], a.of[d]);
+  return a;
+}
+
+static MlirValue dot(emitter *e, triple a, triple b) {
+  MlirValue sum = emit_binary(e, TERM_MUL, a.of[0], b.of[0]);
+  for (int d = 1; d < a.dim; d++) sum = emit_multiply_add(e, a.of[d], b.of[d], sum);
+  return sum;
+}
+
+static triple cofactor_row(emitter *e, const triple *tangents, int axis) {
+  triple row = {tangents[0].dim};
+  if (row.dim == 2) {
+    const triple other = tangents[axis == 0];
+    row.of[axis != 0] = other.of[axis == 0];
+    row.of[axis == 0] = emit_term(e, &(term){TERM_NEG}, &other.of[axis != 0]);
+    return row;
+  }
+  const triple a = tangents[(axis + 1) % 3], b = tangents[(axis + 2) % 3];
+  for (int d = 0; d < 3; d++)
+    row.of[d] = emit_binary(e, TERM_SUB, emit_binary(e, TERM_MUL, a.of[(d + 1) % 3], b.of[(d + 2) % 3]),
+                            emit_binary(e, TERM_MUL, a.of[(d + 2) % 3], b.of[(d + 1) % 3]));
+  return row;
+}
+
+static triple monomial(emitter *e, MlirValue coefficients, int dim, int bits) {
+  return emit_load_triple(e, coefficients, dim, bits - 1);
+}
+
+metric_plane emit_metric_plane(emitter *e, MlirValue coefficients, int dim, MlirValue z) {
+  triple in_plane[3];
+  for (int bits = 1; bits <= 3; bits++) {
+    in_plane[bits - 1] = monomial(e, coefficients, dim, bits);
+    if (dim == 3) in_plane[bits - 1] = emit_line_at(e, in_plane[bits - 1], z, monomial(e, coefficients, dim, bits | 4));
+  }
+  return (metric_plane){coefficients, in_plane[0], in_plane[1], in_plane[2]};
+}
+
+metric_line emit_metric_line(emitter *e, const metric_plane *plane, MlirValue y) {
+  metric_line line = {{emit_line_at(e, plane->along_x, y, plane->twist), plane->along_y}, {{0}, plane->twist}};
+  if (plane->twist.dim == 2) return line;
+  line.constant[2] = emit_line_at(e, monomial(e, plane->coefficients, 3, 4), y, monomial(e, plane->coefficients, 3, 6));
+  line.slope[2] = emit_line_at(e, monomial(e, plane->coefficients, 3, 5), y, monomial(e, plane->coefficients, 3, 7));
+  return line;
+}
+
+void emit_metric_at(emitter *e, const metric_line *line, MlirValue x, metric_taker *take, void *context) {
+  const int dim = line->constant[0].dim;
+  triple tangents[3];
+  for (int a = 0; a < 3; a++) tangents[a] = emit_line_at(e, line->constant[a], x, line->slope[a]);
+  for (int a = 0; a < dim; a++) {
+    const triple row = cofactor_row(e, tangents, a);
+    for (int b = 0; b < dim && b < 3; b++) take(context, a * dim + b, row.of[b]);
+    if (a == 0) take(context, dim * dim, emit_binary(e, TERM_DIV, emit_constant(e, 1), dot(e, tangents[0], row)));
+  }
+}
+
+void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void *context) {
+  const MlirValue square = dot(e, scaled_normal, scaled_normal), area = emit_term(e, &(term){TERM_SQRT}, &square);
+  const MlirValue inverse = emit_binary(e, TERM_DIV, emit_constant(e, 1), area);
+  for (int d = 0; d < 3; d++) take(context, d, emit_binary(e, TERM_MUL, scaled_normal.of[d], inverse));
+  take(context, 3, area);
+}
+
+bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
+  if (geometry_kind_of(geometry) != GEOMETRY_METRIC || geometry_is_stored(geometry)) return false;
+  return shape == DG_HEX || (shape == DG_QUAD && !site_of(ir_result(geometry, 0)).faces);
+}
+
+dg_matrix axis_nodes(MlirOperation geometry, dg_shape shape) {
+  return find_space(geometry, site_of(ir_result(geometry, 0)).space)->references[shape]->factors[0].volume.points;
+}

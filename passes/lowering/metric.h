@@ -1,0 +1,40 @@
+// The arithmetic of recomputing metric terms from the multilinear form (runtime/plan/module.h).
+#pragma once
+
+#include "lowering/emit.h"
+
+// A vector of the mesh's space.
+typedef struct {
+  int dim;
+  MlirValue of[3];
+} triple;
+
+// The index-th of the triples at `coefficients`.
+triple emit_load_triple(emitter *e, MlirValue coefficients, int dim, int index);
+
+// a + x b
+triple emit_line_at(emitter *e, triple a, MlirValue x, triple b);
+
+// A plane of a hex at height z, or a quad. Along the line at y, the tangents are constant + x * slope.
+typedef struct {
+  MlirValue coefficients;
+  triple along_x, along_y, twist;
+} metric_plane;
+
+typedef struct {
+  triple constant[3], slope[3];
+} metric_line;
+
+metric_plane emit_metric_plane(emitter *e, MlirValue coefficients, int dim, MlirValue z);
+metric_line emit_metric_line(emitter *e, const metric_plane *plane, MlirValue y);
+
+// These give the components of dg.geometry's metric to `take`, each as soon as it is known.
+typedef void metric_taker(void *context, int component, MlirValue value);
+void emit_metric_at(emitter *e, const metric_line *line, MlirValue x, metric_taker *take, void *context);
+void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void *context);
+
+// Whether a dg.geometry on this shape may come in the multilinear form.
+bool may_be_multilinear(MlirOperation geometry, dg_shape shape);
+
+// The reference coordinates along one axis of a quad or hex.
+dg_matrix axis_nodes(MlirOperation geometry, dg_shape shape);

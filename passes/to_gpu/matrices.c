@@ -1,0 +1,178 @@
+// dg.apply and dg.rows, with a thread for each point of a pass's target (analysis/contraction.h).
+#include "analysis/contraction.h"
+#include "to_gpu/launch.h"
+
+enum { LONGEST_UNROLLED = 16, BANKS_OF_DOUBLES = 16 };
+
+typedef struct {
+  launch *l;
+  MlirOperation op;
+  contraction plan;
+  int components;
+} matrix_sum;
+
+static matrix_sum open_sum(launch *l, MlirOperation op) {
+  return (matrix_sum){l, op, plan_contraction(op, l->shape), components_of(ir_result(op, 0))};
+}
+
+static block_field buffer_of(const matrix_sum *self, int buffer) {
+  if (buffer != IN_WORK) return emit_block_field(self->l, ir_operand(self->op, buffer));
+  return emit_scratch_field(self->l, scratch_reals(self->l->chain), self->plan.work_points, self->components);
+}
+
+// Which line a thread's point is on, and which row of the matrix gives it.
+typedef struct {
+  MlirValue element, outer, inner, row;
+} line_place;
+
+typedef struct {
+  MlirValue entries, line; // the row's first entry, in a table of [column][row]; the line's first point
+  block_field source;
+  int rows, inner;
+} row_reader;
+
+static void add_column(launch *l, const row_reader *reader, MlirValue column, value_list sums) {
+  emitter *e = l->e;
+  const MlirValue entry_address =
+      emit_advance(e, reader->entries, column, (int64_t)reader->rows * e->machine.real_bytes);
+  const bool is_global = mlirTypeEqual(mlirValueGetType(entry_address), ir_type("!llvm.ptr<1>"));
+  const MlirValue entry = (is_global ? emit_load_constant : emit_load)(e, e->real, entry_address, 0);
+  const MlirValue point = emit_advance(e, reader->line, column, (int64_t)reader->inner * e->machine.real_bytes);
+  for (int c = 0; c < sums.count; c++)
+    sums.items[c] = emit_multiply_add(e, entry, emit_component(l, reader->source, point, c), sums.items[c]);
+}
+
+static bool is_zero_column(dg_matrix matrix, int column) {
+  for (int i = 0; i < matrix.rows; i++)
+    if (dg_row(matrix, i)[column] != 0) return false;
+  return true;
+}
+
+// Where a warp's threads are on many different lines, those lines start in the same few banks. Each thread then starts
+// at a different point of its line, and wraps round.
+static bool needs_skew(const line_pass *pass, line_port port) {
+  return pass->targets.items[0].length < port.length && pass->outer > 1 && port.length * pass->inner % 2 == 0;
+}
+
+static value_list add_port(const matrix_sum *self, const line_pass *pass, line_port port, int first_column,
+                           line_place at, value_list sums) {
+  launch *l = self->l;
+  emitter *e = l->e;
+  const dg_matrix by_column = dg_transpose(&compiler_arena, pass->matrix);
+  const MlirValue table =
+      emit_constant_table(l, dg_row(by_column, first_column), (int64_t)port.length * by_column.columns);
+  const MlirValue start = emit_scaled(e, at.outer, (int64_t)port.length * pass->inner);
+  row_reader reader = {emit_advance(e, table, at.row, e->machine.real_bytes), .source = buffer_of(self, port.buffer),
+                       by_column.columns, pass->inner};
+  reader.line = emit_offset(e, emit_point_address(l, reader.source, (spot){at.element, emit_add(e, start, at.inner)}),
+                            (int64_t)port.first * e->machine.real_bytes);
+  if (port.length > LONGEST_UNROLLED) {
+    const MlirValue column = begin_loop(e, emit_integer(e, port.length), sums);
+    sums = carried_values(e);
+    add_column(l, &reader, column, sums);
+    return end_region(e, sums);
+  }
+  bool is_skewed = needs_skew(pass, port);
+  for (int j = 0; j < port.length; j++) is_skewed &= !is_zero_column(pass->matrix, first_column + j);
+  const MlirValue skew = emit_divide(l, start, BANKS_OF_DOUBLES);
+  for (int j = 0; j < port.length; j++) {
+    const MlirValue column = emit_integer(e, j);
+    if (!is_zero_column(pass->matrix, first_column + j))
+      add_column(l, &reader, is_skewed ? emit_modulo(l, emit_add(e, column, skew), port.length) : column, sums);
+  }
+  return sums;
+}
+
+// Targets of one length that follow each other, which a thread tells apart by arithmetic rather than by branching.
+typedef struct {
+  int first_point, first_row, length, count;
+} target_run;
+
+static value_list add_row(const matrix_sum *self, const line_pass *pass, target_run run, spot at, value_list sums) {
+  launch *l = self->l;
+  emitter *e = l->e;
+  const int size = pass->outer * run.length * pass->inner;
+  const MlirValue offset = emit_add(e, at.point, emit_integer(e, -run.first_point));
+  const MlirValue in_port = run.count > 1 ? emit_modulo(l, offset, size) : offset,
+                  line = emit_divide(l, in_port, pass->inner);
+  MlirValue row = emit_add(e, emit_modulo(l, line, run.length), emit_integer(e, run.first_row));
+  if (run.count > 1) row = emit_add(e, row, emit_scaled(e, emit_divide(l, offset, size), run.length));
+  const line_place place = {at.element, emit_divide(l, line, run.length), emit_modulo(l, in_port, pass->inner), row};
+  value_list own = {0};
+  EACH (sum, sums) PUSH(own, *sum);
+  int column = 0;
+  EACH (port, pass->sources) {
+    own = add_port(self, pass, *port, column, place, own);
+    column += port->length;
+  }
+  return own;
+}
+
+static value_list add_pass(const matrix_sum *self, const line_pass *pass, spot at, value_list sums) {
+  emitter *e = self->l->e;
+  const int points = point_count(self->op, site_of(ir_result(self->op, 0)), self->l->shape),
+            lines = pass->outer * pass->inner;
+  for (int t = 0, row = 0; t < pass->targets.count;) {
+    const line_port *first = &pass->targets.items[t];
+    target_run run = {first->first, row, first->length};
+    for (; t < pass->targets.count; t++, run.count++, row += run.length) {
+      const line_port *next = &pass->targets.items[t];
+      if (next->length != run.length || next->first != run.first_point + run.count * run.length * lines) break;
+    }
+    const int covered = run.count * run.length * lines;
+    if (covered == points) return add_row(self, pass, run, at, sums);
+    const MlirValue offset = emit_add(e, at.point, emit_integer(e, -run.first_point));
+    begin_if(e, emit_compare(e, IS_BELOW, offset, emit_integer(e, covered)), ir_types_of(sums));
+    begin_else(e, add_row(self, pass, run, at, sums));
+    sums = end_region(e, sums);
+  }
+  return sums;
+}
+
+static value_list zeros(const matrix_sum *self) {
+  value_list sums = {0};
+  for (int c = 0; c < self->components; c++) PUSH(sums, emit_constant(self->l->e, 0));
+  return sums;
+}
+
+static bool is_early(const line_pass *pass) { return pass->targets.items[0].buffer == IN_WORK; }
+
+value_list emit_matrix_sum_at(launch *l, MlirOperation op, spot at) {
+  const matrix_sum self = open_sum(l, op);
+  value_list sums = zeros(&self);
+  EACH (pass, self.plan.passes)
+    if (!is_early(pass) && pass->sources.count) sums = add_pass(&self, pass, at, sums);
+  return sums;
+}
+
+// Different applies lay out the work space differently, so it counts as one piece.
+static access work_access(launch *l, bool writes) {
+  return (access){STORAGE_SCRATCH, scratch_reals(l->chain), INT64_MAX, writes};
+}
+
+access_list accesses_of_last_passes(launch *l, MlirOperation op) {
+  access_list accesses = {0};
+  if (plan_contraction(op, l->shape).work_points) PUSH(accesses, work_access(l, false));
+  return accesses;
+}
+
+void emit_early_passes(launch *l, MlirOperation apply) {
+  const matrix_sum self = open_sum(l, apply);
+  EACH (pass, self.plan.passes) {
+    if (!is_early(pass)) continue;
+    const line_port target = pass->targets.items[0], source = pass->sources.items[0];
+    access_list accesses = {0};
+    PUSH(accesses, work_access(l, true));
+    if (source.buffer != IN_WORK) PUSH(accesses, access_to(ir_operand(apply, source.buffer), false, false));
+    order_accesses(l, accesses);
+
+    const spot at = begin_points(l, pass->outer * target.length * pass->inner, NOTHING);
+    const value_list sums = add_row(&self, pass, (target_run){0, 0, target.length, 1}, at, zeros(&self));
+    const block_field work = buffer_of(&self, IN_WORK);
+    const MlirValue address = emit_point_address(l, work, at);
+    for (int c = 0; c < sums.count; c++)
+      emit_store(l->e, sums.items[c], address,
+                 c * work.component_stride + (int64_t)target.first * l->e->machine.real_bytes);
+    end_plain_region(l->e);
+  }
+}

@@ -1,0 +1,117 @@
+// What a thread reads of the mesh: geometry, and the other side of its face.
+#include "lowering/metric.h"
+#include "to_gpu/launch.h"
+
+typedef struct {
+  MlirValue face, point;
+} face_spot;
+
+// The faces' sizes are constants, so this is a division, or a few comparisons.
+static face_spot find_face(launch *l, site where, MlirValue point) {
+  emitter *e = l->e;
+  const int *starts = find_space(l->chain, where.space)->references[l->shape]->face_start,
+            count = dg_shapes[l->shape].face_count;
+  bool are_equal = true;
+  for (int face = 1; face <= count; face++) are_equal &= starts[face] == face * starts[1];
+  if (are_equal) return (face_spot){emit_divide(l, point, starts[1]), emit_modulo(l, point, starts[1])};
+  face_spot found = {emit_integer(e, 0), point};
+  for (int face = 1; face < count; face++) {
+    const MlirValue is_earlier = emit_compare(e, IS_LESS, point, emit_integer(e, starts[face]));
+    found.face = emit_choice(e, is_earlier, found.face, emit_integer(e, face));
+    found.point = emit_choice(e, is_earlier, found.point, emit_add(e, point, emit_integer(e, -starts[face])));
+  }
+  return found;
+}
+
+static MlirValue load_pointer(emitter *e, MlirValue address, int64_t offset) {
+  return emit_load_constant(e, ir_type("!llvm.ptr<1>"), address, offset);
+}
+
+value_list emit_neighbor_at(launch *l, MlirOperation neighbor, spot at) {
+  emitter *e = l->e;
+  const MlirValue field = ir_operand(neighbor, 0);
+  const site where = site_of(field);
+  const face_spot on = find_face(l, where, at.point);
+  const dg_slot_info slot = {DG_SLOT_LINKS, temporary_index(l->kernel, field)};
+  const MlirValue link =
+      emit_advance(e, emit_element_entry(l, slot, at.element, dg_shapes[l->shape].face_count * sizeof(dg_link)),
+                   on.face, sizeof(dg_link));
+  const MlirValue offsets = load_pointer(e, link, offsetof(dg_link, offsets));
+  const MlirValue offset = emit_load_constant(e, e->integer, emit_advance(e, offsets, on.point, sizeof(int32_t)), 0);
+  const MlirValue address = emit_advance(e, load_pointer(e, link, offsetof(dg_link, values)), offset, 1);
+  const bool has_one_shape = __builtin_popcount(find_space(neighbor, where.space)->shapes) == 1;
+  const MlirValue stride =
+      has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
+                    : emit_load_constant(e, e->integer, offsets, -(int64_t)sizeof(int32_t));
+  value_list components = {0};
+  for (int c = 0; c < components_of(field); c++)
+    PUSH(components, emit_load_constant(e, e->real, emit_advance(e, address, stride, c), 0));
+  return components;
+}
+
+MlirValue emit_is_on_boundary(launch *l, MlirOperation map, spot at) {
+  emitter *e = l->e;
+  const dg_slot_info slot = {DG_SLOT_FACE_FLAGS, domain_index(l->kernel->module, domain_of(map))};
+  const MlirValue flags =
+      emit_load_constant(e, e->integer, emit_element_entry(l, slot, at.element, sizeof(int32_t)), 0);
+  const MlirValue bit = emit_on_integers(e, "arith.shli", emit_integer(e, 1 << DG_BOUNDARY_BITS),
+                                         find_face(l, site_of(ir_result(map, 0)), at.point).face);
+  return emit_compare(e, IS_NOT_EQUAL, emit_on_integers(e, "arith.andi", flags, bit), emit_integer(e, 0));
+}
+
+static void take_component(void *components, int component, MlirValue value) {
+  ((MlirValue *)components)[component] = value;
+}
+
+static value_list recompute_metric(launch *l, MlirOperation geometry, MlirValue coefficients, spot at) {
+  emitter *e = l->e;
+  const MlirValue field = ir_result(geometry, 0);
+  const dg_matrix nodes = axis_nodes(geometry, l->shape);
+  const MlirValue table = emit_constant_table(l, nodes.entries, nodes.rows);
+  MlirValue xi[3], rest = at.point;
+  for (int a = 0; a < 3; a++, rest = emit_divide(l, rest, nodes.rows))
+    xi[a] = emit_load(e, e->real, emit_advance(e, table, emit_modulo(l, rest, nodes.rows), e->machine.real_bytes), 0);
+  const value_list components = {NEW(MlirValue, components_of(field)), components_of(field)};
+  if (site_of(field).faces) {
+    const MlirValue own =
+        emit_advance(e, coefficients, find_face(l, site_of(field), at.point).face, 9 * (int64_t)e->machine.real_bytes);
+    const triple centre = emit_load_triple(e, own, 3, 0),
+                 row = emit_line_at(e, centre, xi[1], emit_load_triple(e, own, 3, 2));
+    emit_face_metric(e, emit_line_at(e, row, xi[0], emit_load_triple(e, own, 3, 1)), take_component, components.items);
+    return components;
+  }
+  const metric_plane plane = emit_metric_plane(e, coefficients, dg_shapes[l->shape].dim, xi[2]);
+  const metric_line line = emit_metric_line(e, &plane, xi[1]);
+  emit_metric_at(e, &line, xi[0], take_component, components.items);
+  return components;
+}
+
+static value_list load_geometry(launch *l, MlirValue field, MlirValue values, MlirValue form, spot at) {
+  emitter *e = l->e;
+  const site where = site_of(field);
+  const int count = components_of(field), real_bytes = e->machine.real_bytes;
+  const MlirValue is_constant = emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_CONSTANT));
+  const MlirValue record = where.faces ? emit_scaled(e, find_face(l, where, at.point).face, count) : emit_integer(e, 0);
+  const MlirValue first = emit_advance(e, values, emit_choice(e, is_constant, record, at.point), real_bytes);
+  const MlirValue stride =
+      emit_choice(e, is_constant, emit_integer(e, 1), emit_integer(e, point_count(l->chain, where, l->shape)));
+  value_list components = {0};
+  for (int c = 0; c < count; c++)
+    PUSH(components, emit_load_constant(e, e->real, emit_advance(e, first, stride, (int64_t)c * real_bytes), 0));
+  return components;
+}
+
+value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
+  emitter *e = l->e;
+  const MlirValue field = ir_result(geometry, 0);
+  const MlirValue entry =
+      emit_element_entry(l, geometry_slot(l->kernel->module, geometry), at.element, sizeof(dg_pack_geometry));
+  const MlirValue values = load_pointer(e, entry, offsetof(dg_pack_geometry, values));
+  const MlirValue form = emit_load_constant(e, e->integer, entry, offsetof(dg_pack_geometry, form));
+  if (!may_be_multilinear(geometry, l->shape)) return load_geometry(l, field, values, form, at);
+  type_list reals = {0};
+  for (int c = 0; c < components_of(field); c++) PUSH(reals, e->real);
+  begin_if(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_MULTILINEAR)), reals);
+  begin_else(e, recompute_metric(l, geometry, values, at));
+  return end_region(e, load_geometry(l, field, values, form, at));
+}

@@ -1,0 +1,70 @@
+// dg.reduce. A global one combines a warp by shuffles and a block through shared memory, always in the same order.
+#include "lowering/reductions.h"
+#include "to_gpu/launch.h"
+
+static void reduce_items(launch *l, MlirOperation reduce, MlirValue component) {
+  emitter *e = l->e;
+  const MlirValue input = ir_operand(reduce, 0);
+  const block_field from = emit_block_field(l, input), to = emit_block_field(l, ir_result(reduce, 0));
+  const spot item = begin_points(l, 1, NOTHING);
+  const MlirValue point =
+      begin_loop(e, emit_integer(e, point_count(reduce, site_of(input), l->shape)), VALUES(emit_neutral(e, reduce)));
+  const MlirValue address =
+      emit_advance(e, emit_point_address(l, from, (spot){item.element, point}), component, from.component_stride);
+  const MlirValue total =
+      end_region(e, VALUES(emit_combine(e, reduce, carried_values(e).items[0], emit_component(l, from, address, 0))))
+          .items[0];
+  emit_store(e, total, emit_advance(e, emit_point_address(l, to, item), component, to.component_stride), 0);
+  end_plain_region(e);
+}
+
+static MlirValue reduce_warp(emitter *e, MlirOperation reduce, MlirValue value) {
+  for (int distance = WARP / 2; distance > 0; distance /= 2) {
+    const MlirOperation shuffle =
+        ir_build(&e->at, (op_spec){"gpu.shuffle",
+                                   VALUES(value, emit_integer(e, distance), emit_integer(e, WARP)),
+                                   TYPES(e->real, e->mask),
+                                   {{"mode", ir_attribute("#gpu<shuffle_mode xor>")}}});
+    value = emit_combine(e, reduce, value, ir_result(shuffle, 0));
+  }
+  return value;
+}
+
+static void reduce_block(launch *l, MlirOperation reduce, MlirValue component) {
+  emitter *e = l->e;
+  const MlirValue input = ir_operand(reduce, 0), zero = emit_integer(e, 0);
+  const int real_bytes = e->machine.real_bytes;
+  const block_field from = emit_block_field(l, input);
+  const spot at = begin_points(l, point_count(reduce, site_of(input), l->shape), VALUES(emit_neutral(e, reduce)));
+  const MlirValue own =
+      emit_component(l, from, emit_advance(e, emit_point_address(l, from, at), component, from.component_stride), 0);
+  const MlirValue of_thread = end_region(e, VALUES(emit_combine(e, reduce, carried_values(e).items[0], own))).items[0];
+
+  const MlirValue of_warp = reduce_warp(e, reduce, of_thread),
+                  warps = emit_shared_array(e, "shared_warps", MOST_THREADS_IN_A_BLOCK / WARP);
+  begin_if(e, emit_compare(e, IS_EQUAL, emit_modulo(l, l->thread, WARP), zero), NO_TYPES);
+  emit_store(e, of_warp, emit_advance(e, warps, emit_divide(l, l->thread, WARP), real_bytes), 0);
+  end_plain_region(e);
+  emit_barrier(l);
+
+  begin_if(e, emit_compare(e, IS_EQUAL, l->thread, zero), NO_TYPES);
+  MlirValue total = emit_load_vector(e, warps, 0);
+  for (int warp = 1; warp < l->threads / WARP; warp++)
+    total = emit_combine(e, reduce, total, emit_load_vector(e, warps, warp));
+  const dg_slot_info slot = partials_slot(reduce, l->chain_index);
+  const MlirValue partials = emit_advance(e, launch_slot(l, slot), l->block, (int64_t)slot.components * real_bytes);
+  emit_store(e, total, emit_advance(e, partials, component, real_bytes), 0);
+  end_plain_region(e);
+  emit_barrier(l);
+}
+
+void emit_reduction(launch *l, MlirOperation reduce) {
+  const bool is_global = is_global_reduction(reduce);
+  access_list accesses = {0};
+  PUSH(accesses, access_to(ir_operand(reduce, 0), false, is_global));
+  if (!is_global) PUSH(accesses, access_to(ir_result(reduce, 0), true, true));
+  order_accesses(l, accesses);
+  const MlirValue component = begin_fixed_loop(l->e, components_of(ir_result(reduce, 0)));
+  (is_global ? reduce_block : reduce_items)(l, reduce, component);
+  end_plain_region(l->e);
+}

@@ -1,0 +1,187 @@
+// Lowers to the gpu, scf, arith and llvm dialects: a gpu.func for each chain and shape, which the host asks libdg to
+// launch.
+#include "to_gpu/to_gpu.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "lowering/interface.h"
+#include "passes.h"
+#include "to_gpu/launch.h"
+
+static const char facts_attribute[] = "dg.launch";
+
+MlirOperation device_module_of(MlirOperation module) {
+  EACH_OP (op, ir_body(module))
+    if (strcmp(ir_name(op), "gpu.module") == 0) return op;
+  return (MlirOperation){0};
+}
+
+launch_list launches_in(MlirOperation device_module) {
+  launch_list launches = {0};
+  EACH_OP (op, ir_body(device_module)) {
+    const attribute_list facts = ir_as_array(ir_get(op, facts_attribute));
+    if (!facts.count) continue;
+    PUSH(launches, (lowered_launch){symbol_name(op), ir_as_string(facts.items[0]),
+                                    (int)ir_as_integer(facts.items[1], 0), (int)ir_as_integer(facts.items[2], 0),
+                                    shape_named(ir_as_string(facts.items[3])), ir_as_integer(facts.items[4], 0)});
+  }
+  return launches;
+}
+
+// It is made on first use, and remembered among the host's symbols.
+static emitter *device_emitter(emitter *host, MlirOperation kernel) {
+  void **known = table_slot(&host->symbols, "device", sizeof "device");
+  if (*known) return *known;
+  const builder end = ir_at_end(ir_body(host->module), mlirOperationGetLocation(host->module));
+  const MlirOperation module =
+      ir_build(&end, (op_spec){"gpu.module", .attributes = {{"sym_name", ir_string("module.device")}}, .regions = 1});
+  ir_add_block(module, 0, NO_TYPES);
+  emitter *device = NEW(emitter, 1);
+  *device = create_emitter(module, target_of(kernel));
+  return *known = device;
+}
+
+// PTX names are ASCII. The kernel's index keeps them apart.
+static const char *function_name(const launch *l) {
+  char *name = dg_arena_string(&compiler_arena, symbol_name(l->kernel->kernel));
+  for (char *at = name; *at; at++)
+    if (!isalnum((unsigned char)*at)) *at = '_';
+  return format("%s_%s_%d_%s_k%d", l->e->machine.prefix, name, l->chain_index + 1, dg_shapes[l->shape].name,
+                (int)l->kernel->module->kernels.count);
+}
+
+static MlirValue emit_hardware_index(emitter *e, const char *name, MlirType type) {
+  const MlirValue index = ir_build_value(&e->at, (op_spec){name, .results = TYPES(ir_type("index")),
+                                                           .attributes = {{"dimension", ir_attribute("#gpu<dim x>")}}});
+  return emit(e, "arith.index_castui", VALUES(index), type);
+}
+
+static void emit_blocks(launch *l) {
+  emitter *e = l->e, wide = *e;
+  wide.integer = ir_type("i64");
+  const MlirValue count = launch_argument(l, DG_PASS_ITEM_COUNT, 0), elements = emit_integer(&wide, l->elements);
+  const MlirValue blocks =
+      emit_on_integers(e, "arith.divui", emit_add(e, count, emit_integer(&wide, l->elements - 1)), elements);
+  const MlirValue first = emit_hardware_index(e, "gpu.block_id", wide.integer),
+                  stride = emit_hardware_index(e, "gpu.grid_dim", wide.integer);
+  l->block = begin_strided_loop(e, first, blocks, stride, NOTHING);
+  l->prologue_end = mlirBlockGetParentOperation(e->at.block);
+  l->first_item = emit_scaled(e, l->block, l->elements);
+  const MlirValue left =
+      emit_on_integers(e, "arith.minui", emit_on_integers(e, "arith.subi", count, l->first_item), elements);
+  l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
+
+  const sweep_list phases = phases_of(l->chain);
+  EACH (phase, phases) {
+    if (kind_of(phase->items[0]) == OP_REDUCE)
+      emit_reduction(l, phase->items[0]);
+    else
+      emit_phase(l, *phase);
+  }
+  bool reuses_scratch = false;
+  EACH (each, l->since_barrier) reuses_scratch |= each->kind == STORAGE_SCRATCH;
+  if (reuses_scratch) emit_barrier(l);
+  end_plain_region(e);
+  const builder before_blocks = ir_before(l->prologue_end);
+  if (l->table_bytes) ir_build(&before_blocks, (op_spec){"gpu.barrier"});
+}
+
+// Each block has its own part of the overflow.
+static void offset_overflow(launch *l) {
+  emitter *e = l->e;
+  const MlirValue shared_by_all = launch_argument(l, DG_PASS_OVERFLOW, 0);
+  const op_list users = ir_users(shared_by_all);
+  e->at = ir_before(l->prologue_end);
+  const MlirValue own =
+      emit_advance(e, shared_by_all, emit_hardware_index(e, "gpu.block_id", ir_type("i64")), l->overflow_bytes);
+  EACH (user, users) mlirOperationReplaceUsesOfWith(*user, shared_by_all, own);
+}
+
+// Too many for the parameter space: they come in global memory, behind one pointer.
+static void load_arguments_indirectly(launch *l) {
+  emitter *e = l->e;
+  const value_list direct = ir_arguments(l->entry);
+  const MlirValue words = mlirBlockAddArgument(l->entry, ir_type("!llvm.ptr<1>"), e->at.location);
+  for (int64_t a = direct.count - 1; a >= 0; a--) {
+    const op_list users = ir_users(direct.items[a]);
+    EACH (user, users) {
+      e->at = ir_before(*user);
+      mlirOperationReplaceUsesOfWith(
+          *user, direct.items[a], emit_load_constant(e, mlirValueGetType(direct.items[a]), words, a * sizeof(int64_t)));
+    }
+    mlirBlockEraseArgument(l->entry, (unsigned)a);
+  }
+}
+
+static void record_launch(const launch *l, const char *name) {
+  kernel_description *kernel = l->kernel;
+  const type_list types = ir_types_of(ir_arguments(l->entry));
+  ir_set(l->function, "function_type",
+         mlirTypeAttrGet(mlirFunctionTypeGet(ir_context(), types.count, types.items, 0, NULL)));
+  ir_set(l->function, facts_attribute,
+         ir_array(LIST_OF(attribute_list, MlirAttribute, ir_string(symbol_name(kernel->kernel)),
+                          ir_integer(l->chain_index), ir_integer(l->threads), ir_string(dg_shapes[l->shape].name),
+                          ir_integer(l->shared_bytes))));
+  PUSH(kernel->launches, (dg_launch_info){add_string(kernel->module, name), l->chain_index, l->shape, l->threads,
+                                          (int32_t)l->shared_bytes, (int32_t)kernel->launch_arguments.count,
+                                          (int32_t)l->arguments.count, l->overflow_bytes});
+  EACH (argument, l->arguments) PUSH(kernel->launch_arguments, *argument);
+}
+
+static void emit_launch(emitter *e, kernel_description *kernel, int chain_index, dg_shape shape) {
+  const MlirOperation chain = kernel->chains.items[chain_index];
+  launch l = {e, kernel, chain, .chain_index = chain_index, chain_block(chain), chain_threads(chain), shape};
+  const char *name = function_name(&l);
+  e->at = ir_at_end(ir_body(e->module), mlirOperationGetLocation(chain));
+  l.function =
+      ir_build(&e->at, (op_spec){"gpu.func",
+                                 .attributes = {{"known_block_size",
+                                                 mlirDenseI32ArrayGet(ir_context(), 3, (int32_t[]){l.threads, 1, 1})}},
+                                 .regions = 1});
+  ir_set(l.function, "sym_name", ir_string(name));
+  ir_set(l.function, "gpu.kernel", ir_flag(true));
+  l.entry = enter_region(e, l.function, NO_TYPES);
+  l.thread = emit_hardware_index(e, "gpu.thread_id", e->integer);
+  emit_blocks(&l);
+  leave_region(e, "gpu.return", NOTHING);
+  if (l.overflow_bytes) offset_overflow(&l);
+  if (l.arguments.count > DG_MOST_DIRECT_ARGUMENTS) load_arguments_indirectly(&l);
+  record_launch(&l, name);
+}
+
+static void define_sweep(emitter *host, kernel_description *kernel, const sweep_function *sweep) {
+  const MlirOperation chain = sweep->chains.items[0];
+  const int64_t first = kernel->launches.count;
+  DG_EACH_SHAPE (shape, find_space(chain, chain_domain(chain))->shapes)
+    emit_launch(device_emitter(host, chain), kernel, sweep->first_chain, shape);
+  const MlirValue plan = begin_sweep_function(host, sweep).items[0];
+  for (int64_t index = first; index < kernel->launches.count; index++)
+    emit_call(host, "dg_call_launch", VALUES(plan, emit_integer(host, sweep->kernel_index), emit_integer(host, index)),
+              VOID);
+  end_function(host, NOTHING);
+}
+
+static bool is_planned_for_gpu(MlirOperation kernel) {
+  const op_list chains = chains_of(kernel);
+  EACH (chain, chains) {
+    bool is_shaped =
+        !chain_domain(*chain) || (chain_threads(*chain) && chain_block(*chain) && !chain_is_lagged(*chain));
+    EACH_OP (op, ir_body(*chain)) is_shaped &= kind_of(op) != OP_MIRROR;
+    if (!is_shaped) return false;
+  }
+  return target_of(kernel).gpu;
+}
+
+static bool run(MlirOperation module) {
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels) {
+    if (is_planned_for_gpu(*kernel)) continue;
+    ir_error(*kernel, "--%s must run after --%s, and not after the passes for a CPU", to_gpu_pass.name,
+             shape_launches_pass.name);
+    return false;
+  }
+  return lower_module(module, &(lowering){to_gpu_pass.name, define_sweep});
+}
+
+const pass to_gpu_pass = {"dg-to-gpu", "Lower to GPU kernels and their launches", .run_on_module = run};

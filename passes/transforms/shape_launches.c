@@ -1,0 +1,136 @@
+// Chooses, for each chain, how many elements and threads a GPU's block has. Threads loop over the points of the block's
+// elements, so any choice runs; the best keeps threads busy in every phase, and enough of them resident.
+#include <math.h>
+
+#include "analysis/launches.h"
+#include "analysis/pressure.h"
+#include "passes.h"
+
+// With no more threads than this, each may have every register. A quarter of a multiprocessor hides most latency.
+enum { MOST_THREADS = 256, MOST_POINTS_TO_A_THREAD = 4 };
+static const double ample_occupancy = 0.375;
+
+typedef struct {
+  target machine;
+  int_list points; // of each phase
+  int most_points, registers;
+  int64_t bytes_per_item;
+} needs;
+
+typedef struct {
+  int items, threads;
+} launch_shape;
+
+static needs needs_of(MlirOperation chain) {
+  needs own = {target_of(chain)};
+  own.registers = DG_MIN(pressure_of_chain(chain, own.machine.real_bytes).registers, MOST_REGISTERS_IN_A_THREAD);
+  own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
+  const sweep_list phases = phases_of(chain);
+  EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
+  EACH (points, own.points) own.most_points = DG_MAX(own.most_points, *points);
+  return own;
+}
+
+static bool fits(const needs *own, int items) {
+  return items * own->bytes_per_item <= shared_bytes_for_values(own->machine.gpu);
+}
+
+static double merit_of(const needs *own, launch_shape shape) {
+  double busy = 0, all = 0;
+  EACH (points, own->points) {
+    busy += (double)shape.items * *points;
+    all += (double)dg_ceil_div((int64_t)shape.items * *points, shape.threads) * shape.threads;
+  }
+  const int64_t shared = DG_MIN(shape.items * own->bytes_per_item, shared_bytes_for_values(own->machine.gpu));
+  const double occupancy = occupancy_of(own->machine.gpu, shape.threads, own->registers, shared + 1024);
+  // An idle warp costs no issue slots, so it matters less than latency. Between equals, take about 128 threads.
+  return sqrt(busy / all) * fmin(occupancy / ample_occupancy, 1) - 1e-3 * fabs(log2(shape.threads / 128.0)) -
+         1e-6 * shape.items;
+}
+
+// A hint fixes the items, or the threads for each; 0 leaves the choice open.
+static launch_shape choose_shape(const needs *own, int items, int threads_per_item) {
+  const int most_items = items ? items : DG_MAX(MOST_THREADS * MOST_POINTS_TO_A_THREAD / own->most_points, 1);
+  launch_shape best = {0};
+  for (int n = items ? items : 1; n <= most_items && (!best.items || fits(own, n)); n++) {
+    const int asked = (int)dg_ceil_div((int64_t)n * threads_per_item, WARP) * WARP;
+    for (int threads = asked ? asked : WARP; threads <= (asked && !best.items ? asked
+                                                         : asked              ? DG_MIN(asked, MOST_THREADS)
+                                                                              : MOST_THREADS);
+         threads += WARP)
+      if (!best.items || merit_of(own, (launch_shape){n, threads}) > merit_of(own, best))
+        best = (launch_shape){n, threads};
+  }
+  return best;
+}
+
+static int usable_items(const hint *wish, op_list chains) {
+  if (!wish) return 0;
+  EACH (chain, chains) {
+    const needs own = needs_of(*chain);
+    if (wish->number == 1 || (fits(&own, (int)wish->number) && wish->number * own.most_points <= 1 << 16)) continue;
+    hint_refuse(wish, "so many elements do not fit in a block of an %s", own.machine.gpu->name);
+    return 0;
+  }
+  hint_meet(wish);
+  return (int)wish->number;
+}
+
+static int usable_threads(const hint *wish, int items) {
+  if (!wish) return 0;
+  if (wish->number * DG_MAX(items, 1) <= MOST_THREADS_IN_A_BLOCK) {
+    hint_meet(wish);
+    return (int)wish->number;
+  }
+  hint_refuse(wish, "a block has at most %d threads", MOST_THREADS_IN_A_BLOCK);
+  return 0;
+}
+
+// A value that no longer has a name was fused into its readers.
+static void check_home(const hint *wish, op_list chains) {
+  bool is_shared = false, is_global = false;
+  EACH (chain, chains)
+    EACH_OP (op, ir_body(*chain))
+      for (int r = 0; is_step(op) && r < mlirOperationGetNumResults(op); r++) {
+        if (name_of(ir_result(op, r)) != wish->subject) continue;
+        const storage_kind kind = storage_of(ir_result(op, r)).kind;
+        is_shared |= kind == STORAGE_SCRATCH;
+        is_global |= kind == STORAGE_PARAM || kind == STORAGE_MEMORY;
+      }
+  if (is_global)
+    hint_refuse(wish, "a later launch or the caller reads it, so it is in global memory");
+  else if (is_shared != (wish->topic == HINT_SHARED))
+    hint_refuse(wish, "%s", is_shared ? "other threads read it, so it is in shared memory" : "it is never stored");
+  else
+    hint_meet(wish);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_chains(kernel, shape_launches_pass.name)) return false;
+  if (!target_of(kernel).gpu) {
+    ir_error(kernel, "--%s needs a `gpu` in the module's dg.target", shape_launches_pass.name);
+    return false;
+  }
+  const op_list all = chains_of(kernel);
+  op_list chains = {0};
+  EACH (chain, all)
+    if (chain_domain(*chain)) PUSH(chains, *chain);
+  const int items = usable_items(find_hint(kernel, HINT_BLOCK), chains);
+  const int threads = usable_threads(find_hint(kernel, HINT_THREADS_PER_ELEMENT), items);
+  EACH (chain, chains) {
+    const needs own = needs_of(*chain);
+    const launch_shape shape = choose_shape(&own, items, threads);
+    chain_set_schedule(*chain, shape.items, false, false);
+    chain_set_threads(*chain, shape.threads);
+    if (!fits(&own, shape.items))
+      kernel_note(kernel, "an element is too large for shared memory, and overflows into global memory");
+  }
+  const hint_list hints = kernel_hints(kernel);
+  EACH (wish, hints)
+    if (!wish->settled && (wish->topic == HINT_REGISTERS || wish->topic == HINT_SHARED)) check_home(wish, chains);
+  return true;
+}
+
+const pass shape_launches_pass = {"dg-shape-launches", "Choose the elements and threads of each GPU block",
+                                  .run_on_kernel = run};

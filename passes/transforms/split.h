@@ -1,0 +1,7 @@
+// The two ways in which --dg-split cuts a map.
+#pragma once
+
+#include "ops.h"
+
+void split_into_loops(MlirOperation map);
+void split_into_launches(MlirOperation kernel, MlirOperation map, int registers);

@@ -1,0 +1,153 @@
+#include "cuda/driver.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <threads.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+// From cuda.h. A CUresult is an int, a CUdevice an int, and the handles and device addresses are pointer-sized.
+enum { OUT_OF_MEMORY = 2, MULTIPROCESSOR_COUNT = 16, MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
+
+#define DRIVER_FUNCTIONS(X)                                                                                            \
+  X(cuInit, unsigned)                                                                                                  \
+  X(cuGetErrorName, int, const char **)                                                                                \
+  X(cuGetErrorString, int, const char **)                                                                              \
+  X(cuDeviceGet, int *, int)                                                                                           \
+  X(cuDeviceGetAttribute, int *, int, int)                                                                             \
+  X(cuDevicePrimaryCtxRetain, void **, int)                                                                            \
+  X(cuCtxPushCurrent_v2, void *)                                                                                       \
+  X(cuCtxPopCurrent_v2, void **)                                                                                       \
+  X(cuCtxSynchronize, void)                                                                                            \
+  X(cuMemAlloc_v2, void **, size_t)                                                                                    \
+  X(cuMemFree_v2, void *)                                                                                              \
+  X(cuMemsetD8_v2, void *, unsigned char, size_t)                                                                      \
+  X(cuMemcpyHtoD_v2, void *, const void *, size_t)                                                                     \
+  X(cuMemcpyDtoH_v2, void *, const void *, size_t)                                                                     \
+  X(cuModuleLoadData, void **, const void *)                                                                           \
+  X(cuModuleUnload, void *)                                                                                            \
+  X(cuModuleGetFunction, void **, void *, const char *)                                                                \
+  X(cuFuncSetAttribute, void *, int, int)                                                                              \
+  X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **,     \
+    void **)
+
+// The context is retained for the life of the process, since a field may outlive every plan.
+static struct {
+#define DECLARE(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
+  DRIVER_FUNCTIONS(DECLARE)
+  void *context;
+  int multiprocessors;
+  atomic_bool has_started;
+  char why_not[400];
+} driver;
+
+static dg_status check(int result, const char *call) {
+  if (!result) return DG_OK;
+  const char *name = NULL, *meaning = NULL;
+  driver.cuGetErrorName(result, &name);
+  driver.cuGetErrorString(result, &meaning);
+  return dg_fail(result == OUT_OF_MEMORY ? DG_ERROR_MEMORY : DG_ERROR_DEVICE,
+                 "the CUDA driver's %s failed with %s (%s)", call, name ? name : "an unknown error",
+                 meaning ? meaning : "no more is known");
+}
+
+#define CALL(name, ...) check(driver.name(__VA_ARGS__), #name)
+
+static dg_status leave_context(dg_status so_far) {
+  void *popped = NULL;
+  const int result = driver.cuCtxPopCurrent_v2(&popped);
+  return so_far ? so_far : check(result, "cuCtxPopCurrent");
+}
+
+#define IN_CONTEXT(work) (CALL(cuCtxPushCurrent_v2, driver.context) ? DG_ERROR_DEVICE : leave_context(work))
+
+static dg_status open_driver(void) {
+  static const char *const names[] = {
+#define NAME(name, ...) #name,
+      DRIVER_FUNCTIONS(NAME)};
+  void **const functions[] = {
+#define ADDRESS(name, ...) (void **)&driver.name,
+      DRIVER_FUNCTIONS(ADDRESS)};
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!library) return dg_fail(DG_ERROR_DEVICE, "NVIDIA's driver could not be loaded (%s)", dlerror());
+  for (int i = 0; i < DG_COUNT(names); i++) {
+    *functions[i] = dlsym(library, names[i]);
+    if (!*functions[i]) return dg_fail(DG_ERROR_DEVICE, "NVIDIA's driver is too old: it has no %s", names[i]);
+  }
+  int device = 0;
+  return CALL(cuInit, 0) || CALL(cuDeviceGet, &device, 0) ||
+                 CALL(cuDeviceGetAttribute, &driver.multiprocessors, MULTIPROCESSOR_COUNT, device) ||
+                 CALL(cuDevicePrimaryCtxRetain, &driver.context, device)
+             ? DG_ERROR_DEVICE
+             : DG_OK;
+}
+
+static void start_once(void) {
+  if (open_driver() == DG_OK)
+    driver.has_started = true;
+  else
+    snprintf(driver.why_not, sizeof driver.why_not, "%s", dg_error());
+}
+
+dg_status dg_cuda_start(void) {
+  static once_flag once = ONCE_FLAG_INIT;
+  call_once(&once, start_once);
+  if (driver.has_started) return DG_OK;
+  return dg_fail(DG_ERROR_DEVICE, "this module was compiled with --target=cuda, and there is no GPU to run it on: %s",
+                 driver.why_not);
+}
+
+bool dg_cuda_has_started(void) { return driver.has_started; }
+int dg_cuda_multiprocessors(void) { return driver.multiprocessors; }
+
+dg_status dg_cuda_alloc(size_t bytes, void **zeroed) {
+  bytes = DG_MAX(bytes, 1); // the driver refuses 0
+  *zeroed = NULL;
+  dg_status status = IN_CONTEXT(CALL(cuMemAlloc_v2, zeroed, bytes));
+  if (status == DG_ERROR_MEMORY) return dg_fail(status, "out of GPU memory: could not allocate %zu bytes", bytes);
+  if (status == DG_OK) status = IN_CONTEXT(CALL(cuMemsetD8_v2, *zeroed, 0, bytes));
+  if (status != DG_OK) dg_cuda_free(*zeroed), *zeroed = NULL;
+  return status;
+}
+
+// These two have no one to tell, and must not overwrite the sentence for the failure that is being cleaned up.
+static void release(int (*function)(void *), void *handle) {
+  void *popped = NULL;
+  if (!handle || driver.cuCtxPushCurrent_v2(driver.context)) return;
+  driver.cuCtxSynchronize();
+  function(handle);
+  driver.cuCtxPopCurrent_v2(&popped);
+}
+
+void dg_cuda_free(void *address) { release(driver.cuMemFree_v2, address); }
+void dg_cuda_unload(void *module) { release(driver.cuModuleUnload, module); }
+
+dg_status dg_cuda_upload(void *device, const void *host, size_t bytes) {
+  return bytes ? IN_CONTEXT(CALL(cuMemcpyHtoD_v2, device, host, bytes)) : DG_OK;
+}
+
+dg_status dg_cuda_download(void *host, const void *device, size_t bytes) {
+  return bytes ? IN_CONTEXT(CALL(cuMemcpyDtoH_v2, host, device, bytes)) : DG_OK;
+}
+
+dg_status dg_cuda_wait(void) { return IN_CONTEXT(check(driver.cuCtxSynchronize(), "cuCtxSynchronize")); }
+
+static dg_status load_either(const void *cubin, const char *ptx, void **module) {
+  if (!driver.cuModuleLoadData(module, cubin)) return DG_OK;
+  return CALL(cuModuleLoadData, module, ptx);
+}
+
+dg_status dg_cuda_load(const void *cubin, const char *ptx, void **module) {
+  return IN_CONTEXT(load_either(cubin, ptx, module));
+}
+
+dg_status dg_cuda_find_function(void *module, const char *name, int shared_bytes, void **function) {
+  const dg_status status = IN_CONTEXT(CALL(cuModuleGetFunction, function, module, name));
+  return status ? status : IN_CONTEXT(CALL(cuFuncSetAttribute, *function, MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes));
+}
+
+dg_status dg_cuda_launch(void *function, unsigned blocks, unsigned threads, unsigned shared_bytes, void **parameters) {
+  return IN_CONTEXT(CALL(cuLaunchKernel, function, blocks, 1, 1, threads, 1, 1, shared_bytes, NULL, parameters, NULL));
+}

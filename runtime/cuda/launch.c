@@ -1,0 +1,83 @@
+#include "cuda/launch.h"
+
+#include "base/error.h"
+#include "cuda/driver.h"
+
+// A block takes one run of elements after another, so it reads its tables once, and no grid is ever too large.
+enum { BLOCKS_PER_MULTIPROCESSOR = 64, OVERFLOWING_BLOCKS_PER_MULTIPROCESSOR = 1 };
+
+typedef union {
+  void *pointer;
+  int64_t count;
+  double real;
+} word;
+
+struct dg_launch {
+  void *function, *overflow;
+  void *indirect; // where the arguments go, if they are too many to pass directly
+  int64_t items, blocks;
+  word *words;
+  void **parameters;
+};
+
+void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
+  dg_raise_on_failure(dg_cuda_start());
+  if (!code->ptx.count) return;
+  if (dg_cuda_load(DG_ITEMS(char, code, code->cubin), DG_ITEMS(char, code, code->ptx), &plan->device_module) == DG_OK)
+    return;
+  plan->device_module = NULL;
+  dg_raise(DG_ERROR_DEVICE, "%s was compiled with --gpu=%s, which this GPU or its driver cannot run: %s",
+           DG_ITEMS(char, plan->module, plan->module->name), DG_ITEMS(char, code, code->gpu),
+           dg_arena_string(&plan->scratch, dg_error()));
+}
+
+static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, dg_launch *launch) {
+  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain];
+  const int per_multiprocessor =
+      info->overflow_bytes ? OVERFLOWING_BLOCKS_PER_MULTIPROCESSOR : BLOCKS_PER_MULTIPROCESSOR;
+  launch->items = plan->domains[chain->domain].batches[info->shape].count;
+  launch->blocks = DG_MIN(dg_ceil_div(launch->items, chain->packs), per_multiprocessor * dg_cuda_multiprocessors());
+  if (!launch->blocks) return;
+  dg_raise_on_failure(dg_cuda_find_function(plan->device_module, DG_ITEMS(char, plan->module, info->name),
+                                            info->shared_bytes, &launch->function));
+  if (info->overflow_bytes) launch->overflow = dg_plan_memory(plan, launch->blocks * info->overflow_bytes);
+
+  launch->words = DG_NEW(&plan->arena, word, info->argument_count);
+  launch->parameters = DG_NEW(&plan->arena, void *, info->argument_count);
+  for (int a = 0; a < info->argument_count; a++) launch->parameters[a] = &launch->words[a];
+  if (info->argument_count <= DG_MOST_DIRECT_ARGUMENTS) return;
+  launch->indirect = dg_plan_memory(plan, info->argument_count * sizeof(word));
+  launch->parameters[0] = &launch->indirect;
+}
+
+void dg_prepare_launches(dg_plan *plan, dg_kernel *kernel) {
+  kernel->launches = DG_NEW(&plan->arena, dg_launch, kernel->info->launches.count);
+  for (uint32_t l = 0; l < kernel->info->launches.count; l++)
+    prepare_launch(plan, kernel, &DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches)[l], &kernel->launches[l]);
+}
+
+static word word_for(const dg_kernel *kernel, const dg_launch_info *info, const dg_launch *launch,
+                     dg_launch_argument argument) {
+  switch ((dg_launch_argument_kind)argument.kind) {
+  case DG_PASS_SLOT: return (word){kernel->frame[argument.index * DG_FRAME_STRIDE + info->shape]};
+  case DG_PASS_UNIFORM: return (word){.real = kernel->uniforms[argument.index]};
+  case DG_PASS_ITEM_COUNT: return (word){.count = launch->items};
+  case DG_PASS_OVERFLOW: break;
+  }
+  return (word){launch->overflow};
+}
+
+void dg_call_launch(dg_plan *plan, int64_t kernel_index, int64_t index) {
+  const dg_kernel *kernel = &plan->kernels[kernel_index];
+  const dg_launch_info *info = &DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches)[index];
+  const dg_launch_argument *arguments =
+      DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + info->first_argument;
+  const dg_launch *launch = &kernel->launches[index];
+  if (plan->status || !launch->blocks) return;
+  for (int a = 0; a < info->argument_count; a++) launch->words[a] = word_for(kernel, info, launch, arguments[a]);
+  if (launch->indirect)
+    plan->status = dg_cuda_upload(launch->indirect, launch->words, info->argument_count * sizeof(word));
+  if (!plan->status)
+    plan->status = dg_cuda_launch(launch->function, (unsigned)launch->blocks, info->threads, info->shared_bytes,
+                                  launch->parameters);
+}
