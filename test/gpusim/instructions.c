@@ -18,6 +18,7 @@ static const example examples[] = {
     {"mad.wide.s32 d, -3, 4, 0x100000000;", 0xfffffff4},
     {"add.u32 r, -1, 3; mul.wide.u32 d, r, 5; mov.b32 r, 0;", 10},
     {"add.sat.s32 r, 0x7fffffff, 1;", 0x7fffffff},
+    {"add.s16x2 r, 0x0001ffff, 0x00020002;", 0x00030001},
     {"min.u32 r, -1, 1;", 1},
     {"shl.b32 r, 1, 32;", 0},
     {"shr.s32 r, -8, 99;", 0xffffffff},

@@ -57,8 +57,9 @@ static int apply_to_sources(decoder *d, const operation *op, const scalar_type *
 }
 
 void decode_arithmetic(decoder *d) {
-  const bool is_packed = take_word(d, "f32x2");
-  const scalar_type *type = is_packed ? find_type("f32") : take_type(d);
+  static const char *const halves[] = {"f32", "s16", "u16"};
+  const int packing = TAKE_ONE_OF(d, "f32x2", "s16x2", "u16x2");
+  const scalar_type *type = packing < 0 ? take_type(d) : find_type(halves[packing]);
   // A few opcodes with modifiers are operations in their own right.
   const operation *op = table_get(&d->operations, d->statement->opcode);
   const float_modifiers modifiers = !op && is_float(type) ? take_float_modifiers(d) : (float_modifiers){FE_TONEAREST};
@@ -66,7 +67,8 @@ void decode_arithmetic(decoder *d) {
   d->word_count = 1;
 
   int value = apply_to_sources(d, op, type, modifiers, 0);
-  if (is_packed) value = insert_bits(d, value, apply_to_sources(d, op, type, modifiers, 32), 32, 32);
+  const int bits = 8 * type->bytes;
+  if (packing >= 0) value = insert_bits(d, value, apply_to_sources(d, op, type, modifiers, bits), bits, bits);
   assign(d, result_row(d, &d->statement->operands.items[0]), value);
 }
 

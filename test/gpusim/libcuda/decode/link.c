@@ -60,11 +60,13 @@ static void decode_function(decoder *d, function *f) {
   f->entry = d->program.code.count;
 
   int *starts = DG_NEW(d->arena, int, f->body.count + 1);
+  starts[0] = f->entry;
   const statement last = {.line = f->line, .opcode = "ret"};
-  for (int i = 0; i <= f->body.count; i++) {
-    starts[i] = d->program.code.count;
-    decode_statement(d, i < f->body.count ? &f->body.items[i] : &last);
+  for (int i = 0; i < f->body.count; i++) {
+    decode_statement(d, &f->body.items[i]);
+    starts[i + 1] = d->program.code.count;
   }
+  decode_statement(d, &last);
   d->statement = NULL;
 
   instruction *code = d->program.code.items;

@@ -45,12 +45,12 @@ typedef struct warp {
   int first_thread;
   lanes present, live; // those that the block has, and of them those that have not exited
   path paths[WARP_SIZE];
-  int path_count;
+  unsigned path_count;
   uint64_t synchronised_at; // the time of the last bar.warp.sync of the whole warp
 } warp;
 
 #define EACH_LANE(lane, set)                                                                                           \
-  for (lanes rest_ = (set), lane; rest_ && (lane = first_lane(rest_), true); rest_ &= rest_ - 1)
+  for (lanes rest_ = (set), (lane); rest_ && ((lane) = first_lane(rest_), true); rest_ &= rest_ - 1)
 
 static inline const uint64_t *read_row(const warp *w, int number) {
   return number < 0 ? w->constants[~number] : w->rows[number];

@@ -72,7 +72,8 @@ static bool agrees_in_pairs(const row addresses, lanes active, int distance) {
 static int lanes_per_wavefront(const row addresses, lanes active, int bytes) {
   if (bytes <= BANK_BYTES) return WARP_SIZE;
   const bool is_paired = agrees_in_pairs(addresses, active, 1) || agrees_in_pairs(addresses, active, 2);
-  return BANK_COUNT * BANK_BYTES / bytes * (is_paired ? 2 : 1);
+  const int width = bytes == 8 ? WARP_SIZE / 2 : WARP_SIZE / 4;
+  return is_paired ? 2 * width : width;
 }
 
 void count_shared(machine *m, const row addresses, lanes active, int bytes) {
