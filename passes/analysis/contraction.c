@@ -119,6 +119,20 @@ static int planes_of(const dg_block *block) {
   return is_planar ? block->factors[2].rows : 0;
 }
 
+// With no outer index, ports that follow each other in one buffer are one longer port.
+static port_list coalesced(const line_pass *pass, port_list ports) {
+  port_list merged = {0};
+  EACH (port, ports) {
+    line_port *last = merged.count ? &merged.items[merged.count - 1] : NULL;
+    if (last && pass->outer == 1 && last->buffer == port->buffer && last->accumulates == port->accumulates &&
+        port->first == last->first + last->length * pass->inner)
+      last->length += port->length;
+    else
+      PUSH(merged, *port);
+  }
+  return merged;
+}
+
 static contraction planar_first(contraction plan) {
   contraction sorted = {0};
   EACH (pass, plan.passes)
@@ -147,7 +161,11 @@ contraction plan_operators(const dg_operator *operators, int count) {
     EACH (pass, last.passes) pass->planes = 0;
     mark_accumulation(last.passes.items, last.passes.count, points, true);
   }
-  EACH (pass, last.passes) PUSH(plan.passes, *pass);
+  EACH (pass, last.passes) {
+    pass->sources = coalesced(pass, pass->sources);
+    pass->targets = coalesced(pass, pass->targets);
+    PUSH(plan.passes, *pass);
+  }
   return plan;
 }
 

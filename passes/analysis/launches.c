@@ -1,6 +1,7 @@
 #include "analysis/launches.h"
 
 #include "analysis/contraction.h"
+#include "analysis/pressure.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
   return gpu->shared_bytes - 1024 - SHARED_BYTES_FOR_TABLES - 1024;
@@ -14,6 +15,11 @@ int64_t launch_scratch_reals(MlirOperation chain) {
       work = DG_MAX(work, (int64_t)plan_contraction(op, shape).work_points * components_of(ir_result(op, 0)));
   }
   return scratch_reals(chain) + work;
+}
+
+int registers_to_allow(MlirOperation chain) {
+  const int estimate = pressure_of_chain(chain, target_of(chain).real_bytes).registers;
+  return estimate <= 64 ? 64 : estimate <= 176 ? 128 : MOST_REGISTERS_IN_A_THREAD;
 }
 
 sweep_list phases_of(MlirOperation chain) {

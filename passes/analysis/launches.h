@@ -12,6 +12,9 @@ int64_t shared_bytes_for_values(const gpu_model *gpu);
 // Per item: the chain's values, and then the work space of its sum factorisations.
 int64_t launch_scratch_reals(MlirOperation chain);
 
+// The estimate, raised to 64 or 128. One a little over 128 is held to that, since ptxas can usually meet it.
+int registers_to_allow(MlirOperation chain);
+
 // The steps of each phase. A step without one is a phase by itself.
 sweep_list phases_of(MlirOperation chain);
 

@@ -1,7 +1,7 @@
 #include "analysis/pressure.h"
 
-// For addresses and indices.
-enum { OTHER_REGISTERS = 24 };
+// For addresses and indices, and for the loads that ptxas starts early.
+enum { OTHER_REGISTERS = 48 };
 
 term_list roots_in_emission_order(output_list outputs) {
   const int64_t total = all_terms(outputs).count;

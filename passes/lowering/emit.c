@@ -224,6 +224,12 @@ MlirValue begin_loop(emitter *e, MlirValue count, value_list carried) {
 
 MlirValue begin_fixed_loop(emitter *e, int64_t count) { return begin_loop(e, emit_integer(e, count), NOTHING); }
 
+void limit_unrolling(emitter *e, int count) {
+  const char *setting = count == 1 ? "disable = true" : format("count = %d : i32", count);
+  ir_set(mlirBlockGetParentOperation(e->at.block), "loop_annotation",
+         ir_attribute(format("#llvm.loop_annotation<unroll = <%s>>", setting)));
+}
+
 value_list carried_values(const emitter *e) {
   const value_list arguments = ir_arguments(e->at.block);
   return (value_list){arguments.items + 1, arguments.count - 1, arguments.count - 1};

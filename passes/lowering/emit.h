@@ -86,6 +86,7 @@ MlirValue emit_terms_of(term_emitter *self, const term *root);
 MlirValue begin_loop(emitter *e, MlirValue count, value_list carried);
 MlirValue begin_strided_loop(emitter *e, MlirValue first, MlirValue end, MlirValue stride, value_list carried);
 MlirValue begin_fixed_loop(emitter *e, int64_t count);
+void limit_unrolling(emitter *e, int count); // of the loop that has just begun
 value_list carried_values(const emitter *e);
 void begin_if(emitter *e, MlirValue condition, type_list results);
 void begin_else(emitter *e, value_list yielded);

@@ -2,7 +2,8 @@
 #include "analysis/contraction.h"
 #include "to_gpu/launch.h"
 
-enum { LONGEST_UNROLLED = 16, BANKS_OF_DOUBLES = 16 };
+// Written out in full, the rows of a dense matrix share their loads, and hold them in more registers than there are.
+enum { LONGEST_UNROLLED = 8, BANKS_OF_DOUBLES = 16 };
 
 typedef struct {
   launch *l;
@@ -69,6 +70,7 @@ static value_list add_port(const matrix_sum *self, const line_pass *pass, line_p
   if (port.length > LONGEST_UNROLLED) {
     const MlirValue column = begin_loop(e, emit_integer(e, port.length), sums);
     sums = carried_values(e);
+    limit_unrolling(e, 2);
     add_column(l, &reader, column, sums);
     return end_region(e, sums);
   }

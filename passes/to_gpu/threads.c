@@ -12,8 +12,7 @@ spot begin_points(launch *l, int points, value_list carried) {
   emitter *e = l->e;
   const MlirValue end = emit_scaled(e, l->items, points);
   const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), carried);
-  ir_set(mlirBlockGetParentOperation(e->at.block), "llvm.loop_annotation",
-         ir_attribute("#llvm.loop_annotation<unroll = <disable = true>>"));
+  limit_unrolling(e, 1);
   if (l->elements == 1) return (spot){emit_integer(e, 0), index};
   return (spot){emit_divide(l, index, points), emit_modulo(l, index, points)};
 }

@@ -9,7 +9,7 @@
 #include "passes.h"
 #include "to_gpu/launch.h"
 
-static const char facts_attribute[] = "dg.launch";
+static const char facts_attribute[] = "dg.launch", resident_attribute[] = "nvvm.minctasm";
 
 MlirOperation device_module_of(MlirOperation module) {
   EACH_OP (op, ir_body(module))
@@ -27,6 +27,15 @@ launch_list launches_in(MlirOperation device_module) {
                                     shape_named(ir_as_string(facts.items[3])), ir_as_integer(facts.items[4], 0)});
   }
   return launches;
+}
+
+bool allow_all_registers(MlirOperation device_module, const char *function) {
+  EACH_OP (op, ir_body(device_module)) {
+    if (symbol_name(op) != function || ir_as_integer(ir_get(op, resident_attribute), 1) == 1) continue;
+    ir_set(op, resident_attribute, ir_attribute("1 : i32"));
+    return true;
+  }
+  return false;
 }
 
 // It is made on first use, and remembered among the host's symbols.
@@ -114,11 +123,21 @@ static void load_arguments_indirectly(launch *l) {
   }
 }
 
+// Left to itself, ptxas may spill to reach an occupancy of its own choosing. So it is told the one that the
+// launch was shaped for.
+static int blocks_to_keep_resident(const launch *l) {
+  const gpu_model *gpu = l->e->machine.gpu;
+  const double occupancy =
+      occupancy_of(gpu, l->threads, registers_to_allow(l->chain), l->shared_bytes + l->table_bytes);
+  return (int)DG_MAX(1, occupancy * gpu->resident_threads / l->threads);
+}
+
 static void record_launch(const launch *l, const char *name) {
   kernel_description *kernel = l->kernel;
   const type_list types = ir_types_of(ir_arguments(l->entry));
   ir_set(l->function, "function_type",
          mlirTypeAttrGet(mlirFunctionTypeGet(ir_context(), types.count, types.items, 0, NULL)));
+  ir_set(l->function, resident_attribute, mlirIntegerAttrGet(l->e->integer, blocks_to_keep_resident(l)));
   ir_set(l->function, facts_attribute,
          ir_array(LIST_OF(attribute_list, MlirAttribute, ir_string(symbol_name(kernel->kernel)),
                           ir_integer(l->chain_index), ir_integer(l->threads), ir_string(dg_shapes[l->shape].name),

@@ -15,3 +15,6 @@ typedef LIST(lowered_launch) launch_list;
 // The gpu.module, or null if nothing is launched.
 MlirOperation device_module_of(MlirOperation module);
 launch_list launches_in(MlirOperation device_module);
+
+// Gives up the occupancy that a launch asks ptxas for. False if it asked for none.
+bool allow_all_registers(MlirOperation device_module, const char *function);

@@ -27,17 +27,6 @@ static void add_column(const tile *t, MlirValue entries, MlirValue inputs, MlirV
   }
 }
 
-// Neighbouring ports of one buffer are one longer port, when there is no outer index.
-static int run_of_ports(const line_pass *pass, port_list ports, int first, int *length) {
-  int end = first + 1;
-  *length = ports.items[first].length;
-  for (; pass->outer == 1 && end < ports.count; *length += ports.items[end++].length) {
-    const line_port a = ports.items[first], b = ports.items[end];
-    if (a.buffer != b.buffer || a.accumulates != b.accumulates || b.first != a.first + *length * pass->inner) break;
-  }
-  return end;
-}
-
 static void emit_tile(const tile *t) {
   emitter *e = t->e;
   const line_pass *pass = t->lines->pass;
@@ -48,10 +37,9 @@ static void emit_tile(const tile *t) {
   for (int k = 0; k < t->rows * t->width; k++)
     PUSH(sums, t->accumulates ? emit_load_vector(e, target, k / t->width * width + k % t->width) : emit_constant(e, 0));
 
-  for (int port = 0, done = 0, length = 0; port < pass->sources.count; done += length) {
+  for (int port = 0, done = 0; port < pass->sources.count; done += pass->sources.items[port++].length) {
     const MlirValue source = emit_advance(e, t->lines->sources.items[port], t->first_line, t->unit);
-    port = run_of_ports(pass, pass->sources, port, &length);
-    const MlirValue column = begin_loop(e, emit_integer(e, length), sums);
+    const MlirValue column = begin_loop(e, emit_integer(e, pass->sources.items[port].length), sums);
     sums = carried_values(e);
     add_column(t, emit_advance(e, emit_offset(e, t->table, done * column_bytes), column, column_bytes),
                emit_advance(e, source, column, width * t->unit), sums.items);
@@ -101,11 +89,10 @@ static void emit_line_tiles(step *s, const line_group *lines, int first_line, in
   tile t = {s, e, lines, vector_bytes(&e->machine), .width = width};
   t.first_line = emit_scaled(e, begin_fixed_loop(e, tiles), width);
   t.first_line = emit_add(e, t.first_line, emit_integer(e, first_line));
-  for (int port = 0, row = 0, length = 0; port < pass->targets.count; row += length) {
+  for (int port = 0, row = 0; port < pass->targets.count; row += pass->targets.items[port++].length) {
     t.target = lines->targets.items[port];
     t.accumulates = pass->targets.items[port].accumulates;
-    port = run_of_ports(pass, pass->targets, port, &length);
-    emit_rows(t, row, length);
+    emit_rows(t, row, pass->targets.items[port].length);
   }
   end_plain_region(e);
 }

@@ -3,6 +3,7 @@
 #include "element/basis.h"
 #include "matrices.h"
 #include "support/text.h"
+#include "target.h"
 #include "transforms/editing.h"
 
 typedef struct {
@@ -155,9 +156,9 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
     }
     PUSH(along, output);
   }
-  // Where the metric may be recomputed, keeping 1/J costs less than working it out again.
-  const bool keeps_jacobian =
-      same_site(self->from, self->to) && find_space(self->op, self->to.space)->shapes & (1U << DG_QUAD | 1U << DG_HEX);
+  // Where the metric may be recomputed, keeping 1/J costs a CPU less than working it out again.
+  const bool keeps_jacobian = !target_of(self->op).gpu && same_site(self->from, self->to) &&
+                              find_space(self->op, self->to.space)->shapes & (1U << DG_QUAD | 1U << DG_HEX);
   if (keeps_jacobian) PUSH(along, (term_list){&metric.items[metric.count - 1], 1});
   const MlirOperation transformed = build_map(&self->at, self->from, along);
   if (keeps_jacobian)

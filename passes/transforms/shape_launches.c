@@ -3,12 +3,11 @@
 #include <math.h>
 
 #include "analysis/launches.h"
-#include "analysis/pressure.h"
 #include "passes.h"
 
-// With no more threads than this, each may have every register. A quarter of a multiprocessor hides most latency.
+// With no more threads than this, each may have every register. Past the occupancy below, more hides no latency.
 enum { MOST_THREADS = 256, MOST_POINTS_TO_A_THREAD = 4 };
-static const double ample_occupancy = 0.375;
+static const double ample_occupancy = 0.25;
 
 typedef struct {
   target machine;
@@ -23,7 +22,7 @@ typedef struct {
 
 static needs needs_of(MlirOperation chain) {
   needs own = {target_of(chain)};
-  own.registers = DG_MIN(pressure_of_chain(chain, own.machine.real_bytes).registers, MOST_REGISTERS_IN_A_THREAD);
+  own.registers = registers_to_allow(chain);
   own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
   const sweep_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));

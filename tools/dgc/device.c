@@ -30,8 +30,8 @@ static compiled_launch read_figures(const char *log, lowered_launch lowered, con
   return launch;
 }
 
-bool compile_for_device(MlirOperation module, const options *chosen, device_code *made) {
-  if (!device_module_of(module).ptr) return true;
+static bool compile_once(MlirOperation module, const options *chosen, device_code *made) {
+  *made = (device_code){0};
   const toolkit tools = find_toolkit();
   const launch_list launches = launches_in(device_module_of(module));
   const MlirOperation copy = mlirOperationClone(module);
@@ -46,6 +46,15 @@ bool compile_for_device(MlirOperation module, const options *chosen, device_code
   made->cubin = assemble(&tools, made->ptx, chosen, &log);
   EACH (each, launches) PUSH(made->launches, read_figures(text_string(&log), *each, find_gpu(chosen->gpu)));
   return true;
+}
+
+bool compile_for_device(MlirOperation module, const options *chosen, device_code *made) {
+  if (!device_module_of(module).ptr) return true;
+  if (!compile_once(module, chosen, made)) return false;
+  bool has_relented = false;
+  EACH (each, made->launches)
+    has_relented |= each->spill_bytes && allow_all_registers(device_module_of(module), each->lowered.function);
+  return !has_relented || compile_once(module, chosen, made);
 }
 
 bool is_launch_of(const compiled_launch *launch, MlirOperation chain) {

@@ -20,7 +20,7 @@ typedef struct {
   compiled_launches launches;
 } device_code;
 
-// Leaves the module as it is. False after errors have been printed; exits if there is no toolkit.
+// False after errors have been printed; exits if there is no toolkit.
 bool compile_for_device(MlirOperation module, const options *chosen, device_code *made);
 
 bool is_launch_of(const compiled_launch *launch, MlirOperation chain);

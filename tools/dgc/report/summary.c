@@ -34,15 +34,19 @@ static sweep_summary summarise_sweep(op_list chains) {
   const int real_bytes = target_of(chains.items[0]).real_bytes;
   sweep_summary sweep = {chains};
   int64_t pooled = 0;
+  table counted = {0}; // a field that is read on both sides of the faces moves twice
   EACH (chain, chains) {
     const op_list steps = steps_of(ir_body(*chain));
     EACH (step, steps) {
       const reading_list readings = readings_by(*step);
       const value_list results = ir_results(*step);
-      EACH (each, readings)
-        if (is_whole_field(each->value) && !is_made_in(chains, each->value) &&
-            ir_find_value(sweep.reads, each->value) < 0)
+      EACH (each, readings) {
+        const uintptr_t reading_key[] = {(uintptr_t)each->value.ptr, each->through == OP_NEIGHBOR};
+        void **is_counted = table_slot(&counted, reading_key, sizeof reading_key);
+        if (!*is_counted && is_whole_field(each->value) && !is_made_in(chains, each->value))
           PUSH(sweep.reads, each->value);
+        *is_counted = &counted;
+      }
       EACH (result, results)
         if (is_whole_field(*result)) PUSH(sweep.writes, *result);
     }
