@@ -54,7 +54,7 @@ static MlirOperation build_openmp(emitter *e, const char *name, int clauses) {
 }
 
 // The work-sharing loop's own barrier ends each phase.
-static void emit_sweep(emitter *e, kernel_description *kernel, routine_list routines, int first_chain,
+static void emit_sweep(emitter *e, kernel_description *kernel, routine_list routines, int first_chain, MlirValue plan,
                        MlirValue frame) {
   const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_SWEEP, first_chain});
   const MlirValue sweep = emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE);
@@ -66,6 +66,7 @@ static void emit_sweep(emitter *e, kernel_description *kernel, routine_list rout
   emit_tasks(e, routines, frame, sweep, phase, ir_argument(enter_region(e, nest, TYPES(e->integer)), 0));
   leave_region(e, "omp.yield", NOTHING);
   leave_region(e, NULL, NOTHING);
+  emit_call(e, "dg_call_end_phase", VALUES(plan, sweep, phase), VOID);
   end_plain_region(e);
   leave_region(e, "omp.terminator", NOTHING);
 }
@@ -73,8 +74,8 @@ static void emit_sweep(emitter *e, kernel_description *kernel, routine_list rout
 static void define_sweep(emitter *e, kernel_description *kernel, const sweep_function *sweep) {
   const routine_list routines = emit_routines(e, kernel, sweep->chains, sweep->first_chain);
   e->at.location = mlirOperationGetLocation(kernel->kernel);
-  const MlirValue frame = begin_sweep_function(e, sweep).items[1];
-  emit_sweep(e, kernel, routines, sweep->first_chain, frame);
+  const value_list given = begin_sweep_function(e, sweep);
+  emit_sweep(e, kernel, routines, sweep->first_chain, given.items[0], given.items[1]);
   end_function(e, NOTHING);
 }
 

@@ -15,6 +15,7 @@ enum { OUT_OF_MEMORY = 2, MULTIPROCESSOR_COUNT = 16, MAX_DYNAMIC_SHARED_SIZE_BYT
   X(cuInit, unsigned)                                                                                                  \
   X(cuGetErrorName, int, const char **)                                                                                \
   X(cuGetErrorString, int, const char **)                                                                              \
+  X(cuDeviceGetCount, int *)                                                                                           \
   X(cuDeviceGet, int *, int)                                                                                           \
   X(cuDeviceGetAttribute, int *, int, int)                                                                             \
   X(cuDevicePrimaryCtxRetain, void **, int)                                                                            \
@@ -39,6 +40,7 @@ static struct {
   DRIVER_FUNCTIONS(DECLARE)
   void *context;
   int multiprocessors;
+  atomic_int preferred_device;
   atomic_bool has_started;
   char why_not[400];
 } driver;
@@ -55,13 +57,15 @@ static dg_status check(int result, const char *call) {
 
 #define CALL(name, ...) check(driver.name(__VA_ARGS__), #name)
 
-static dg_status leave_context(dg_status so_far) {
+dg_status dg_cuda_enter(void) { return CALL(cuCtxPushCurrent_v2, driver.context); }
+
+dg_status dg_cuda_leave(dg_status so_far) {
   void *popped = NULL;
   const int result = driver.cuCtxPopCurrent_v2(&popped);
   return so_far ? so_far : check(result, "cuCtxPopCurrent");
 }
 
-#define IN_CONTEXT(work) (CALL(cuCtxPushCurrent_v2, driver.context) ? DG_ERROR_DEVICE : leave_context(work))
+#define IN_CONTEXT(work) (dg_cuda_enter() ? DG_ERROR_DEVICE : dg_cuda_leave(work))
 
 static dg_status open_driver(void) {
   static const char *const names[] = {
@@ -76,8 +80,9 @@ static dg_status open_driver(void) {
     *functions[i] = dlsym(library, names[i]);
     if (!*functions[i]) return dg_fail(DG_ERROR_DEVICE, "NVIDIA's driver is too old: it has no %s", names[i]);
   }
-  int device = 0;
-  return CALL(cuInit, 0) || CALL(cuDeviceGet, &device, 0) ||
+  int count = 0, device = 0;
+  return CALL(cuInit, 0) || CALL(cuDeviceGetCount, &count) ||
+                 CALL(cuDeviceGet, &device, driver.preferred_device % DG_MAX(count, 1)) ||
                  CALL(cuDeviceGetAttribute, &driver.multiprocessors, MULTIPROCESSOR_COUNT, device) ||
                  CALL(cuDevicePrimaryCtxRetain, &driver.context, device)
              ? DG_ERROR_DEVICE
@@ -99,6 +104,7 @@ dg_status dg_cuda_start(void) {
                  driver.why_not);
 }
 
+void dg_cuda_prefer_device(int ordinal) { driver.preferred_device = ordinal; }
 bool dg_cuda_has_started(void) { return driver.has_started; }
 int dg_cuda_multiprocessors(void) { return driver.multiprocessors; }
 

@@ -7,9 +7,16 @@
 
 #include "dg.h"
 
+// Before the start, this chooses another device than the first, counting round those that are visible.
+void dg_cuda_prefer_device(int ordinal);
+
 // The rest may be called once this has succeeded.
 dg_status dg_cuda_start(void);
 bool dg_cuda_has_started(void);
+
+// Makes the context current for another library's sake, and undoes that. The second passes on an earlier failure.
+dg_status dg_cuda_enter(void);
+dg_status dg_cuda_leave(dg_status so_far);
 
 dg_status dg_cuda_alloc(size_t bytes, void **zeroed);
 void dg_cuda_free(void *address);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cuda/driver.h"
+#include "cuda/halo.h"
 
 // A block takes one run of elements after another, so it reads its tables once, and no grid is ever too large.
 enum { BLOCKS_PER_MULTIPROCESSOR = 64, OVERFLOWING_BLOCKS_PER_MULTIPROCESSOR = 1 };
@@ -56,28 +57,41 @@ void dg_prepare_launches(dg_plan *plan, dg_kernel *kernel) {
     prepare_launch(plan, kernel, &DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches)[l], &kernel->launches[l]);
 }
 
-static word word_for(const dg_kernel *kernel, const dg_launch_info *info, const dg_launch *launch,
-                     dg_launch_argument argument) {
+static word word_for(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, const dg_launch *launch,
+                     dg_launch_argument argument, int64_t first, int64_t end) {
   switch ((dg_launch_argument_kind)argument.kind) {
-  case DG_PASS_SLOT: return (word){kernel->frame[argument.index * DG_FRAME_STRIDE + info->shape]};
+  case DG_PASS_SLOT:
+    return (word){.count = (intptr_t)kernel->frame[argument.index * DG_FRAME_STRIDE + info->shape] +
+                           dg_slot_shift(plan, kernel, info, argument.index, first)};
   case DG_PASS_UNIFORM: return (word){.real = kernel->uniforms[argument.index]};
-  case DG_PASS_ITEM_COUNT: return (word){.count = launch->items};
+  case DG_PASS_ITEM_COUNT: return (word){.count = end - first};
   case DG_PASS_OVERFLOW: break;
   }
   return (word){launch->overflow};
 }
 
-void dg_call_launch(dg_plan *plan, int64_t kernel_index, int64_t index) {
-  const dg_kernel *kernel = &plan->kernels[kernel_index];
+void dg_launch_items(dg_plan *plan, const dg_kernel *kernel, int64_t index, int64_t first, int64_t end) {
   const dg_launch_info *info = &DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches)[index];
   const dg_launch_argument *arguments =
       DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + info->first_argument;
   const dg_launch *launch = &kernel->launches[index];
-  if (plan->status || !launch->blocks) return;
-  for (int a = 0; a < info->argument_count; a++) launch->words[a] = word_for(kernel, info, launch, arguments[a]);
+  const int64_t blocks =
+      DG_MIN(launch->blocks,
+             dg_ceil_div(end - first, DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain].packs));
+  if (plan->status || !blocks) return;
+  for (int a = 0; a < info->argument_count; a++)
+    launch->words[a] = word_for(plan, kernel, info, launch, arguments[a], first, end);
   if (launch->indirect)
     plan->status = dg_cuda_upload(launch->indirect, launch->words, info->argument_count * sizeof(word));
   if (!plan->status)
-    plan->status = dg_cuda_launch(launch->function, (unsigned)launch->blocks, info->threads, info->shared_bytes,
-                                  launch->parameters);
+    plan->status =
+        dg_cuda_launch(launch->function, (unsigned)blocks, info->threads, info->shared_bytes, launch->parameters);
+}
+
+void dg_call_launch(dg_plan *plan, int64_t kernel_index, int64_t index) {
+  const dg_kernel *kernel = &plan->kernels[kernel_index];
+  if (kernel->schedules[DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches)[index].chain]->halos)
+    dg_launch_around_halos(plan, kernel, index);
+  else
+    dg_launch_items(plan, kernel, index, 0, kernel->launches[index].items);
 }

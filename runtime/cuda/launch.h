@@ -8,3 +8,6 @@ void dg_load_device_code(dg_plan *plan, const dg_device_code *code);
 
 // Finds a kernel's functions, and sets aside what their launches need.
 void dg_prepare_launches(dg_plan *plan, dg_kernel *kernel);
+
+// Runs a launch on the items [first, end) of its shape. `first` starts a block.
+void dg_launch_items(dg_plan *plan, const dg_kernel *kernel, int64_t launch, int64_t first, int64_t end);

@@ -14,12 +14,13 @@ extern "C" {
 
 typedef enum dg_status {
   DG_OK = 0,
-  DG_ERROR_ARGUMENT = 1,   // the call itself is wrong
-  DG_ERROR_MEMORY = 2,     // an allocation failed
-  DG_ERROR_FILE = 3,       // a file could not be read or written, or is malformed
-  DG_ERROR_MESH = 4,       // the mesh is invalid, or does not suit the module
+  DG_ERROR_ARGUMENT = 1,    // the call itself is wrong
+  DG_ERROR_MEMORY = 2,      // an allocation failed
+  DG_ERROR_FILE = 3,        // a file could not be read or written, or is malformed
+  DG_ERROR_MESH = 4,        // the mesh is invalid, or does not suit the module
   DG_ERROR_UNSUPPORTED = 5, // this library or processor cannot do it
-  DG_ERROR_DEVICE = 6 // there is no GPU, or its driver reported a failure
+  DG_ERROR_DEVICE = 6,      // there is no GPU, or its driver reported a failure
+  DG_ERROR_MPI = 7          // MPI is not running, or reported a failure
 } dg_status;
 
 // Why this thread's last failed call failed. Valid until its next failure.

@@ -134,6 +134,8 @@ dg_mesh *dg_mesh_retain(const dg_mesh *mesh) {
 
 void dg_mesh_destroy(dg_mesh *mesh) {
   if (!mesh || atomic_fetch_sub(&mesh->owners, 1) > 1) return;
+  dg_ranks *ranks = dg_ranks_of(mesh);
+  if (ranks) ranks->release(ranks);
   dg_arena arena = mesh->arena; // which holds the mesh itself
   dg_arena_free(&arena);
 }

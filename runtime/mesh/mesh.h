@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "base/ranks.h"
 #include "element/matrix.h"
 #include "element/shape.h"
 
@@ -22,7 +23,28 @@ typedef struct {
   int32_t group;       // on a boundary: an index into `groups`, or DG_NO_GROUP
   uint8_t face;        // the other side's face
   uint8_t orientation; // see dg_orientation
+  bool leads;          // on a cut: whether this is the side on which `side` is +1
 } dg_face;
+
+// A face whose other side is another rank's is on a cut. Its `neighbor` encodes its number among this rank's cut faces,
+// and its `orientation` is towards the leading side, as that lies in the given mesh.
+static inline bool dg_is_cut(const dg_face *face) { return face->neighbor < DG_NO_ELEMENT; }
+static inline int64_t dg_cut_number(const dg_face *face) { return DG_NO_ELEMENT - 1 - face->neighbor; }
+static inline int64_t dg_across_cut(int64_t number) { return DG_NO_ELEMENT - 1 - number; }
+
+// Cut faces are numbered peer by peer, and two peers list those that they share in the same order.
+typedef struct {
+  int rank;
+  int64_t end_cut;
+} dg_peer;
+
+// What makes a mesh one rank's part of a larger one. Such a part may be empty, and has all the groups of the whole.
+typedef struct {
+  dg_ranks *ranks; // owned
+  unsigned shapes; // of the whole
+  int peer_count;
+  dg_peer *peers;
+} dg_partition;
 
 typedef struct {
   const char *name;
@@ -40,7 +62,12 @@ struct dg_mesh {
   int64_t *connectivity;
   dg_face *faces;
   dg_group *groups;
+  dg_partition *partition; // NULL if the mesh is whole
 };
+
+static inline dg_ranks *dg_ranks_of(const dg_mesh *mesh) {
+  return mesh && mesh->partition ? mesh->partition->ranks : NULL;
+}
 
 // Adds an owner; dg_mesh_destroy removes one.
 dg_mesh *dg_mesh_retain(const dg_mesh *mesh);

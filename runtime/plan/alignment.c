@@ -105,7 +105,8 @@ static void turn_element(const turning *turn, const dg_mesh *mesh, int64_t e, dg
     const moved_face here = face_after(turn, e, f);
     if (face.neighbor != DG_NO_ELEMENT) {
       const dg_shape shape = dg_shapes[element->shape].faces[f].shape;
-      const moved_face there = face_after(turn, face.neighbor, face.face);
+      const moved_face there =
+          dg_is_cut(&face) ? (moved_face){face.face, {0, 1, 2, 3}} : face_after(turn, face.neighbor, face.face);
       int meets[4] = {0};
       for (int k = 0; k < 4 && k < dg_shapes[shape].vertex_count; k++)
         meets[here.vertices[k]] = there.vertices[dg_orientation(shape, face.orientation)[k]];

@@ -25,7 +25,7 @@ static word_list spell_shapes(unsigned shapes) {
 
 static void check_shapes(const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh) {
   const dg_element *stranger = NULL;
-  unsigned present = 0;
+  unsigned present = mesh->partition ? mesh->partition->shapes : 0;
   for (const dg_element *element = mesh->elements; element < mesh->elements + mesh->element_count; element++) {
     present |= 1U << element->shape;
     if (!stranger && !(info->shapes >> element->shape & 1)) stranger = element;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "cuda/driver.h"
-#include "plan/plan.h"
+#include "plan/halo.h"
 
 dg_status dg_wait(void) { return dg_cuda_has_started() ? dg_cuda_wait() : DG_OK; }
 
@@ -110,8 +110,11 @@ void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
         dg_cuda_download(plan->partials.values, partials, blocks * slot->components * plan->module->real_bytes);
     partials = plan->partials.values;
   }
-  for (int c = 0; c < slot->components && !plan->status; c++)
-    kernel->uniforms[slot->uniform + c] = reduce_blocks(plan->module, slot, partials, c, 0, blocks);
+  double *totals = &kernel->uniforms[slot->uniform];
+  for (int c = 0; c < slot->components; c++)
+    totals[c] = plan->status ? NAN : reduce_blocks(plan->module, slot, partials, c, 0, blocks);
+  const dg_ranks *ranks = plan->ranks[DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index].domain];
+  if (ranks) dg_keep_failure(plan, ranks->reduce(ranks, slot->detail, totals, slot->components));
 }
 
 dg_status dg_call_end(dg_plan *plan, int64_t index, const dg_argument *arguments) {

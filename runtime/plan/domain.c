@@ -5,15 +5,45 @@
 
 dg_side dg_other_side(const dg_domain *domain, int64_t element, int face) {
   const dg_face *link = dg_face_of(domain->mesh, element, face);
-  const bool is_interior = link->neighbor != DG_NO_ELEMENT;
+  const bool is_interior = link->neighbor >= 0;
   const int64_t other = is_interior ? link->neighbor : element, position = domain->positions[other];
   return (dg_side){domain->mesh->elements[other].shape, position / domain->lanes, (int)(position % domain->lanes),
                    is_interior ? link->face : face, is_interior ? link->orientation : 0};
 }
 
+static bool touches_cut(const dg_mesh *mesh, int64_t element) {
+  for (int face = 0; face < dg_shapes[mesh->elements[element].shape].face_count; face++)
+    if (dg_is_cut(dg_face_of(mesh, element, face))) return true;
+  return false;
+}
+
+static const int64_t *with_cuts_first(dg_arena *arena, dg_domain *domain, const int64_t *order) {
+  int64_t *moved = DG_NEW(arena, int64_t, domain->count), *next = moved;
+  for (const int64_t *element = order; element < order + domain->count; element++)
+    if (touches_cut(domain->mesh, *element))
+      *next++ = *element, domain->batches[domain->mesh->elements[*element].shape].leading_count++;
+  for (const int64_t *element = order; element < order + domain->count; element++)
+    if (!touches_cut(domain->mesh, *element)) *next++ = *element;
+  return moved;
+}
+
+static void list_cuts(dg_arena *arena, dg_domain *domain) {
+  const dg_partition *partition = domain->mesh->partition;
+  domain->cut_count = partition->peers[partition->peer_count - 1].end_cut;
+  domain->cuts = DG_NEW(arena, dg_side, domain->cut_count);
+  for (int64_t element = 0; element < domain->count; element++)
+    for (int f = 0; f < dg_shapes[domain->mesh->elements[element].shape].face_count; f++) {
+      const dg_face *face = dg_face_of(domain->mesh, element, f);
+      if (!dg_is_cut(face)) continue;
+      domain->cuts[dg_cut_number(face)] = dg_other_side(domain, element, f);
+      domain->cuts[dg_cut_number(face)].orientation = face->orientation;
+    }
+}
+
 static void deal_elements(dg_arena *arena, dg_domain *domain) {
   const dg_mesh *mesh = domain->mesh;
   const int64_t *order = dg_order_elements(arena, mesh);
+  if (domain->is_on_device && mesh->partition) order = with_cuts_first(arena, domain, order);
   domain->positions = DG_NEW(arena, int64_t, domain->count);
   domain->ranks = DG_NEW(arena, int64_t, domain->count);
   for (int64_t rank = 0; rank < domain->count; rank++) {
@@ -32,7 +62,8 @@ static void deal_elements(dg_arena *arena, dg_domain *domain) {
     domain->batches[mesh->elements[element].shape].elements[domain->positions[element]] = element;
 }
 
-// A pack may take a face from the other side if, in every lane, that side computes it.
+// A pack may take a face from the other side if, in every lane, that side computes it. A cut face passes for its
+// own other side, so it never does.
 static int32_t flags_of_face(const dg_domain *domain, dg_shape shape, int64_t pack, int face) {
   bool can_mirror = true;
   for (int lane = 0; lane < domain->lanes; lane++) {
@@ -81,6 +112,8 @@ void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_doma
   domain->kinds = dg_bind_mesh(arena, module, info, domain->given);
   domain->rotations = DG_NEW(arena, uint8_t, domain->count);
   domain->mesh = dg_align_elements(arena, domain->given, domain->rotations);
+  if (!domain->count) return;
   deal_elements(arena, domain);
   flag_faces(domain);
+  if (domain->mesh->partition && domain->mesh->partition->peer_count) list_cuts(arena, domain);
 }

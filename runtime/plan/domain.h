@@ -7,9 +7,17 @@
 // The items of one shape.
 typedef struct {
   int64_t count, packs;
-  int64_t *elements;   // by position; NULL on a set, whose items stay in order
-  int32_t *face_flags; // [pack]: see DG_BOUNDARY_BITS
+  int64_t *elements;     // by position; NULL on a set, whose items stay in order
+  int32_t *face_flags;   // [pack]: see DG_BOUNDARY_BITS
+  int64_t leading_count; // on a GPU the elements on a cut come first, and are this many
 } dg_batch;
+
+// One side of a face, as laid out.
+typedef struct {
+  dg_shape shape;
+  int64_t pack;
+  int lane, face, orientation;
+} dg_side;
 
 typedef struct dg_domain {
   const char *name;
@@ -26,6 +34,8 @@ typedef struct dg_domain {
   int64_t *positions;  // [element]: in its batch
   int64_t *ranks;      // [element]: in the order of all shapes together
   int *kinds;          // [group]: one more than the index of its boundary kind
+  int64_t cut_count;
+  dg_side *cuts; // this rank's side of each face on a cut
 } dg_domain;
 
 // `domain` starts as {0}. If this raises, `given` is still to be destroyed.
@@ -45,14 +55,7 @@ static inline int64_t dg_index_in_pack(const dg_domain *domain, int points, int 
                               : ((int64_t)point * components + component) * domain->lanes + lane;
 }
 
-// One side of a face, as laid out.
-typedef struct {
-  dg_shape shape;
-  int64_t pack;
-  int lane, face, orientation;
-} dg_side;
-
-// The other side of an element's face; on a boundary, its own.
+// The other side of an element's face; on a boundary or a cut, its own.
 dg_side dg_other_side(const dg_domain *domain, int64_t element, int face);
 
 static inline const dg_face *dg_face_of(const dg_mesh *mesh, int64_t element, int face) {

@@ -1,7 +1,7 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
 #include <string.h>
 
-#include "plan/plan.h"
+#include "plan/halo.h"
 
 static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
 
@@ -107,7 +107,21 @@ static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, 
   return (int32_t *)dg_publish(table) + LEAD;
 }
 
-static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape shape) {
+static const char *address_of_face(const whereabouts *where, dg_side side) {
+  const int first_point = where->space->references[side.shape]->face_start[side.face];
+  return address_of_pack(where, side.shape, side.pack) + offset_in_pack(where, side.shape, first_point, 0, side.lane);
+}
+
+// The links of the faces on a cut, or NULL if the temporary crosses none.
+static const dg_link *link_cuts(dg_plan *plan, const dg_kernel *kernel, const whereabouts *where, int temporary) {
+  const dg_domain *domain = where->space->domain;
+  if (!domain->cut_count || !dg_needs_halo(plan->module, kernel->info, temporary)) return NULL;
+  const char **faces = DG_NEW(&plan->scratch, const char *, domain->cut_count);
+  for (int64_t cut = 0; cut < domain->cut_count; cut++) faces[cut] = address_of_face(where, domain->cuts[cut]);
+  return dg_open_halo(plan, kernel, temporary, faces);
+}
+
+static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape shape, const dg_link *cuts) {
   const dg_domain *domain = where->space->domain;
   const dg_shape_info *info = &dg_shapes[shape];
   const int32_t *offsets[DG_SHAPE_COUNT][DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
@@ -117,13 +131,13 @@ static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape sha
   for (int64_t pack = 0; pack < domain->batches[shape].packs; pack++)
     for (int face = 0; face < info->face_count; face++)
       for (int lane = 0; lane < domain->lanes; lane++) {
-        const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, shape, pack, lane), face);
+        const int64_t element = dg_element_in_lane(domain, shape, pack, lane);
+        const dg_side other = dg_other_side(domain, element, face);
         const int32_t **own = &offsets[other.shape][info->faces[face].shape][other.orientation];
         if (!*own) *own = matching_offsets(plan, where, other);
-        const int first_point = where->space->references[other.shape]->face_start[other.face];
-        *next++ = (dg_link){address_of_pack(where, other.shape, other.pack) +
-                                offset_in_pack(where, other.shape, first_point, 0, other.lane),
-                            *own};
+        const dg_face *given = dg_face_of(domain->mesh, element, face);
+        *next++ =
+            cuts && dg_is_cut(given) ? cuts[dg_cut_number(given)] : (dg_link){address_of_face(where, other), *own};
       }
   return dg_publish(links);
 }
@@ -158,7 +172,8 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
   case DG_SLOT_TEMPORARY: bind_temporary(plan, locate(plan, kernel, slot->index), pointers); break;
   case DG_SLOT_LINKS: {
     const whereabouts where = locate(plan, kernel, slot->index);
-    DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape);
+    const dg_link *cuts = link_cuts(plan, kernel, &where, slot->index);
+    DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape, cuts);
     break;
   }
   case DG_SLOT_FACE_FLAGS:

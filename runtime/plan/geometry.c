@@ -34,6 +34,7 @@ static int size_of_form(const source *from, dg_geometry_form form) {
 // The side with the earlier element in the mesh is +1, and so is a boundary.
 static double side_of(const dg_face *face, int64_t element, int index) {
   if (face->neighbor == DG_NO_ELEMENT) return 1;
+  if (dg_is_cut(face)) return face->leads ? 1 : -1;
   return (face->neighbor != element ? element < face->neighbor : index < face->face) ? 1 : -1;
 }
 

@@ -204,6 +204,9 @@ const dg_space *dg_plan_space(const dg_plan *plan, int64_t space);
 dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t kernel, const dg_argument *arguments,
                         void ***frame);
 
+// Every thread calls this after the barrier of each phase. It exchanges halos, if there are any.
+void dg_call_end_phase(dg_plan *plan, const dg_sweep *sweep, int64_t phase);
+
 // After one of these two has failed, they do nothing more in this call.
 void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);
 

@@ -5,8 +5,10 @@
 
 #include "base/error.h"
 #include "cuda/driver.h"
+#include "cuda/halo.h"
 #include "cuda/launch.h"
 #include "plan/pages.h"
+#include "plan/together.h"
 
 static void allocate_buffers(dg_plan *plan) {
   for (dg_buffer *buffer = plan->buffers.items; buffer && buffer < plan->buffers.items + plan->buffers.count;
@@ -71,6 +73,7 @@ static void create(void *context) {
     dg_space_init(&plan->arena, module, info, &plan->domains[info->domain], &plan->spaces[s]);
   }
   prepare_kernels(plan);
+  dg_prepare_device_halos(plan);
   dg_arena_free(&plan->scratch);
 }
 
@@ -85,9 +88,9 @@ dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *cod
         "compile it again with the dgc that came with this library",
         module->abi_version, DG_ABI_VERSION);
   creation request = {calloc(1, sizeof(dg_plan)), code, domains};
-  if (!request.plan) return dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a plan");
-  request.plan->module = module;
-  const dg_status status = dg_guard(create, &request);
+  if (request.plan) request.plan->module = module;
+  dg_status status = dg_join_ranks(request.plan, module, domains);
+  if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(create, &request));
   if (status == DG_OK)
     *plan = request.plan;
   else
@@ -97,9 +100,11 @@ dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *cod
 
 void dg_plan_destroy(dg_plan *plan) {
   if (!plan) return;
+  dg_leave_ranks(plan);
   for (int64_t i = 0; i < plan->allocations.count; i++)
     dg_free(plan->module->is_cuda, plan->allocations.items[i].values, plan->allocations.items[i].bytes);
   dg_cuda_unload(plan->device_module);
+  dg_cuda_unload(plan->packing_module);
   for (uint32_t d = 0; plan->domains && d < plan->module->domains.count; d++) dg_mesh_destroy(plan->domains[d].given);
   dg_arena_free(&plan->scratch);
   dg_arena_free(&plan->arena);

@@ -25,13 +25,15 @@ struct dg_plan {
   dg_arena scratch; // for the work of creating it
   const dg_module_info *module;
   dg_domain *domains;
+  dg_ranks **ranks; // [domain]: NULL unless it is a distributed mesh
   dg_space *spaces;
   dg_kernel *kernels;
   dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
   DG_LIST(dg_buffer) allocations;
   void *device_module;
-  dg_buffer partials; // on a GPU: the host's copy of those that are being reduced
-  dg_status status;   // of the current call
+  void *packing_module, *packing_function; // for halos on a GPU
+  dg_buffer partials;                      // on a GPU: the host's copy of those that are being reduced
+  dg_status status;                        // of the current call
   // A plan runs one call at a time, so its kernels share these.
   int parts;
   DG_LIST(dg_buffer) buffers;

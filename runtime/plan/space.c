@@ -14,11 +14,11 @@ static dg_matrix given_nodes(const dg_module_info *module, dg_span span, int dim
 
 static void place_points(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, dg_space *space) {
   const dg_domain *domain = space->domain;
-  const dg_recipe recipe = {info->order, info->family, given_nodes(module, info->tri, 2),
-                            given_nodes(module, info->tet, 3), info->degree};
+  space->recipe = (dg_recipe){info->order, info->family, given_nodes(module, info->tri, 2),
+                              given_nodes(module, info->tet, 3), info->degree};
   DG_EACH_SHAPE (shape, domain->shapes) {
     const dg_reference *reference =
-        info->site == DG_AT_FACES ? space[-1].references[shape] : dg_reference_create(arena, shape, &recipe);
+        info->site == DG_AT_FACES ? space[-1].references[shape] : dg_reference_create(arena, shape, &space->recipe);
     space->references[shape] = reference;
     space->points[shape] = dg_points_of(arena, space, shape).rows;
     if (info->site == DG_AT_POINTS && domain->mesh != domain->given && shape == dg_turned_shape(domain->mesh->dim))
@@ -74,7 +74,7 @@ static void fill_coords(void *context) {
   DG_EACH_SHAPE (shape, space->domain->shapes)
     mappings[shape] = dg_mapping_create(&request->arena, shape, dg_points_of(&request->arena, space, shape));
   double *next = request->coords;
-  for (int64_t element = 0; element < mesh->element_count; element++) {
+  for (int64_t element = 0; next && element < mesh->element_count; element++) {
     const dg_matrix own = dg_map_coords(mappings[mesh->elements[element].shape], mesh, element);
     memcpy(next, own.entries, sizeof(double) * own.rows * own.columns);
     next += own.rows * own.columns;
@@ -82,7 +82,7 @@ static void fill_coords(void *context) {
 }
 
 dg_status dg_space_coords(const dg_space *space, double *coords) {
-  if (!space || !coords)
+  if (!space || (!coords && space->size))
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: the %s is NULL", space ? "array" : "space");
   if (!space->mesh)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: %s is on a set, which has no geometry", space->name);

@@ -10,6 +10,7 @@ struct dg_space {
   const struct dg_domain *domain;
   const dg_mesh *mesh; // NULL on a set
   dg_site site;
+  dg_recipe recipe;                               // of the points; a rank without elements has no reference to ask
   const dg_reference *references[DG_SHAPE_COUNT]; // for each shape of the mesh; none at items
   int points[DG_SHAPE_COUNT];                     // per item; the items of a set have the shape DG_POINT
   int64_t size;

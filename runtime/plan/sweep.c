@@ -18,6 +18,7 @@ typedef DG_LIST(free_slots) free_list;
 
 enum { DONE = 1, EXPORTED = 2 }; // the state of a task
 enum { PINNED = 1 << 30 };       // readers of a slot that is never recycled
+enum { SLICES = 3 };             // of the work that hides an exchange
 
 typedef struct {
   dg_sweep_request in;
@@ -32,6 +33,11 @@ typedef struct {
   int32_t **readers;      // [temporary][block]: tasks that have yet to read its slot
   free_list *free;        // [part]
   dg_task *next_task;
+  int64_t *starts; // the sweep's
+  // Only where there are cuts.
+  int64_t cut_blocks;
+  bool *writes_halo; // [chain]
+  int *waits;        // [chain][block]: how many chains must have handed over their exports before the task can run
 } inspector;
 
 // Blocks --------------------------------------------------------------------------------------------------------------
@@ -194,24 +200,119 @@ static void demand(inspector *self, int chain, int64_t block) {
   visit_inputs(self, chain, block, release_slot);
 }
 
-// Phase p runs the tasks of chain p that other parts read, and so by induction finds all that it reads from them done.
-// The last phase runs the rest.
-static void order_tasks(dg_arena *arena, inspector *self) {
-  const int chains = self->in.chain_count, parts = self->in.parts;
-  const int64_t blocks = self->out->block_count;
-  dg_task *tasks = self->next_task = DG_NEW(arena, dg_task, chains * blocks);
-  int64_t *starts = DG_NEW(arena, int64_t, (size_t)chains *parts + 1), phases = 0;
-  for (int chain = 0; chain < chains; chain++) {
-    int64_t *own = &starts[phases * parts], block = 0;
-    for (int part = 0; part < parts; part++) {
-      for (; block < blocks && self->part_of[block] == part; block++)
-        if (chain == chains - 1 || *state_of(self, chain, block) & EXPORTED) demand(self, chain, block);
-      own[part + 1] = self->next_task - tasks;
-    }
-    phases += own[parts] > own[0];
-  }
-  self->out->sweep = (dg_sweep){phases, parts, starts, tasks};
+// Closes a part's run of tasks. After the last part's, the phase counts if anything happens in it.
+static void end_run(inspector *self, int part, dg_halo_step then) {
+  dg_sweep *sweep = &self->out->sweep;
+  int64_t *own = &self->starts[sweep->phases * sweep->parts];
+  own[part + 1] = self->next_task - sweep->tasks;
+  if (part + 1 == sweep->parts && (own[part + 1] > own[0] || then.action))
+    self->out->halo_steps[sweep->phases++] = then;
 }
+
+static void add_phase(inspector *self, int chain, bool only_exported, dg_halo_step then) {
+  for (int64_t part = 0, block = 0; part < self->in.parts; part++) {
+    for (; block < self->out->block_count && self->part_of[block] == part; block++)
+      if (!only_exported || *state_of(self, chain, block) & EXPORTED) demand(self, chain, block);
+    end_run(self, (int)part, then);
+  }
+}
+
+// Work to do while the halos of `chain` travel: for each part, about `quota` tasks that wait for nothing more. The
+// last chain is asked first, so that the tasks come in the lagged order wherever there is room for it.
+static void add_interior_phase(inspector *self, int chain, int64_t quota, dg_halo_step then) {
+  const int64_t blocks = self->out->block_count;
+  for (int64_t part = 0, first = 0, end = 0; part < self->in.parts; part++, first = end) {
+    while (end < blocks && self->part_of[end] == part) end++;
+    const dg_task *start = self->next_task;
+    for (int later = self->in.chain_count - 1; later >= 0; later--)
+      for (int64_t block = first; block < end && self->next_task - start < quota; block++)
+        if (self->waits[later * blocks + block] <= chain) demand(self, later, block);
+    end_run(self, (int)part, then);
+  }
+}
+
+// The interior comes in slices, because MPI moves a large message only while it is being called. It is as much work
+// as the blocks on the cut, but leaves as much again for each other chain's halos.
+static void add_exchange(inspector *self, int chain) {
+  const int own = self->in.first_chain + chain;
+  const int64_t tasks = DG_MIN(self->cut_blocks * self->in.chain_count, self->out->block_count);
+  add_phase(self, chain, true, (dg_halo_step){DG_START_HALOS, own});
+  for (int slice = 1; slice <= SLICES; slice++)
+    add_interior_phase(self, chain, dg_ceil_div(tasks, SLICES * self->in.parts),
+                       (dg_halo_step){slice < SLICES ? DG_ADVANCE_HALOS : DG_FINISH_HALOS, own});
+}
+
+// Phase p runs the tasks of chain p that other parts or ranks read, and so by induction finds all that it reads from
+// them done. The last phase runs the rest.
+static void order_tasks(dg_arena *arena, inspector *self) {
+  const int chains = self->in.chain_count, parts = self->in.parts, most_phases = chains * (1 + SLICES) + 1;
+  self->next_task = DG_NEW(arena, dg_task, chains * self->out->block_count);
+  self->starts = DG_NEW(arena, int64_t, (size_t)most_phases *parts + 1);
+  self->out->halo_steps = DG_NEW(arena, dg_halo_step, most_phases);
+  self->out->sweep = (dg_sweep){0, parts, self->starts, self->next_task};
+  for (int chain = 0; chain < chains; chain++) {
+    if (self->writes_halo && self->writes_halo[chain])
+      add_exchange(self, chain);
+    else if (chain < chains - 1)
+      add_phase(self, chain, true, (dg_halo_step){0});
+  }
+  add_phase(self, chains - 1, false, (dg_halo_step){0});
+}
+
+// Cuts ----------------------------------------------------------------------------------------------------------------
+
+bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary) {
+  const dg_read_info *reads = DG_ITEMS(dg_read_info, module, kernel->reads);
+  for (uint32_t r = 0; r < kernel->reads.count; r++)
+    if (reads[r].temporary == temporary && reads[r].reach & DG_OWNED_FACES) return true;
+  return false;
+}
+
+static void export_halo(inspector *self, int temporary, const bool *is_cut) {
+  self->writes_halo[writer_of(self, temporary)] = true;
+  for (int64_t block = 0; block < self->out->block_count; block++) {
+    if (!is_cut[block]) continue;
+    *state_of(self, writer_of(self, temporary), block) |= EXPORTED;
+    if (self->readers[temporary]) self->readers[temporary][block] |= PINNED;
+  }
+}
+
+static int wait_of_task(const inspector *self, int chain, int64_t block, bool is_cut) {
+  const int64_t blocks = self->out->block_count;
+  int wait = chain ? self->waits[(chain - 1) * blocks + block] : 0;
+  for (int64_t r = 0; r < self->reads[chain].count; r++) {
+    const dg_read_info read = self->reads[chain].items[r];
+    const int writer = writer_of(self, read.temporary);
+    if (is_cut && read.reach & DG_OWNED_FACES) wait = DG_MAX(wait, writer + 1);
+    for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
+      const contact other = self->contacts.items[i];
+      const bool is_foreign = self->part_of[other.block] != self->part_of[block];
+      if (other.reach & read.reach)
+        wait = DG_MAX(wait, is_foreign ? writer + 1 : self->waits[writer * blocks + other.block]);
+    }
+  }
+  return wait;
+}
+
+static void prepare_cuts(inspector *self) {
+  const dg_domain *domain = self->in.domain;
+  const int64_t blocks = self->out->block_count;
+  bool *is_cut = DG_NEW(self->scratch, bool, blocks);
+  for (const dg_side *cut = domain->cuts; cut < domain->cuts + domain->cut_count; cut++)
+    is_cut[self->out->block_of[cut->shape][cut->pack / self->out->packs_per_block]] = true;
+  for (int64_t block = 0; block < blocks; block++) self->cut_blocks += is_cut[block];
+  self->writes_halo = DG_NEW(self->scratch, bool, self->in.chain_count);
+  for (int t = 0; t < (int)self->in.kernel->temporaries.count; t++)
+    if (writer_of(self, t) >= 0 && writer_of(self, t) < self->in.chain_count &&
+        dg_needs_halo(self->in.module, self->in.kernel, t))
+      export_halo(self, t, is_cut);
+  self->waits = DG_NEW(self->scratch, int, self->in.chain_count *blocks);
+  for (int chain = 0; chain < self->in.chain_count; chain++)
+    for (int64_t block = 0; block < blocks; block++)
+      self->waits[chain * blocks + block] = wait_of_task(self, chain, block, is_cut[block]);
+}
+
+// The whole -----------------------------------------------------------------------------------------------------------
 
 static void prepare(dg_arena *arena, inspector *self) {
   const dg_sweep_request *in = &self->in;
@@ -247,6 +348,7 @@ dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_swee
   prepare(arena, &self);
   for (int chain = 0; chain < request->chain_count; chain++)
     for (int64_t block = 0; block < self.out->block_count; block++) visit_inputs(&self, chain, block, count_reader);
+  if (request->domain->cut_count) prepare_cuts(&self);
   order_tasks(arena, &self);
   return self.out;
 }

@@ -2,7 +2,7 @@
 //
 // A chain runs on a block only when a later chain asks for it, so a value is used soon after it is made, and its slot
 // is recycled while it is still in cache. No task runs twice. What one part needs of another is done in an earlier
-// phase, and keeps its slot for the whole sweep.
+// phase, and keeps its slot for the whole sweep. So is what other ranks need (halo.h).
 #pragma once
 
 #include "plan/domain.h"
@@ -18,14 +18,25 @@ typedef struct {
   int64_t part, offset;
 } dg_pool_slot;
 
+typedef struct dg_halo dg_halo;
+typedef enum { DG_LEAVE_HALOS, DG_START_HALOS, DG_ADVANCE_HALOS, DG_FINISH_HALOS } dg_halo_action;
+
+// What follows a phase, for the halos that one chain writes.
 typedef struct {
-  dg_sweep sweep; // all but its scratch
+  dg_halo_action action;
+  int chain;
+} dg_halo_step;
+
+typedef struct {
+  dg_sweep sweep; // all but its scratch; stays first
   int packs_per_block;
   int64_t block_count;
   dg_pack_run *blocks;               // in the order of the domain
   int64_t *block_of[DG_SHAPE_COUNT]; // [pack / packs_per_block]
   dg_pool_slot **slots;              // [temporary][block], for those in this sweep's pool
   int64_t *pool_bytes;               // [part]
+  dg_halo *halos;                    // that the sweep writes
+  dg_halo_step *halo_steps;          // [phase]
 } dg_schedule;
 
 typedef struct {
@@ -37,3 +48,6 @@ typedef struct {
 } dg_sweep_request;
 
 dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request);
+
+// Whether other ranks read a temporary. They do not if it is only mirrored.
+bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary);

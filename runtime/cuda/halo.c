@@ -1,0 +1,146 @@
+#include "cuda/halo.h"
+
+#include "base/error.h"
+#include "cuda/driver.h"
+#include "cuda/launch.h"
+#include "plan/halo.h"
+
+enum { PACKING_THREADS = 128 };
+
+// A thread for each point: out[(point - point % width) * components + c * width + point % width] = its component c.
+#define PACKING_PTX(bits, bytes)                                                                                       \
+  ".version 7.0\n.target sm_52\n.address_size 64\n"                                                                    \
+  ".visible .entry dg_pack_halo(.param .u64 sources, .param .u64 out, .param .u64 points, .param .u64 components,\n"   \
+  "                             .param .u64 width) {\n"                                                                \
+  "  .reg .pred %more;\n"                                                                                              \
+  "  .reg .b32 %block, %size, %thread;\n"                                                                              \
+  "  .reg .b64 %point, %count, %left, %width, %place, %from, %stride, %to, %t;\n"                                      \
+  "  .reg .b" bits " %value;\n"                                                                                        \
+  "  mov.u32 %block, %ctaid.x;\n"                                                                                      \
+  "  mov.u32 %size, %ntid.x;\n"                                                                                        \
+  "  mov.u32 %thread, %tid.x;\n"                                                                                       \
+  "  cvt.u64.u32 %t, %thread;\n"                                                                                       \
+  "  mad.wide.u32 %point, %block, %size, %t;\n"                                                                        \
+  "  ld.param.u64 %count, [points];\n"                                                                                 \
+  "  setp.lt.u64 %more, %point, %count;\n"                                                                             \
+  "  @!%more bra DONE;\n"                                                                                              \
+  "  ld.param.u64 %t, [sources];\n"                                                                                    \
+  "  mad.lo.u64 %t, %point, 16, %t;\n"                                                                                 \
+  "  ld.global.u64 %from, [%t];\n"                                                                                     \
+  "  ld.global.u64 %stride, [%t+8];\n"                                                                                 \
+  "  ld.param.u64 %left, [components];\n"                                                                              \
+  "  ld.param.u64 %width, [width];\n"                                                                                  \
+  "  rem.u64 %place, %point, %width;\n"                                                                                \
+  "  sub.u64 %t, %point, %place;\n"                                                                                    \
+  "  mad.lo.u64 %t, %t, %left, %place;\n"                                                                              \
+  "  ld.param.u64 %to, [out];\n"                                                                                       \
+  "  mad.lo.u64 %to, %t, " bytes ", %to;\n"                                                                            \
+  "COMPONENT:\n"                                                                                                       \
+  "  ld.global.b" bits " %value, [%from];\n"                                                                           \
+  "  st.global.b" bits " [%to], %value;\n"                                                                             \
+  "  add.u64 %from, %from, %stride;\n"                                                                                 \
+  "  mad.lo.u64 %to, %width, " bytes ", %to;\n"                                                                        \
+  "  sub.u64 %left, %left, 1;\n"                                                                                       \
+  "  setp.ne.u64 %more, %left, 0;\n"                                                                                   \
+  "  @%more bra COMPONENT;\n"                                                                                          \
+  "DONE:\n"                                                                                                            \
+  "  ret;\n"                                                                                                           \
+  "}\n"
+
+_Static_assert(sizeof(dg_halo_source) == 16, "the packing kernel is out of date");
+
+void dg_prepare_device_halos(dg_plan *plan) {
+  int64_t cuts = 0;
+  for (uint32_t d = 0; d < plan->module->domains.count; d++) cuts += plan->domains[d].cut_count;
+  if (!plan->module->is_cuda || !cuts) return;
+  const char *ptx = plan->module->real_bytes == sizeof(float) ? PACKING_PTX("32", "4") : PACKING_PTX("64", "8");
+  dg_raise_on_failure(dg_cuda_load(ptx, ptx, &plan->packing_module));
+  dg_raise_on_failure(dg_cuda_find_function(plan->packing_module, "dg_pack_halo", 0, &plan->packing_function));
+}
+
+// Part of a launch ----------------------------------------------------------------------------------------------------
+
+int64_t dg_slot_shift(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *launch, int index,
+                      int64_t first) {
+  const dg_slot_info *slot = &DG_KERNEL_ITEMS(dg_slot_info, plan, kernel, slots)[index];
+  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[launch->chain];
+  const dg_parameter_info *parameters = DG_KERNEL_ITEMS(dg_parameter_info, plan, kernel, parameters);
+  const dg_temporary_info *temporaries = DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries);
+  const int i = slot->index;
+  switch (first ? slot->kind : DG_SLOT_NULL) {
+  case DG_SLOT_NULL: return 0;
+  case DG_SLOT_ARGUMENT:
+    return first * dg_pack_bytes(&plan->spaces[parameters[i].space], parameters[i].components, launch->shape);
+  case DG_SLOT_TEMPORARY:
+    return first * dg_pack_bytes(&plan->spaces[temporaries[i].space], temporaries[i].components, launch->shape);
+  case DG_SLOT_LINKS: return first * dg_shapes[launch->shape].face_count * (int64_t)sizeof(dg_link);
+  case DG_SLOT_FACE_FLAGS: return first * (int64_t)sizeof(int32_t);
+  case DG_SLOT_GEOMETRY: return first * (int64_t)sizeof(dg_pack_geometry);
+  case DG_SLOT_PARTIALS: return first / chain->packs * slot->components * plan->module->real_bytes;
+  default: return -1;
+  }
+}
+
+static const dg_batch *batch_of(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *launch) {
+  return &plan->domains[DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[launch->chain].domain]
+              .batches[launch->shape];
+}
+
+// The items that run before the exchange: whole blocks that hold those on a cut, or all if the launch cannot be split.
+static int64_t early_items(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *launch) {
+  const dg_batch *batch = batch_of(plan, kernel, launch);
+  const int block = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[launch->chain].packs;
+  const dg_launch_argument *arguments =
+      DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + launch->first_argument;
+  for (int a = 0; a < launch->argument_count; a++)
+    if (arguments[a].kind == DG_PASS_SLOT && dg_slot_shift(plan, kernel, launch, arguments[a].index, block) < 0)
+      return batch->count;
+  return DG_MIN(dg_ceil_div(batch->leading_count, block) * block, batch->count);
+}
+
+// The exchange --------------------------------------------------------------------------------------------------------
+
+static dg_status pack(const dg_plan *plan, const dg_halo *halo) {
+  int64_t points = halo->points, components = halo->components, width = halo->width;
+  void *parameters[] = {(void *)&halo->sources, (void *)&halo->outgoing, &points, &components, &width};
+  const dg_status status = dg_cuda_launch(plan->packing_function, (unsigned)dg_ceil_div(points, PACKING_THREADS),
+                                          PACKING_THREADS, 0, parameters);
+  if (status != DG_OK) return status;
+  return halo->sent == halo->outgoing ? dg_cuda_wait() : dg_cuda_download(halo->sent, halo->outgoing, halo->bytes);
+}
+
+// An MPI library that takes device memory needs the device's context.
+static dg_status communicate(const dg_halo *halo, dg_status (*step)(dg_channel *channel)) {
+  const bool has_entered = halo->sent == halo->outgoing && dg_cuda_enter() == DG_OK;
+  const dg_status status = step(halo->channel);
+  return has_entered ? dg_cuda_leave(status) : status;
+}
+
+static void start_halos(dg_plan *plan, const dg_halo *halos) {
+  for (const dg_halo *halo = halos; halo; halo = halo->next) {
+    if (!plan->status) plan->status = pack(plan, halo);
+    dg_keep_failure(plan, communicate(halo, halo->ranks->start));
+  }
+}
+
+static void finish_halos(dg_plan *plan, const dg_halo *halos) {
+  for (const dg_halo *halo = halos; halo; halo = halo->next)
+    dg_keep_failure(plan, communicate(halo, halo->ranks->finish));
+  for (const dg_halo *halo = halos; halo && !plan->status; halo = halo->next)
+    if (halo->received != halo->incoming) plan->status = dg_cuda_upload(halo->incoming, halo->received, halo->bytes);
+}
+
+// The chain's first launch does the work of all its shapes.
+void dg_launch_around_halos(dg_plan *plan, const dg_kernel *kernel, int64_t first) {
+  const dg_launch_info *launches = DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches);
+  const int chain = launches[first].chain;
+  if (first > 0 && launches[first - 1].chain == chain) return;
+  int64_t end = first;
+  for (; end < kernel->info->launches.count && launches[end].chain == chain; end++)
+    dg_launch_items(plan, kernel, end, 0, early_items(plan, kernel, &launches[end]));
+  start_halos(plan, kernel->schedules[chain]->halos);
+  for (int64_t l = first; l < end; l++)
+    dg_launch_items(plan, kernel, l, early_items(plan, kernel, &launches[l]),
+                    batch_of(plan, kernel, &launches[l])->count);
+  finish_halos(plan, kernel->schedules[chain]->halos);
+}

@@ -1,0 +1,162 @@
+#include "plan/halo.h"
+
+#include <string.h>
+
+// A halo in the making.
+typedef struct {
+  dg_plan *plan;
+  const dg_space *space;
+  dg_halo *halo;
+  int64_t *first_points; // [cut]
+  const int *matches[DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS];
+} builder;
+
+static int points_on(const dg_space *space, dg_side side) {
+  const int *starts = space->references[side.shape]->face_start;
+  return starts[side.face + 1] - starts[side.face];
+}
+
+// A GPU kernel for a single shape has the distance between components built in; any other reads it from the link.
+static int group_width(const dg_plan *plan, const dg_space *space) {
+  enum { WARP = 32 };
+  if (!plan->module->is_cuda) return plan->module->lanes;
+  const unsigned shapes =
+      DG_ITEMS(dg_domain_info, plan->module, plan->module->domains)[space->domain - plan->domains].shapes;
+  return __builtin_popcount(shapes) == 1 ? space->points[__builtin_ctz(shapes)] : WARP;
+}
+
+static int64_t offset_of_point(const builder *self, int64_t point) {
+  const int width = self->halo->width;
+  return (point / width * width * self->halo->components + point % width) * self->plan->module->real_bytes;
+}
+
+static dg_message *place_faces(builder *self) {
+  const dg_domain *domain = self->space->domain;
+  const dg_partition *partition = domain->mesh->partition;
+  dg_halo *halo = self->halo;
+  dg_message *messages = DG_NEW(&self->plan->scratch, dg_message, partition->peer_count);
+  self->first_points = DG_NEW(&self->plan->scratch, int64_t, domain->cut_count);
+  for (int64_t p = 0, cut = 0; p < partition->peer_count; p++) {
+    for (; cut < partition->peers[p].end_cut; cut++) {
+      self->first_points[cut] = halo->points;
+      halo->points += points_on(self->space, domain->cuts[cut]);
+    }
+    halo->points = dg_ceil_div(halo->points, halo->width) * halo->width;
+    messages[p] =
+        (dg_message){partition->peers[p].rank, halo->bytes, offset_of_point(self, halo->points) - halo->bytes};
+    halo->bytes += messages[p].bytes;
+  }
+  return messages;
+}
+
+// The place in the halo of a cut face's own point.
+static int64_t halo_point(builder *self, int64_t cut, int point) {
+  const dg_side side = self->space->domain->cuts[cut];
+  const dg_shape shape = dg_shapes[side.shape].faces[side.face].shape;
+  const int **match = &self->matches[shape][side.orientation];
+  dg_arena *scratch = &self->plan->scratch;
+  if (!*match)
+    *match =
+        dg_match_face_points(scratch, shape, dg_points_of_face(scratch, shape, &self->space->recipe), side.orientation);
+  return self->first_points[cut] + (*match)[point];
+}
+
+static const dg_halo_source *list_sources(builder *self, const char *const *faces) {
+  const dg_domain *domain = self->space->domain;
+  const dg_table table = dg_plan_table(self->plan, self->halo->points * sizeof(dg_halo_source));
+  dg_halo_source *sources = table.draft;
+  for (int64_t point = 0; point < self->halo->points; point++) sources[point] = (dg_halo_source){faces[0]}; // padding
+  for (int64_t cut = 0; cut < domain->cut_count; cut++) {
+    const int points = self->space->points[domain->cuts[cut].shape], components = self->halo->components;
+    const int64_t next_point = dg_index_in_pack(domain, points, components, 1, 0, 0) * domain->real_bytes,
+                  next_component = dg_index_in_pack(domain, points, components, 0, 1, 0) * domain->real_bytes;
+    for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
+      sources[halo_point(self, cut, p)] = (dg_halo_source){faces[cut] + p * next_point, next_component};
+  }
+  return dg_publish(table);
+}
+
+static const dg_link *list_links(builder *self) {
+  const dg_domain *domain = self->space->domain;
+  const dg_halo *halo = self->halo;
+  const dg_table table = dg_plan_table(self->plan, (halo->points + domain->cut_count) * sizeof(int32_t));
+  dg_link *links = DG_NEW(&self->plan->scratch, dg_link, domain->cut_count);
+  int32_t *offsets = table.draft;
+  for (int64_t cut = 0, at = 0; cut < domain->cut_count; cut++) {
+    const int64_t base = offset_of_point(self, self->first_points[cut]);
+    offsets[at++] = halo->width * domain->real_bytes;
+    links[cut] = (dg_link){halo->incoming + base, (int32_t *)table.address + at};
+    for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
+      offsets[at++] = (int32_t)(offset_of_point(self, halo_point(self, cut, p)) - base);
+  }
+  dg_publish(table);
+  return links;
+}
+
+static void allocate_buffers(dg_plan *plan, dg_halo *halo) {
+  const bool is_staged = plan->module->is_cuda && !halo->ranks->takes_device_memory;
+  halo->outgoing = dg_plan_memory(plan, halo->bytes);
+  halo->incoming = dg_plan_memory(plan, halo->bytes);
+  halo->sent = is_staged ? DG_NEW(&plan->arena, char, halo->bytes) : halo->outgoing;
+  halo->received = is_staged ? DG_NEW(&plan->arena, char, halo->bytes) : halo->incoming;
+}
+
+const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces) {
+  const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary];
+  const dg_space *space = &plan->spaces[info->space];
+  dg_ranks *ranks = plan->ranks[space->domain - plan->domains];
+  dg_schedule *schedule = kernel->schedules[info->chain];
+  dg_halo *halo = DG_NEW(&plan->arena, dg_halo, 1);
+  *halo = (dg_halo){schedule->halos, info->chain, info->components, group_width(plan, space), .ranks = ranks};
+  schedule->halos = halo;
+
+  builder self = {plan, space, halo};
+  const dg_message *messages = place_faces(&self);
+  allocate_buffers(plan, halo);
+  halo->sources = list_sources(&self, faces);
+  halo->channel = ranks->open(ranks, messages, space->mesh->partition->peer_count, halo->sent, halo->received);
+  return list_links(&self);
+}
+
+// Exchanges on a CPU --------------------------------------------------------------------------------------------------
+
+// Inlined, so that each copy is of a constant size.
+__attribute__((always_inline)) static inline void pack_group(const dg_halo *halo, int64_t first, size_t real_bytes) {
+  const int width = halo->width, components = halo->components;
+  char *group = halo->outgoing + first * components * real_bytes;
+  for (int p = 0; p < width; p++) {
+    const dg_halo_source source = halo->sources[first + p];
+    for (int c = 0; c < components; c++)
+      memcpy(group + (c * width + p) * real_bytes, source.values + c * source.stride, real_bytes);
+  }
+}
+
+// The sweep's threads share the work.
+static void pack(const dg_halo *halo, int real_bytes) {
+#pragma omp for schedule(static)
+  for (int64_t first = 0; first < halo->points; first += halo->width) {
+    if (real_bytes == sizeof(float))
+      pack_group(halo, first, sizeof(float));
+    else
+      pack_group(halo, first, sizeof(double));
+  }
+}
+
+static dg_status communicate(const dg_halo *halo, dg_halo_action action) {
+  if (action == DG_START_HALOS) return halo->ranks->start(halo->channel);
+  return action == DG_ADVANCE_HALOS ? halo->ranks->advance(halo->channel) : halo->ranks->finish(halo->channel);
+}
+
+void dg_call_end_phase(dg_plan *plan, const dg_sweep *sweep, int64_t phase) {
+  const dg_schedule *schedule = (const dg_schedule *)sweep;
+  if (!schedule->halos) return;
+  const dg_halo_step step = schedule->halo_steps[phase];
+  for (const dg_halo *halo = schedule->halos; step.action && halo; halo = halo->next) {
+    if (halo->chain != step.chain) continue;
+    if (step.action == DG_START_HALOS) pack(halo, plan->module->real_bytes);
+#pragma omp master
+    dg_keep_failure(plan, communicate(halo, step.action));
+  }
+  if (step.action != DG_FINISH_HALOS) return;
+#pragma omp barrier
+}

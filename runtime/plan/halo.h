@@ -1,0 +1,35 @@
+// The face values that cross a cut between ranks. Each temporary that `neighbor` reads has a halo, which is exchanged
+// within the sweep that writes it: the blocks on the cut run first, and others run while the messages travel.
+//
+// A halo lists the points of the cut faces, each face in the order of its leading side. They are stored as
+// [group][component][point of the group], where a group is as wide as generated code expects components to be apart.
+// So links point straight into what was received.
+#pragma once
+
+#include "plan/plan.h"
+
+// Where a point's first component is, and the bytes to its next.
+typedef struct {
+  const char *values;
+  int64_t stride;
+} dg_halo_source;
+
+struct dg_halo {
+  dg_halo *next; // of the same sweep
+  int chain, components, width;
+  int64_t points; // each peer's are padded to whole groups
+  size_t bytes;
+  const dg_halo_source *sources; // [point]
+  char *outgoing, *incoming;     // in the kernels' memory
+  char *sent, *received;         // the same two, or their copies on the host
+  const dg_ranks *ranks;
+  dg_channel *channel;
+};
+
+// Makes a temporary's halo, given where each cut face has its first point, and returns the link of each cut face.
+const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces);
+
+// A rank that has failed still takes part in the call's exchanges, or its peers would wait for ever.
+static inline void dg_keep_failure(dg_plan *plan, dg_status status) {
+  if (!plan->status) plan->status = status;
+}

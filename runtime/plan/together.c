@@ -1,0 +1,64 @@
+#include "plan/together.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cuda/driver.h"
+
+static const dg_ranks *ranks_of_domain(const dg_module_info *module, const dg_argument *domains, uint32_t d) {
+  const bool is_set = DG_ITEMS(dg_domain_info, module, module->domains)[d].shapes == 1U << DG_POINT;
+  return is_set ? NULL : dg_ranks_of(domains[d].pointer);
+}
+
+static uint32_t mixed(uint32_t hash, uint32_t value) { return (hash ^ value) * 16777619; }
+
+// Of what decides the sizes and the order of messages.
+static uint32_t signature_of(const dg_module_info *module) {
+  uint32_t hash = mixed(mixed(mixed(1, module->real_bytes), module->lanes), module->is_cuda);
+  for (uint32_t s = 0; s < module->spaces.count; s++) {
+    const dg_space_info *space = &DG_ITEMS(dg_space_info, module, module->spaces)[s];
+    hash = mixed(mixed(mixed(hash, space->order), space->family), space->degree);
+  }
+  for (uint32_t k = 0; k < module->kernels.count; k++) {
+    const dg_span temporaries = DG_ITEMS(dg_kernel_info, module, module->kernels)[k].temporaries;
+    for (uint32_t t = 0; t < temporaries.count; t++) {
+      const dg_temporary_info *info = &DG_ITEMS(dg_temporary_info, module, temporaries)[t];
+      hash = mixed(mixed(mixed(hash, info->space), info->components), info->chain);
+    }
+  }
+  return hash;
+}
+
+static dg_status check_same_module(const dg_ranks *ranks, const dg_module_info *module) {
+  double range[2] = {signature_of(module), -(double)signature_of(module)};
+  const dg_status status = ranks->reduce(ranks, DG_MAXIMUM, range, 2);
+  if (status != DG_OK || range[0] == -range[1]) return status;
+  return dg_fail(DG_ERROR_ARGUMENT,
+                 "%s_create: the ranks run objects that were compiled differently; give them all the same one",
+                 DG_ITEMS(char, module, module->name));
+}
+
+dg_status dg_agree_on_plan(const dg_module_info *module, const dg_argument *domains, dg_status own) {
+  for (uint32_t d = 0; d < module->domains.count; d++) own = dg_agree(ranks_of_domain(module, domains, d), own);
+  return own;
+}
+
+dg_status dg_join_ranks(dg_plan *plan, const dg_module_info *module, const dg_argument *domains) {
+  dg_ranks **own = plan ? plan->ranks = calloc(module->domains.count + 1, sizeof *plan->ranks) : NULL;
+  dg_status status = own ? DG_OK : dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a plan");
+  status = dg_agree_on_plan(module, domains, status);
+  for (uint32_t d = 0; own && status == DG_OK && d < module->domains.count; d++) {
+    const dg_ranks *ranks = ranks_of_domain(module, domains, d);
+    if (!ranks) continue;
+    dg_cuda_prefer_device(ranks->rank_on_machine);
+    status = check_same_module(ranks, module);
+    if (status == DG_OK) status = ranks->duplicate(ranks, &own[d]);
+  }
+  return status;
+}
+
+void dg_leave_ranks(dg_plan *plan) {
+  for (uint32_t d = 0; plan->ranks && d < plan->module->domains.count; d++)
+    if (plan->ranks[d]) plan->ranks[d]->release(plan->ranks[d]);
+  free(plan->ranks);
+}
