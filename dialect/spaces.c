@@ -72,8 +72,9 @@ MlirOperation build_quadrature(const builder *at, const char *name, const char *
 
 const char *symbol_name(MlirOperation declaration) { return ir_as_string(ir_get(declaration, "sym_name")); }
 
+// The nearest, since MLIR's parser verifies a module inside another.
 MlirOperation find_module(MlirOperation inside) {
-  while (mlirOperationGetParentOperation(inside).ptr) inside = mlirOperationGetParentOperation(inside);
+  while (mlirModuleIsNull(mlirModuleFromOperation(inside))) inside = mlirOperationGetParentOperation(inside);
   return inside;
 }
 

@@ -77,8 +77,23 @@ template <typename Item> static bool hasOnePerResult(Operation *op, StringRef na
   return items && items.size() == op->getNumResults() && llvm::all_of(items, llvm::IsaPred<Item>);
 }
 
+static LogicalResult verifyMarks(Operation *op) {
+  auto placement = op->getAttrOfType<StringAttr>("placement");
+  if (op->hasAttr("placement") &&
+      !(placement && llvm::is_contained({"stored", "recomputed", "shared", "in_memory"}, placement.getValue())))
+    return op->emitOpError("has an unknown placement");
+  for (const char *name : {"planes", "phase"}) {
+    auto count = op->getAttrOfType<IntegerAttr>(name);
+    if (op->hasAttr(name) && (!count || count.getValue().isNegative()))
+      return op->emitOpError("expects '") << name << "' to be a count";
+  }
+  return success();
+}
+
 static LogicalResult verifyFieldOp(Operation *op) {
-  if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults()))) return failure();
+  if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults())) ||
+      failed(verifyMarks(op)))
+    return failure();
   if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isView))
     return op->emitOpError("reads a view, which only dg.map may do");
   return require(op, hasOnePerResult<StringAttr>(op, "names") && hasOnePerResult<StorageAttr>(op, "storage"),
@@ -154,6 +169,8 @@ LogicalResult KernelOp::verifyRegions() {
   if (getModes().size() != body.getNumArguments() || getNames().size() != body.getNumArguments())
     return emitOpError("expects a mode and a name for each parameter");
   if (failed(verifySites(*this, body.getArguments()))) return failure();
+  for (Operation &op : body)
+    if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a kernel");
   SmallVector<Type> written;
   for (auto [mode, argument] : llvm::zip(getModes().getAsValueRange<StringAttr>(), body.getArguments())) {
     const Site site(*this, argument);
@@ -309,6 +326,8 @@ LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();
   if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
   Operation *domain = getDomain() ? lookUp(*this, *getDomain()) : nullptr;
+  if (getDomain() && !isa_and_nonnull<MeshOp, SetOp>(domain))
+    return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
   for (Operation &op : body.without_terminator()) {
     if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a chain");
     const bool readsOwnField = isa<ReduceOp, IntegralOp>(op);
