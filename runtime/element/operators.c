@@ -1,5 +1,7 @@
 #include "element/operators.h"
 
+#include <math.h>
+
 #include "element/basis.h"
 
 int dg_block_rows(const dg_block *block) {
@@ -80,8 +82,31 @@ static dg_matrix projected(factor_pair pair, const dg_point_set *set, int axis) 
 // What each kind of operator does to one factor, given that factor's points: those of its volume or of one face.
 typedef dg_matrix factor_rule(factor_pair pair, const dg_point_set *set);
 
+static long double sum_of_row(dg_matrix a, int i) {
+  long double sum = 0;
+  for (int j = 0; j < a.columns; j++) sum += dg_row(a, i)[j];
+  return sum;
+}
+
+// What a dense operator makes of a constant is known exactly, and going through the modes misses it by hundreds of
+// roundings: enough, in a small element, to stir a uniform flow. The row's largest entry takes up the difference.
+static void set_sum_of_row(dg_matrix a, int i, long double sum) {
+  double *row = dg_row(a, i), *largest = row;
+  for (int j = 1; j < a.columns; j++)
+    if (fabs(row[j]) > fabs(*largest)) largest = &row[j];
+  *largest += (double)(sum - sum_of_row(a, i));
+}
+
+static bool is_dense(factor_pair pair) { return pair.nodal->shape != DG_LINE; }
+
+static dg_matrix with_row_sums(factor_pair pair, dg_matrix a, double sum) {
+  a = dg_sharpened(pair.arena, a);
+  for (int i = 0; is_dense(pair) && i < a.rows; i++) set_sum_of_row(a, i, sum);
+  return a;
+}
+
 static dg_matrix interpolate(factor_pair pair, const dg_point_set *set) {
-  return basis_at(pair, set->points, DG_VALUE);
+  return with_row_sums(pair, basis_at(pair, set->points, DG_VALUE), 1);
 }
 static dg_matrix project(factor_pair pair, const dg_point_set *set) { return projected(pair, set, DG_VALUE); }
 
@@ -159,10 +184,28 @@ static int factor_of_axis(const dg_reference *space, int axis) {
   return f;
 }
 
+// On a constant, the weak derivative is the lift of the normal.
+static dg_matrix balanced_with_lift(factor_pair pair, dg_matrix weak, int axis) {
+  const dg_shape shape = pair.nodal->shape;
+  long double *lifted = DG_NEW(pair.arena, long double, weak.rows);
+  for (int face = 0; face < dg_shapes[shape].face_count; face++) {
+    double normal[3];
+    dg_face_normal(shape, face, normal);
+    const dg_matrix lift = dg_sharpened(pair.arena, project(pair, &pair.other->faces[face]));
+    for (int i = 0; i < weak.rows; i++) lifted[i] += normal[axis] * sum_of_row(lift, i);
+  }
+  weak = dg_sharpened(pair.arena, weak);
+  for (int i = 0; i < weak.rows; i++) set_sum_of_row(weak, i, lifted[i]);
+  return weak;
+}
+
 dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {
   const int f = factor_of_axis(to, axis);
   dg_block block = volume_block(arena, to, from, project);
-  block.factors[f] = projected(pair_of(arena, to, from, f), &from->factors[f].volume, axis - to->factors[f].first_axis);
+  const factor_pair pair = pair_of(arena, to, from, f);
+  const int own_axis = axis - pair.nodal->first_axis;
+  block.factors[f] = projected(pair, &pair.other->volume, own_axis);
+  if (is_dense(pair)) block.factors[f] = balanced_with_lift(pair, block.factors[f], own_axis);
   return single(arena, sharpened(arena, block));
 }
 
@@ -172,6 +215,6 @@ dg_operator dg_derivative(dg_arena *arena, const dg_reference *nodal, int axis) 
   dg_point_set slopes = pair.nodal->nodes;
   slopes.to_rule = basis_at(pair, slopes.rule_points, axis - pair.nodal->first_axis);
   dg_block block = volume_block(arena, nodal, nodal, project);
-  block.factors[f] = project(pair, &slopes);
+  block.factors[f] = with_row_sums(pair, project(pair, &slopes), 0);
   return single(arena, sharpened(arena, block));
 }

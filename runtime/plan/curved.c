@@ -47,9 +47,19 @@ static projector make_projector(dg_arena *arena, dg_shape shape, int order, dg_r
                      dg_zeros(arena, to_modes.rows, exact.columns), dg_zeros(arena, points.rows, exact.columns)};
 }
 
+static void add_to_rows(dg_matrix a, double factor, const double *row) {
+  for (int i = 0; i < a.rows; i++)
+    for (int j = 0; j < a.columns; j++) dg_row(a, i)[j] += factor * row[j];
+}
+
+// Only the departure from one point's value goes through the modes, so rounding is in proportion to the curvature.
 static dg_matrix project(const projector *onto) {
+  double level[3 * 3 + 1];
+  memcpy(level, dg_row(onto->exact, onto->exact.rows / 2), onto->exact.columns * sizeof(double));
+  add_to_rows(onto->exact, -1, level);
   dg_multiply(onto->to_modes, onto->exact, onto->modes);
   dg_multiply(onto->from_modes, onto->modes, onto->projected);
+  add_to_rows(onto->projected, 1, level);
   return onto->projected;
 }
 

@@ -15,7 +15,16 @@ dg_mapping *dg_mapping_create(dg_arena *arena, dg_shape shape, dg_matrix points)
   *mapping = (dg_mapping){arena, shape, points};
   mapping->nodes = dg_zeros(arena, dg_basis_size(shape, DG_MAX_GEOMETRY_ORDER), points.columns);
   for (int i = 0; i < DG_COUNT(mapping->result); i++) mapping->result[i] = dg_zeros(arena, points.rows, points.columns);
+  const dg_matrix vertices = dg_geometry_nodes(arena, shape, 1), centre = dg_centre_of(arena, shape);
+  for (int a = 0; a < points.columns; a++)
+    mapping->vertex_slopes[a] = dg_lagrange(arena, shape, 1, vertices, centre, a);
   return mapping;
+}
+
+static dg_matrix reference_nodes(dg_mapping *mapping, int order) {
+  dg_matrix *nodes = &mapping->reference_nodes[order];
+  if (!nodes->entries) *nodes = dg_geometry_nodes(mapping->arena, mapping->shape, order);
+  return *nodes;
 }
 
 static const double *first_vertex(const dg_mesh *mesh, int64_t element) {
@@ -28,26 +37,49 @@ static dg_matrix make_basis(dg_mapping *mapping, int order, int axis) {
   const dg_shape shape = mapping->shape;
   dg_matrix *to_modes = &mapping->to_modes[order];
   if (!to_modes->entries)
-    *to_modes = dg_inverse(arena, dg_modes(arena, shape, order, dg_geometry_nodes(arena, shape, order), DG_VALUE));
+    *to_modes = dg_inverse(arena, dg_modes(arena, shape, order, reference_nodes(mapping, order), DG_VALUE));
   return dg_product(arena, dg_modes(arena, shape, order, mapping->points, axis), *to_modes);
 }
 
 // Relative to the first vertex, so that a small element far from the origin loses no digits.
-static dg_matrix evaluate(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int axis) {
-  const int order = mesh->elements[element].order, dim = mesh->dim;
-  dg_matrix *basis = &mapping->bases[order][1 + axis];
-  if (!basis->entries) *basis = make_basis(mapping, order, axis);
+static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element) {
   const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
   const double *origin = first_vertex(mesh, element);
-  mapping->nodes.rows = basis->columns;
-  for (int n = 0; n < basis->columns; n++)
-    for (int d = 0; d < dim; d++) dg_row(mapping->nodes, n)[d] = mesh->coords[nodes[n] * dim + d] - origin[d];
+  mapping->nodes.rows = reference_nodes(mapping, mesh->elements[element].order).rows;
+  for (int n = 0; n < mapping->nodes.rows; n++)
+    for (int d = 0; d < mesh->dim; d++)
+      dg_row(mapping->nodes, n)[d] = mesh->coords[nodes[n] * mesh->dim + d] - origin[d];
+}
+
+// Takes out of the gathered nodes the linear map that the vertices have at the centre. The bases then round only what
+// is left, and so the two sides of a face agree on its normal to the last bits.
+static void take_out_linear_part(dg_mapping *mapping, int order, double tangents[3][3]) {
+  const dg_matrix nodes = mapping->nodes, xi = reference_nodes(mapping, order);
+  for (int a = 0; a < nodes.columns && a < 3; a++)
+    for (int d = 0; d < nodes.columns && d < 3; d++) {
+      const dg_matrix slopes = mapping->vertex_slopes[a];
+      tangents[a][d] = 0;
+      for (int v = 0; v < slopes.columns; v++) tangents[a][d] += slopes.entries[v] * dg_row(nodes, v)[d];
+    }
+  for (int n = 0; n < nodes.rows; n++)
+    for (int d = 0; d < nodes.columns && d < 3; d++) {
+      long double rest = dg_row(nodes, n)[d];
+      for (int a = 0; a < nodes.columns && a < 3; a++)
+        rest -= (long double)tangents[a][d] * (dg_row(xi, n)[a] - xi.entries[a]);
+      dg_row(nodes, n)[d] = (double)rest;
+    }
+}
+
+static dg_matrix evaluate(dg_mapping *mapping, int order, int axis) {
+  dg_matrix *basis = &mapping->bases[order][1 + axis];
+  if (!basis->entries) *basis = make_basis(mapping, order, axis);
   dg_multiply(*basis, mapping->nodes, mapping->result[1 + axis]);
   return mapping->result[1 + axis];
 }
 
 dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t element) {
-  const dg_matrix coords = evaluate(mapping, mesh, element, DG_VALUE);
+  gather_nodes(mapping, mesh, element);
+  const dg_matrix coords = evaluate(mapping, mesh->elements[element].order, DG_VALUE);
   const double *origin = first_vertex(mesh, element);
   for (int p = 0; p < coords.rows; p++)
     for (int d = 0; d < coords.columns; d++) dg_row(coords, p)[d] += origin[d];
@@ -55,12 +87,15 @@ dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t elemen
 }
 
 void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_matrix metric) {
-  const int dim = mesh->dim;
-  for (int a = 0; a < dim; a++) evaluate(mapping, mesh, element, a);
+  const int dim = mesh->dim, order = mesh->elements[element].order;
+  double linear[3][3] = {0};
+  gather_nodes(mapping, mesh, element);
+  take_out_linear_part(mapping, order, linear);
+  for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
   for (int p = 0; p < metric.rows; p++) {
     double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;
     for (int a = 0; a < dim && a < 3; a++)
-      for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = dg_row(mapping->result[1 + a], p)[b];
+      for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(mapping->result[1 + a], p)[b];
     for (int a = 0; a < dim; a++)
       for (int b = 0; b < dim; b++) {
         const double *s = tangents[(a + 1) % 3], *t = tangents[(a + 2) % 3];

@@ -10,6 +10,8 @@ typedef struct {
   dg_matrix points;
   dg_matrix to_modes[DG_MAX_GEOMETRY_ORDER + 1], bases[DG_MAX_GEOMETRY_ORDER + 1][4]; // [1 + axis]; made on first use
   dg_matrix nodes, result[4];
+  dg_matrix reference_nodes[DG_MAX_GEOMETRY_ORDER + 1];
+  dg_matrix vertex_slopes[3]; // along each axis, at the centre
 } dg_mapping;
 
 dg_mapping *dg_mapping_create(dg_arena *arena, dg_shape shape, dg_matrix points);
