@@ -97,6 +97,12 @@ const int *dg_match_face_points(dg_arena *arena, dg_shape face_shape, dg_matrix 
   return match;
 }
 
+bool dg_are_symmetric(dg_arena *arena, dg_shape face_shape, dg_matrix points) {
+  for (int orientation = 1; orientation < dg_orientation_count(face_shape); orientation++)
+    if (!dg_match_face_points(arena, face_shape, points, orientation)) return false;
+  return true;
+}
+
 static bool is_inside_simplex(const double *xi, int dim) {
   double remainder = 1;
   for (int d = 0; d < dim; d++) {

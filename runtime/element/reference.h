@@ -47,5 +47,8 @@ dg_matrix dg_points_of_face(dg_arena *arena, dg_shape face_shape, const dg_recip
 // For each point of a face, its index on the other side. NULL if the points lack that symmetry.
 const int *dg_match_face_points(dg_arena *arena, dg_shape face_shape, dg_matrix points, int orientation);
 
+// Whether the two sides of a face have the same points, however they meet.
+bool dg_are_symmetric(dg_arena *arena, dg_shape face_shape, dg_matrix points);
+
 // Why `nodes` cannot be the user's own nodes on a tri or tet, or NULL if they can.
 const char *dg_fault_in_nodes(dg_arena *arena, dg_shape shape, int order, dg_matrix nodes);

@@ -43,6 +43,8 @@ static dg_matrix own_nodes(const call *c, operand given, const space *mesh, dg_s
   spend(c->work, (int64_t)size_of(nodes.shape) * 256);
   const dg_matrix matrix = known_matrix(nodes);
   const char *fault = dg_fault_in_nodes(&compiler_arena, simplex, order, matrix);
+  if (!fault && simplex == DG_TRI && mesh->dim == 3 && !dg_are_symmetric(&compiler_arena, DG_TRI, matrix))
+    fault = "the two sides of a face must have the same points, so they need the triangle's six symmetries, to 1e-9";
   if (fault) fail(given.at, "these cannot be the '%s' nodes: %s", name, fault);
   return matrix;
 }
