@@ -35,6 +35,12 @@ const char *text_string(const text *in) { return in->bytes ? in->bytes : ""; }
 
 const char *format(const char *pattern, ...) { return FORMAT_ARGUMENTS(pattern); }
 
+int text_width(const char *string) {
+  int width = 0;
+  for (; *string; string++) width += (*string & 0xC0) != 0x80;
+  return width;
+}
+
 const char *join_words(string_list words) {
   text out = {0};
   for (int64_t i = 0; i < words.count; i++)

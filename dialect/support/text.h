@@ -31,6 +31,9 @@ __attribute__((format(printf, 1, 2))) const char *format(const char *pattern, ..
     text_string(&formatted_);                                                                                          \
   })
 
+// In characters of UTF-8.
+int text_width(const char *string);
+
 // "a", "a and b", "a, b and c".
 const char *join_words(string_list words);
 

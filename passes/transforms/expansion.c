@@ -74,16 +74,19 @@ static void add_term(expander *self, matrix_sum *sum, matrix_kind kind, MlirValu
   PUSH(sum->inputs, input);
 }
 
-static MlirValue placed(expander *self, MlirValue made, const char *role) {
+// The report's name for what is made of `origin`: `pattern` has a %s for its name.
+#define NAMED_AFTER(pattern, origin) (name_of(origin) ? format(pattern, name_of(origin)) : NULL)
+
+static MlirValue placed(expander *self, MlirValue made, const char *name) {
   set_placement(ir_definer(made), placement_of(self->op) == PLACE_RECOMPUTED ? PLACE_RECOMPUTED : PLACE_FREELY);
-  if (role) set_name(made, format("%s of %s", role, name_of(ir_result(self->op, 0))));
+  set_name(made, name);
   return made;
 }
 
-static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site to, const char *role) {
+static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site to, const char *name) {
   matrix_sum sum = {0};
   add_term(self, &sum, kind, input, to, DG_VALUE);
-  return placed(self, build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, to), role);
+  return placed(self, build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, to), name);
 }
 
 // Metric terms --------------------------------------------------------------------------------------------------------
@@ -108,17 +111,17 @@ static const term *last_metric_term(expander *self, site where) {
 }
 
 static MlirValue scaled(expander *self, term_list values, term_kind how, const term *factor, site where,
-                        const char *role) {
+                        const char *name) {
   term_list output = {0};
   EACH (value, values) PUSH(output, term_binary(&self->terms, how, *value, factor));
-  return placed(self, build_single_map(&self->at, where, output), role);
+  return placed(self, build_single_map(&self->at, where, output), name);
 }
 
 // Times J, or |m|.
-static MlirValue weighted(expander *self, MlirValue field, const char *role) {
+static MlirValue weighted(expander *self, MlirValue field) {
   const site where = site_of(field);
   return scaled(self, term_inputs(&self->terms, field), where.faces ? TERM_MUL : TERM_DIV,
-                last_metric_term(self, where), where, role);
+                last_metric_term(self, where), where, NAMED_AFTER("weighted %s", field));
 }
 
 static MlirValue over_jacobian(expander *self, term_list values) {
@@ -135,11 +138,12 @@ static const term *add_product(formula *in, const term *sum, const term *a, cons
 // |m| is the same on both sides of a face, so a flux stays conservative when it is weighted.
 static term_list lifted(expander *self, MlirValue flux) {
   const bool is_conservative = kind_of(ir_definer(flux)) == OP_CONSERVATIVE;
-  flux = weighted(self, is_conservative ? ir_operand(ir_definer(flux), 0) : flux, "the face flux");
+  const MlirValue given = is_conservative ? ir_operand(ir_definer(flux), 0) : flux;
+  flux = weighted(self, given);
   if (is_conservative)
     flux =
-        placed(self, build_operator(&self->at, OP_CONSERVATIVE, VALUES(flux), mlirValueGetType(flux)), "the face flux");
-  return term_inputs(&self->terms, apply(self, LIFT, flux, self->to, "the face part"));
+        placed(self, build_operator(&self->at, OP_CONSERVATIVE, VALUES(flux), mlirValueGetType(flux)), name_of(flux));
+  return term_inputs(&self->terms, apply(self, LIFT, flux, self->to, NAMED_AFTER("lift(%s)", given)));
 }
 
 static term_list differentiated_flux(expander *self, matrix_kind derivative) {
@@ -163,11 +167,14 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
   const MlirOperation transformed = build_map(&self->at, self->from, along);
   if (keeps_jacobian)
     self->inverse_jacobian = term_input(&self->terms, placed(self, ir_result(transformed, self->dim), "1/J"), 0);
+  const char *name = NAMED_AFTER("contravariant %s", self->input);
   matrix_sum sum = {0};
   for (int a = 0; a < self->dim; a++)
-    add_term(self, &sum, derivative, placed(self, ir_result(transformed, a), "the reference flux"), self->to, a);
+    add_term(self, &sum, derivative, placed(self, ir_result(transformed, a), name), self->to, a);
   const MlirValue volume = build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, self->to);
-  return term_inputs(&self->terms, placed(self, volume, "the volume part"));
+  return term_inputs(&self->terms, placed(self, volume,
+                                          derivative == DERIVATIVE ? NAMED_AFTER("div(%s)", self->input)
+                                                                   : NAMED_AFTER("weak_div(%s)", self->input)));
 }
 
 static MlirValue expand_div(expander *self) {
@@ -187,7 +194,7 @@ static MlirValue expand_grad(expander *self, op_kind how) {
     add_term(self, &sum, common.ptr ? MINUS_WEAK_DERIVATIVE : DERIVATIVE, self->input, self->to, a);
     if (common.ptr) add_term(self, &sum, LIFT, common, self->to, a);
     const MlirValue slope = build_matrix_sum(&self->at, how, sum.matrices, sum.inputs, self->to);
-    PUSH(along, term_inputs(&self->terms, placed(self, slope, "the reference gradient")));
+    PUSH(along, term_inputs(&self->terms, placed(self, slope, NAMED_AFTER("reference gradient of %s", self->input))));
   }
   const term_list metric = term_inputs(&self->terms, metric_on(self, self->to));
   term_list gradient = {0};
@@ -207,8 +214,8 @@ static MlirValue expand_integral(expander *self) {
   const space_info *space = find_space(self->op, self->from.space);
   MlirValue per_item = self->input;
   if (space->nodal)
-    per_item = apply(self, WEIGHTS, weighted(self, self->input, "the integrand"), (site){space->domain},
-                     "each element's part");
+    per_item = apply(self, WEIGHTS, weighted(self, self->input), (site){space->domain},
+                     NAMED_AFTER("integrals of %s", self->input));
   return self->to.space && space->nodal ? per_item : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
 }
 
@@ -224,16 +231,8 @@ static MlirValue expand(expander *self, bool as_rows) {
   default: break;
   }
   const MlirValue tested =
-      apply(self, PROJECTION, weighted(self, self->input, "the integrand"), self->to, "the moments");
+      apply(self, PROJECTION, weighted(self, self->input), self->to, NAMED_AFTER("moments of %s", self->input));
   return over_jacobian(self, term_inputs(&self->terms, tested));
-}
-
-// So that the report can speak of a result that the user did not name.
-static void name_after_operator(MlirOperation op) {
-  const char *operator = ir_name(op) + sizeof "dg", *operand = name_of(ir_operand(op, 0));
-  if (name_of(ir_result(op, 0))) return;
-  set_name(ir_result(op, 0),
-           operand ? format("%s(%s)", operator, operand) : format("%s at %s", operator, describe_place(op)));
 }
 
 MlirValue expand_operator(MlirOperation op, bool as_rows) {
@@ -246,7 +245,6 @@ MlirValue expand_operator(MlirOperation op, bool as_rows) {
                    site_of(result),
                    find_space(op, site_of(input).space)->dim,
                    components_of(result)};
-  name_after_operator(op);
   const MlirValue expanded = expand(&self, as_rows);
   set_placement(ir_definer(expanded), placement_of(op));
   replace_value(result, expanded);

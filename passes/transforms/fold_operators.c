@@ -118,8 +118,8 @@ static MlirValue build_joined(const builder *at, const pairing *pair) {
     PUSH(inputs, ir_operand(second, input));
   }
   const MlirValue sum = build_matrix_sum(at, OP_APPLY, matrices, inputs, site_of(pair->first));
-  set_name(sum, format("%s %s %s", describe_value(pair->first), pair->kind == TERM_ADD ? "plus" : "minus",
-                       describe_value(pair->second)));
+  const char *a = name_of(pair->first), *b = name_of(pair->second);
+  if (a && b) set_name(sum, format("%s %s %s", a, pair->kind == TERM_ADD ? "plus" : "minus", b));
   return sum;
 }
 

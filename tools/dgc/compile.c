@@ -94,12 +94,13 @@ bool compile(MlirOperation module, const options *chosen, const processor *cpu, 
   set_target(module, &cpu->machine);
   if (!mlirOperationVerify(module)) return false;
   made->header = write_header(module, chosen->source.path);
+  if (chosen->report) name_by_quoting(module);
   attempt best = {0};
   bool succeeded =
       (chosen->emit == EMIT_DG && !chosen->report) || compile_without_spills(module, chosen, cpu->machine, &best);
   if (succeeded && chosen->report)
-    made->report =
-        (chosen->report == REPORT_JSON ? report_as_json : report_in_words)(best.planned, best.device.launches);
+    made->report = chosen->report == REPORT_JSON ? report_as_json(best.planned, best.device.launches)
+                                                 : report_in_words(module, best.planned, chosen, best.device.launches);
   succeeded = succeeded && emit_code(module, &best, chosen, cpu, &made->code);
   discard(&best);
   return succeeded;

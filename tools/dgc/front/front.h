@@ -14,5 +14,8 @@ typedef struct {
 // Builds the module in the current context. Prints the errors and returns a null module if there are any.
 MlirModule translate_program(const front_request *request);
 
+// The source from a location that the front end made to the end of its file; empty for any other.
+const char *source_text_at(MlirLocation location);
+
 // Prints `file:line:col: severity: message` with the source line and a caret, for a location that the front end made.
 void print_diagnostic(MlirLocation location, const char *severity, const char *message);

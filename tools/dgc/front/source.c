@@ -65,6 +65,18 @@ const source *source_of(MlirLocation location) {
   return table_find(&source_at_path, path.data, path.length);
 }
 
+const char *source_text_at(MlirLocation location) {
+  const source *file = source_of(location);
+  if (!file) return "";
+  const char *at = file->bytes;
+  for (int line = mlirLocationFileLineColRangeGetStartLine(location); line > 1 && strchr(at, '\n'); line--)
+    at = strchr(at, '\n') + 1;
+  uint32_t character;
+  for (int column = mlirLocationFileLineColRangeGetStartColumn(location); column > 1 && *at; column--)
+    at += DG_MAX(decode_character(at, &character), 1);
+  return at;
+}
+
 int decode_character(const char *bytes, uint32_t *character) {
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
   const unsigned char lead = bytes[0];

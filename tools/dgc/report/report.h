@@ -28,14 +28,26 @@ kernel_summary summarise_kernel(MlirOperation kernel);
 
 // The results of a chain's steps that live in one kind of storage.
 value_list values_kept_in(MlirOperation chain, storage_kind kind);
+const char *name_in_report(MlirValue value);
 string_list names_of(value_list values);
 
 // Why a chain is not part of the one before it; NULL for the first.
 const char *reason_for_chain(MlirOperation kernel, MlirOperation chain);
 
+// Whether a step only brings a value from a GPU's global memory into its shared memory.
+bool is_second_home(MlirOperation step);
+
+// Why a map is not merged with the map before it whose named result it reads; NULL if there is none, or if the reason
+// is its chain's.
+const char *reason_for_step(MlirOperation step, const options *chosen);
+
 // The places in the source whose values are live where a chain needs most registers.
 string_list lines_live_at_peak(MlirOperation chain);
 
-// `launches` is empty on a CPU.
-text report_in_words(MlirOperation module, compiled_launches launches);
+// Before any pass: gives names such as `flux(u)` to values that have none.
+void name_by_quoting(MlirOperation module);
+bool is_users_name(const char *name); // and not a quote or a phrase
+
+// `written` is the module before any pass. `launches` is empty on a CPU.
+text report_in_words(MlirOperation written, MlirOperation module, const options *chosen, compiled_launches launches);
 text report_as_json(MlirOperation module, compiled_launches launches);

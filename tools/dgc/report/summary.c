@@ -87,7 +87,7 @@ value_list values_kept_in(MlirOperation chain, storage_kind kind) {
   return kept;
 }
 
-static const char *name_in_report(MlirValue value) {
+const char *name_in_report(MlirValue value) {
   const storage place = storage_of(value);
   if (place.kind != STORAGE_PARAM || !ir_definer(value).ptr) return describe_value(value);
   return name_of(ir_argument(ir_body(parent_of(parent_of(ir_definer(value)))), (int)place.index));
@@ -112,30 +112,4 @@ string_list lines_live_at_peak(MlirOperation chain) {
     if (find_word(line, lines.items, (int)lines.count) < 0) PUSH(lines, line);
   }
   return lines;
-}
-
-const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
-  const op_list chains = chains_of(kernel), steps = steps_of(ir_body(chain));
-  MlirOperation previous = {0};
-  for (int c = 0; c < chains.count && !mlirOperationEqual(chains.items[c], chain); c++)
-    if (chain_domain(chains.items[c])) previous = chains.items[c];
-  if (!previous.ptr) return NULL;
-  value_list across = {0};
-  EACH (step, steps) {
-    const reading_list readings = readings_by(*step);
-    EACH (each, readings) {
-      const MlirOperation writer = ir_definer(each->value);
-      if (!writer.ptr) continue;
-      if (!site_of(each->value).space && !mlirOperationIsBeforeInBlock(parent_of(writer), previous))
-        return format("it needs %s, which comes from a global reduction", describe_value(each->value));
-      if (placement_of(writer) == PLACE_IN_MEMORY && mlirOperationEqual(parent_of(writer), previous))
-        return format("%s is stored whole first", describe_value(each->value));
-      if (is_exchange(each->through) && mlirOperationEqual(parent_of(writer), previous)) PUSH(across, each->value);
-    }
-  }
-  if (across.count) return format("it needs %s from the neighbours", join_words(names_of(across)));
-  if (chain_domain(previous) != chain_domain(chain))
-    return format("it runs over %s, not %s", chain_domain(chain), chain_domain(previous));
-  if (chain_threads(chain)) return "shared memory is off";
-  return chain_block(chain) ? "it must follow the chain before it" : "cache blocking is off";
 }

@@ -1,78 +1,179 @@
+// The report for people. Each kernel has a table with a row for each value that it stores.
+#include <string.h>
+
 #include "report/report.h"
+
+enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
+
+// A line of prose has only its first cell.
+typedef struct {
+  int depth;
+  const char *cells[COLUMN_COUNT];
+} line;
+
+typedef struct {
+  MlirOperation kernel;
+  target machine;
+  const options *chosen;
+  compiled_launches launches;
+  LIST(line) lines;
+  int chains;
+} page;
+
+__attribute__((format(printf, 3, 4))) static void say(page *out, int depth, const char *pattern, ...) {
+  PUSH(out->lines, (line){depth, {FORMAT_ARGUMENTS(pattern)}});
+}
 
 static const char *counted(int64_t count, const char *noun) {
   return format("%lld %s%s", (long long)count, noun, count == 1 ? "" : "s");
 }
 
-static const char *step_in_words(MlirOperation step) {
-  const char *results = join_words(names_of(ir_results(step)));
-  const site where = site_of(ir_result(step, 0));
-  if (kind_of(step) == OP_REDUCE) return format("%s: reduction of %s", results, describe_value(ir_operand(step, 0)));
-  if (kind_of(step) == OP_APPLY) return format("%s: matrices on %s", results, join_words(names_of(ir_operands(step))));
-  return format("%s: pointwise on %s%s", results, site_spelling(where), map_is_owned(step) ? ", once per face" : "");
+static bool reads_mirror(MlirOperation step) {
+  const reading_list readings = readings_by(step);
+  return readings.count == 1 && readings.items[0].through == OP_MIRROR;
 }
 
-static void print_list(text *out, const char *label, value_list values) {
-  if (values.count) text_print(out, "%s %s\n", label, join_words(names_of(values)));
+static const char *work_of(MlirOperation step) {
+  const char *where = site_spelling(site_of(ir_result(step, 0)));
+  switch (kind_of(step)) {
+  case OP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
+  case OP_APPLY: return format("matrices onto %s", where);
+  default: break;
+  }
+  if (kind_of(step) == OP_MAP && map_is_owned(step)) return "pointwise, once per face";
+  if (reads_mirror(step)) return "copied across faces";
+  return is_second_home(step) ? "copied" : format("pointwise on %s", where);
 }
 
-static void print_chain(text *out, MlirOperation kernel, MlirOperation chain, int number, const target *machine) {
-  const char *reason = reason_for_chain(kernel, chain);
-  text_print(out, "    chain %d%s%s\n", number, reason ? ", apart because " : "", reason ? reason : "");
+static const char *home_of(const page *out, MlirValue value) {
+  switch (storage_of(value).kind) {
+  case STORAGE_SCRATCH: return out->machine.gpu ? "in shared memory" : "in scratch";
+  case STORAGE_REGISTER: return "in registers";
+  case STORAGE_POOL: return "in the pool";
+  case STORAGE_UNIFORM: return "as a real";
+  default: return "in memory";
+  }
+}
+
+// The axes of a derivative are separate values with one name, and get one row.
+static void add_row(page *out, line row) {
+  const line *above = &out->lines.items[out->lines.count - 1];
+  if (!above->cells[WORK] || strcmp(above->cells[VALUE], row.cells[VALUE]) != 0 ||
+      strcmp(above->cells[HOME], row.cells[HOME]) != 0 ||
+      (*row.cells[SOURCE] && strcmp(above->cells[WORK], row.cells[WORK]) != 0))
+    PUSH(out->lines, row);
+}
+
+static void add_step(page *out, MlirOperation step) {
+  const value_list results = ir_results(step);
+  EACH (each, results) {
+    const bool is_first = each == results.items;
+    add_row(out, (line){3,
+                        {name_in_report(*each), is_first ? work_of(step) : "  in the same loop", home_of(out, *each),
+                         is_first ? describe_place(step) : ""}});
+  }
+  const char *reason = reason_for_step(step, out->chosen);
+  if (reason) say(out, 4, "%s", reason);
+}
+
+static void add_chain(page *out, MlirOperation chain) {
+  const char *reason = reason_for_chain(out->kernel, chain);
+  const int64_t bytes = scratch_reals(chain) * packs_per_block(chain, &out->machine) * vector_bytes(&out->machine);
+  say(out, 2, "chain %d%s%s", ++out->chains,
+      bytes && !out->machine.gpu ? format(", with %.1f KiB of scratch", (double)bytes / 1024) : "",
+      reason ? format(", apart because %s", reason) : "");
   EACH_OP (op, ir_body(chain))
-    if (is_step(op)) text_print(out, "      %s (%s)\n", step_in_words(op), describe_place(op));
-  const int64_t bytes = scratch_reals(chain) * packs_per_block(chain, machine) * vector_bytes(machine);
-  print_list(out,
-             machine->gpu ? "      in shared memory:" : format("      in %.1f KiB of scratch:", (double)bytes / 1024),
-             values_kept_in(chain, STORAGE_SCRATCH));
-  print_list(out, "      in registers:", values_kept_in(chain, STORAGE_REGISTER));
-  print_list(out, "      in the pool, for later chains:", values_kept_in(chain, STORAGE_POOL));
+    if (is_step(op)) add_step(out, op);
 }
 
-static void print_launches(text *out, MlirOperation chain, compiled_launches launches) {
-  EACH (each, launches)
+static void add_launches(page *out, MlirOperation chain) {
+  EACH (each, out->launches)
     if (is_launch_of(each, chain))
-      text_print(
-          out,
-          "      launch for %s: %d threads, %d registers, %lld bytes spilled, %lld bytes shared, %.0f%% occupancy\n",
+      say(out, 2, "launch for %s: %d threads, %d registers, %lld bytes spilled, %lld bytes shared, %.0f%% occupancy",
           each->lowered.shape == DG_POINT ? "the set" : dg_shapes[each->lowered.shape].name, each->lowered.threads,
           each->registers, (long long)each->spill_bytes, (long long)each->shared_bytes, 100 * each->occupancy);
-  const string_list lines = launches.count ? lines_live_at_peak(chain) : (string_list){0};
-  if (lines.count) text_print(out, "      live at the peak: values from %s\n", join_words(lines));
+  const string_list lines = out->launches.count ? lines_live_at_peak(chain) : (string_list){0};
+  if (lines.count) say(out, 2, "live at the peak: values from %s", join_words(lines));
 }
 
-static void print_kernel(text *out, MlirOperation kernel, const target *machine, compiled_launches launches) {
-  const kernel_summary summary = summarise_kernel(kernel);
-  const tally total = summary.total;
-  text_print(out, "kernel %s: %s, %s and %s of whole fields; %s and %s per item\n", symbol_name(kernel),
-             counted(total.sweeps, "sweep"), counted(total.reads, "read"), counted(total.writes, "write"),
-             counted(total.bytes_per_item, "byte"), counted(total.flops_per_item, "flop"));
-  int chains = 0;
-  EACH (sweep, summary.sweeps) {
-    const MlirOperation first = sweep->chains.items[0];
-    text_print(out, "  sweep %d over %s, in blocks of %s\n", (int)(sweep - summary.sweeps.items) + 1,
-               chain_domain(first), counted((int64_t)packs_per_block(first, machine) * machine->lanes, "item"));
-    print_list(out, "    reads", sweep->reads);
-    print_list(out, "    writes", sweep->writes);
-    EACH (chain, sweep->chains) print_chain(out, kernel, *chain, ++chains, machine);
-    print_launches(out, first, launches);
+static const char *clause(const char *verb, value_list values) {
+  return values.count ? format("; %s %s", verb, join_words(names_of(values))) : "";
+}
+
+static void add_sweep(page *out, const sweep_summary *sweep, int number) {
+  const MlirOperation first = sweep->chains.items[0];
+  say(out, 1, "sweep %d over %s, in blocks of %s%s%s", number, chain_domain(first),
+      counted((int64_t)packs_per_block(first, &out->machine) * out->machine.lanes, "item"),
+      clause("reads", sweep->reads), clause("writes", sweep->writes));
+  EACH (chain, sweep->chains) add_chain(out, *chain);
+  add_launches(out, first);
+}
+
+static MlirWalkResult note_names(MlirOperation op, void *names) {
+  if (!is_step(op)) return MlirWalkResultAdvance;
+  const value_list results = ir_results(op);
+  EACH (each, results) {
+    const char *name = name_of(*each);
+    *TABLE_SLOT((table *)names, name) = names;
   }
-  const hint_list hints = kernel_hints(kernel);
-  const string_list notes = kernel_notes(kernel);
-  EACH (wish, hints)
-    if (wish->met) text_print(out, "  as the schedule asks: %s\n", hint_spelling(wish));
-  EACH (note, notes) text_print(out, "  note: %s\n", *note);
+  return MlirWalkResultAdvance;
 }
 
-text report_in_words(MlirOperation module, compiled_launches launches) {
+// The user's names that no stored value has any more.
+static string_list fused_away(MlirOperation written, MlirOperation planned) {
+  table known = {0};
+  string_list gone = {0};
+  mlirOperationWalk(planned, note_names, &known, MlirWalkPreOrder);
+  const parameter_list parameters = kernel_parameters(planned);
+  EACH (each, parameters) *TABLE_SLOT(&known, each->name) = &known;
+  EACH_OP (op, ir_body(written)) {
+    const char *name = is_step(op) && mlirOperationGetNumResults(op) ? name_of(ir_result(op, 0)) : NULL;
+    if (!is_users_name(name) || TABLE_FIND(&known, name)) continue;
+    *TABLE_SLOT(&known, name) = &known;
+    PUSH(gone, name);
+  }
+  return gone;
+}
+
+static void add_kernel(page *out, MlirOperation written) {
+  const kernel_summary summary = summarise_kernel(out->kernel);
+  const tally total = summary.total;
+  say(out, 0, "kernel %s: %s, %s and %s of whole fields; %s and %s per item", symbol_name(out->kernel),
+      counted(total.sweeps, "sweep"), counted(total.reads, "read"), counted(total.writes, "write"),
+      counted(total.bytes_per_item, "byte"), counted(total.flops_per_item, "flop"));
+  EACH (sweep, summary.sweeps) add_sweep(out, sweep, (int)(sweep - summary.sweeps.items) + 1);
+  const string_list gone = fused_away(written, out->kernel), notes = kernel_notes(out->kernel);
+  const hint_list hints = kernel_hints(out->kernel);
+  if (gone.count) say(out, 1, "never stored: %s", join_words(gone));
+  EACH (wish, hints)
+    if (wish->met) say(out, 1, "as the schedule asks: %s", hint_spelling(wish));
+  EACH (note, notes) say(out, 1, "note: %s", *note);
+}
+
+static void print_page(text *out, const page *from) {
+  int widths[COLUMN_COUNT] = {0};
+  EACH (each, from->lines)
+    for (int c = 0; each->cells[WORK] && c < COLUMN_COUNT; c++)
+      widths[c] = DG_MAX(widths[c], text_width(each->cells[c]) + 2);
+  EACH (each, from->lines) {
+    text_print(out, "%*s%s", 2 * each->depth, "", each->cells[VALUE]);
+    for (int c = WORK; c < COLUMN_COUNT && each->cells[c] && *each->cells[c]; c++)
+      text_print(out, "%*s%s", widths[c - 1] - text_width(each->cells[c - 1]), "", each->cells[c]);
+    text_print(out, "\n");
+  }
+}
+
+text report_in_words(MlirOperation written, MlirOperation module, const options *chosen, compiled_launches launches) {
   const target machine = target_of(module);
   const op_list kernels = module_kernels(module);
   text out = {0};
   text_print(&out, "%s: %s, %s\n", machine.prefix, real_name(&machine),
              machine.gpu ? machine.gpu->name : format("%d items to a vector", machine.lanes));
   EACH (kernel, kernels) {
+    page own = {*kernel, machine, chosen, launches};
+    add_kernel(&own, find_symbol(written, symbol_name(*kernel)));
     text_print(&out, "\n");
-    print_kernel(&out, *kernel, &machine, launches);
+    print_page(&out, &own);
   }
   return out;
 }
