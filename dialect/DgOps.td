@@ -136,4 +136,6 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
   let hasRegionVerifier = 1;
 }
 
+include "DgCallerOps.td"
+
 #endif

@@ -19,6 +19,8 @@ static inline site volume_of(site at) { return (site){at.space, false}; }
 MlirType field_type(site at, int components);
 site site_of(MlirValue field);
 int components_of(MlirValue field);
+site site_of_type(MlirType field);
+int components_of_type(MlirType field);
 
 // As the user would write it: "V", "faces(V)" or "real".
 const char *site_spelling(site at);
@@ -66,6 +68,9 @@ int most_points(MlirOperation inside, site at);
 // Kernels -------------------------------------------------------------------------------------------------------------
 
 typedef enum { MODE_VALUE, MODE_IN, MODE_OUT, MODE_INOUT } parameter_mode;
+enum { MODE_COUNT = MODE_INOUT + 1 };
+
+extern const char *const parameter_modes[MODE_COUNT];
 
 static inline bool is_written(parameter_mode mode) { return mode == MODE_OUT || mode == MODE_INOUT; }
 
@@ -74,6 +79,7 @@ typedef struct {
   parameter_mode mode;
   MlirType type;
   MlirValue initial, final; // set by kernel_parameters; `final` is null unless it is written
+  bool is_plain;
 } parameter;
 
 typedef LIST(parameter) parameter_list;
@@ -81,6 +87,7 @@ typedef LIST(parameter) parameter_list;
 // The body is empty: fill it, and end it with build_yield.
 MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters);
 parameter_list kernel_parameters(MlirOperation kernel);
+bool has_plain_parameters(MlirOperation kernel);
 op_list module_kernels(MlirOperation module);
 
 // A sentence for the report, on a choice that a pass made or could not make.

@@ -2,7 +2,7 @@
 #include "ops.h"
 #include "support/text.h"
 
-static const char *const modes[] = {
+const char *const parameter_modes[MODE_COUNT] = {
     [MODE_VALUE] = "value", [MODE_IN] = "in", [MODE_OUT] = "out", [MODE_INOUT] = "inout"};
 
 const char *const hint_topics[HINT_TOPIC_COUNT] = {[HINT_BLOCK] = "block",
@@ -15,34 +15,40 @@ const char *const hint_topics[HINT_TOPIC_COUNT] = {[HINT_BLOCK] = "block",
                                                    [HINT_GLOBAL] = "global"};
 
 MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters) {
-  string_list mode_words = {0}, names = {0};
+  string_list mode_words = {0}, names = {0}, plain = {0};
   type_list types = {0};
   EACH (each, parameters) {
-    PUSH(mode_words, modes[each->mode]);
+    PUSH(mode_words, parameter_modes[each->mode]);
     PUSH(names, each->name);
     PUSH(types, each->type);
+    if (each->is_plain) PUSH(plain, each->name);
   }
   const MlirOperation kernel = ir_build(at, (op_spec){op_name(OP_KERNEL), .regions = 1,
                                                       .attributes = {{"sym_name", ir_string(name)},
                                                                      {"modes", ir_strings(mode_words)},
                                                                      {"names", ir_strings(names)}}});
+  if (plain.count) ir_set(kernel, "plain", ir_strings(plain));
   ir_add_block(kernel, 0, types);
   return kernel;
 }
 
 parameter_list kernel_parameters(MlirOperation kernel) {
   const string_list mode_words = ir_as_strings(ir_get(kernel, "modes")), names = ir_as_strings(ir_get(kernel, "names"));
+  const string_list plain = ir_as_strings(ir_get(kernel, "plain"));
   const MlirOperation yield = mlirBlockGetTerminator(ir_body(kernel));
   parameter_list parameters = {0};
   for (int i = 0, written = 0; i < names.count && i < mode_words.count; i++) {
-    parameter next = {names.items[i], find_word(mode_words.items[i], modes, DG_COUNT(modes)),
+    parameter next = {names.items[i], find_word(mode_words.items[i], parameter_modes, MODE_COUNT),
                       .initial = ir_argument(ir_body(kernel), i)};
     next.type = mlirValueGetType(next.initial);
+    next.is_plain = find_word(next.name, plain.items, (int)plain.count) >= 0;
     if (is_written(next.mode) && yield.ptr) next.final = ir_operand(yield, written++);
     PUSH(parameters, next);
   }
   return parameters;
 }
+
+bool has_plain_parameters(MlirOperation kernel) { return ir_get(kernel, "plain").ptr; }
 
 op_list module_kernels(MlirOperation module) {
   op_list kernels = {0};

@@ -30,6 +30,10 @@ typedef enum {
   OP_APPLY,
   OP_REDUCE,
   OP_CHAIN,
+  OP_FROM_PLAIN,
+  OP_TO_PLAIN,
+  OP_EXTERN,
+  OP_CALL,
   OP_KIND_COUNT
 } op_kind;
 
@@ -39,6 +43,7 @@ const char *op_name(op_kind kind);
 static inline bool declares_space(op_kind kind) { return kind >= OP_MESH && kind <= OP_QUADRATURE; }
 static inline bool is_view(op_kind kind) { return kind >= OP_GEOMETRY && kind <= OP_ROWS; }
 static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kind == OP_MIRROR; }
+static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }
 static inline bool is_element_operator(op_kind kind) { return kind >= OP_GRAD && kind <= OP_INTEGRAL; }
 
 // An op that has only operands and one result: an element operator, an exchange or dg.conservative.

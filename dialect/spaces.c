@@ -14,12 +14,14 @@ MlirType field_type(site at, int components) {
   return glue_make_field(ir_context(), (glue_field){ir_string(at.space), at.faces, components});
 }
 
-site site_of(MlirValue field) {
-  const glue_field type = glue_open_field(mlirValueGetType(field));
+site site_of_type(MlirType field) {
+  const glue_field type = glue_open_field(field);
   return (site){ir_as_string(type.space), type.faces};
 }
 
-int components_of(MlirValue field) { return (int)glue_open_field(mlirValueGetType(field)).components; }
+int components_of_type(MlirType field) { return (int)glue_open_field(field).components; }
+site site_of(MlirValue field) { return site_of_type(mlirValueGetType(field)); }
+int components_of(MlirValue field) { return components_of_type(mlirValueGetType(field)); }
 
 const char *site_spelling(site at) { return !at.space ? "real" : at.faces ? format("faces(%s)", at.space) : at.space; }
 

@@ -31,7 +31,8 @@ struct Site {
   FieldType type;
   Operation *space = nullptr, *nodal = nullptr, *domain = nullptr;
 
-  Site(Operation *user, Value field) : type(cast<FieldType>(field.getType())) {
+  Site(Operation *user, Value field) : Site(user, cast<FieldType>(field.getType())) {}
+  Site(Operation *user, FieldType type) : type(type) {
     if (!type.getSpace()) return;
     domain = space = lookUp(user, type.getSpace());
     if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
@@ -45,6 +46,10 @@ struct Site {
   bool atPoints() const { return nodal && !onFaces(); }
   bool atNodes() const { return atPoints() && space == nodal; }
   bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
+  bool canBePlain() const {
+    auto mesh = dyn_cast_or_null<MeshOp>(domain);
+    return !isUniform() && !onFaces() && (!mesh || mesh.getShapes().size() == 1);
+  }
   int64_t components() const { return type.getComponents(); }
   int dim() const {
     auto mesh = dyn_cast_or_null<MeshOp>(domain);
@@ -179,6 +184,11 @@ LogicalResult KernelOp::verifyRegions() {
       written.push_back(site.type);
     else if (mode != "in" && !(mode == "value" && site.isUniform() && site.components() == 1))
       return emitOpError("cannot pass ") << site.type << " as '" << mode << "'";
+  }
+  for (Attribute name : getPlain().value_or(ArrayAttr::get(getContext(), {}))) {
+    const size_t index = llvm::find(getNames(), name) - getNames().begin();
+    if (index == getNames().size() || !Site(*this, body.getArgument(index)).canBePlain())
+      return emitOpError("expects a plain parameter to be a field on one shape and not on faces, unlike ") << name;
   }
   return verifyYield(*this, body, written);
 }
@@ -330,6 +340,8 @@ LogicalResult ChainOp::verifyRegions() {
     return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
   for (Operation &op : body.without_terminator()) {
     if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a chain");
+    if (isa<CallOp>(op) && !domain) continue;
+    if (isa<CallOp>(op)) return op.emitOpError("works on whole fields, so it cannot stand in a chain with a domain");
     const bool readsOwnField = isa<ReduceOp, IntegralOp>(op);
     if (Site(&op, readsOwnField ? op.getOperand(0) : op.getResult(0)).domain != domain)
       return op.emitOpError("is not on its chain's domain");
@@ -343,4 +355,41 @@ LogicalResult ChainOp::verifyRegions() {
   if (getLagged() && !(previous && previous.getDomain() == getDomain() && previous.getBlock() == getBlock()))
     return emitOpError("is lagged, but does not follow a chain with the same domain and block");
   return success();
+}
+
+// The caller's arrays and functions -----------------------------------------------------------------------------------
+
+static LogicalResult verifyConversion(Operation *op) {
+  return verifyOperator(op, "a field on one shape and not on faces", [](Site in, Site) { return in.canBePlain(); });
+}
+
+LogicalResult FromPlainOp::verify() { return verifyConversion(*this); }
+LogicalResult ToPlainOp::verify() { return verifyConversion(*this); }
+
+LogicalResult ExternOp::verify() {
+  if (getModes().size() != getTypes().size() || getNames().size() != getTypes().size())
+    return emitOpError("expects a mode, a name and a type for each parameter");
+  for (auto [mode, type] :
+       llvm::zip(getModes().getAsValueRange<StringAttr>(), getTypes().getAsValueRange<TypeAttr>())) {
+    const Site site(*this, cast<FieldType>(type));
+    const bool isByAddress =
+        (mode == "in" || mode == "out") && site.isValid() && (site.isUniform() || site.canBePlain());
+    if (!isByAddress && !(mode == "value" && site.isUniform() && site.components() == 1))
+      return emitOpError("cannot pass ") << type << " as '" << mode << "'";
+  }
+  return success();
+}
+
+LogicalResult CallOp::verify() {
+  auto function = dyn_cast_or_null<ExternOp>(lookUp(*this, getCallee()));
+  if (!function) return emitOpError("expects an extern, not ") << getCalleeAttr();
+  if (failed(verifyFieldOp(*this))) return failure();
+  SmallVector<Type> inputs, outputs;
+  for (auto [mode, type] :
+       llvm::zip(function.getModes().getAsValueRange<StringAttr>(), function.getTypes().getAsValueRange<TypeAttr>()))
+    (mode == "out" ? outputs : inputs).push_back(type);
+  outputs.push_back(FieldType::get(getContext(), {}, false, 1));
+  if (getNumOperands() > inputs.size()) inputs.push_back(outputs.back());
+  return require(*this, llvm::equal(getOperandTypes(), inputs) && llvm::equal(getResultTypes(), outputs),
+                 "its function's inputs and outputs, and a uniform result for its success");
 }

@@ -52,6 +52,7 @@ static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
 int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
   if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
+  if (is_conversion(kind_of(step))) return 0;
   const MlirValue input = ir_operand(step, 0);
   return (int64_t)point_count(step, site_of(input), shape) * components_of(input);
 }

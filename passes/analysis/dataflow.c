@@ -66,6 +66,7 @@ bool is_exchanged(MlirValue value) {
 }
 
 const char *domain_of(MlirOperation step) {
+  if (kind_of(step) == OP_CALL) return NULL;
   const site at = site_of(is_global_reduction(step) ? ir_operand(step, 0) : ir_result(step, 0));
   return at.space ? find_space(step, at.space)->domain : NULL;
 }

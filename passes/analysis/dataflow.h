@@ -22,7 +22,7 @@ reading_list readings_by(MlirOperation step);
 reading_list readings_of(MlirValue value);
 bool is_exchanged(MlirValue value);
 
-// The mesh or set that a step runs over; NULL for uniform work.
+// The mesh or set that a step runs over; NULL for uniform work and calls, which the host does between sweeps.
 const char *domain_of(MlirOperation step);
 
 // Reals per item, for the shape that has most. 0 for a uniform value.

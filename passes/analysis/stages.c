@@ -25,8 +25,9 @@ static dependence_list find_needs(const staging *staged, MlirOperation step) {
   const reading_list readings = readings_by(step);
   EACH (each, readings) {
     const MlirOperation writer = ir_definer(each->value);
-    const bool must_wait = writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) ||
-                                          placement_of(writer) == PLACE_IN_MEMORY);
+    const bool must_wait =
+        writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) ||
+                       placement_of(writer) == PLACE_IN_MEMORY || (kind_of(step) == OP_CALL && domain_of(writer)));
     PUSH(needs, (dependence){step_index(staged, writer), must_wait, each->value});
   }
   return needs;
@@ -69,9 +70,24 @@ static int64_t cost_of_carrying(const planner *self, const dependence *need) {
   return reals_per_item(need->value) * (is_shunned ? 1 << 16 : 2);
 }
 
+// Between two calls, say, only one domain may have work that cannot wait. The others are then spared a sweep.
+static void skip_idle_domains(planner *self, int stage) {
+  int *stages = self->out.stages;
+  table is_busy = {0};
+  for (int pass = 0; pass < 2; pass++)
+    for (int s = 0; s < self->count; s++) {
+      if (stages[s] != stage) continue;
+      const char *domain = domain_of(self->out.steps.items[s]);
+      if (self->latest[s] == stage) *TABLE_SLOT(&is_busy, domain) = &is_busy;
+      stages[s] += pass && !TABLE_FIND(&is_busy, domain);
+    }
+  push_forwards(self, stages);
+}
+
 // Decides which of the steps that could run in `stage` wait for the next. The source's side runs now.
 static void settle_stage(planner *self, int stage, int *nodes) {
   int *stages = self->out.stages;
+  skip_idle_domains(self, stage);
   cut_graph graph = cut_graph_create();
   for (int s = 0; s < self->count; s++)
     nodes[s] = stages[s] > stage                               ? CUT_SINK

@@ -161,6 +161,7 @@ static dg_span add_parameters(description *out, MlirOperation kernel) {
   EACH (each, parameters) {
     dg_parameter_info info = {add_string(out, each->name), space_index(out, site_of(each->initial)),
                               components_of(each->initial), each->mode != MODE_OUT, is_written(each->mode)};
+    info.is_plain = each->is_plain;
     if (info.space == DG_NONE) info.uniform = uniform_index(each->initial);
     if (info.space == DG_NONE && info.is_written) info.final_uniform = uniform_index(each->final);
     PUSH(infos, info);

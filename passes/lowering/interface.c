@@ -1,11 +1,20 @@
 #include "lowering/interface.h"
 
+#include "analysis/layouts.h"
 #include "analysis/sweeps.h"
+#include "caller.h"
+#include "lowering/externs.h"
 #include "lowering/reductions.h"
 #include "passes.h"
 
 #define DESCRIPTION_SYMBOL "module.description"
 #define DEVICE_CODE_SYMBOL "module.code"
+
+static const pass *pass_needed_by(MlirOperation step) {
+  if (is_element_operator(kind_of(step)) || kind_of(step) == OP_CONSERVATIVE) return &expand_operators_pass;
+  if (lacks_conversion(step)) return &convert_layouts_pass;
+  return storage_of(ir_result(step, 0)).kind == STORAGE_NONE ? &assign_storage_pass : NULL;
+}
 
 static bool is_ready(MlirOperation kernel, const char *pass_name) {
   if (!expect_chains(kernel, pass_name)) return false;
@@ -13,10 +22,8 @@ static bool is_ready(MlirOperation kernel, const char *pass_name) {
   EACH (chain, chains) {
     const op_list steps = steps_of(ir_body(*chain));
     EACH (op, steps) {
-      const bool is_open = kind_of(*op) == OP_MAP || kind_of(*op) == OP_APPLY || kind_of(*op) == OP_REDUCE;
-      if (is_open && storage_of(ir_result(*op, 0)).kind != STORAGE_NONE) continue;
-      ir_error(*op, "--%s must run after --%s", pass_name,
-               is_open ? assign_storage_pass.name : expand_operators_pass.name);
+      if (!pass_needed_by(*op)) continue;
+      ir_error(*op, "--%s must run after --%s", pass_name, pass_needed_by(*op)->name);
       return false;
     }
   }
@@ -40,6 +47,7 @@ static void emit_create(emitter *e, const description *module) {
 static void emit_plan_functions(emitter *e, const description *module) {
   const char *prefix = e->machine.prefix;
   emit_create(e, module);
+  emit_context_setter(e, module->module);
   emit_call(e, "dg_plan_destroy",
             begin_function(e, format("%s_destroy", prefix), TYPES(pointer_type()), VOID, EXPORTED), VOID);
   end_function(e, NOTHING);
@@ -76,17 +84,22 @@ static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) 
 static void emit_run(emitter *e, kernel_description *kernel, const sweep_function *sweep, MlirValue plan,
                      MlirValue frame) {
   const bool is_uniform = !chain_domain(sweep->chains.items[0]);
+  const bool may_stop = module_externs(kernel->module->module).count;
+  if (may_stop) begin_unless_stopped(e, plan);
   if (!is_uniform) emit_call(e, sweep->name, VALUES(plan, frame), VOID);
   for (int c = 0; c < sweep->chains.count; c++)
     EACH_OP (op, ir_body(sweep->chains.items[c])) {
       if (is_uniform && kind_of(op) == OP_MAP) {
         const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_UNIFORMS});
         emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
+      } else if (kind_of(op) == OP_CALL) {
+        emit_extern_call(e, kernel, op, plan, frame);
       } else if (is_global_reduction(op)) {
         const int slot = slot_index(kernel, partials_slot(op, sweep->first_chain + c));
         emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, sweep->kernel_index), emit_integer(e, slot)), VOID);
       }
     }
+  if (may_stop) end_plain_region(e);
 }
 
 static MlirValue emit_argument_list(emitter *e, parameter_list parameters, const MlirValue *given) {
@@ -146,6 +159,7 @@ bool lower_module(MlirOperation module, const lowering *target_part) {
   const op_list kernels = module_kernels(module);
   EACH (kernel, kernels)
     if (!is_ready(*kernel, target_part->pass_name)) return false;
+  if (!check_extern_names(module)) return false;
 
   // The new functions go in a module of their own, where no name of the user's can clash with them.
   const target machine = target_of(module);

@@ -74,6 +74,7 @@ MlirValue emit_modulo(launch *l, MlirValue a, int divisor);
 
 void emit_phase(launch *l, op_list steps);
 void emit_reduction(launch *l, MlirOperation reduce);
+void emit_conversion_phase(launch *l, MlirOperation conversion);
 
 // For a dg.apply: the passes that come before its last, each a loop of its own. Then, for a dg.apply or dg.rows inside
 // a loop over its points, the components at one.

@@ -85,6 +85,8 @@ static void emit_blocks(launch *l) {
   EACH (phase, phases) {
     if (kind_of(phase->items[0]) == OP_REDUCE)
       emit_reduction(l, phase->items[0]);
+    else if (is_conversion(kind_of(phase->items[0])))
+      emit_conversion_phase(l, phase->items[0]);
     else
       emit_phase(l, *phase);
   }

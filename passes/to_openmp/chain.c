@@ -3,6 +3,14 @@
 #include "analysis/sweeps.h"
 #include "to_openmp/step.h"
 
+static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
+    [OP_MAP] = emit_map,
+    [OP_APPLY] = emit_apply,
+    [OP_REDUCE] = emit_reduce,
+    [OP_FROM_PLAIN] = emit_conversion,
+    [OP_TO_PLAIN] = emit_conversion,
+};
+
 static const char *name_of_chain(const step *s) {
   return format("%s_%s.%d", s->e->machine.prefix, symbol_name(s->kernel->kernel), s->chain + 1);
 }
@@ -16,7 +24,7 @@ static const char *emit_step(step s, int number) {
       begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), e->integer), VOID, INTERNAL);
   s.frame = given.items[0], s.task = given.items[1], s.scratch = given.items[2], s.plane = given.items[3];
   s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
-  (kind_of(s.op) == OP_MAP ? emit_map : kind_of(s.op) == OP_APPLY ? emit_apply : emit_reduce)(&s);
+  step_emitters[kind_of(s.op)](&s);
   end_function(e, NOTHING);
   s.kernel->scratch_bytes[s.chain] = DG_MAX(s.kernel->scratch_bytes[s.chain], s.scratch_used);
   return name;

@@ -1,5 +1,6 @@
 // Gives every value its storage (#dg.storage). Values whose lives do not overlap share it, in scratch and in main
 // memory, and a map may write a result over an input that it is the last to read.
+#include "analysis/layouts.h"
 #include "analysis/planes.h"
 #include "analysis/sweeps.h"
 #include "passes.h"
@@ -101,6 +102,7 @@ static storage place(allocator *self, MlirValue value) {
     last_sweep = DG_MAX(last_sweep, number_of(&self->sweep_of, parent_of(each->step)));
     leaves_chain |= !mlirOperationEqual(parent_of(each->step), chain);
   }
+  if (is_passed_to_extern(value)) return place_in_memory(self, sweep, last_sweep);
   if (!leaves_chain && stays_in_registers(value, readings)) return (storage){STORAGE_REGISTER};
   if (!leaves_chain) return place_in_scratch(self, value, last_step);
   return last_sweep == sweep ? (storage){STORAGE_POOL, self->pools++} : place_in_memory(self, sweep, last_sweep);

@@ -122,7 +122,7 @@ void drop_promises(MlirOperation kernel) {
 void erase_dead_ops(MlirOperation kernel) {
   const op_list ops = ir_ops(ir_body(kernel));
   for (int64_t i = ops.count - 2; i >= 0; i--) {
-    bool is_used = false;
+    bool is_used = kind_of(ops.items[i]) == OP_CALL; // which may do anything
     for (int r = 0; r < mlirOperationGetNumResults(ops.items[i]); r++)
       is_used |= ir_is_used(ir_result(ops.items[i], r));
     if (!is_used) ir_erase(ops.items[i]);

@@ -3,6 +3,7 @@
 //
 // This fixes the order of the steps, so it also settles in-place updates: a result that would overwrite an argument
 // which is still needed is computed elsewhere, and copied at the end.
+#include "analysis/layouts.h"
 #include "analysis/stages.h"
 #include "passes.h"
 #include "transforms/editing.h"
@@ -13,6 +14,31 @@ static void copy_exchanged_parameters(MlirOperation kernel) {
     if (!is_exchange(kind_of(op)) || ir_definer(ir_operand(op, 0)).ptr) continue;
     const builder at = ir_before(op);
     mlirOperationSetOperand(op, 0, build_copy(&at, ir_operand(op, 0)));
+  }
+}
+
+// A call takes and gives plain fields, so these two keep it apart from a parameter that is not plain.
+static void copy_for_calls(MlirOperation kernel, const parameter *given) {
+  MlirValue copy = {0};
+  EACH_OP (op, ir_body(kernel)) {
+    if (kind_of(op) != OP_CALL || ir_find_value(ir_operands(op), given->initial) < 0) continue;
+    const builder at = ir_before(op);
+    if (!copy.ptr) copy = build_copy(&at, given->initial);
+    set_name(copy, given->name);
+    mlirOperationReplaceUsesOfWith(op, given->initial, copy);
+  }
+}
+
+static void copy_parameters_of_calls(MlirOperation kernel) {
+  const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
+  const parameter_list parameters = kernel_parameters(kernel);
+  int position = 0;
+  EACH (each, parameters) {
+    const bool has_own_layout = !each->is_plain && site_of(each->initial).space;
+    if (has_own_layout) copy_for_calls(kernel, each);
+    if (has_own_layout && is_written(each->mode) && is_passed_to_extern(each->final))
+      mlirOperationSetOperand(end.before, position, build_copy(&end, each->final));
+    position += is_written(each->mode);
   }
 }
 
@@ -48,10 +74,11 @@ static void copy_to_parameter(MlirOperation kernel, ordering *order, const param
   const MlirValue copy = build_copy(&end, written->final);
   set_name(copy, written->name);
   mlirOperationSetOperand(yield, position, copy);
-  int64_t key = 0;
+  int64_t stage = 0; // the last that has work on its domain, or a call
   for (int s = 0; s < order->steps.count; s++)
-    if (domain_of(order->steps.items[s]) == domain_of(ir_definer(copy))) key = order->keys.items[s];
-  PUSH(order->keys, key ? key : domain_number(ir_definer(copy)));
+    if (domain_of(order->steps.items[s]) == domain_of(ir_definer(copy)) || kind_of(order->steps.items[s]) == OP_CALL)
+      stage = DG_MAX(stage, order->keys.items[s] >> 32);
+  PUSH(order->keys, stage << 32 | domain_number(ir_definer(copy)));
   PUSH(order->steps, ir_definer(copy));
 }
 
@@ -118,6 +145,7 @@ static bool run(MlirOperation kernel, bool isolate) {
   if (!expect_no_chains(kernel, form_chains_pass.name)) return false;
   drop_promises(kernel);
   copy_exchanged_parameters(kernel);
+  copy_parameters_of_calls(kernel);
   ordering order = order_steps(kernel);
   protect_parameters(kernel, &order);
   table key_of = {0};

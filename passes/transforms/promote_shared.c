@@ -55,8 +55,10 @@ static bool overwrites_argument(MlirOperation step) {
   return false;
 }
 
+static bool goes_by_points(MlirOperation step) { return kind_of(step) == OP_MAP || kind_of(step) == OP_APPLY; }
+
 static bool can_join(MlirOperation step, MlirOperation last) {
-  if (kind_of(step) == OP_REDUCE || kind_of(last) == OP_REDUCE || has_inner_barriers(step) ||
+  if (!goes_by_points(step) || !goes_by_points(last) || has_inner_barriers(step) ||
       !same_site(site_of(ir_result(step, 0)), site_of(ir_result(last, 0))))
     return false;
   const reading_list readings = readings_by(step);

@@ -20,7 +20,8 @@ typedef enum dg_status {
   DG_ERROR_MESH = 4,        // the mesh is invalid, or does not suit the module
   DG_ERROR_UNSUPPORTED = 5, // this library or processor cannot do it
   DG_ERROR_DEVICE = 6,      // there is no GPU, or its driver reported a failure
-  DG_ERROR_MPI = 7          // MPI is not running, or reported a failure
+  DG_ERROR_MPI = 7,         // MPI is not running, or reported a failure
+  DG_ERROR_EXTERN = 8       // a function that the program declares `extern` returned something other than 0
 } dg_status;
 
 // Why this thread's last failed call failed. Valid until its next failure.

@@ -31,22 +31,33 @@ static dg_status check_field(const dg_plan *plan, const dg_kernel *kernel, const
                 parameter->components == 1 ? "" : "s", field->components);
 }
 
-static bool overlap(const dg_parameter_info *a, const void *at_a, const dg_parameter_info *b, const void *at_b) {
-  if (a->space != DG_NONE || b->space != DG_NONE) return at_a == at_b;
-  return (uintptr_t)at_a < (uintptr_t)at_b + b->components * sizeof(double) &&
-         (uintptr_t)at_b < (uintptr_t)at_a + a->components * sizeof(double);
+// What an argument points to. For a field that is its handle.
+static size_t bytes_of(const dg_plan *plan, const dg_parameter_info *parameter) {
+  if (parameter->space == DG_NONE) return parameter->components * sizeof(double);
+  if (!parameter->is_plain) return sizeof(dg_field);
+  return (size_t)plan->spaces[parameter->space].size * parameter->components * plan->module->real_bytes;
+}
+
+static bool overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes) {
+  return (uintptr_t)a < (uintptr_t)b + b_bytes && (uintptr_t)b < (uintptr_t)a + a_bytes;
+}
+
+static dg_status check_argument(const dg_plan *plan, const dg_kernel *kernel, const dg_parameter_info *parameter,
+                                const void *given) {
+  if (!given) return bytes_of(plan, parameter) ? REFUSE(plan, kernel, parameter, "is %s", "NULL") : DG_OK;
+  if (parameter->is_plain && (uintptr_t)given % plan->module->real_bytes)
+    return REFUSE(plan, kernel, parameter, "is not aligned to %d bytes", plan->module->real_bytes);
+  return parameter->space == DG_NONE || parameter->is_plain ? DG_OK : check_field(plan, kernel, parameter, given);
 }
 
 static dg_status check_arguments(const dg_plan *plan, const dg_kernel *kernel, const dg_argument *arguments) {
   const dg_parameter_info *parameters = parameters_of(plan, kernel);
   for (uint32_t i = 0; i < kernel->info->parameters.count; i++) {
     const dg_parameter_info *own = &parameters[i];
-    if (!arguments[i].pointer) return REFUSE(plan, kernel, own, "is %s", "NULL");
-    if (own->space != DG_NONE && check_field(plan, kernel, own, arguments[i].pointer) != DG_OK)
-      return DG_ERROR_ARGUMENT;
+    if (check_argument(plan, kernel, own, arguments[i].pointer) != DG_OK) return DG_ERROR_ARGUMENT;
     for (uint32_t j = 0; j < i; j++)
       if ((own->is_written || parameters[j].is_written) &&
-          overlap(own, arguments[i].pointer, &parameters[j], arguments[j].pointer))
+          overlap(arguments[i].pointer, bytes_of(plan, own), arguments[j].pointer, bytes_of(plan, &parameters[j])))
         return REFUSE(plan, kernel, own, "overlaps '%s', and one of them is written",
                       DG_ITEMS(char, plan->module, parameters[j].name));
   }
@@ -55,10 +66,12 @@ static dg_status check_arguments(const dg_plan *plan, const dg_kernel *kernel, c
 
 dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t index, const dg_argument *arguments,
                         void ***frame) {
-  if (!plan || plan->module != module)
+  if (!plan || plan->module != module || plan->is_in_extern)
     return dg_fail(DG_ERROR_ARGUMENT, "%s_%s: the plan is %s", DG_ITEMS(char, module, module->name),
                    DG_ITEMS(char, module, DG_ITEMS(dg_kernel_info, module, module->kernels)[index].name),
-                   plan ? "another module's" : "NULL");
+                   !plan                    ? "NULL"
+                   : plan->module != module ? "another module's"
+                                            : "in the middle of a call");
   const dg_kernel *kernel = &plan->kernels[index];
   const dg_status status = check_arguments(plan, kernel, arguments);
   if (status != DG_OK) return status;
@@ -71,11 +84,14 @@ dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t ind
     const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, module, kernel->info->slots)[s];
     if (slot->kind != DG_SLOT_ARGUMENT) continue;
     const dg_field *field = arguments[slot->index].pointer;
-    DG_EACH_SHAPE (shape, field->space->domain->shapes)
+    DG_EACH_SHAPE (shape, plan->spaces[parameters[slot->index].space].domain->shapes)
       kernel->frame[s * DG_FRAME_STRIDE + shape] =
-          (char *)field->values + dg_bytes_before(field->space, field->components, shape);
+          parameters[slot->index].is_plain
+              ? arguments[slot->index].pointer
+              : (char *)field->values + dg_bytes_before(field->space, field->components, shape);
   }
   plan->status = DG_OK;
+  plan->has_stopped = false;
   *frame = kernel->frame;
   return DG_OK;
 }

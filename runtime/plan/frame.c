@@ -184,6 +184,10 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
     DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
       pointers[shape] = dg_plan_geometry(plan, slot->index, slot->detail, shape);
     break;
+  case DG_SLOT_PLAIN_ROWS:
+    DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
+      pointers[shape] = dg_plan_plain_rows(plan, &plan->spaces[slot->index], shape);
+    break;
   case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
   }
 }

@@ -66,6 +66,7 @@ typedef struct {
   int32_t is_read, is_written;
   int32_t uniform; // where reals are put, and after them where they are taken from
   int32_t final_uniform;
+  int32_t is_plain; // the caller's own array, and not a dg_field
 } dg_parameter_info;
 
 // A value that outlives its chain.
@@ -102,6 +103,7 @@ typedef enum {
   DG_SLOT_LINKS,      // dg_link[pack][face][lane] into temporary `index`
   DG_SLOT_FACE_FLAGS, // int32_t[pack] of domain `index`
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
+  DG_SLOT_PLAIN_ROWS, // dg_plain_row[pack][lane] of space `index`
   DG_SLOT_PARTIALS    // real[block][component][lane] of chain `index`; `detail` is a dg_reduction
 } dg_slot_kind;
 
@@ -169,6 +171,13 @@ typedef struct {
   const int32_t *offsets;
 } dg_link;
 
+// A mesh's element in a plain field: it is the item-th row, whose point q the plan keeps at kept[q].
+typedef struct {
+  int64_t item;
+  const int32_t *kept;
+  int32_t straight_lanes; // in a pack's first: how many lanes have an item of their own with its points in order
+} dg_plain_row;
+
 // Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.
 enum { DG_BOUNDARY_BITS = 0, DG_MIRRORED_BITS = 8 };
 
@@ -212,6 +221,14 @@ void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);
 
 // Turns the partials in a slot into uniforms.
 void dg_call_reduce(dg_plan *plan, int64_t kernel, int64_t slot);
+
+// An extern is called only if the first of these says so, and then with the GPU's context current. After a failure on
+// any rank, the kernel does not go on.
+int64_t dg_call_enter_extern(dg_plan *plan);
+void dg_call_leave_extern(dg_plan *plan, const char *kernel, const char *function, int returned);
+int64_t dg_call_goes_on(const dg_plan *plan);
+void dg_plan_set_context(dg_plan *plan, void *context);
+void *dg_plan_context(const dg_plan *plan);
 
 // Hands back the reals, or the failure.
 dg_status dg_call_end(dg_plan *plan, int64_t kernel, const dg_argument *arguments);

@@ -34,6 +34,8 @@ struct dg_plan {
   void *packing_module, *packing_function; // for halos on a GPU
   dg_buffer partials;                      // on a GPU: the host's copy of those that are being reduced
   dg_status status;                        // of the current call
+  bool has_stopped, is_in_extern;          // the same
+  void *context;                           // for externs
   // A plan runs one call at a time, so its kernels share these.
   int parts;
   DG_LIST(dg_buffer) buffers;
@@ -60,6 +62,9 @@ void *dg_publish(dg_table table);
 
 // The table for a DG_SLOT_GEOMETRY.
 dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape);
+
+// The table for a DG_SLOT_PLAIN_ROWS.
+dg_plain_row *dg_plan_plain_rows(dg_plan *plan, const dg_space *space, dg_shape shape);
 
 // First schedules a kernel, which tells the plan how much memory it needs; then, once that exists, fills its frame.
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel);

@@ -77,6 +77,7 @@ static void touch_slot(lister *self, const visit *at, int index) {
   if (slot->kind == DG_SLOT_ARGUMENT && base < 1 << DG_CHUNK_BASE_BITS) {
     const dg_parameter_info *info = &DG_KERNEL_ITEMS(dg_parameter_info, plan, self->kernel, parameters)[slot->index];
     const dg_space *space = &plan->spaces[info->space];
+    if (info->is_plain && space->mesh) return; // its rows are not in the order of the packs
     touch_field(self, at, space, info->components, base, at->pack * dg_pack_bytes(space, info->components, at->shape));
   } else if (slot->kind == DG_SLOT_TEMPORARY) {
     const dg_temporary_info *info = &temporaries[slot->index];

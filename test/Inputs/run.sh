@@ -13,6 +13,7 @@ while (($#)) && [[ $1 != -- ]]; do dgc+=("$1") && shift; done
 name=$(basename "$driver" .c)
 read -ra libdg < <(pkg-config --libs dg)
 cc+=(-I"$work" -I"$(dirname "$0")/../../runtime/include")
+[[ ${dgc[*]} != *--precision=f32* ]] || cc+=(-DSINGLE_PRECISION) # the type of plain arrays
 
 mkdir -p "$work"
 "${dgc[@]}" -o "$work/$name.o"

@@ -3,25 +3,13 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "ops.h"
+#include "caller.h"
+#include "front/front.h"
 #include "target.h"
-
-// Keywords of C and C++, the types that the header uses, and macros that common headers and compilers define.
-static const char taken_names[] =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl"
-    " concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default "
-    "delete"
-    " do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable"
-    " namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast"
-    " requires restrict return short signed sizeof static static_assert static_cast struct switch template this"
-    " thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void "
-    "volatile"
-    " wchar_t while xor xor_eq plan int64_t complex imaginary noreturn errno stdin stdout stderr linux unix ";
 
 // A name that C might misread goes in a comment. Capitals may be macros, as I is in <complex.h>.
 static const char *parameter_name(const char *name) {
-  bool is_plain =
-      islower((unsigned char)name[0]) && strncmp(name, "dg_", 3) != 0 && !strstr(taken_names, format(" %s ", name));
+  bool is_plain = islower((unsigned char)name[0]) && strncmp(name, "dg_", 3) != 0 && !is_taken_in_c(name);
   for (const char *at = name; *at; at++) is_plain &= (unsigned char)*at < 128;
   return is_plain ? name : format("/* %s */", name);
 }
@@ -69,24 +57,45 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
                  symbol_name(op), prefix);
 }
 
-static const char *c_type_of(const parameter *each) {
+static const char *c_type_of(const parameter *each, int real_bytes) {
   if (each->mode == MODE_VALUE) return "double ";
-  return format("%s%s *", each->mode == MODE_IN ? "const " : "", site_of(each->initial).space ? "dg_field" : "double");
+  const char *pointee = each->is_plain                   ? real_bytes == sizeof(float) ? "float" : "double"
+                        : site_of_type(each->type).space ? "dg_field"
+                                                         : "double";
+  return format("%s%s *", each->mode == MODE_IN ? "const " : "", pointee);
+}
+
+// Prints the declaration as a comment, and returns the C parameters that follow the first.
+static const char *describe_signature(text *out, const char *keyword, MlirOperation op, parameter_list parameters) {
+  text list = {0};
+  text_print(out, "\n// %s %s(", keyword, symbol_name(op));
+  EACH (each, parameters) {
+    const int components = components_of_type(each->type);
+    text_print(out, "%s%s%s: %s%s%s", each == parameters.items ? "" : ", ",
+               each->mode == MODE_VALUE ? "" : format("%s ", parameter_modes[each->mode]), each->name,
+               site_spelling(site_of_type(each->type)), components > 1 ? format("[%d]", components) : "",
+               each->is_plain ? " plain" : "");
+    text_print(&list, ", %s%s", c_type_of(each, target_of(op).real_bytes), parameter_name(each->name));
+  }
+  text_print(out, ")\n");
+  return text_string(&list);
 }
 
 static void declare_kernel(text *out, MlirOperation kernel, const char *prefix) {
-  static const char *const modes[] = {
-      [MODE_VALUE] = "", [MODE_IN] = "in ", [MODE_OUT] = "out ", [MODE_INOUT] = "inout "};
-  const parameter_list parameters = kernel_parameters(kernel);
-  text list = {0};
-  text_print(out, "\n// kernel %s(", symbol_name(kernel));
-  EACH (each, parameters) {
-    const int components = components_of(each->initial);
-    text_print(out, "%s%s%s: %s%s", each == parameters.items ? "" : ", ", modes[each->mode], each->name,
-               site_spelling(site_of(each->initial)), components > 1 ? format("[%d]", components) : "");
-    text_print(&list, ", %s%s", c_type_of(each), parameter_name(each->name));
+  const char *list = describe_signature(out, "kernel", kernel, kernel_parameters(kernel));
+  text_print(out, "dg_status %s_%s(%s_plan *plan%s);\n", prefix, symbol_name(kernel), prefix, list);
+}
+
+static void declare_externs(text *out, MlirOperation module, const char *prefix) {
+  const op_list functions = module_externs(module);
+  if (!functions.count) return;
+  text_print(out, "\n// You define the functions below. Each is given this context, at first NULL, and returns 0 if it "
+                  "succeeds.\n");
+  text_print(out, "void %s_plan_set_context(%s_plan *plan, void *context);\n", prefix, prefix);
+  EACH (function, functions) {
+    const char *list = describe_signature(out, "extern", *function, extern_parameters(*function));
+    text_print(out, "int %s(void * /* context */%s);\n", symbol_name(*function), list);
   }
-  text_print(out, ")\ndg_status %s_%s(%s_plan *plan%s);\n", prefix, symbol_name(kernel), prefix, text_string(&list));
 }
 
 text write_header(MlirOperation module, const char *source_path) {
@@ -100,6 +109,7 @@ text write_header(MlirOperation module, const char *source_path) {
   declare_plan(&out, module, prefix);
   const op_list kernels = module_kernels(module);
   EACH (kernel, kernels) declare_kernel(&out, *kernel, prefix);
+  declare_externs(&out, module, prefix);
   text_print(&out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
   return out;
 }

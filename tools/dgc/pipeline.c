@@ -61,6 +61,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &simplify_pass, false);
   add(&passes, (fuses || chosen->gpu) && !getenv("NOSPLIT"), &split_pass, false);
   add(&passes, true, &form_chains_pass, !blocks && !shares);
+  add(&passes, true, &convert_layouts_pass, false);
   add(&passes, shares, &promote_shared_pass, false);
   add(&passes, blocks, &cache_block_pass, false);
   add(&passes, blocks && !getenv("NOTILE"), &tile_planes_pass, false);

@@ -151,6 +151,11 @@ static void declare_function(const declaring *d) {
          (object){OBJECT_FUNCTION, .function = {d->node, d->names}});
 }
 
+static void declare_function_of_caller(const declaring *d) {
+  const object function = declare_extern(d->whole, d->names, d->node);
+  define(declare_name(d, BINDING_GLOBAL, d->node->declared), function);
+}
+
 static void declare(void *context) {
   const declaring *d = context;
   switch (d->node->kind) {
@@ -163,7 +168,7 @@ static void declare(void *context) {
   case DECLARATION_FN: declare_function(d); break;
   case DECLARATION_KERNEL: declare_kernel(d->whole, d->names, d->node); break;
   case DECLARATION_OPERATOR: fail_unsupported(d->node->at, "'operator'");
-  case DECLARATION_EXTERN: fail_unsupported(d->node->at, "'extern'");
+  case DECLARATION_EXTERN: declare_function_of_caller(d); break;
   default: break; // schedules wait until every kernel is known
   }
 }

@@ -19,3 +19,6 @@ const char *source_text_at(MlirLocation location);
 
 // Prints `file:line:col: severity: message` with the source line and a caret, for a location that the front end made.
 void print_diagnostic(MlirLocation location, const char *severity, const char *message);
+
+// Whether a name is a keyword of C or C++, or a type or macro that a header is likely to meet.
+bool is_taken_in_c(const char *name);

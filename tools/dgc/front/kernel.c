@@ -1,6 +1,7 @@
 // A kernel: its parameters, and the results that its statements leave in them.
 #include <string.h>
 
+#include "caller.h"
 #include "program.h"
 
 // The header's own functions have these names, after the prefix.
@@ -13,7 +14,25 @@ static void check_kernel_name(identifier declared) {
                  "a kernel cannot be named '%s': the C interface uses create, destroy, plan, plan_* and space_*", name);
 }
 
+parameter declared_parameter(const formal *node, tensor type) {
+  const char *name = node->declared.name;
+  const bool is_one_real = is_uniform(type.place) && !type.shape.rank;
+  if (node->mode == MODE_VALUE && !is_one_real)
+    fail(node->declared.at, "'%s' needs 'in', 'out' or 'inout' before it; only a single real is passed by value", name);
+  const parameter_mode mode = is_one_real && node->mode == MODE_IN ? MODE_VALUE : node->mode;
+  return (parameter){name, mode, field_type(site_at(type.place), size_of(type.shape)), .is_plain = node->plain.ptr};
+}
+
+void require_plain_place(const program *whole, const formal *node, place at) {
+  const char *obstacle = is_uniform(at) ? "reals are always passed as doubles, and only a field has a layout"
+                                        : obstacle_to_plain(mlirModuleGetOperation(whole->module), site_at(at));
+  if (obstacle)
+    fail(node->plain.ptr ? node->plain : node->type->at, "'%s' cannot be a plain array: %s", node->declared.name,
+         obstacle);
+}
+
 typedef struct {
+  const program *whole;
   evaluator e;
   const formal *node;
   parameter declared;
@@ -23,14 +42,9 @@ typedef struct {
 static void evaluate_parameter(void *context) {
   parameter_in_progress *p = context;
   const formal *node = p->node;
-  const char *name = node->declared.name;
   const tensor type = evaluate_type(&p->e, node->type);
-  if (node->plain.ptr) fail_unsupported(node->plain, "'plain'");
-  const bool is_one_real = is_uniform(type.place) && !type.shape.rank;
-  if (node->mode == MODE_VALUE && !is_one_real)
-    fail(node->declared.at, "'%s' needs 'in', 'out' or 'inout' before it; only a single real is passed by value", name);
-  const parameter_mode mode = is_one_real && node->mode == MODE_IN ? MODE_VALUE : node->mode;
-  p->declared = (parameter){.name = name, .mode = mode, .type = field_type(site_at(type.place), size_of(type.shape))};
+  if (node->plain.ptr) require_plain_place(p->whole, node, type.place);
+  p->declared = declared_parameter(node, type);
   p->type = type;
 }
 
@@ -48,7 +62,7 @@ static void begin_kernel(program *whole, const evaluator *e, const declaration *
   LIST(parameter_in_progress) sound = {0};
   parameter_list parameters = {0};
   EACH (each, node->formals) {
-    parameter_in_progress p = {.e = evaluator_in(whole, e->scope->parent), .node = each};
+    parameter_in_progress p = {.whole = whole, .e = evaluator_in(whole, e->scope->parent), .node = each};
     if (attempt(evaluate_parameter, &p)) {
       PUSH(sound, p);
       PUSH(parameters, p.declared);

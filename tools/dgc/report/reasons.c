@@ -1,4 +1,5 @@
 // Why work was not fused, told from what the planned module shows.
+#include "caller.h"
 #include "report/report.h"
 
 static const char *reason_for_exchange(MlirOperation chain, value_list across) {
@@ -7,12 +8,21 @@ static const char *reason_for_exchange(MlirOperation chain, value_list across) {
   return format("%s, and %s", need, chain_block(chain) ? "the sweep before it is full" : "cache blocking is off");
 }
 
+static MlirOperation call_between(MlirOperation earlier, MlirOperation later) {
+  for (MlirOperation chain = earlier; !mlirOperationEqual(chain, later); chain = mlirOperationGetNextInBlock(chain))
+    EACH_OP (op, ir_body(chain))
+      if (kind_of(op) == OP_CALL) return op;
+  return (MlirOperation){0};
+}
+
 const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
   const op_list chains = chains_of(kernel), steps = steps_of(ir_body(chain));
   MlirOperation previous = {0};
   for (int c = 0; c < chains.count && !mlirOperationEqual(chains.items[c], chain); c++)
     if (chain_domain(chains.items[c])) previous = chains.items[c];
   if (!previous.ptr) return NULL;
+  const MlirOperation call = call_between(previous, chain);
+  if (call.ptr) return format("the call to %s comes first", symbol_name(callee_of(call)));
   value_list across = {0};
   EACH (step, steps) {
     const reading_list readings = readings_by(*step);

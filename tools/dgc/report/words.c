@@ -1,6 +1,7 @@
 // The report for people. Each kernel has a table with a row for each value that it stores.
 #include <string.h>
 
+#include "caller.h"
 #include "report/report.h"
 
 enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
@@ -38,6 +39,8 @@ static const char *work_of(MlirOperation step) {
   switch (kind_of(step)) {
   case OP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
   case OP_APPLY: return format("matrices onto %s", where);
+  case OP_FROM_PLAIN: return "from the caller's layout";
+  case OP_TO_PLAIN: return "to the caller's layout";
   default: break;
   }
   if (kind_of(step) == OP_MAP && map_is_owned(step)) return "pointwise, once per face";
@@ -109,6 +112,18 @@ static void add_sweep(page *out, const sweep_summary *sweep, int number) {
   add_launches(out, first);
 }
 
+// Those that come after the sweep before `next`, which is null at the end of the kernel.
+static void add_calls(page *out, MlirOperation next) {
+  const op_list chains = chains_of(out->kernel);
+  op_list calls = {0};
+  for (int c = 0; c < chains.count && !mlirOperationEqual(chains.items[c], next); c++) {
+    if (chain_domain(chains.items[c])) calls.count = 0;
+    EACH_OP (op, ir_body(chains.items[c]))
+      if (kind_of(op) == OP_CALL) PUSH(calls, op);
+  }
+  EACH (call, calls) say(out, 1, "call to %s at %s", symbol_name(callee_of(*call)), describe_place(*call));
+}
+
 static MlirWalkResult note_names(MlirOperation op, void *names) {
   if (!is_step(op)) return MlirWalkResultAdvance;
   const value_list results = ir_results(op);
@@ -141,7 +156,11 @@ static void add_kernel(page *out, MlirOperation written) {
   say(out, 0, "kernel %s: %s, %s and %s of whole fields; %s and %s per item", symbol_name(out->kernel),
       counted(total.sweeps, "sweep"), counted(total.reads, "read"), counted(total.writes, "write"),
       counted(total.bytes_per_item, "byte"), counted(total.flops_per_item, "flop"));
-  EACH (sweep, summary.sweeps) add_sweep(out, sweep, (int)(sweep - summary.sweeps.items) + 1);
+  EACH (sweep, summary.sweeps) {
+    add_calls(out, sweep->chains.items[0]);
+    add_sweep(out, sweep, (int)(sweep - summary.sweeps.items) + 1);
+  }
+  add_calls(out, (MlirOperation){0});
   const string_list gone = fused_away(written, out->kernel), notes = kernel_notes(out->kernel);
   const hint_list hints = kernel_hints(out->kernel);
   if (gone.count) say(out, 1, "never stored: %s", join_words(gone));

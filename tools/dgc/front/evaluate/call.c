@@ -19,6 +19,8 @@ static signature signature_of(object callee, MlirLocation at) {
     EACH (each, definition->formals) PUSH(of.parameters, each->declared.name);
     return (signature){definition->declared.name, of.parameters, of.parameters.count, false};
   }
+  if (callee.kind == OBJECT_EXTERN)
+    return (signature){callee.external->name, callee.external->input_names, callee.external->inputs.count, false};
   if (callee.kind != OBJECT_BUILTIN) fail(at, "this is %s, which cannot be called", describe(callee));
   const builtin *info = callee.builtin;
   for (int i = 0; i < MAX_PARAMETERS && info->parameters[i]; i++) PUSH(of.parameters, info->parameters[i]);
@@ -96,6 +98,7 @@ object evaluate_call(evaluator *e, const expression *node) {
   const int count = of.is_variadic ? node->call.arguments.count : of.parameters.count;
   const operand *arguments = evaluate_arguments(e, node, &of, count);
   if (callee.kind == OBJECT_FUNCTION) return inline_function(e, callee, arguments, node->at);
+  if (callee.kind == OBJECT_EXTERN) return call_extern(e, callee.external, arguments, node->at);
   const call request = {.work = work_at(e, node->at),
                         .out = e->kernel ? &e->kernel->out : NULL,
                         .spaces = e->spaces,

@@ -184,6 +184,8 @@ static MlirValue materialize(emitter *out, term_batch terms) {
   return field;
 }
 
+MlirValue emit_field(emitter *out, tensor value) { return materialize(out, batch_of(out, value)); }
+
 // Adds a term of `from` to `to`, unless it has it. `seen` goes with `to`.
 static void add_once(term_batch *to, table *seen, term_batch from, int index) {
   void **slot = TABLE_SLOT(seen, from.resolved.items[index]);
@@ -356,7 +358,7 @@ tensor emit_let(emitter *out, tensor value, const char *name, name_standing stan
 // An operator's result can be written straight into the first variable that is given it.
 static bool is_fresh(const emitter *out, MlirValue field) {
   const op_kind kind = field.ptr ? kind_of(ir_definer(field)) : OP_OTHER;
-  return (is_element_operator(kind) || kind == OP_REDUCE) && !TABLE_FIND(&out->claimed, field);
+  return (is_element_operator(kind) || kind == OP_REDUCE || kind == OP_CALL) && !TABLE_FIND(&out->claimed, field);
 }
 
 tensor emit_assignment(emitter *out, tensor value, const char *name, name_standing standing) {

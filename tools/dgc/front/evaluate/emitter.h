@@ -24,6 +24,9 @@ void check_field_shape(shape of, MlirLocation at);
 
 tensor field_tensor(workspace *work, MlirValue field, shape of, place at);
 
+// A stored field with exactly these components.
+MlirValue emit_field(emitter *out, tensor value);
+
 // Operands broadcast to their places, which are the caller's to check.
 tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int count, shape result, place onto);
 tensor emit_sum(emitter *out, tensor operand, place onto);

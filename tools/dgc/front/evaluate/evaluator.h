@@ -42,7 +42,8 @@ typedef struct {
   const table *scheduled; // the names that its schedules mention
   table has_local;        // the names of its lets and vars, at any depth
   string_list locals;
-  int failures; // once something has been abandoned, what seems unwritten may not be
+  MlirOperation last_call; // of an extern
+  int failures;            // once something has been abandoned, what seems unwritten may not be
 } kernel_state;
 
 // Small enough to copy, which is how an abandoned statement's changes are undone.
@@ -71,6 +72,7 @@ int count_turns(operand sequence);
 scope *scope_of_turn(const evaluator *e, identifier name, object item);
 
 object evaluate_call(evaluator *e, const expression *node);
+object call_extern(const evaluator *e, const extern_function *function, const operand *arguments, MlirLocation at);
 object evaluate_list(evaluator *e, const expression *node); // or a comprehension
 object evaluate_index(evaluator *e, const expression *node);
 

@@ -21,6 +21,7 @@ const char *describe(object value) {
   case OBJECT_SPACE: return describe_space(value.space);
   case OBJECT_BOUNDARY: return "a kind of boundary";
   case OBJECT_FUNCTION: return format("the function '%s'", value.function.definition->declared.name);
+  case OBJECT_EXTERN: return format("the extern '%s'", value.external->name);
   default: return "a built-in function";
   }
 }

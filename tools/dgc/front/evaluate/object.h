@@ -14,6 +14,7 @@ typedef enum {
   OBJECT_SPACE, // `real` is the uniform one
   OBJECT_BOUNDARY,
   OBJECT_FUNCTION,
+  OBJECT_EXTERN,
   OBJECT_BUILTIN
 } object_kind;
 
@@ -22,6 +23,13 @@ typedef struct {
   const space *over; // the mesh, or the nodal space
   dg_recipe points;
 } space_recipe;
+
+typedef struct {
+  const char *name;
+  MlirOperation op;
+  string_list input_names;
+  tensor_list inputs, outputs; // shapes and places
+} extern_function;
 
 typedef struct object object;
 typedef LIST(object) object_list;
@@ -44,6 +52,7 @@ struct object {
       const declaration *definition;
       struct scope *scope;
     } function;
+    const extern_function *external;
     const struct builtin *builtin;
   };
 };

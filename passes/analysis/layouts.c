@@ -1,0 +1,47 @@
+#include "analysis/layouts.h"
+
+#include "target.h"
+
+static MlirOperation kernel_of(MlirValue value) {
+  MlirOperation op = ir_definer(value);
+  if (!op.ptr) return mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+  while (kind_of(op) != OP_KERNEL) op = parent_of(op);
+  return op;
+}
+
+bool is_passed_to_extern(MlirValue value) {
+  const reading_list readings = readings_of(value);
+  bool is_passed = kind_of(ir_definer(inside_chain(value))) == OP_CALL;
+  EACH (each, readings) is_passed |= kind_of(each->step) == OP_CALL;
+  return is_passed && site_of(value).space;
+}
+
+bool is_plain(MlirValue value) {
+  value = inside_chain(value);
+  const MlirOperation kernel = kernel_of(value);
+  const parameter_list parameters = has_plain_parameters(kernel) ? kernel_parameters(kernel) : (parameter_list){0};
+  EACH (each, parameters) {
+    const bool is_last = each->final.ptr && mlirValueEqual(inside_chain(each->final), value);
+    if (each->is_plain && (is_last || mlirValueEqual(each->initial, value))) return true;
+  }
+  return is_passed_to_extern(value);
+}
+
+// A GPU keeps a field as [item][component][point], and the items of a set in order.
+bool needs_conversion(MlirValue value) {
+  if (!is_plain(value)) return false;
+  const MlirOperation kernel = kernel_of(value);
+  const bool is_on_set = find_space(kernel, site_of(value).space)->shapes == 1U << DG_POINT;
+  return !(target_of(kernel).gpu && is_on_set && components_of(value) == 1);
+}
+
+bool lacks_conversion(MlirOperation step) {
+  if (is_conversion(kind_of(step)) || kind_of(step) == OP_CALL) return false;
+  const reading_list readings = readings_by(step);
+  const value_list results = ir_results(step);
+  EACH (each, readings)
+    if (needs_conversion(each->value)) return true;
+  EACH (result, results)
+    if (needs_conversion(*result)) return true;
+  return false;
+}

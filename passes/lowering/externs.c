@@ -1,0 +1,81 @@
+#include "lowering/externs.h"
+
+#include <string.h>
+
+#include "caller.h"
+
+static bool starts_with(const char *name, const char *start) { return strncmp(name, start, strlen(start)) == 0; }
+
+static bool is_generated(MlirOperation module, const char *name) {
+  static const char *const fixed[] = {"create", "destroy", "plan", "plan_set_context"};
+  if (starts_with(name, "table_") && !name[strlen("table_") + strspn(name + strlen("table_"), "0123456789")])
+    return true;
+  const char *prefix = format("%s_", target_of(module).prefix);
+  if (!starts_with(name, prefix)) return false;
+  name += strlen(prefix);
+  if (starts_with(name, "space_") && find_symbol(module, name + strlen("space_")).ptr) return true;
+  return find_word(name, fixed, DG_COUNT(fixed)) >= 0 || kind_of(find_symbol(module, name)) == OP_KERNEL;
+}
+
+bool check_extern_names(MlirOperation module) {
+  const op_list functions = module_externs(module);
+  EACH (function, functions) {
+    if (!is_generated(module, symbol_name(*function))) continue;
+    ir_error(*function, "the module's own code uses the C name '%s'; rename the extern", symbol_name(*function));
+    return false;
+  }
+  return true;
+}
+
+void emit_context_setter(emitter *e, MlirOperation module) {
+  if (!module_externs(module).count) return;
+  const char *name = format("%s_plan_set_context", e->machine.prefix);
+  emit_call(e, "dg_plan_set_context", begin_function(e, name, TYPES(pointer_type(), pointer_type()), VOID, EXPORTED),
+            VOID);
+  end_function(e, NOTHING);
+}
+
+static void begin_if_told(emitter *e, const char *question, MlirValue plan) {
+  const MlirValue answer = emit_call(e, question, VALUES(plan), e->integer);
+  begin_if(e, emit_compare(e, IS_NOT_EQUAL, answer, emit_integer(e, 0)), NO_TYPES);
+}
+
+void begin_unless_stopped(emitter *e, MlirValue plan) { begin_if_told(e, "dg_call_goes_on", plan); }
+
+static MlirValue emit_string(emitter *e, const char *string) {
+  const char *name = format("string.%s", string);
+  void **known = table_slot(&e->symbols, name, strlen(name));
+  if (!*known) define_bytes(e, name, string, strlen(string) + 1);
+  *known = e;
+  return emit_address(e, name);
+}
+
+static MlirValue emit_address_of(emitter *e, kernel_description *kernel, MlirValue value, MlirValue frame) {
+  const site at = site_of(value);
+  const storage place = storage_of(value);
+  const dg_slot_info slot = !at.space ? (dg_slot_info){DG_SLOT_UNIFORMS}
+                            : place.kind == STORAGE_PARAM
+                                ? (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}
+                                : (dg_slot_info){DG_SLOT_TEMPORARY, temporary_index(kernel, value)};
+  const int shape = at.space ? __builtin_ctz(find_space(kernel->kernel, at.space)->shapes) : 0;
+  const MlirValue start =
+      emit_load_pointer(e, frame, sizeof(void *) * (slot_index(kernel, slot) * DG_FRAME_STRIDE + shape));
+  return at.space ? start : emit_offset(e, start, sizeof(double) * uniform_index(value));
+}
+
+void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan, MlirValue frame) {
+  const MlirOperation function = callee_of(call);
+  const parameter_list parameters = extern_parameters(function);
+  const value_list values = call_arguments(call);
+  begin_if_told(e, "dg_call_enter_extern", plan);
+  value_list arguments = {0};
+  PUSH(arguments, emit_call(e, "dg_plan_context", VALUES(plan), pointer_type()));
+  for (int i = 0; i < parameters.count; i++) {
+    const MlirValue address = emit_address_of(e, kernel, values.items[i], frame);
+    PUSH(arguments, parameters.items[i].mode == MODE_VALUE ? emit_load(e, ir_type("f64"), address, 0) : address);
+  }
+  const MlirValue returned = emit_call(e, symbol_name(function), arguments, ir_type("i32"));
+  const MlirValue caller = emit_string(e, format("%s_%s", e->machine.prefix, symbol_name(kernel->kernel)));
+  emit_call(e, "dg_call_leave_extern", VALUES(plan, caller, emit_string(e, symbol_name(function)), returned), VOID);
+  end_plain_region(e);
+}

@@ -1,0 +1,16 @@
+// The host code that calls the caller's own functions, which is the same for every target.
+#pragma once
+
+#include "lowering/description.h"
+#include "lowering/emit.h"
+
+// False, after an error, if a function has a name that the module's own code needs.
+bool check_extern_names(MlirOperation module);
+
+// NAME_plan_set_context, if there is a function to give the context to.
+void emit_context_setter(emitter *e, MlirOperation module);
+
+void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan, MlirValue frame);
+
+// Starts a region that is passed over once a function has failed.
+void begin_unless_stopped(emitter *e, MlirValue plan);

@@ -1,0 +1,178 @@
+// dg.from_plain and dg.to_plain. The caller has a row of reals for each item, and a pack has an item in each lane, so
+// a conversion is a transpose. It moves whole vectors and shuffles them in registers, and touches nothing beyond the
+// rows. The last pack, if it is not full, and elements that the plan has turned go a real at a time.
+#include "to_openmp/step.h"
+
+typedef struct {
+  emitter *e;
+  bool is_reading, is_on_mesh;
+  int lanes, components, length; // of a row
+  MlirValue vectors;             // of the current pack
+  MlirValue rows;                // on a set, the pack's first; on a mesh, the array's first
+  MlirValue places;              // on a mesh: the dg_plain_row of each lane
+} conversion;
+
+static int64_t row_bytes(const conversion *self) { return (int64_t)self->length * self->e->machine.real_bytes; }
+
+static void allow_misalignment(const emitter *e, MlirOperation access) {
+  ir_set(access, "alignment", ir_integer(e->machine.real_bytes));
+}
+
+static MlirValue load_misaligned(emitter *e, MlirValue address) {
+  const MlirValue value = emit_load_vector(e, address, 0);
+  allow_misalignment(e, ir_definer(value));
+  return value;
+}
+
+// Lanes of `b` count on from those of `a`. A pick of -1 leaves that lane undefined.
+static MlirValue shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks) {
+  const MlirAttribute mask = mlirDenseI64ArrayGet(ir_context(), e->machine.lanes, picks);
+  return ir_build_value(&e->at, (op_spec){"vector.shuffle", VALUES(a, b), TYPES(e->vector), {{"mask", mask}}});
+}
+
+// Each round swaps the off-diagonal blocks of one size.
+static void transpose(emitter *e, MlirValue *square) {
+  const int lanes = e->machine.lanes;
+  int64_t *low = NEW(int64_t, lanes), *high = NEW(int64_t, lanes);
+  for (int size = 1; size < lanes; size *= 2) {
+    for (int lane = 0; lane < lanes; lane++) {
+      low[lane] = lane & size ? lanes + lane - size : lane;
+      high[lane] = low[lane] + size;
+    }
+    for (int row = 0; row < lanes; row++) {
+      if (row & size) continue;
+      const MlirValue a = square[row], b = square[row + size];
+      square[row] = shuffle(e, a, b, low);
+      square[row + size] = shuffle(e, a, b, high);
+    }
+  }
+}
+
+static MlirValue emit_row(const conversion *self, MlirValue lane) {
+  emitter *e = self->e;
+  if (!self->is_on_mesh) return emit_advance(e, self->rows, lane, row_bytes(self));
+  const MlirValue place = emit_advance(e, self->places, lane, sizeof(dg_plain_row));
+  return emit_advance(e, self->rows, emit_load_integer(e, place, offsetof(dg_plain_row, item)), row_bytes(self));
+}
+
+// Long rows -----------------------------------------------------------------------------------------------------------
+
+static void move_square(const conversion *self, value_list rows, MlirValue column) {
+  emitter *e = self->e;
+  const MlirValue vectors = emit_advance(e, self->vectors, column, vector_bytes(&e->machine));
+  value_list starts = {0}, square = {0};
+  EACH (row, rows) PUSH(starts, emit_advance(e, *row, column, e->machine.real_bytes));
+  for (int k = 0; k < starts.count; k++)
+    PUSH(square, self->is_reading ? load_misaligned(e, starts.items[k]) : emit_load_vector(e, vectors, k));
+  transpose(e, square.items);
+  for (int k = 0; k < starts.count; k++)
+    if (self->is_reading)
+      emit_store_vector(e, square.items[k], vectors, k);
+    else
+      allow_misalignment(e, emit_store(e, square.items[k], starts.items[k], 0));
+}
+
+// The last square ends where the rows do, and so overlaps the one before it.
+static void move_long_rows(const conversion *self) {
+  emitter *e = self->e;
+  value_list rows = {0};
+  for (int lane = 0; lane < self->lanes; lane++) PUSH(rows, emit_row(self, emit_integer(e, lane)));
+  const MlirValue column = emit_scaled(e, begin_fixed_loop(e, dg_ceil_div(self->length, self->lanes)), self->lanes);
+  move_square(self, rows, emit_on_integers(e, "arith.minsi", column, emit_integer(e, self->length - self->lanes)));
+  end_plain_region(e);
+}
+
+// Short rows, which on a set follow each other within a vector --------------------------------------------------------
+
+// Where a lane of the result comes from, counting reals through all the sources.
+static int source_of(const conversion *self, int vector, int lane) {
+  const int real = vector * self->lanes + lane;
+  return self->is_reading ? lane * self->length + vector : real % self->length * self->lanes + real / self->length;
+}
+
+static MlirValue collect(const conversion *self, value_list sources, int vector) {
+  int64_t *picks = NEW(int64_t, self->lanes);
+  MlirValue collected = sources.items[0];
+  for (int next = 1; next < sources.count; next++) {
+    for (int lane = 0; lane < self->lanes; lane++) {
+      const int source = source_of(self, vector, lane) / self->lanes, own = source_of(self, vector, lane) % self->lanes;
+      picks[lane] = source > next ? -1 : source == next ? self->lanes + own : next == 1 ? own : lane;
+    }
+    collected = shuffle(self->e, collected, sources.items[next], picks);
+  }
+  return collected;
+}
+
+static void move_short_rows(const conversion *self) {
+  emitter *e = self->e;
+  const int64_t unit = vector_bytes(&e->machine);
+  value_list sources = {0};
+  for (int k = 0; k < self->length; k++)
+    PUSH(sources, self->is_reading ? load_misaligned(e, emit_offset(e, self->rows, k * unit))
+                                   : emit_load_vector(e, self->vectors, k));
+  for (int k = 0; k < sources.count; k++) {
+    const MlirValue value = collect(self, sources, k);
+    const MlirOperation store = emit_store_vector(e, value, self->is_reading ? self->vectors : self->rows, k);
+    if (!self->is_reading) allow_misalignment(e, store);
+  }
+}
+
+// Any rows ------------------------------------------------------------------------------------------------------------
+
+// Spare lanes read the last item, as they do in a field, and write nothing.
+static void move_reals(const conversion *self, MlirValue items) {
+  emitter *e = self->e;
+  const int64_t real_bytes = e->machine.real_bytes, unit = vector_bytes(&e->machine);
+  const MlirValue lane = begin_loop(e, self->is_reading ? emit_integer(e, self->lanes) : items, NOTHING);
+  const MlirValue own = emit_on_integers(e, "arith.minsi", lane, emit_add(e, items, emit_integer(e, -1)));
+  const MlirValue row = emit_row(self, own), in_lane = emit_advance(e, self->vectors, lane, real_bytes);
+  MlirValue order = {0};
+  if (self->is_on_mesh)
+    order =
+        emit_load_pointer(e, emit_advance(e, self->places, own, sizeof(dg_plain_row)), offsetof(dg_plain_row, kept));
+  const MlirValue point = begin_fixed_loop(e, self->length / self->components);
+  const MlirValue kept = order.ptr ? emit_load_int32(e, emit_advance(e, order, point, sizeof(int32_t)), 0) : point;
+  const MlirValue component = begin_fixed_loop(e, self->components);
+  const MlirValue theirs =
+      emit_advance(e, emit_advance(e, row, point, real_bytes * self->components), component, real_bytes);
+  const MlirValue ours = emit_advance(e, emit_advance(e, in_lane, kept, unit * self->components), component, unit);
+  emit_store(e, emit_load(e, e->real, self->is_reading ? theirs : ours, 0), self->is_reading ? ours : theirs, 0);
+  for (int loops = 0; loops < 3; loops++) end_plain_region(e);
+}
+
+static void move_pack(const conversion *self, MlirValue items) {
+  emitter *e = self->e;
+  if (self->is_on_mesh && self->length < self->lanes) {
+    move_reals(self, items);
+    return;
+  }
+  MlirValue straight_lanes = items;
+  if (self->is_on_mesh) straight_lanes = emit_load_int32(e, self->places, offsetof(dg_plain_row, straight_lanes));
+  begin_if(e, emit_compare(e, IS_EQUAL, straight_lanes, emit_integer(e, self->lanes)), NO_TYPES);
+  (self->length < self->lanes ? move_short_rows : move_long_rows)(self);
+  begin_else(e, NOTHING);
+  move_reals(self, items);
+  end_plain_region(e);
+}
+
+void emit_conversion(step *s) {
+  emitter *e = s->e;
+  const MlirValue input = ir_operand(s->op, 0), result = ir_result(s->op, 0);
+  conversion self = {e, kind_of(s->op) == OP_FROM_PLAIN, s->shape != DG_POINT, e->machine.lanes};
+  self.components = components_of(input);
+  self.length = (int)reals_per_item(input);
+  const per_pack vectors = emit_stored_value(s, self.is_reading ? result : input);
+  per_pack rows = emit_stored_value(s, self.is_reading ? input : result), places = {0};
+  if (self.is_on_mesh) {
+    rows = (per_pack){emit_advance(e, rows.first, EMIT_TASK(s, first_pack), -rows.pack_bytes), 0};
+    places = emit_pack_table(s, (dg_slot_info){DG_SLOT_PLAIN_ROWS, space_index(s->kernel->module, site_of(input))},
+                             self.lanes * (int64_t)sizeof(dg_plain_row));
+  }
+  const MlirValue items = EMIT_TASK(s, items), pack = begin_packs(s, NOTHING);
+  self.vectors = emit_pack_entry(s, vectors, pack);
+  self.rows = emit_pack_entry(s, rows, pack);
+  if (self.is_on_mesh) self.places = emit_pack_entry(s, places, pack);
+  const MlirValue left = emit_add(e, items, emit_scaled(e, pack, -self.lanes));
+  move_pack(&self, emit_on_integers(e, "arith.minsi", left, emit_integer(e, self.lanes)));
+  end_plain_region(e);
+}
