@@ -1,5 +1,5 @@
 add_library(dg STATIC
-  base/arena.c base/error.c
+  base/arena.c base/collective.c base/error.c
   element/basis.c element/matrix.c element/operators.c element/points.c element/reference.c element/shape.c
   element/triangle_rules.c)
 target_include_directories(dg PUBLIC include PRIVATE .)
@@ -16,3 +16,5 @@ target_link_libraries(dg-internal INTERFACE dg)
 
 cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH openmp_libdir)
 configure_file(dg.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/dg.pc @ONLY)
+
+add_subdirectory(mpi)

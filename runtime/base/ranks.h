@@ -22,11 +22,16 @@ struct dg_ranks {
   int rank_on_machine;
   bool takes_device_memory;
 
-  // Every rank calls these four.
+  // Every rank calls these.
   dg_status (*duplicate)(const dg_ranks *ranks, dg_ranks **copy); // whose messages never meet the original's
   void (*release)(dg_ranks *ranks);
   dg_status (*agree)(const dg_ranks *ranks, dg_status own); // the status and sentence of the first rank that failed
   dg_status (*reduce)(const dg_ranks *ranks, dg_reduction reduction, double *values, int count);
+  dg_status (*broadcast)(const dg_ranks *ranks, void *bytes, size_t count); // from the first rank
+  // The first trades one number with each rank. In the second, a rank's bytes run from its start to the next one.
+  dg_status (*trade_counts)(const dg_ranks *ranks, const int64_t *outgoing, int64_t *incoming);
+  dg_status (*trade)(const dg_ranks *ranks, const char *outgoing, const int64_t *outgoing_starts, char *incoming,
+                     const int64_t *incoming_starts);
 
   dg_status (*send)(const dg_ranks *ranks, int to, const void *bytes, size_t count);
   dg_status (*receive)(const dg_ranks *ranks, int from, void *bytes, size_t count);
@@ -42,4 +47,5 @@ struct dg_ranks {
 static inline dg_status dg_agree(const dg_ranks *ranks, dg_status own) {
   return ranks ? ranks->agree(ranks, own) : own;
 }
-static inline bool dg_is_first_rank(const dg_ranks *ranks) { return !ranks || ranks->rank == 0; }
+static inline int dg_own_rank(const dg_ranks *ranks) { return ranks ? ranks->rank : 0; }
+static inline int dg_rank_count(const dg_ranks *ranks) { return ranks ? ranks->count : 1; }

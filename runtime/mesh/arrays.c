@@ -4,15 +4,15 @@
 
 #include "mesh/draft.h"
 
-#define REFUSE(format, ...) dg_raise(DG_ERROR_ARGUMENT, "dg_mesh_create: " format, ##__VA_ARGS__)
+#define REFUSE(format, ...) dg_raise(DG_ERROR_ARGUMENT, "%s: " format, draft->caller, ##__VA_ARGS__)
 
-static void check_array(const char *name, int64_t count, const void *items) {
+static void check_array(const dg_draft *draft, const char *name, int64_t count, const void *items) {
   if (count < 0) REFUSE("the count of %s is %" PRId64, name, count);
   if (count && !items) REFUSE("%s is NULL, but its count is %" PRId64, name, count);
 }
 
 static void check_nodes(const dg_draft *draft, const char *name, int64_t rows, int columns, const int64_t *nodes) {
-  check_array(name, rows, nodes);
+  check_array(draft, name, rows, nodes);
   for (int64_t row = 0; row < rows; row++)
     for (int column = 0; column < columns; column++) {
       const int64_t node = nodes[row * columns + column];
@@ -37,7 +37,7 @@ static int check_cells(dg_draft *draft, const char *name, const dg_cells *cells,
 }
 
 static void add_nodes(dg_draft *draft, const dg_mesh_arrays *arrays) {
-  check_array("coords", arrays->node_count, arrays->coords);
+  check_array(draft, "coords", arrays->node_count, arrays->coords);
   DG_RESERVE(&draft->scratch, draft->nodes, arrays->node_count);
   for (int64_t n = 0; n < arrays->node_count; n++) {
     dg_position node = {0};
@@ -72,13 +72,12 @@ static void add_link(dg_draft *draft, const char *name, const dg_periodic *list)
   DG_PUSH(&draft->scratch, draft->links, {.name = name, .pair_count = list->count, .pairs = list->pairs});
 }
 
-static void fill_from_arrays(dg_draft *draft, const void *input) {
-  const dg_mesh_arrays *arrays = input;
+void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays) {
   if (!arrays) REFUSE("the arrays are NULL");
   if (arrays->dim < 1 || arrays->dim > 3) REFUSE("dim is %d, but must be 1, 2 or 3", arrays->dim);
-  check_array("element_lists", arrays->element_list_count, arrays->element_lists);
-  check_array("boundary_lists", arrays->boundary_list_count, arrays->boundary_lists);
-  check_array("periodic_lists", arrays->periodic_list_count, arrays->periodic_lists);
+  check_array(draft, "element_lists", arrays->element_list_count, arrays->element_lists);
+  check_array(draft, "boundary_lists", arrays->boundary_list_count, arrays->boundary_lists);
+  check_array(draft, "periodic_lists", arrays->periodic_list_count, arrays->periodic_lists);
 
   draft->source = "the mesh from arrays";
   draft->dim = arrays->dim;
@@ -87,6 +86,12 @@ static void fill_from_arrays(dg_draft *draft, const void *input) {
     add_elements(draft, dg_draft_text(draft, "element_lists[%d]", i), &arrays->element_lists[i]);
   for (int i = 0; i < arrays->boundary_list_count; i++)
     add_facets(draft, dg_draft_text(draft, "boundary_lists[%d]", i), &arrays->boundary_lists[i]);
+}
+
+static void fill_from_arrays(dg_draft *draft, const void *input) {
+  const dg_mesh_arrays *arrays = input;
+  draft->caller = "dg_mesh_create";
+  dg_add_arrays(draft, arrays);
   for (int i = 0; i < arrays->periodic_list_count; i++)
     add_link(draft, dg_draft_text(draft, "periodic_lists[%d]", i), &arrays->periodic_lists[i]);
 }

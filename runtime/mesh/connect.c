@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "mesh/alike.h"
-#include "mesh/draft.h"
+#include "mesh/periodic.h"
 
 // The faces of all elements, and then the facets.
 static dg_node_sets list_faces(dg_draft *draft, int64_t *owners) {
@@ -57,6 +57,7 @@ static int64_t *rank_groups(dg_draft *draft) {
   for (int64_t i = 0; i < draft->facets.count; i++)
     if (draft->facets.items[i].group != DG_NO_GROUP) ranks[draft->facets.items[i].group]++;
   for (int g = 0; g < draft->groups.count; g++) {
+    ranks[g] += draft->groups.items[g].faces_elsewhere;
     if (draft->groups.items[g].is_unnamed) ranks[g] += draft->facets.count;
     if (dg_is_periodic_name(draft->groups.items[g].name)) ranks[g] = 0;
   }

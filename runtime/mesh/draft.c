@@ -47,6 +47,12 @@ const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) 
   return text;
 }
 
+const char *dg_describe_position(dg_draft *draft, dg_position position) {
+  const char *text = dg_draft_text(draft, "%.9g", position.x[0]);
+  for (int d = 1; d < draft->dim; d++) text = dg_draft_text(draft, "%s, %.9g", text, position.x[d]);
+  return dg_draft_text(draft, "(%s)", text);
+}
+
 const char *dg_describe_side(dg_draft *draft, dg_draft_side side) {
   int64_t vertices[DG_MAX_FACE_VERTICES];
   const int count = dg_side_vertices(draft, side, vertices);

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  bool is_unnamed; // `name` is only its number
+  bool is_unnamed;         // `name` is only its number
+  int64_t faces_elsewhere; // on other ranks
 } dg_draft_group;
 
 // Two parts of the boundary, of which the second should be a translate of the first. Any member but `name` may be zero.
@@ -54,6 +55,8 @@ typedef struct {
 typedef struct {
   dg_arena scratch, kept; // the second passes to the finished mesh
 
+  const char *caller; // the public call, for messages about its arguments
+
   // From the source.
   const char *source;
   int dim;
@@ -78,6 +81,14 @@ typedef struct {
 
 // Has `fill` describe `input` in an empty draft, and makes the mesh.
 dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const void *input, dg_mesh **mesh);
+
+// arrays.c and box.c: the sources that can also describe one rank's part of a mesh ------------------------------------
+
+// Leaves out the periodic lists, whose pairs it does not read.
+void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays);
+
+// Adds one of `parts` bricks of the box. If there are several, `node_tags` numbers the nodes through the whole box.
+void dg_add_box(dg_draft *draft, const dg_box *box, int part, int parts);
 
 // draft.c and layout.c: what sources and steps share ------------------------------------------------------------------
 
@@ -107,6 +118,7 @@ int dg_side_vertices(const dg_draft *draft, dg_draft_side side, int64_t vertices
 // "nodes 4, 5 and 9", as the source numbers them.
 const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count);
 const char *dg_describe_side(dg_draft *draft, dg_draft_side side);
+const char *dg_describe_position(dg_draft *draft, dg_position position);
 
 static inline int64_t *dg_nodes_of(const dg_draft *draft, int64_t element) {
   return &draft->connectivity.items[draft->elements.items[element].first_node];
@@ -143,10 +155,17 @@ void dg_connect_faces(dg_draft *draft);
 
 // periodic.c: joins the faces that links and group names pair up.
 void dg_connect_periodic_faces(dg_draft *draft);
-bool dg_is_periodic_name(const char *group);
 
 // weld.c: moves nodes by the little that makes the two sides of each joined face coincide.
 void dg_close_seams(dg_draft *draft);
+
+// Its parts. Of each set of tied nodes, the one with the lowest leader stays, and the others take its leader. Where
+// orders differ the higher gives way, and the nodes that it moves become the leaders.
+void dg_pull_ties(dg_draft *draft, int64_t *leaders);
+void dg_close_uneven_seams(dg_draft *draft, int lower_order, int64_t *leaders);
+
+// mesh.c: makes the mesh, which takes over `kept`.
+dg_mesh *dg_finish_mesh(dg_draft *draft);
 
 // Makes neighbours of two sides, if they have the same vertices or, given a shift, if `b` lies at `a` + `shift`.
 // Returns whether it did.

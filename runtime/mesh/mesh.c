@@ -46,7 +46,7 @@ static void keep_groups(dg_draft *draft, dg_mesh *mesh) {
 
   mesh->groups = DG_NEW(&draft->kept, dg_group, draft->groups.count);
   for (int g = 0; g < draft->groups.count; g++) {
-    if (!numbers[g]) continue;
+    if (!numbers[g] && !draft->groups.items[g].faces_elsewhere) continue;
     mesh->groups[mesh->group_count].name = dg_arena_string(&draft->kept, draft->groups.items[g].name);
     numbers[g] = ++mesh->group_count;
   }
@@ -54,14 +54,14 @@ static void keep_groups(dg_draft *draft, dg_mesh *mesh) {
     if (mesh->faces[f].group != DG_NO_GROUP) mesh->faces[f].group = numbers[mesh->faces[f].group] - 1;
 }
 
-static dg_mesh *finish(dg_draft *draft) {
+dg_mesh *dg_finish_mesh(dg_draft *draft) {
   dg_mesh *mesh = DG_NEW(&draft->kept, dg_mesh, 1);
   atomic_init(&mesh->owners, 1);
   mesh->source = dg_arena_string(&draft->kept, draft->source);
   mesh->dim = draft->dim;
   mesh->element_count = draft->elements.count;
   mesh->elements = DG_NEW(&draft->kept, dg_element, mesh->element_count);
-  memcpy(mesh->elements, draft->elements.items, mesh->element_count * sizeof *mesh->elements);
+  for (int64_t e = 0; e < mesh->element_count; e++) mesh->elements[e] = draft->elements.items[e];
   mesh->faces = draft->faces;
   keep_nodes(draft, mesh);
   keep_groups(draft, mesh);
@@ -79,7 +79,7 @@ static void build(void *context) {
   dg_connect_faces(draft);
   dg_connect_periodic_faces(draft);
   dg_close_seams(draft);
-  work->mesh = finish(draft);
+  work->mesh = dg_finish_mesh(draft);
 }
 
 dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const void *input, dg_mesh **mesh) {

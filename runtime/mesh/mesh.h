@@ -72,5 +72,10 @@ static inline dg_ranks *dg_ranks_of(const dg_mesh *mesh) {
 // Adds an owner; dg_mesh_destroy removes one.
 dg_mesh *dg_mesh_retain(const dg_mesh *mesh);
 
+// Every rank calls this, under dg_collectively (base/collective.h). It refuses two elements with one tag, and says
+// `why` that matters.
+void dg_check_tags(dg_arena *arena, const dg_ranks *ranks, const char *source, const dg_element *elements,
+                   int64_t count, const char *why);
+
 // The reference coordinates [node][dim] of the geometry nodes of an element.
 dg_matrix dg_geometry_nodes(dg_arena *arena, dg_shape shape, int order);

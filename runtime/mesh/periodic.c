@@ -1,11 +1,11 @@
 // Joins the boundary faces that a link, or a pair of groups periodic_N_l and periodic_N_r, declares to be periodic.
 // The declaration gives a translation and says which faces take part; each finds its partner by position. Faces that
 // are translates only by chance, like the two sides of a flat plate in a cascade, stay boundaries.
+#include "mesh/periodic.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#include "mesh/draft.h"
 
 typedef enum { BY_GROUP, BY_ENTITY } labelling;
 
@@ -20,8 +20,7 @@ typedef struct {
 typedef struct {
   dg_draft *draft;
   const open_face *faces, *end; // by key
-  int period_count;
-  dg_position periods[3];
+  dg_periods periods;
   const dg_draft_link **listed_by; // per node: the last link to have it first in a pair
 } matcher;
 
@@ -31,9 +30,6 @@ typedef struct {
   dg_position low; // corner of the box around them
   double tolerance;
 } patch;
-
-// Distance along a direction that no grid shares. Positions that are close have keys that are at least as close.
-static double key_of(dg_position p) { return 0.2236067977 * p.x[0] + 0.3183098862 * p.x[1] + 0.4342944819 * p.x[2]; }
 
 static int compare_keys(const void *left, const void *right) {
   const double a = ((const open_face *)left)->key, b = ((const open_face *)right)->key;
@@ -52,7 +48,7 @@ static void list_open_faces(matcher *m) {
       open_face face = {.side = {e, f}, .labels = {draft->faces[index].group, draft->face_entities[index]}};
       face.vertex_count = dg_side_vertices(draft, face.side, face.vertices);
       for (int v = 0; v < face.vertex_count; v++)
-        face.key += key_of(draft->nodes.items[face.vertices[v]]) / face.vertex_count;
+        face.key += dg_key_of(draft->nodes.items[face.vertices[v]]) / face.vertex_count;
       *next++ = face;
     }
   qsort(faces, count, sizeof *faces, compare_keys);
@@ -65,7 +61,7 @@ static bool is_open(const matcher *m, const open_face *face) {
 }
 
 static bool join_to_translate(matcher *m, const open_face *face, dg_position shift) {
-  const double key = face->key + key_of(shift), tolerance = dg_tolerance_of(m->draft, face->side.element);
+  const double key = face->key + dg_key_of(shift), tolerance = dg_tolerance_of(m->draft, face->side.element);
   const open_face *other = m->faces;
   for (const open_face *above = m->end; other < above;) {
     const open_face *middle = other + (above - other) / 2;
@@ -79,29 +75,21 @@ static bool join_to_translate(matcher *m, const open_face *face, dg_position shi
   return false;
 }
 
-static const char *describe_shift(dg_draft *draft, dg_position shift) {
-  const char *text = dg_draft_text(draft, "%.9g", shift.x[0]);
-  for (int d = 1; d < draft->dim; d++) text = dg_draft_text(draft, "%s, %.9g", text, shift.x[d]);
-  return dg_draft_text(draft, "(%s)", text);
-}
-
-static _Noreturn void refuse_face(dg_draft *draft, const char *name, const open_face *face, dg_position shift) {
+void dg_refuse_lone_face(dg_draft *draft, const char *name, dg_draft_side side, dg_position shift) {
   DG_REFUSE(
       draft, DG_ERROR_MESH,
       "the periodic faces of %s do not match: nothing lies at a shift of %s from %s (only translations are supported)",
-      name, describe_shift(draft, shift), dg_describe_side(draft, face->side));
+      name, dg_describe_position(draft, shift), dg_describe_side(draft, side));
 }
 
-// Shifts that are measured in different places differ by noise. Nodes where they meet can satisfy them all only if each
-// is an exact sum of the same few periods.
-static dg_position in_periods(matcher *m, dg_position shift, double tolerance) {
+dg_position dg_in_periods(dg_periods *periods, dg_position shift, double tolerance) {
   for (int digits = 0; digits < 27; digits++) {
     dg_position sum = {0};
-    for (int p = 0, rest = digits; p < m->period_count; p++, rest /= 3)
-      sum = dg_moved(sum, rest % 3 - 1, m->periods[p]);
+    for (int p = 0, rest = digits; p < periods->count; p++, rest /= 3)
+      sum = dg_moved(sum, rest % 3 - 1, periods->shifts[p]);
     if (dg_distance(sum, shift) <= tolerance) return sum;
   }
-  if (m->period_count < DG_COUNT(m->periods)) m->periods[m->period_count++] = shift;
+  if (periods->count < DG_COUNT(periods->shifts)) periods->shifts[periods->count++] = shift;
   return shift;
 }
 
@@ -117,24 +105,27 @@ static patch patch_of(const matcher *m, labelling by, int label) {
   return found;
 }
 
+void dg_check_patch_sizes(const dg_draft *draft, const char *name, int64_t one, int64_t other) {
+  if (one != other)
+    DG_REFUSE(draft, DG_ERROR_MESH, "the periodic faces of %s do not match: one side has %lld and the other %lld", name,
+              (long long)one, (long long)other);
+}
+
 static void join_patches(matcher *m, const char *name, labelling by, const int labels[2]) {
   const patch from = patch_of(m, by, labels[0]), to = patch_of(m, by, labels[1]);
-  if (from.count != to.count)
-    DG_REFUSE(m->draft, DG_ERROR_MESH, "the periodic faces of %s do not match: one side has %lld and the other %lld",
-              name, (long long)from.count, (long long)to.count);
+  dg_check_patch_sizes(m->draft, name, from.count, to.count);
   if (!from.count) return;
-  const dg_position shift = in_periods(m, dg_moved(to.low, -1, from.low), from.tolerance);
+  const dg_position shift = dg_in_periods(&m->periods, dg_moved(to.low, -1, from.low), from.tolerance);
   for (const open_face *face = m->faces; face < m->end; face++)
     if (face->labels[by] == labels[0] && is_open(m, face) && !join_to_translate(m, face, shift))
-      refuse_face(m->draft, name, face, shift);
+      dg_refuse_lone_face(m->draft, name, face->side, shift);
 }
 
 static dg_position shift_of_pair(const dg_draft *draft, const int64_t pair[2]) {
   return dg_moved(draft->nodes.items[pair[1]], -1, draft->nodes.items[pair[0]]);
 }
 
-// Catches what is plainly no translation. The faces are compared more closely.
-static dg_position shift_of_link(dg_draft *draft, const dg_draft_link *link) {
+dg_position dg_shift_of_link(dg_draft *draft, const dg_draft_link *link) {
   if (!link->pair_count) return link->shift;
   const dg_position shift = shift_of_pair(draft, link->pairs);
   for (const int64_t *pair = link->pairs; pair < link->pairs + 2 * link->pair_count; pair += 2)
@@ -142,8 +133,8 @@ static dg_position shift_of_link(dg_draft *draft, const dg_draft_link *link) {
       DG_REFUSE(
           draft, DG_ERROR_MESH,
           "the periodic faces of %s do not match: it moves %s by %s but %s by %s (only translations are supported)",
-          link->name, dg_describe_nodes(draft, link->pairs, 1), describe_shift(draft, shift),
-          dg_describe_nodes(draft, pair, 1), describe_shift(draft, shift_of_pair(draft, pair)));
+          link->name, dg_describe_nodes(draft, link->pairs, 1), dg_describe_position(draft, shift),
+          dg_describe_nodes(draft, pair, 1), dg_describe_position(draft, shift_of_pair(draft, pair)));
   return shift;
 }
 
@@ -165,8 +156,8 @@ static void join_listed_faces(matcher *m, const dg_draft_link *link, dg_position
     bool must = true;
     for (int v = 0; v < face->vertex_count; v++) must &= m->listed_by[face->vertices[v]] == link;
     if (!(must || may) || !is_open(m, face)) continue;
-    const dg_position exact = in_periods(m, shift, dg_tolerance_of(m->draft, face->side.element));
-    if (!join_to_translate(m, face, exact) && must) refuse_face(m->draft, link->name, face, shift);
+    const dg_position exact = dg_in_periods(&m->periods, shift, dg_tolerance_of(m->draft, face->side.element));
+    if (!join_to_translate(m, face, exact) && must) dg_refuse_lone_face(m->draft, link->name, face->side, shift);
   }
 }
 
@@ -176,8 +167,7 @@ bool dg_is_periodic_name(const char *group) {
          strchr("_- ", group[length - 2]) && strchr("lrLR", group[length - 1]);
 }
 
-// The group whose name differs in the last letter, or the number of groups if there is none.
-static int opposite_group(const dg_draft *draft, const char *name) {
+int dg_opposite_group(const dg_draft *draft, const char *name) {
   const size_t stem = strlen(name) - 1;
   int g = 0;
   for (; g < draft->groups.count; g++) {
@@ -189,16 +179,19 @@ static int opposite_group(const dg_draft *draft, const char *name) {
   return g;
 }
 
+void dg_refuse_lone_group(const dg_draft *draft, const char *name) {
+  DG_REFUSE(draft, DG_ERROR_MESH, "the periodic group \"%s\" has no partner: one should end in l, and one in r", name);
+}
+
 static void join_group(matcher *m, int group) {
   dg_draft *draft = m->draft;
   const char *name = draft->groups.items[group].name;
-  const int opposite = opposite_group(draft, name);
+  const int opposite = dg_opposite_group(draft, name);
   if (opposite < draft->groups.count)
     join_patches(m, dg_draft_text(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
                  BY_GROUP, (int[2]){group, opposite});
   else if (patch_of(m, BY_GROUP, group).count)
-    DG_REFUSE(draft, DG_ERROR_MESH, "the periodic group \"%s\" has no partner: one should end in l, and one in r",
-              name);
+    dg_refuse_lone_group(draft, name);
 }
 
 void dg_connect_periodic_faces(dg_draft *draft) {
@@ -206,7 +199,7 @@ void dg_connect_periodic_faces(dg_draft *draft) {
   list_open_faces(&m);
   for (int64_t l = 0; l < draft->links.count; l++) {
     const dg_draft_link *link = &draft->links.items[l];
-    const dg_position shift = shift_of_link(draft, link);
+    const dg_position shift = dg_shift_of_link(draft, link);
     if (has_patches(&m, link, shift))
       join_patches(&m, link->name, BY_ENTITY, link->entities);
     else

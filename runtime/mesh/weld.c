@@ -144,11 +144,9 @@ bool dg_join(dg_draft *draft, dg_draft_side a, dg_draft_side b, const dg_positio
   return true;
 }
 
-// Of each set of tied nodes the lowest stays, and the others follow it. The corner of a box is three ties from its own.
-static void pull_ties(dg_draft *draft) {
+// The corner of a box is three ties from its leader.
+void dg_pull_ties(dg_draft *draft, int64_t *leaders) {
   dg_position *nodes = draft->nodes.items;
-  int64_t *leaders = DG_NEW(&draft->scratch, int64_t, draft->nodes.count);
-  for (int64_t n = 0; n < draft->nodes.count; n++) leaders[n] = n;
   for (bool moved = true; moved;) {
     moved = false;
     for (int64_t t = 0; t < draft->ties.count; t++) {
@@ -163,11 +161,25 @@ static void pull_ties(dg_draft *draft) {
   }
 }
 
-void dg_close_seams(dg_draft *draft) {
-  pull_ties(draft);
+void dg_close_uneven_seams(dg_draft *draft, int lower_order, int64_t *leaders) {
+  enum { MOVED, UNMOVED };
+  for (int64_t n = 0; n < draft->nodes.count; n++) leaders[n] = UNMOVED;
   for (int64_t s = 0; s < draft->uneven_seams.count; s++) {
     const struct dg_seam *seam = &draft->uneven_seams.items[s];
-    for (int n = dg_shapes[seam->shape].vertex_count; n < far_node_count(draft, seam); n++)
+    if (order_of(draft, seam->a) != lower_order) continue;
+    for (int n = dg_shapes[seam->shape].vertex_count; n < far_node_count(draft, seam); n++) {
       draft->nodes.items[far_node(draft, seam, n)] = due_position(draft, seam, n);
+      leaders[far_node(draft, seam, n)] = MOVED;
+    }
+  }
+}
+
+void dg_close_seams(dg_draft *draft) {
+  int64_t *leaders = DG_NEW(&draft->scratch, int64_t, draft->nodes.count);
+  for (int64_t n = 0; n < draft->nodes.count; n++) leaders[n] = n;
+  dg_pull_ties(draft, leaders);
+  for (int order = 1; draft->uneven_seams.count && order < DG_MAX_GEOMETRY_ORDER; order++) {
+    dg_close_uneven_seams(draft, order, leaders);
+    dg_pull_ties(draft, leaders);
   }
 }

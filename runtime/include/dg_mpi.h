@@ -1,0 +1,35 @@
+// dg-mpi: meshes that are spread over the ranks of a communicator. A plan on such a mesh exchanges halos and reduces
+// over all ranks, and its sizes and fields are this rank's.
+//
+// All ranks make each call here together, and get the same status and the same sentence. The communicator is
+// duplicated, so the caller's own messages are safe, and the caller may free it.
+#ifndef DG_MPI_H
+#define DG_MPI_H
+
+#include <mpi.h>
+
+#include "dg.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// As dg_mesh_read. Rank 0 reads the file and partitions it with METIS, and each rank keeps its own elements.
+dg_status dg_mesh_read_mpi(MPI_Comm comm, const char *path, dg_mesh **mesh);
+
+// The same for a mesh that rank 0 has made, and still owns afterwards. On the other ranks `whole` is not read.
+dg_status dg_mesh_scatter_mpi(MPI_Comm comm, const dg_mesh *whole, dg_mesh **mesh);
+
+// As dg_mesh_box. Each rank builds one brick of it.
+dg_status dg_mesh_box_mpi(MPI_Comm comm, const dg_box *box, dg_mesh **mesh);
+
+// As dg_mesh_create, for a mesh that is partitioned already. The arrays hold this rank's own elements and their
+// boundary faces, and node_numbers[node] is the number by which all ranks know that node. Periodic pairs are in those
+// numbers: any rank may give any pair, as long as list i stands for the same translation on all of them.
+dg_status dg_mesh_create_mpi(MPI_Comm comm, const dg_mesh_arrays *arrays, const int64_t *node_numbers, dg_mesh **mesh);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
