@@ -6,6 +6,7 @@ dgc generates, so those get a command here.
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,11 @@ def folder_of_benchmark_header(name: str, build: Path) -> Path:
     return module.parent
 
 
+def mpi_flags(build: Path) -> list[str]:
+    package = (build / "lib/pkgconfig/dg-mpi.pc").read_text()
+    return [flag for line in re.findall(r"^Cflags:(.*)", package, re.MULTILINE) for flag in shlex.split(line)]
+
+
 def command_for(source: Path, build: Path) -> dict[str, object]:
     is_test = source.is_relative_to(TESTS)
     if source.suffix != ".c" or not (is_test or source.is_relative_to(ROOT / "tools/benchmark")):
@@ -50,6 +56,7 @@ def command_for(source: Path, build: Path) -> dict[str, object]:
         for name in generated_includes(source)
     ]
     flags = ["-std=c17", "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
+    flags += mpi_flags(build)
     return {"directory": str(ROOT), "file": str(source), "arguments": ["clang", *flags, "-c", str(source)]}
 
 

@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
 # shellcheck disable=SC2034 # for the scripts that source this
 toolchain=(clang-22 g++ llvm-22-dev libmlir-22-dev mlir-22-tools libomp-22-dev cmake ninja-build pkg-config libpng-dev)
+# shellcheck disable=SC2034 # the build leaves out what needs these, if they are missing
+optional_libraries=(libopenmpi-dev openmpi-bin libmetis-dev libhdf5-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -44,6 +46,10 @@ is_provided() {
     mlir-22-tools) llvm_tool mlir-tblgen ;;
     libomp-22-dev) "$(first_of clang-22 clang)" -fopenmp -include omp.h -fsyntax-only -x c /dev/null ;;
     libpng-dev) pkg-config --exists libpng ;;
+    libopenmpi-dev) have mpicc ;;
+    openmpi-bin) have mpirun ;;
+    libmetis-dev) "$(first_of clang-22 clang)" -include metis.h -fsyntax-only -x c /dev/null ;;
+    libhdf5-dev) first_of h5cc h5pcc || pkg-config --exists hdf5 ;;
     ninja-build) have ninja ;;
     python3-venv) python3 -c 'import ensurepip, venv' ;;
     qemu-user) have qemu-aarch64 ;;
@@ -94,6 +100,9 @@ need_python_packages() {
 # Builds these targets, or all of them.
 build_targets() {
   say "Building ${*:-everything} in build/"
-  [[ -f $build/build.ninja || -f $build/Makefile ]] || cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING
+  # It is configured every time, to find the optional libraries that have been installed since.
+  local generator=(-G Ninja)
+  [[ ! -f $build/Makefile ]] || generator=()
+  cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING
   cmake --build "$build" --target "${@:-all}"
 }
