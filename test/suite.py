@@ -3,6 +3,7 @@
 import os
 import pathlib
 import platform
+import shutil
 
 import lit.formats
 
@@ -13,7 +14,33 @@ def processor_features():
     return {"x86-64"} | {"avx2", "avx512f"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
 
 
-def configure(config, source, build, llvm_tools, cc):
+def has_cuda_toolkit():
+    """Looks where dgc does."""
+    on_path = shutil.which("ptxas")
+    roots = [os.environ.get("CUDA_PATH"), on_path and pathlib.Path(on_path).resolve().parents[1], "/usr/local/cuda"]
+    return any(
+        pathlib.Path(root, "bin/ptxas").exists() and pathlib.Path(root, folder, "libdevice/libdevice.10.bc").exists()
+        for root in ([os.environ["CUDA_HOME"]] if os.environ.get("CUDA_HOME") else filter(None, roots))
+        for folder in ("nvvm", "lib/nvidia-cuda-toolkit")
+    )
+
+
+def configure_cuda(config, lit_config, source, build):
+    """Tests that compile for a GPU say `REQUIRES: ptxas`. %{simulate} is %{run} for the simulated GPU."""
+    config.environment.update({name: os.environ[name] for name in ("CUDA_HOME", "CUDA_PATH") if name in os.environ})
+    if has_cuda_toolkit():
+        config.available_features.add("ptxas")
+    elif lit_config.params.get("cuda") == "required":
+        lit_config.fatal("ptxas and libdevice are required, and were not found; set CUDA_HOME")
+    else:
+        lit_config.note("ptxas and libdevice were not found, so tests of --target=cuda are skipped; set CUDA_HOME")
+    config.substitutions += [
+        ("%{simulate}", f'%{{with-simulator}} bash {source}/test/Inputs/run.sh %t "dgc --target=cuda" "%{{cc}}"'),
+        ("%{with-simulator}", f"env LD_LIBRARY_PATH={build}/lib/gpusim"),
+    ]
+
+
+def configure(config, lit_config, source, build, llvm_tools, cc):
     config.name = "dgc"
     config.test_format = lit.formats.ShTest(execute_external=True)
     config.suffixes = [".c", ".dg", ".mlir", ".test"]
@@ -26,6 +53,7 @@ def configure(config, source, build, llvm_tools, cc):
     # Tests run side by side, so a waiting thread must give up its core.
     config.environment["OMP_NUM_THREADS"] = "2"
     config.environment["OMP_WAIT_POLICY"] = "passive"
+    configure_cuda(config, lit_config, source, build)
     warnings = "-Wall -Wextra -Werror -Wno-missing-field-initializers"
     config.substitutions += [
         ("%{run}", f'bash {source}/test/Inputs/run.sh %t "%{{dgc}}" "%{{cc}}"'),

@@ -2,9 +2,17 @@
 
 #include "analysis/contraction.h"
 #include "analysis/pressure.h"
+#include "lowering/metric.h"
+#include "plan/module.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
-  return gpu->shared_bytes - 1024 - SHARED_BYTES_FOR_TABLES - 1024;
+  return gpu->shared_bytes - 1024 - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
+}
+
+bool has_phases(MlirOperation chain) {
+  EACH_OP (op, ir_body(chain))
+    if (is_step(op)) return phase_of(op) >= 0;
+  return false;
 }
 
 int64_t launch_scratch_reals(MlirOperation chain) {
@@ -15,6 +23,41 @@ int64_t launch_scratch_reals(MlirOperation chain) {
       work = DG_MAX(work, (int64_t)plan_contraction(op, shape).work_points * components_of(ir_result(op, 0)));
   }
   return scratch_reals(chain) + work;
+}
+
+static int64_t bytes_of_values(MlirOperation chain) {
+  return launch_scratch_reals(chain) * chain_block(chain) * target_of(chain).real_bytes;
+}
+
+int64_t shared_bytes_of_values(MlirOperation chain) {
+  return DG_MIN(bytes_of_values(chain), shared_bytes_for_values(target_of(chain).gpu));
+}
+
+bool overflows(MlirOperation chain) { return bytes_of_values(chain) > shared_bytes_of_values(chain); }
+
+int compact_reals(MlirOperation geometry, dg_shape shape) {
+  if (geometry_kind_of(geometry) == GEOMETRY_COORDS) return 0;
+  const MlirValue field = ir_result(geometry, 0);
+  const int dim = dg_shapes[shape].dim, faces = site_of(field).faces ? dg_shapes[shape].face_count : 0;
+  const int constant = DG_MAX(faces, 1) * components_of(field),
+            multilinear = (faces ? 3 * faces : (1 << dim) - 1) * dim;
+  return may_be_multilinear(geometry, shape) ? DG_MAX(constant, multilinear) : constant;
+}
+
+static int64_t record_bytes_of(MlirOperation view, dg_shape shape) {
+  if (kind_of(view) == OP_NEIGHBOR) return dg_shapes[shape].face_count * (int64_t)sizeof(dg_link);
+  if (kind_of(view) != OP_GEOMETRY) return 0;
+  return (int64_t)sizeof(dg_pack_geometry) + (int64_t)compact_reals(view, shape) * target_of(view).real_bytes;
+}
+
+int64_t launch_record_bytes(MlirOperation chain) {
+  int64_t most = 0;
+  DG_EACH_SHAPE (shape, has_phases(chain) ? find_space(chain, chain_domain(chain))->shapes : 0) {
+    int64_t bytes = 0;
+    EACH_OP (op, ir_body(chain)) bytes += record_bytes_of(op, shape);
+    most = DG_MAX(most, bytes);
+  }
+  return most;
 }
 
 int registers_to_allow(MlirOperation chain) {

@@ -3,14 +3,27 @@
 
 #include "analysis/sweeps.h"
 
-// Small tables of constants have this much of a block's shared memory.
-enum { SHARED_BYTES_FOR_TABLES = 4096 };
+// Small tables of constants, and the sums of warps, can count on this much of a block's shared memory.
+enum { SHARED_BYTES_FOR_TABLES = 4096, SHARED_BYTES_FOR_REDUCTIONS = 1024 };
 
 // What is left for values. Those that do not fit overflow into global memory.
 int64_t shared_bytes_for_values(const gpu_model *gpu);
 
+// Whether --dg-promote-shared has run on it.
+bool has_phases(MlirOperation chain);
+
 // Per item: the chain's values, and then the work space of its sum factorisations.
 int64_t launch_scratch_reals(MlirOperation chain);
+
+// Once it is shaped: how much of a block's shared memory those take, and whether they need more.
+int64_t shared_bytes_of_values(MlirOperation chain);
+bool overflows(MlirOperation chain);
+
+// The most that an element has of a dg.geometry in any form but DG_POINTWISE.
+int compact_reals(MlirOperation geometry, dg_shape shape);
+
+// Per item: the records of the mesh that a block copies into shared memory.
+int64_t launch_record_bytes(MlirOperation chain);
 
 // The estimate, raised to 64 or 128. One a little over 128 is held to that, since ptxas can usually meet it.
 int registers_to_allow(MlirOperation chain);

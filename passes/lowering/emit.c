@@ -8,6 +8,8 @@
 
 MlirType pointer_type(void) { return ir_type("!llvm.ptr"); }
 
+bool is_shared_pointer(MlirValue pointer) { return mlirLLVMPointerTypeGetAddressSpace(mlirValueGetType(pointer)) == 3; }
+
 static bool is_on_device(const emitter *e) { return e->machine.lanes == 1; }
 
 // On a GPU, a pointer says that it is into global memory.
@@ -88,7 +90,7 @@ MlirValue emit_load(emitter *e, MlirType type, MlirValue pointer, int64_t offset
 
 MlirValue emit_load_constant(emitter *e, MlirType type, MlirValue pointer, int64_t offset) {
   const MlirValue value = emit_load(e, type, pointer, offset);
-  ir_set(ir_definer(value), "invariant", ir_flag(true));
+  ir_set(ir_definer(value), "invariant", ir_flag(!is_shared_pointer(pointer))); // a copy there is written first
   return value;
 }
 

@@ -56,6 +56,7 @@ MlirValue emit_address(emitter *e, const char *name);
 
 // For a variable of the GPU's shared memory. With a count of 0 it is the dynamic part.
 MlirValue emit_shared_array(emitter *e, const char *name, int64_t reals);
+bool is_shared_pointer(MlirValue pointer);
 
 // Arithmetic ----------------------------------------------------------------------------------------------------------
 

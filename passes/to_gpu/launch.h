@@ -1,5 +1,5 @@
-// Emits a chain on one shape as a GPU kernel. Each block takes runs of elements in turn, and in each phase its threads
-// loop over their points. Global fields are [element][component][point], and shared ones [component][element][point]:
+// Emits a chain on one shape as a GPU kernel. A block takes a run of elements, and in each phase its threads loop over
+// their points. Global fields are [element][component][point], and shared ones [component][element][point]:
 // either way, neighbouring threads touch neighbouring addresses.
 #pragma once
 
@@ -17,6 +17,8 @@ typedef struct {
 
 typedef LIST(access) access_list;
 
+typedef struct staged_copy staged_copy;
+
 typedef struct {
   emitter *e;
   kernel_description *kernel;
@@ -24,15 +26,19 @@ typedef struct {
   int chain_index, elements, threads;
   dg_shape shape;
   MlirBlock entry;
-  MlirOperation prologue_end; // set-up goes before this
+  MlirOperation top; // of the work on a run of elements; staging goes before it
 
   LIST(dg_launch_argument) arguments;
   MlirValue thread;
-  MlirValue block, first_item; // i64
-  MlirValue items;             // in this block
-  int64_t shared_bytes, overflow_bytes, table_bytes;
-  table shared_tables;
+  MlirValue block, run, first_item; // i64; a block's first run has the block's own number
+  MlirValue items;                  // in this run
+  int64_t shared_bytes, overflow_bytes;
   access_list since_barrier;
+
+  LIST(staged_copy *) copies;
+  table staged_tables, staged_entries;
+  int64_t staged_bytes, table_bytes; // the second is part of the first
+  bool has_waited;                   // at any barrier since the top
 } launch;
 
 // A thread's place in a loop over points.
@@ -44,8 +50,12 @@ typedef struct {
 MlirValue launch_argument(launch *l, dg_launch_argument_kind kind, int index);
 MlirValue launch_slot(launch *l, dg_slot_info slot);
 
-// The entry of this block's element in a table that has `bytes` for each element of the shape.
+// These three give addresses in shared memory if there is room, to be read with emit_load_constant: a table; an
+// element's entry in a slot that has `bytes` for each; and its geometry's values, unless their form is DG_POINTWISE.
+MlirValue emit_constant_table(launch *l, const double *values, int64_t count);
 MlirValue emit_element_entry(launch *l, dg_slot_info slot, MlirValue element, int64_t bytes);
+MlirValue emit_compact_geometry(launch *l, MlirOperation geometry, MlirValue element, MlirValue in_global_memory);
+void emit_staging(launch *l); // of all that those have asked for
 
 // A field's values for the block. Strides are in bytes.
 typedef struct {
@@ -58,9 +68,6 @@ block_field emit_block_field(launch *l, MlirValue value);
 block_field emit_scratch_field(launch *l, int64_t start, int points, int components); // `start` counts reals per item
 MlirValue emit_point_address(launch *l, block_field field, spot at);
 MlirValue emit_component(launch *l, block_field field, MlirValue address, int component);
-
-// In shared memory if there is room.
-MlirValue emit_constant_table(launch *l, const double *values, int64_t count);
 
 // Emits a barrier if these accesses could race with earlier ones.
 void order_accesses(launch *l, access_list accesses);
@@ -76,13 +83,20 @@ void emit_phase(launch *l, op_list steps);
 void emit_reduction(launch *l, MlirOperation reduce);
 void emit_conversion_phase(launch *l, MlirOperation conversion);
 
+// A thread works on at most so many components of a matrix sum at a time.
+enum { MOST_SUMS = 16 };
+
 // For a dg.apply: the passes that come before its last, each a loop of its own. Then, for a dg.apply or dg.rows inside
-// a loop over its points, the components at one.
+// a loop over its points, up to MOST_SUMS components at one.
 void emit_early_passes(launch *l, MlirOperation apply);
 access_list accesses_of_last_passes(launch *l, MlirOperation matrix_sum);
-value_list emit_matrix_sum_at(launch *l, MlirOperation matrix_sum, spot at);
+value_list emit_matrix_sum_at(launch *l, MlirOperation matrix_sum, spot at, int first_component);
 
-// The components of a dg.geometry, or of a dg.neighbor, at a point.
+// Where the other side's first component is, and the bytes to each next.
+typedef struct {
+  MlirValue address, stride;
+} other_side;
+
+other_side emit_other_side(launch *l, MlirOperation neighbor, spot at);
 value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at);
-value_list emit_neighbor_at(launch *l, MlirOperation neighbor, spot at);
 MlirValue emit_is_on_boundary(launch *l, MlirOperation map, spot at);

@@ -3,22 +3,32 @@
 #include "to_gpu/launch.h"
 
 // Written out in full, the rows of a dense matrix share their loads, and hold them in more registers than there are.
-enum { LONGEST_UNROLLED = 8, BANKS_OF_DOUBLES = 16 };
+enum { LONGEST_UNROLLED = 8, LONGEST_UNROLLED_IF_DENSE = 4, BANKS_OF_DOUBLES = 16 };
 
 typedef struct {
   launch *l;
   MlirOperation op;
   contraction plan;
-  int components;
+  int first_component, components; // of those at hand
 } matrix_sum;
 
-static matrix_sum open_sum(launch *l, MlirOperation op) {
-  return (matrix_sum){l, op, plan_contraction(op, l->shape), components_of(ir_result(op, 0))};
+static int all_components(const matrix_sum *self) { return components_of(ir_result(self->op, 0)); }
+
+static matrix_sum part_from(matrix_sum whole, int first_component) {
+  whole.first_component = first_component;
+  whole.components = DG_MIN(all_components(&whole) - first_component, MOST_SUMS);
+  return whole;
 }
 
+static matrix_sum open_sum(launch *l, MlirOperation op) { return (matrix_sum){l, op, plan_contraction(op, l->shape)}; }
+
 static block_field buffer_of(const matrix_sum *self, int buffer) {
-  if (buffer != IN_WORK) return emit_block_field(self->l, ir_operand(self->op, buffer));
-  return emit_scratch_field(self->l, scratch_reals(self->l->chain), self->plan.work_points, self->components);
+  launch *l = self->l;
+  block_field field = buffer == IN_WORK
+                          ? emit_scratch_field(l, scratch_reals(l->chain), self->plan.work_points, all_components(self))
+                          : emit_block_field(l, ir_operand(self->op, buffer));
+  field.first = emit_offset(l->e, field.first, self->first_component * field.component_stride);
+  return field;
 }
 
 // Which line a thread's point is on, and which row of the matrix gives it.
@@ -36,8 +46,7 @@ static void add_column(launch *l, const row_reader *reader, MlirValue column, va
   emitter *e = l->e;
   const MlirValue entry_address =
       emit_advance(e, reader->entries, column, (int64_t)reader->rows * e->machine.real_bytes);
-  const bool is_global = mlirTypeEqual(mlirValueGetType(entry_address), ir_type("!llvm.ptr<1>"));
-  const MlirValue entry = (is_global ? emit_load_constant : emit_load)(e, e->real, entry_address, 0);
+  const MlirValue entry = emit_load_constant(e, e->real, entry_address, 0);
   const MlirValue point = emit_advance(e, reader->line, column, (int64_t)reader->inner * e->machine.real_bytes);
   for (int c = 0; c < sums.count; c++)
     sums.items[c] = emit_multiply_add(e, entry, emit_component(l, reader->source, point, c), sums.items[c]);
@@ -67,7 +76,7 @@ static value_list add_port(const matrix_sum *self, const line_pass *pass, line_p
                        by_column.columns, pass->inner};
   reader.line = emit_offset(e, emit_point_address(l, reader.source, (spot){at.element, emit_add(e, start, at.inner)}),
                             (int64_t)port.first * e->machine.real_bytes);
-  if (port.length > LONGEST_UNROLLED) {
+  if (port.length > (pass->outer * pass->inner == 1 ? LONGEST_UNROLLED_IF_DENSE : LONGEST_UNROLLED)) {
     const MlirValue column = begin_loop(e, emit_integer(e, port.length), sums);
     sums = carried_values(e);
     limit_unrolling(e, 2);
@@ -139,8 +148,8 @@ static value_list zeros(const matrix_sum *self) {
 
 static bool is_early(const line_pass *pass) { return pass->targets.items[0].buffer == IN_WORK; }
 
-value_list emit_matrix_sum_at(launch *l, MlirOperation op, spot at) {
-  const matrix_sum self = open_sum(l, op);
+value_list emit_matrix_sum_at(launch *l, MlirOperation op, spot at, int first_component) {
+  const matrix_sum self = part_from(open_sum(l, op), first_component);
   value_list sums = zeros(&self);
   EACH (pass, self.plan.passes)
     if (!is_early(pass) && pass->sources.count) sums = add_pass(&self, pass, at, sums);
@@ -158,6 +167,16 @@ access_list accesses_of_last_passes(launch *l, MlirOperation op) {
   return accesses;
 }
 
+static void store_early_pass(matrix_sum part, const line_pass *pass, spot at) {
+  emitter *e = part.l->e;
+  const line_port target = pass->targets.items[0];
+  const value_list sums = add_row(&part, pass, (target_run){0, 0, target.length, 1}, at, zeros(&part));
+  const block_field work = buffer_of(&part, IN_WORK);
+  const MlirValue address = emit_point_address(part.l, work, at);
+  for (int c = 0; c < sums.count; c++)
+    emit_store(e, sums.items[c], address, c * work.component_stride + (int64_t)target.first * e->machine.real_bytes);
+}
+
 void emit_early_passes(launch *l, MlirOperation apply) {
   const matrix_sum self = open_sum(l, apply);
   EACH (pass, self.plan.passes) {
@@ -169,12 +188,8 @@ void emit_early_passes(launch *l, MlirOperation apply) {
     order_accesses(l, accesses);
 
     const spot at = begin_points(l, pass->outer * target.length * pass->inner, NOTHING);
-    const value_list sums = add_row(&self, pass, (target_run){0, 0, target.length, 1}, at, zeros(&self));
-    const block_field work = buffer_of(&self, IN_WORK);
-    const MlirValue address = emit_point_address(l, work, at);
-    for (int c = 0; c < sums.count; c++)
-      emit_store(l->e, sums.items[c], address,
-                 c * work.component_stride + (int64_t)target.first * l->e->machine.real_bytes);
+    for (int first = 0; first < all_components(&self); first += MOST_SUMS)
+      store_early_pass(part_from(self, first), pass, at);
     end_plain_region(l->e);
   }
 }

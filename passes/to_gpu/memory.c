@@ -18,10 +18,6 @@ static MlirValue block_entry(launch *l, dg_slot_info slot, int64_t bytes) {
   return emit_advance(l->e, launch_slot(l, slot), l->first_item, bytes);
 }
 
-MlirValue emit_element_entry(launch *l, dg_slot_info slot, MlirValue element, int64_t bytes) {
-  return emit_advance(l->e, block_entry(l, slot, bytes), element, bytes);
-}
-
 block_field emit_scratch_field(launch *l, int64_t start, int points, int components) {
   emitter *e = l->e;
   const int64_t row = (int64_t)points * e->machine.real_bytes, offset = start * l->elements * e->machine.real_bytes;
@@ -66,31 +62,4 @@ MlirValue emit_point_address(launch *l, block_field field, spot at) {
 MlirValue emit_component(launch *l, block_field field, MlirValue address, int component) {
   return (field.is_constant ? emit_load_constant : emit_load)(l->e, l->e->real, address,
                                                               component * field.component_stride);
-}
-
-// The threads copy it once, before the first block of elements.
-static MlirValue copy_to_shared(launch *l, const double *values, int64_t count) {
-  emitter *e = l->e;
-  const builder here = e->at;
-  e->at = ir_before(l->prologue_end);
-  const MlirValue source = emit_real_table(e, values, count);
-  const MlirValue copy = emit_shared_array(e, format("shared_table_%zu", e->symbols.count), count);
-  const MlirValue k = begin_strided_loop(e, l->thread, emit_integer(e, count), emit_integer(e, l->threads), NOTHING);
-  const MlirValue entry = emit_load_constant(e, e->real, emit_advance(e, source, k, e->machine.real_bytes), 0);
-  emit_store(e, entry, emit_advance(e, copy, k, e->machine.real_bytes), 0);
-  end_plain_region(e);
-  e->at = here;
-  return copy;
-}
-
-MlirValue emit_constant_table(launch *l, const double *values, int64_t count) {
-  const int64_t bytes = dg_ceil_div(count * l->e->machine.real_bytes, 16) * 16;
-  const MlirValue known = {table_find(&l->shared_tables, values, count * sizeof *values)};
-  if (known.ptr) return known;
-  const bool has_phases = phase_of(steps_of(ir_body(l->chain)).items[0]) >= 0;
-  if (!has_phases || l->table_bytes + bytes > SHARED_BYTES_FOR_TABLES) return emit_real_table(l->e, values, count);
-  l->table_bytes += bytes;
-  const MlirValue copy = copy_to_shared(l, values, count);
-  *table_slot(&l->shared_tables, values, count * sizeof *values) = (void *)copy.ptr;
-  return copy;
 }

@@ -27,7 +27,7 @@ static MlirValue load_pointer(emitter *e, MlirValue address, int64_t offset) {
   return emit_load_constant(e, ir_type("!llvm.ptr<1>"), address, offset);
 }
 
-value_list emit_neighbor_at(launch *l, MlirOperation neighbor, spot at) {
+other_side emit_other_side(launch *l, MlirOperation neighbor, spot at) {
   emitter *e = l->e;
   const MlirValue field = ir_operand(neighbor, 0);
   const site where = site_of(field);
@@ -43,10 +43,7 @@ value_list emit_neighbor_at(launch *l, MlirOperation neighbor, spot at) {
   const MlirValue stride =
       has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
                     : emit_load_constant(e, e->integer, offsets, -(int64_t)sizeof(int32_t));
-  value_list components = {0};
-  for (int c = 0; c < components_of(field); c++)
-    PUSH(components, emit_load_constant(e, e->real, emit_advance(e, address, stride, c), 0));
-  return components;
+  return (other_side){address, stride};
 }
 
 MlirValue emit_is_on_boundary(launch *l, MlirOperation map, spot at) {
@@ -86,19 +83,37 @@ static value_list recompute_metric(launch *l, MlirOperation geometry, MlirValue 
   return components;
 }
 
-static value_list load_geometry(launch *l, MlirValue field, MlirValue values, MlirValue form, spot at) {
-  emitter *e = l->e;
-  const site where = site_of(field);
-  const int count = components_of(field), real_bytes = e->machine.real_bytes;
-  const MlirValue is_constant = emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_CONSTANT));
-  const MlirValue record = where.faces ? emit_scaled(e, find_face(l, where, at.point).face, count) : emit_integer(e, 0);
-  const MlirValue first = emit_advance(e, values, emit_choice(e, is_constant, record, at.point), real_bytes);
-  const MlirValue stride =
-      emit_choice(e, is_constant, emit_integer(e, 1), emit_integer(e, point_count(l->chain, where, l->shape)));
+static value_list load_components(emitter *e, MlirValue field, MlirValue first, int64_t stride) {
   value_list components = {0};
-  for (int c = 0; c < count; c++)
-    PUSH(components, emit_load_constant(e, e->real, emit_advance(e, first, stride, (int64_t)c * real_bytes), 0));
+  for (int c = 0; c < components_of(field); c++) PUSH(components, emit_load_constant(e, e->real, first, c * stride));
   return components;
+}
+
+static value_list load_pointwise(launch *l, MlirValue field, MlirValue values, spot at) {
+  const int64_t real_bytes = l->e->machine.real_bytes;
+  return load_components(l->e, field, emit_advance(l->e, values, at.point, real_bytes),
+                         point_count(l->chain, site_of(field), l->shape) * real_bytes);
+}
+
+static value_list load_constant(launch *l, MlirValue field, MlirValue values, spot at) {
+  const int64_t real_bytes = l->e->machine.real_bytes;
+  if (site_of(field).faces)
+    values = emit_advance(l->e, values, find_face(l, site_of(field), at.point).face, components_of(field) * real_bytes);
+  return load_components(l->e, field, values, real_bytes);
+}
+
+static void begin_if_form(emitter *e, MlirValue form, dg_geometry_form wanted, MlirValue field) {
+  type_list reals = {0};
+  for (int c = 0; c < components_of(field); c++) PUSH(reals, e->real);
+  begin_if(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, wanted)), reals);
+}
+
+static value_list from_compact(launch *l, MlirOperation geometry, MlirValue values, MlirValue form, spot at) {
+  const MlirValue field = ir_result(geometry, 0);
+  if (!may_be_multilinear(geometry, l->shape)) return load_constant(l, field, values, at);
+  begin_if_form(l->e, form, DG_MULTILINEAR, field);
+  begin_else(l->e, recompute_metric(l, geometry, values, at));
+  return end_region(l->e, load_constant(l, field, values, at));
 }
 
 value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
@@ -107,11 +122,9 @@ value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
   const MlirValue entry =
       emit_element_entry(l, geometry_slot(l->kernel->module, geometry), at.element, sizeof(dg_pack_geometry));
   const MlirValue values = load_pointer(e, entry, offsetof(dg_pack_geometry, values));
+  if (!compact_reals(geometry, l->shape)) return load_pointwise(l, field, values, at);
   const MlirValue form = emit_load_constant(e, e->integer, entry, offsetof(dg_pack_geometry, form));
-  if (!may_be_multilinear(geometry, l->shape)) return load_geometry(l, field, values, form, at);
-  type_list reals = {0};
-  for (int c = 0; c < components_of(field); c++) PUSH(reals, e->real);
-  begin_if(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_MULTILINEAR)), reals);
-  begin_else(e, recompute_metric(l, geometry, values, at));
-  return end_region(e, load_geometry(l, field, values, form, at));
+  begin_if_form(e, form, DG_POINTWISE, field);
+  begin_else(e, load_pointwise(l, field, values, at));
+  return end_region(e, from_compact(l, geometry, emit_compact_geometry(l, geometry, at.element, values), form, at));
 }

@@ -6,42 +6,113 @@ typedef struct {
   launch *l;
   spot at;
   site where;
-  table in_registers; // field -> value_list
-  table loaded;       // by the current body: input term -> value
+  table other_sides; // dg.neighbor's result -> other_side
+  table held;        // component -> value, for the rest of the phase
+  table loaded;      // the same, for the current body
 } phase;
 
-static void keep(phase *self, MlirValue field, value_list components) {
-  value_list *kept = NEW(value_list, 1);
-  *kept = components;
-  *TABLE_SLOT(&self->in_registers, field) = kept;
+typedef struct {
+  MlirValue field;
+  int64_t index;
+} component;
+
+static MlirValue find(const table *values, component key) { return (MlirValue){TABLE_FIND(values, key)}; }
+static void put(table *values, component key, MlirValue value) { *TABLE_SLOT(values, key) = (void *)value.ptr; }
+
+static void put_all(table *values, MlirValue field, int first, value_list components) {
+  for (int c = 0; c < components.count; c++) put(values, (component){field, first + c}, components.items[c]);
+}
+
+// A wide matrix sum is not held whole. If it is not stored either, its readers work out each part as they reach it.
+static bool is_summed_on_demand(MlirValue field) {
+  const op_kind kind = kind_of(ir_definer(field));
+  return components_of(field) > MOST_SUMS &&
+         (kind == OP_ROWS || (kind == OP_APPLY && storage_of(field).kind == STORAGE_REGISTER));
 }
 
 static void evaluate_view(phase *self, MlirValue field) {
   const MlirOperation view = ir_definer(field);
-  const op_kind kind = kind_of(view);
-  if (!is_view(kind) || TABLE_FIND(&self->in_registers, field)) return;
-  keep(self, field,
-       (kind == OP_GEOMETRY ? emit_geometry_at
-        : kind == OP_ROWS   ? emit_matrix_sum_at
-                            : emit_neighbor_at)(self->l, view, self->at));
+  if (find(&self->held, (component){field}).ptr || is_summed_on_demand(field)) return;
+  if (kind_of(view) == OP_GEOMETRY) put_all(&self->held, field, 0, emit_geometry_at(self->l, view, self->at));
+  if (kind_of(view) == OP_ROWS) put_all(&self->held, field, 0, emit_matrix_sum_at(self->l, view, self->at, 0));
+}
+
+static const other_side *other_side_of(phase *self, MlirValue field) {
+  other_side *other = TABLE_FIND(&self->other_sides, field);
+  if (other) return other;
+  other = NEW(other_side, 1);
+  *other = emit_other_side(self->l, ir_definer(field), self->at);
+  return *TABLE_SLOT(&self->other_sides, field) = other;
+}
+
+static bool is_across_face(MlirValue field) { return kind_of(ir_definer(field)) == OP_NEIGHBOR; }
+
+static MlirValue load_component(phase *self, component wanted) {
+  launch *l = self->l;
+  if (is_across_face(wanted.field)) {
+    const other_side *other = other_side_of(self, wanted.field);
+    return emit_load_constant(l->e, l->e->real, emit_advance(l->e, other->address, other->stride, wanted.index), 0);
+  }
+  const block_field field = emit_block_field(l, wanted.field);
+  const spot at = {self->at.element,
+                   same_site(site_of(wanted.field), self->where) ? self->at.point : emit_integer(l->e, 0)};
+  return emit_component(l, field, emit_point_address(l, field, at), (int)wanted.index);
 }
 
 static MlirValue load_input(term_emitter *terms, const term *input) {
   phase *self = terms->context;
   launch *l = self->l;
-  const value_list *kept = TABLE_FIND(&self->in_registers, input->field);
-  if (kept) return kept->items[input->component];
+  const component wanted = {input->field, input->component};
   if (!site_of(input->field).space)
     return emit_from_double(l->e, launch_argument(l, DG_PASS_UNIFORM, uniform_index(input->field) + input->component));
-  MlirValue value = {TABLE_FIND(&self->loaded, input)};
-  if (value.ptr) return value;
-  const block_field field = emit_block_field(l, input->field);
-  const spot at = {self->at.element,
-                   same_site(site_of(input->field), self->where) ? self->at.point : emit_integer(l->e, 0)};
-  value = emit_component(l, field, emit_point_address(l, field, at), input->component);
-  *TABLE_SLOT(&self->loaded, input) = (void *)value.ptr;
-  return value;
+  if (find(&self->held, wanted).ptr) return find(&self->held, wanted);
+  if (find(&self->loaded, wanted).ptr) return find(&self->loaded, wanted);
+  const int first = input->component / MOST_SUMS * MOST_SUMS;
+  if (is_summed_on_demand(input->field))
+    put_all(&self->loaded, input->field, first, emit_matrix_sum_at(l, ir_definer(input->field), self->at, first));
+  else
+    put(&self->loaded, wanted, load_component(self, wanted));
+  return find(&self->loaded, wanted);
 }
+
+// Loads ahead of their use --------------------------------------------------------------------------------------------
+
+static bool comes_from_global_memory(MlirValue field, op_list steps) {
+  EACH (step, steps)
+    if (mlirOperationEqual(*step, ir_definer(inside_chain(field)))) return false;
+  if (is_view(kind_of(ir_definer(field)))) return is_across_face(field);
+  return site_of(field).space && (storage_of(field).kind == STORAGE_PARAM || storage_of(field).kind == STORAGE_MEMORY);
+}
+
+// ptxas does not move a load above a branch, and each division hides one. So a phase issues its first global loads
+// before anything else, and waits for them once. Those across a face go last, since their addresses are loaded too.
+static void load_ahead(phase *self, op_list steps) {
+  enum { MOST_LOADS = 20 };
+  LIST(component) wanted = {0};
+  table is_wanted = {0};
+  EACH (step, steps) {
+    if (kind_of(*step) != OP_MAP) continue;
+    formula terms = {0};
+    const output_list interior = read_map_interior(&terms, *step);
+    const term_list order =
+        terms_in_order(roots_in_emission_order(interior.count ? interior : read_map(&terms, *step, NULL)));
+    EACH (each, order) {
+      if (wanted.count == MOST_LOADS || (*each)->kind != TERM_INPUT) continue;
+      const component input = {(*each)->field, (*each)->component};
+      if (TABLE_FIND(&is_wanted, input) || !comes_from_global_memory(input.field, steps)) continue;
+      *TABLE_SLOT(&is_wanted, input) = &is_wanted;
+      PUSH(wanted, input);
+    }
+  }
+  EACH (each, wanted)
+    if (!is_across_face(each->field)) put(&self->held, *each, load_component(self, *each));
+  EACH (each, wanted)
+    if (is_across_face(each->field)) other_side_of(self, each->field);
+  EACH (each, wanted)
+    if (is_across_face(each->field)) put(&self->held, *each, load_component(self, *each));
+}
+
+// Steps ---------------------------------------------------------------------------------------------------------------
 
 static bool is_same_place(MlirValue a, MlirValue b) {
   return storage_of(a).kind == storage_of(b).kind && storage_of(a).index == storage_of(b).index;
@@ -78,7 +149,10 @@ static value_list emit_body(phase *self, MlirOperation map, output_list outputs)
 static value_list emit_map(phase *self, MlirOperation map) {
   emitter *e = self->l->e;
   const value_list operands = ir_operands(map);
-  EACH (operand, operands) evaluate_view(self, *operand);
+  EACH (operand, operands) {
+    if (is_across_face(*operand)) other_side_of(self, *operand); // outside the branch below
+    evaluate_view(self, *operand);
+  }
   formula terms = {0};
   const output_list outputs = read_map(&terms, map, NULL), interior = read_map_interior(&terms, map);
   if (!interior.count) return emit_body(self, map, outputs);
@@ -90,14 +164,25 @@ static value_list emit_map(phase *self, MlirOperation map) {
   return end_region(e, emit_body(self, map, interior));
 }
 
+static void emit_apply(phase *self, MlirOperation apply) {
+  const MlirValue result = ir_result(apply, 0);
+  for (int first = 0; first < components_of(result) && !is_summed_on_demand(result); first += MOST_SUMS) {
+    const value_list sums = emit_matrix_sum_at(self->l, apply, self->at, first);
+    for (int c = 0; c < sums.count; c++) store_component(self, result, first + c, sums.items[c]);
+    if (components_of(result) <= MOST_SUMS) put_all(&self->held, result, 0, sums);
+  }
+}
+
 static void emit_step(phase *self, MlirOperation step) {
   self->l->e->at.location = mlirOperationGetLocation(step);
-  value_list values = kind_of(step) == OP_MAP ? emit_map(self, step) : emit_matrix_sum_at(self->l, step, self->at);
-  for (int c = 0; kind_of(step) == OP_APPLY && c < values.count; c++)
-    store_component(self, ir_result(step, 0), c, values.items[c]);
+  if (kind_of(step) == OP_APPLY) {
+    emit_apply(self, step);
+    return;
+  }
+  value_list values = emit_map(self, step);
   const value_list results = ir_results(step);
   EACH (result, results) {
-    keep(self, *result, (value_list){values.items, components_of(*result)});
+    put_all(&self->held, *result, 0, (value_list){values.items, components_of(*result)});
     values.items += components_of(*result);
   }
 }
@@ -124,6 +209,7 @@ void emit_phase(launch *l, op_list steps) {
   order_accesses(l, accesses_of(l, steps));
   phase self = {l, .where = site_of_phase(steps)};
   self.at = begin_points(l, point_count(l->chain, self.where, l->shape), NOTHING);
+  load_ahead(&self, steps);
   EACH (step, steps) emit_step(&self, *step);
   end_plain_region(l->e);
 }

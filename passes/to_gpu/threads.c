@@ -8,11 +8,17 @@ MlirValue emit_modulo(launch *l, MlirValue a, int divisor) {
   return emit_on_integers(l->e, "arith.remui", a, emit_integer(l->e, divisor));
 }
 
+// A thread often stays on one line of points from trip to trip, and hoisting the loads of that line would spill.
+static void keep_loop_as_written(emitter *e) {
+  ir_set(mlirBlockGetParentOperation(e->at.block), "loop_annotation",
+         ir_attribute("#llvm.loop_annotation<unroll = <disable = true>, licm = <disable = true>>"));
+}
+
 spot begin_points(launch *l, int points, value_list carried) {
   emitter *e = l->e;
   const MlirValue end = emit_scaled(e, l->items, points);
   const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), carried);
-  limit_unrolling(e, 1);
+  keep_loop_as_written(e);
   if (l->elements == 1) return (spot){emit_integer(e, 0), index};
   return (spot){emit_divide(l, index, points), emit_modulo(l, index, points)};
 }
@@ -20,6 +26,7 @@ spot begin_points(launch *l, int points, value_list carried) {
 void emit_barrier(launch *l) {
   ir_build(&l->e->at, (op_spec){"gpu.barrier"});
   l->since_barrier.count = 0;
+  l->has_waited = true;
 }
 
 access access_to(MlirValue value, bool writes, bool is_own_point) {

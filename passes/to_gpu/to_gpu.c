@@ -66,21 +66,32 @@ static MlirValue emit_hardware_index(emitter *e, const char *name, MlirType type
   return emit(e, "arith.index_castui", VALUES(index), type);
 }
 
-static void emit_blocks(launch *l) {
+static bool has_global_reduction(MlirOperation chain) {
+  EACH_OP (op, ir_body(chain))
+    if (is_global_reduction(op)) return true;
+  return false;
+}
+
+// With a block for each run there is no loop for the compiler to hoist addresses out of, and hold in registers. But the
+// grid is bounded where each block costs overflow or a partial result, or where runs are so short that a field in
+// memory could have more of them than a grid has blocks.
+static int most_blocks_for(const launch *l) {
+  enum { MOST_LOOPING_BLOCKS = 4096, SHORTEST_RUN_BYTES = 512 };
+  int64_t points = 0;
+  const sweep_list phases = phases_of(l->chain);
+  EACH (phase, phases) points = DG_MAX(points, point_count(l->chain, site_of_phase(*phase), l->shape));
+  const bool is_short = points * l->elements * l->e->machine.real_bytes < SHORTEST_RUN_BYTES;
+  return is_short || overflows(l->chain) || has_global_reduction(l->chain) ? MOST_LOOPING_BLOCKS : 0;
+}
+
+static void emit_run(launch *l, MlirValue count) {
   emitter *e = l->e, wide = *e;
   wide.integer = ir_type("i64");
-  const MlirValue count = launch_argument(l, DG_PASS_ITEM_COUNT, 0), elements = emit_integer(&wide, l->elements);
-  const MlirValue blocks =
-      emit_on_integers(e, "arith.divui", emit_add(e, count, emit_integer(&wide, l->elements - 1)), elements);
-  const MlirValue first = emit_hardware_index(e, "gpu.block_id", wide.integer),
-                  stride = emit_hardware_index(e, "gpu.grid_dim", wide.integer);
-  l->block = begin_strided_loop(e, first, blocks, stride, NOTHING);
-  l->prologue_end = mlirBlockGetParentOperation(e->at.block);
-  l->first_item = emit_scaled(e, l->block, l->elements);
-  const MlirValue left =
-      emit_on_integers(e, "arith.minui", emit_on_integers(e, "arith.subi", count, l->first_item), elements);
+  l->first_item = emit_scaled(e, l->run, l->elements);
+  const MlirValue left = emit_on_integers(e, "arith.minui", emit_on_integers(e, "arith.subi", count, l->first_item),
+                                          emit_integer(&wide, l->elements));
   l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
-
+  l->top = ir_definer(emit_integer(e, 0));
   const sweep_list phases = phases_of(l->chain);
   EACH (phase, phases) {
     if (kind_of(phase->items[0]) == OP_REDUCE)
@@ -90,12 +101,26 @@ static void emit_blocks(launch *l) {
     else
       emit_phase(l, *phase);
   }
-  bool reuses_scratch = false;
-  EACH (each, l->since_barrier) reuses_scratch |= each->kind == STORAGE_SCRATCH;
-  if (reuses_scratch) emit_barrier(l);
+  emit_staging(l);
+}
+
+static void emit_runs(launch *l) {
+  emitter *e = l->e, wide = *e;
+  wide.integer = ir_type("i64");
+  const MlirValue count = launch_argument(l, DG_PASS_ITEM_COUNT, 0);
+  l->run = l->block = emit_hardware_index(e, "gpu.block_id", wide.integer);
+  if (!most_blocks_for(l)) {
+    emit_run(l, count);
+    return;
+  }
+  const MlirValue runs = emit_on_integers(e, "arith.divui", emit_add(e, count, emit_integer(&wide, l->elements - 1)),
+                                          emit_integer(&wide, l->elements));
+  l->run = begin_strided_loop(e, l->block, runs, emit_hardware_index(e, "gpu.grid_dim", wide.integer), NOTHING);
+  emit_run(l, count);
+  bool reuses_shared = l->staged_bytes > 0;
+  EACH (each, l->since_barrier) reuses_shared |= each->kind == STORAGE_SCRATCH;
+  if (reuses_shared) emit_barrier(l);
   end_plain_region(e);
-  const builder before_blocks = ir_before(l->prologue_end);
-  if (l->table_bytes) ir_build(&before_blocks, (op_spec){"gpu.barrier"});
 }
 
 // Each block has its own part of the overflow.
@@ -103,9 +128,8 @@ static void offset_overflow(launch *l) {
   emitter *e = l->e;
   const MlirValue shared_by_all = launch_argument(l, DG_PASS_OVERFLOW, 0);
   const op_list users = ir_users(shared_by_all);
-  e->at = ir_before(l->prologue_end);
-  const MlirValue own =
-      emit_advance(e, shared_by_all, emit_hardware_index(e, "gpu.block_id", ir_type("i64")), l->overflow_bytes);
+  e->at = ir_before(l->top);
+  const MlirValue own = emit_advance(e, shared_by_all, l->block, l->overflow_bytes);
   EACH (user, users) mlirOperationReplaceUsesOfWith(*user, shared_by_all, own);
 }
 
@@ -130,7 +154,7 @@ static void load_arguments_indirectly(launch *l) {
 static int blocks_to_keep_resident(const launch *l) {
   const gpu_model *gpu = l->e->machine.gpu;
   const double occupancy =
-      occupancy_of(gpu, l->threads, registers_to_allow(l->chain), l->shared_bytes + l->table_bytes);
+      occupancy_of(gpu, l->threads, registers_to_allow(l->chain), l->shared_bytes + l->staged_bytes);
   return (int)DG_MAX(1, occupancy * gpu->resident_threads / l->threads);
 }
 
@@ -146,7 +170,7 @@ static void record_launch(const launch *l, const char *name) {
                           ir_integer(l->shared_bytes))));
   PUSH(kernel->launches, (dg_launch_info){add_string(kernel->module, name), l->chain_index, l->shape, l->threads,
                                           (int32_t)l->shared_bytes, (int32_t)kernel->launch_arguments.count,
-                                          (int32_t)l->arguments.count, l->overflow_bytes});
+                                          (int32_t)l->arguments.count, most_blocks_for(l), l->overflow_bytes});
   EACH (argument, l->arguments) PUSH(kernel->launch_arguments, *argument);
 }
 
@@ -164,7 +188,7 @@ static void emit_launch(emitter *e, kernel_description *kernel, int chain_index,
   ir_set(l.function, "gpu.kernel", ir_flag(true));
   l.entry = enter_region(e, l.function, NO_TYPES);
   l.thread = emit_hardware_index(e, "gpu.thread_id", e->integer);
-  emit_blocks(&l);
+  emit_runs(&l);
   leave_region(e, "gpu.return", NOTHING);
   if (l.overflow_bytes) offset_overflow(&l);
   if (l.arguments.count > DG_MOST_DIRECT_ARGUMENTS) load_arguments_indirectly(&l);

@@ -4,6 +4,7 @@
 // memory for it. Then the steps are gathered into phases: through a phase each thread keeps its point, so what passes
 // from step to step there stays in registers, and only what crosses phases is in shared memory.
 #include "analysis/contraction.h"
+#include "analysis/launches.h"
 #include "passes.h"
 #include "transforms/editing.h"
 
@@ -101,7 +102,7 @@ static bool run(MlirOperation kernel, bool option) {
   if (!expect_chains(kernel, promote_shared_pass.name)) return false;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
-    if (!chain_domain(*chain) || phase_of(steps_of(ir_body(*chain)).items[0]) >= 0) continue;
+    if (!chain_domain(*chain) || has_phases(*chain)) continue;
     share_matrix_inputs(*chain);
     form_phases(*chain);
   }

@@ -6,14 +6,15 @@
 #include "passes.h"
 
 // With no more threads than this, each may have every register. Past the occupancy below, more hides no latency.
-enum { MOST_THREADS = 256, MOST_POINTS_TO_A_THREAD = 4 };
+enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10 };
 static const double ample_occupancy = 0.25;
 
 typedef struct {
   target machine;
   int_list points; // of each phase
   int most_points, registers;
-  int64_t bytes_per_item;
+  int64_t bytes_touched;
+  int64_t bytes_per_item, record_bytes; // of values, which may overflow; of the mesh, which is copied if there is room
 } needs;
 
 typedef struct {
@@ -24,6 +25,8 @@ static needs needs_of(MlirOperation chain) {
   needs own = {target_of(chain)};
   own.registers = registers_to_allow(chain);
   own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
+  own.bytes_touched = bytes_touched((op_list){&chain, 1}, &own.machine);
+  own.record_bytes = launch_record_bytes(chain);
   const sweep_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
   EACH (points, own.points) own.most_points = DG_MAX(own.most_points, *points);
@@ -40,25 +43,35 @@ static double merit_of(const needs *own, launch_shape shape) {
     busy += (double)shape.items * *points;
     all += (double)dg_ceil_div((int64_t)shape.items * *points, shape.threads) * shape.threads;
   }
-  const int64_t shared = DG_MIN(shape.items * own->bytes_per_item, shared_bytes_for_values(own->machine.gpu));
-  const double occupancy = occupancy_of(own->machine.gpu, shape.threads, own->registers, shared + 1024);
-  // An idle warp costs no issue slots, so it matters less than latency. Between equals, take about 128 threads.
-  return sqrt(busy / all) * fmin(occupancy / ample_occupancy, 1) - 1e-3 * fabs(log2(shape.threads / 128.0)) -
-         1e-6 * shape.items;
+  const gpu_model *gpu = own->machine.gpu;
+  const int64_t shared =
+      DG_MIN(shape.items * (own->bytes_per_item + own->record_bytes), shared_bytes_for_values(gpu)) + 1024;
+  const double occupancy = occupancy_of(gpu, shape.threads, own->registers, shared);
+  // Shared memory is taken out of the L1 cache, which tables and neighbours' values pass through.
+  const double cache_lost = occupancy * gpu->resident_threads / shape.threads * (double)shared / gpu->shared_bytes;
+  // An idle warp costs no issue slots, so it matters less than latency.
+  const double speed = sqrt(busy / all) * pow(fmin(occupancy / ample_occupancy, 1), 2);
+  // A few small blocks hide each other's barriers, but each must have enough to do to be worth starting.
+  const double overhead = 0.02 * fabs(log2(shape.threads / 128.0)) + 1e-6 * shape.items +
+                          0.005 * fmax(log2(BYTES_WORTH_A_BLOCK / ((double)own->bytes_touched * shape.items)), 0);
+  return speed * (1 - 0.2 * fmax(cache_lost - 0.6, 0)) * (1 - overhead);
+}
+
+static void consider(const needs *own, launch_shape shape, launch_shape *best) {
+  if (!best->items || merit_of(own, shape) > merit_of(own, *best)) *best = shape;
 }
 
 // A hint fixes the items, or the threads for each; 0 leaves the choice open.
 static launch_shape choose_shape(const needs *own, int items, int threads_per_item) {
-  const int most_items = items ? items : DG_MAX(MOST_THREADS * MOST_POINTS_TO_A_THREAD / own->most_points, 1);
+  const int first = DG_MAX(items, 1), last = items ? items : DG_MAX(MOST_POINTS / own->most_points, 1);
   launch_shape best = {0};
-  for (int n = items ? items : 1; n <= most_items && (!best.items || fits(own, n)); n++) {
+  for (int n = first; n == first || (n <= last && fits(own, n)); n++) {
     const int asked = (int)dg_ceil_div((int64_t)n * threads_per_item, WARP) * WARP;
-    for (int threads = asked ? asked : WARP; threads <= (asked && !best.items ? asked
-                                                         : asked              ? DG_MIN(asked, MOST_THREADS)
-                                                                              : MOST_THREADS);
-         threads += WARP)
-      if (!best.items || merit_of(own, (launch_shape){n, threads}) > merit_of(own, best))
-        best = (launch_shape){n, threads};
+    if (asked && (n == first || asked <= THREADS_WITH_EVERY_REGISTER)) consider(own, (launch_shape){n, asked}, &best);
+    // Only an element that fills a multiprocessor's shared memory is worth more threads than can have every register.
+    const bool is_alone = n == 1 && !fits(own, 2) && own->registers < MOST_REGISTERS_IN_A_THREAD;
+    for (int threads = WARP; !asked && threads <= THREADS_WITH_EVERY_REGISTER * (is_alone ? 2 : 1); threads += WARP)
+      consider(own, (launch_shape){n, threads}, &best);
   }
   return best;
 }

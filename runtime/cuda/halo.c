@@ -63,7 +63,6 @@ void dg_prepare_device_halos(dg_plan *plan) {
 int64_t dg_slot_shift(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *launch, int index,
                       int64_t first) {
   const dg_slot_info *slot = &DG_KERNEL_ITEMS(dg_slot_info, plan, kernel, slots)[index];
-  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[launch->chain];
   const dg_parameter_info *parameters = DG_KERNEL_ITEMS(dg_parameter_info, plan, kernel, parameters);
   const dg_temporary_info *temporaries = DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries);
   const int i = slot->index;
@@ -76,7 +75,6 @@ int64_t dg_slot_shift(const dg_plan *plan, const dg_kernel *kernel, const dg_lau
   case DG_SLOT_LINKS: return first * dg_shapes[launch->shape].face_count * (int64_t)sizeof(dg_link);
   case DG_SLOT_FACE_FLAGS: return first * (int64_t)sizeof(int32_t);
   case DG_SLOT_GEOMETRY: return first * (int64_t)sizeof(dg_pack_geometry);
-  case DG_SLOT_PARTIALS: return first / chain->packs * slot->components * plan->module->real_bytes;
   default: return -1;
   }
 }

@@ -4,9 +4,6 @@
 #include "cuda/driver.h"
 #include "cuda/halo.h"
 
-// A block takes one run of elements after another, so it reads its tables once, and no grid is ever too large.
-enum { BLOCKS_PER_MULTIPROCESSOR = 64, OVERFLOWING_BLOCKS_PER_MULTIPROCESSOR = 1 };
-
 typedef union {
   void *pointer;
   int64_t count;
@@ -32,12 +29,31 @@ void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
            dg_arena_string(&plan->scratch, dg_error()));
 }
 
-static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, dg_launch *launch) {
+static int64_t items_of(const dg_plan *plan, const dg_chain_info *chain, const dg_launch_info *info) {
+  return plan->domains[chain->domain].batches[info->shape].count;
+}
+
+// A block that overflows has all of a multiprocessor's shared memory, so more of those would only wait.
+static int64_t blocks_of(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info) {
   const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain];
-  const int per_multiprocessor =
-      info->overflow_bytes ? OVERFLOWING_BLOCKS_PER_MULTIPROCESSOR : BLOCKS_PER_MULTIPROCESSOR;
-  launch->items = plan->domains[chain->domain].batches[info->shape].count;
-  launch->blocks = DG_MIN(dg_ceil_div(launch->items, chain->packs), per_multiprocessor * dg_cuda_multiprocessors());
+  const int64_t runs = dg_ceil_div(items_of(plan, chain, info), chain->packs);
+  const int64_t most = info->overflow_bytes ? dg_cuda_multiprocessors() : info->most_blocks;
+  return most ? DG_MIN(runs, most) : runs;
+}
+
+int64_t dg_device_blocks_before(const dg_plan *plan, const dg_kernel *kernel, int chain, int shape) {
+  const dg_launch_info *launches = DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches);
+  int64_t blocks = 0;
+  for (const dg_launch_info *each = launches; each < launches + kernel->info->launches.count; each++)
+    if (each->chain == chain && each->shape < shape) blocks += blocks_of(plan, kernel, each);
+  return blocks;
+}
+
+static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, dg_launch *launch) {
+  launch->items = items_of(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain], info);
+  launch->blocks = blocks_of(plan, kernel, info);
+  if (launch->blocks > INT32_MAX) // a field of them would take a tebibyte
+    dg_raise(DG_ERROR_MEMORY, "%lld items are more than a GPU holds", (long long)launch->items);
   if (!launch->blocks) return;
   dg_raise_on_failure(dg_cuda_find_function(plan->device_module, DG_ITEMS(char, plan->module, info->name),
                                             info->shared_bytes, &launch->function));

@@ -6,6 +6,9 @@
 // Loads the module's code, before anything else is allocated.
 void dg_load_device_code(dg_plan *plan, const dg_device_code *code);
 
+// The blocks of a chain's launches are numbered shape by shape.
+int64_t dg_device_blocks_before(const dg_plan *plan, const dg_kernel *kernel, int chain, int shape);
+
 // Finds a kernel's functions, and sets aside what their launches need.
 void dg_prepare_launches(dg_plan *plan, dg_kernel *kernel);
 

@@ -1,23 +1,16 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
 #include <string.h>
 
+#include "cuda/launch.h"
 #include "plan/halo.h"
 
 static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
-
-// A GPU needs no list of tasks: its blocks are numbered shape by shape.
-static int64_t device_blocks_before(const dg_plan *plan, const dg_chain_info *chain, int shape) {
-  int64_t blocks = 0;
-  DG_EACH_SHAPE (earlier, (1U << shape) - 1)
-    blocks += dg_ceil_div(plan->domains[chain->domain].batches[earlier].packs, chain->packs);
-  return blocks;
-}
 
 static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int count) {
   const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
   if (plan->module->is_cuda) {
     kernel->schedules[first] = DG_NEW(&plan->arena, dg_schedule, 1);
-    kernel->schedules[first]->block_count = device_blocks_before(plan, &chains[first], DG_SHAPE_COUNT);
+    kernel->schedules[first]->block_count = dg_device_blocks_before(plan, kernel, first, DG_SHAPE_COUNT);
     return;
   }
   const dg_sweep_request request = {plan->module, kernel->info, plan->spaces, &plan->domains[chains[first].domain],
@@ -149,13 +142,13 @@ static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
 }
 
 static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
-  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index];
   const int64_t block_bytes = (int64_t)slot->components * plan->module->lanes * plan->module->real_bytes;
   const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
   char *partials = dg_plan_memory(plan, bytes);
   DG_EACH_SHAPE (shape, ~0U)
     pointers[shape] =
-        partials + (plan->module->is_cuda ? device_blocks_before(plan, chain, (int)shape) * block_bytes : 0);
+        partials +
+        (plan->module->is_cuda ? dg_device_blocks_before(plan, kernel, slot->index, (int)shape) * block_bytes : 0);
   if (plan->module->is_cuda) reserve(&plan->partials, bytes);
 }
 

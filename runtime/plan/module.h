@@ -126,6 +126,7 @@ typedef struct {
   int32_t chain, shape;
   int32_t threads, shared_bytes;
   int32_t first_argument, argument_count;
+  int64_t most_blocks;    // which then take one run of elements after another; 0 for a block to each run
   int64_t overflow_bytes; // of global memory for each block, for what does not fit in shared memory
 } dg_launch_info;
 

@@ -97,6 +97,14 @@ need_python_packages() {
   cp "$1" "$receipt"
 }
 
+# Where there is no CUDA toolkit, takes ptxas and libdevice from NVIDIA's Python packages.
+need_cuda_toolkit() {
+  [[ -n ${CUDA_HOME:-}${CUDA_PATH:-} || -x /usr/local/cuda/bin/ptxas ]] || have ptxas && return
+  need_python_packages "$root/tools/lib/cuda-requirements.txt"
+  CUDA_HOME=$("$build/venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/nvidia/cu13
+  export CUDA_HOME
+}
+
 # Builds these targets, or all of them.
 build_targets() {
   say "Building ${*:-everything} in build/"
