@@ -54,10 +54,11 @@ static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *
 }
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
-  // On a GPU, MLIR does not lower math.trunc, and turns math.sqrt into libdevice's, which in f32 is only approximate.
-  if (e->machine.lanes == 1 && (t->kind == TERM_TRUNC || t->kind == TERM_SQRT))
-    return emit(e, format("llvm.intr.%s", term_infos[t->kind].function), VALUES(operands[0]), e->real);
-  if (t->kind >= TERM_POW) return call_math_library(e, t->kind, operands);
+  // For a GPU, MLIR does not lower math.trunc, and its math.sqrt in f32 is only approximate.
+  const bool is_on_device = e->machine.lanes == 1;
+  if (is_on_device && t->kind == TERM_SQRT && e->machine.real_bytes == sizeof(float))
+    return emit_call(e, "__nv_fsqrt_rn", VALUES(operands[0]), e->real);
+  if (t->kind >= TERM_POW || (is_on_device && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
   const bool is_signless = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
   if (is_signless) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));
