@@ -7,18 +7,13 @@ add_library(example-common STATIC
   common/check.c common/march.c common/options.c common/palette.c common/picture.c common/raster.c)
 target_include_directories(example-common PUBLIC common)
 target_link_libraries(example-common PUBLIC dg PRIVATE PkgConfig::PNG)
+dg_add_module(example-common common/scheme.dg)
 
 # Builds bin/NAME from the C files in the folder NAME, and from its PROGRAM, which dgc turns into NAME.o and NAME.h.
 function(add_example name program)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
-  file(GLOB programs CONFIGURE_DEPENDS ${name}/*.dg common/*.dg)
-  add_custom_command(OUTPUT ${name}.o ${name}.h
-    COMMAND dgc ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${program} ${example_flags} -o ${name}.o
-    DEPENDS dgc ${programs}
-    COMMENT "Compiling examples/${name}/${program}"
-    VERBATIM)
-  add_executable(${name} ${sources} ${name}.o ${name}.h)
-  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  add_executable(${name} ${sources})
+  dg_add_module(${name} ${name}/${program} NAME ${name} OPTIONS ${example_flags})
   target_link_libraries(${name} PRIVATE example-common)
 endfunction()
 

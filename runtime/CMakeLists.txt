@@ -2,8 +2,8 @@ add_library(dg STATIC
   base/arena.c base/collective.c base/error.c
   element/basis.c element/matrix.c element/operators.c element/points.c element/reference.c element/shape.c
   element/triangle_rules.c)
-target_include_directories(dg PUBLIC include PRIVATE .)
-target_link_libraries(dg PUBLIC OpenMP::OpenMP_C m)
+target_include_directories(dg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(dg PUBLIC $<BUILD_INTERFACE:OpenMP::OpenMP_C> $<INSTALL_INTERFACE:dg::openmp> m)
 add_subdirectory(cuda)
 add_subdirectory(mesh)
 add_subdirectory(plan)
@@ -14,7 +14,6 @@ add_library(dg-internal INTERFACE)
 target_include_directories(dg-internal INTERFACE .)
 target_link_libraries(dg-internal INTERFACE dg)
 
-cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH openmp_libdir)
-configure_file(dg.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/dg.pc @ONLY)
+publish_library(dg dg.h)
 
 add_subdirectory(mpi)

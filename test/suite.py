@@ -46,6 +46,8 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.suffixes = [".c", ".dg", ".mlir", ".test"]
     config.excludes = ["Inputs", "programs", "reference"]
     config.available_features |= processor_features()
+    if "-fsanitize" in cc:
+        config.available_features.add("sanitizers")
     config.test_source_root = f"{source}/test"
     config.test_exec_root = f"{build}/test"
     config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_tools, os.environ["PATH"]])
@@ -62,5 +64,6 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
         ("%{libdg}", "$(pkg-config --cflags --libs dg)"),
         ("%{programs}", f"{source}/test/programs"),
         ("%{root}", source),
+        ("%{build}", build),
         ("%{python}", f"{build}/venv/bin/python"),
     ]

@@ -5,6 +5,11 @@ add_executable(dgc ${sources})
 target_include_directories(dgc PRIVATE dgc)
 target_compile_definitions(dgc PRIVATE DGC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dgc PRIVATE dgc-front dg-passes)
+add_executable(dg::dgc ALIAS dgc)
+
+# dgc looks for its library at ../share/dg.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/dgc/library ${PROJECT_BINARY_DIR}/share/dg SYMBOLIC)
 
 add_executable(dg-opt dg-opt/main.cpp)
 target_link_libraries(dg-opt PRIVATE dg-passes)

@@ -7,12 +7,9 @@
 #include <unistd.h>
 
 #include "check.h"
+#include "scheme.h"
 
-const double stage_a[STAGE_COUNT] = {0, -567301805773.0 / 1357537059087, -2404267990393.0 / 2016746695238,
-                                     -3550918686646.0 / 2091501179385, -1275806237668.0 / 842570457699};
-const double stage_b[STAGE_COUNT] = {1432997174477.0 / 9575080441755, 5161836677717.0 / 13612068292357,
-                                     1720146321549.0 / 2090206949498, 3134564353537.0 / 4481467310338,
-                                     2277821191437.0 / 14882151754819};
+double stage_a[STAGE_COUNT], stage_b[STAGE_COUNT];
 
 static const double stable_reach = 4.6; // of the scheme's region of stability, along the negative real axis
 
@@ -22,8 +19,16 @@ static double wall_seconds(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static void fetch_coefficients(void) {
+  scheme_plan *plan;
+  check(scheme_create(&plan));
+  check(scheme_coefficients(plan, stage_a, stage_b));
+  scheme_destroy(plan);
+}
+
 march start_march(options chosen, const dg_space *space, const dg_output *outputs, int output_count) {
   march run = {.chosen = chosen, .outputs = outputs, .output_count = output_count};
+  fetch_coefficients();
   for (int i = 0; i < output_count; i++) run.dofs += dg_space_size(space) * outputs[i].count;
   if (chosen.series) check(dg_series_create(chosen.series, &run.series));
   printf("%s\n%" PRId64 " degrees of freedom, until t = %g\n", chosen.about, run.dofs, chosen.end);

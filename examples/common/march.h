@@ -10,7 +10,7 @@
 
 // Carpenter and Kennedy's Runge-Kutta scheme of order 4 in two registers. A stage is k = a k + dt f(u), then u += b k.
 enum { STAGE_COUNT = 5 };
-extern const double stage_a[STAGE_COUNT], stage_b[STAGE_COUNT];
+extern double stage_a[STAGE_COUNT], stage_b[STAGE_COUNT]; // from start_march on
 
 typedef struct {
   double time, dt; // of the step that next_step has just allowed; after the last, time is the end

@@ -53,7 +53,7 @@ static void emit_plan_functions(emitter *e, const description *module) {
   end_function(e, NOTHING);
   for (int s = 0; s < module->space_names.count; s++) {
     if (!module->space_names.items[s]) continue;
-    const char *name = format("%s_space_%s", prefix, module->space_names.items[s]);
+    const char *name = format("%s_space_%s", prefix, c_spelling(module->space_names.items[s]));
     const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
     end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));
   }
@@ -139,7 +139,7 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
 
 static void emit_kernel(emitter *e, description *module, MlirOperation op, const lowering *target_part) {
   kernel_description kernel = describe_kernel(module, op);
-  const char *name = format("%s_%s", e->machine.prefix, symbol_name(op));
+  const char *name = format("%s_%s", e->machine.prefix, c_spelling(symbol_name(op)));
   const sweep_list sweeps = sweeps_of(op);
   function_list functions = {0};
   int first_chain = 0;

@@ -10,6 +10,10 @@ struct dg_chunk {
   max_align_t bytes[];
 };
 
+#ifndef __has_feature
+#define __has_feature(name) 0 // NOLINT(bugprone-reserved-identifier): GCC has it only from version 14
+#endif
+
 // Requests up to this size share chunks. Under ASan none do, so that it sees each one's bounds.
 #if __has_feature(address_sanitizer)
 enum { LARGEST_SHARED = 0, CHUNK_BYTES = 0 };

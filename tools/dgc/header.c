@@ -7,11 +7,12 @@
 #include "front/front.h"
 #include "target.h"
 
-// A name that C might misread goes in a comment. Capitals may be macros, as I is in <complex.h>.
-static const char *parameter_name(const char *name) {
-  bool is_plain = islower((unsigned char)name[0]) && strncmp(name, "dg_", 3) != 0 && !is_taken_in_c(name);
+// A name that C might misread goes in a comment. One that is all capitals may be a macro, as I is in <complex.h>.
+static const char *c_parameter(const char *type, const char *name) {
+  bool is_plain = isalpha((unsigned char)name[0]) && strpbrk(name, "abcdefghijklmnopqrstuvwxyz") &&
+                  strncmp(name, "dg_", 3) != 0 && !strstr(name, "_plan") && !is_taken_in_c(name);
   for (const char *at = name; *at; at++) is_plain &= (unsigned char)*at < 128;
-  return is_plain ? name : format("/* %s */", name);
+  return is_plain ? format("%s%s", type, name) : format("%s%s/* %s */", type, strchr(type, '*') ? " " : "", name);
 }
 
 static const char *harmless_in_comment(const char *path) {
@@ -20,6 +21,25 @@ static const char *harmless_in_comment(const char *path) {
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at) && !strchr("._- +", *at)) *at = '_';
   return name;
+}
+
+// A backslash or its trigraph would join the next line to the comment, and controls can hide or reorder text.
+static void copy_comment(text *out, MlirOperation declaration) {
+  const string_list lines = comment_above(mlirOperationGetLocation(declaration));
+  EACH (line, lines) {
+    text_print(out, "//");
+    for (const char *at = *line; *at;) {
+      uint32_t c;
+      const int length = decode_character(at, &c);
+      const bool is_control =
+          c < ' ' || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+      text_append(out, is_control ? " " : at, is_control ? 1 : length);
+      if (strncmp(at, "??", 2) == 0) text_print(out, " ");
+      at += DG_MAX(length, 1);
+    }
+    while (strchr(" \\", out->bytes[out->length - 1])) out->length--;
+    text_print(out, "\n");
+  }
 }
 
 static const char *describe_space(MlirOperation op) {
@@ -41,20 +61,23 @@ static const char *describe_domain(MlirOperation op) {
 
 static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text parameters = {0};
+  text_print(
+      out, "// A plan runs one call at a time. A call that fails returns a status, and dg_error() has the sentence.\n");
   text_print(out, "typedef struct %s_plan %s_plan;\n\n", prefix, prefix);
   text_print(out, "// Allocates all that the kernels need, for the current number of OpenMP threads.\n");
   EACH_OP (op, ir_body(module)) {
     if (kind_of(op) != OP_MESH && kind_of(op) != OP_SET) continue;
     text_print(out, "//   %s: %s\n", symbol_name(op), describe_domain(op));
-    text_print(&parameters, "%s%s, ", kind_of(op) == OP_MESH ? "const dg_mesh *" : "int64_t ",
-               parameter_name(symbol_name(op)));
+    text_print(&parameters, "%s, ",
+               c_parameter(kind_of(op) == OP_MESH ? "const dg_mesh *" : "int64_t ", symbol_name(op)));
   }
   text_print(out, "dg_status %s_create(%s%s_plan **plan);\n", prefix, text_string(&parameters), prefix);
+  text_print(out, "\n// Ends the life of the plan and its spaces. NULL is ignored.\n");
   text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
   EACH_OP (op, ir_body(module))
     if (declares_space(kind_of(op)))
       text_print(out, "\n// %s.\nconst dg_space *%s_space_%s(const %s_plan *plan);\n", describe_space(op), prefix,
-                 symbol_name(op), prefix);
+                 c_spelling(symbol_name(op)), prefix);
 }
 
 static const char *c_type_of(const parameter *each, int real_bytes) {
@@ -68,14 +91,16 @@ static const char *c_type_of(const parameter *each, int real_bytes) {
 // Prints the declaration as a comment, and returns the C parameters that follow the first.
 static const char *describe_signature(text *out, const char *keyword, MlirOperation op, parameter_list parameters) {
   text list = {0};
-  text_print(out, "\n// %s %s(", keyword, symbol_name(op));
+  text_print(out, "\n");
+  copy_comment(out, op);
+  text_print(out, "// %s %s(", keyword, symbol_name(op));
   EACH (each, parameters) {
     const int components = components_of_type(each->type);
     text_print(out, "%s%s%s: %s%s%s", each == parameters.items ? "" : ", ",
                each->mode == MODE_VALUE ? "" : format("%s ", parameter_modes[each->mode]), each->name,
                site_spelling(site_of_type(each->type)), components > 1 ? format("[%d]", components) : "",
                each->is_plain ? " plain" : "");
-    text_print(&list, ", %s%s", c_type_of(each, target_of(op).real_bytes), parameter_name(each->name));
+    text_print(&list, ", %s", c_parameter(c_type_of(each, target_of(op).real_bytes), each->name));
   }
   text_print(out, ")\n");
   return text_string(&list);
@@ -83,7 +108,7 @@ static const char *describe_signature(text *out, const char *keyword, MlirOperat
 
 static void declare_kernel(text *out, MlirOperation kernel, const char *prefix) {
   const char *list = describe_signature(out, "kernel", kernel, kernel_parameters(kernel));
-  text_print(out, "dg_status %s_%s(%s_plan *plan%s);\n", prefix, symbol_name(kernel), prefix, list);
+  text_print(out, "dg_status %s_%s(%s_plan *plan%s);\n", prefix, c_spelling(symbol_name(kernel)), prefix, list);
 }
 
 static void declare_externs(text *out, MlirOperation module, const char *prefix) {
@@ -102,8 +127,8 @@ text write_header(MlirOperation module, const char *source_path) {
   const target machine = target_of(module);
   const char *prefix = machine.prefix;
   text out = {0};
-  text_print(&out, "// Generated by dgc from %s, in f%d. Link with libdg.\n", harmless_in_comment(source_path),
-             8 * machine.real_bytes);
+  text_print(&out, "// Generated by dgc from %s, for %s in %s. Link with libdg.\n", harmless_in_comment(source_path),
+             machine.gpu ? machine.gpu->name : machine.architecture, real_name(&machine));
   text_print(&out, "#ifndef DGC_MODULE_%s_H\n#define DGC_MODULE_%s_H\n\n#include <dg.h>\n\n", prefix, prefix);
   text_print(&out, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
   declare_plan(&out, module, prefix);

@@ -1,9 +1,11 @@
 // dgc: compiles a .dg program into an object and a header.
 #include <mlir-c/Diagnostics.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "compile.h"
+#include "out_of_memory.h"
 #include "output.h"
 #include "passes.h"
 
@@ -37,8 +39,10 @@ static void write_products(const options *chosen, const products *made) {
       fatal("the object cannot be '%s', which is the name of its header", header);
     PUSH(files, (output_file){header, made->header});
   }
+  if (chosen->dependencies)
+    PUSH(files, (output_file){chosen->dependencies, dependency_rule(chosen->output, files_read())});
   if (chosen->report) PUSH(files, (output_file){"-", made->report});
-  write_outputs(files.items, (int)files.count, chosen->source.path);
+  write_outputs(files.items, (int)files.count, files_read());
 }
 
 static void run(void *context) {
@@ -49,13 +53,16 @@ static void run(void *context) {
   mlirContextAttachDiagnosticHandler(ir_create_context(), print_from_pass, NEW(table, 1), NULL);
   const MlirModule module = translate_program(&chosen.source);
   products made = {0};
-  call->succeeded = module.ptr && compile(mlirModuleGetOperation(module), &chosen, &cpu, &made);
-  if (call->succeeded) write_products(&chosen, &made);
+  if (module.ptr && compile(mlirModuleGetOperation(module), &chosen, &cpu, &made)) {
+    write_products(&chosen, &made);
+    call->succeeded = true;
+  }
   if (module.ptr) mlirModuleDestroy(module);
 }
 
 int main(int argc, char **argv) {
   invocation call = {argc, argv};
-  if (dg_guard(run, &call) != DG_OK) fatal("%s", dg_error());
+  exit_when_out_of_memory();
+  if (dg_guard(run, &call) != DG_OK) fprintf(stderr, "dgc: error: %s\n", dg_error()); // fatal() would allocate
   return !call.succeeded;
 }

@@ -1,10 +1,13 @@
 #include "options.h"
 
 #include <ctype.h>
+#include <libgen.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "front/errors.h"
 #include "output.h"
 #include "support/text.h"
 #include "target.h"
@@ -17,22 +20,31 @@
 
 static const char usage[] =
     "usage: dgc PROGRAM.dg [-o NAME.o] [options]\n"
-    "Compiles a DG operator into NAME.o and NAME.h.\n"
+    "Compiles a DG operator into NAME.o and NAME.h. To link:\n"
+    "  cc main.c NAME.o $(pkg-config --cflags --libs dg)\n"
     "\n"
-    "  -o FILE                    the output; - prints it (default: the program's stem, here)\n"
+    "Input\n"
     "  -D NAME=VALUE              replace a const by a constant expression\n"
-    "  -I DIR                     also look for imports in DIR\n"
+    "  -I DIR                     look for imports in DIR, before the installed library\n"
     "  --schedule=FILE            also read the schedules in FILE\n"
+    "\n"
+    "Output\n"
+    "  -o FILE                    the output; - prints it (default: the program's stem, in this folder)\n"
     "  --name=PREFIX              the prefix of C names (default: the output's stem)\n"
-    "  --precision=f64|f32\n"
-    "  --target=openmp|cuda\n"
-    "  --gpu=NAME                 sm_80 (default), sm_90, ...; the object also runs on newer GPUs\n"
-    "  --cpu=NAME                 native (default), x86-64-v3, x86-64-v4, neoverse-n1, or any that LLVM knows\n"
+    "  -MD                        also write NAME.d, a rule for make that lists the files read\n"
+    "  -MF FILE                   write that rule to FILE\n"
     "  -g                         add source lines for debuggers and profilers\n"
-    "  --report[=json]            tell what each kernel does\n"
+    "  --report[=text|json]       tell what each kernel does, and why something is not fused\n"
     "  --emit=obj|dg|planned|mlir|llvm|ptx|asm\n"
     "                             dg: before any pass; planned: before lowering; mlir: the omp or gpu dialect\n"
     "\n"
+    "Machine\n"
+    "  --precision=f64|f32        of fields and arithmetic (default: f64)\n"
+    "  --target=openmp|cuda       (default: openmp)\n"
+    "  --cpu=NAME                 native (default), x86-64-v3, x86-64-v4, neoverse-n1, or any that LLVM knows\n"
+    "  --gpu=NAME                 sm_80 (default), sm_90, ...; the object also runs on newer GPUs\n"
+    "\n"
+    "Optimisations; the first choice is the default\n"
     "  --broadcast-fusion=on|off\n"
     "  --gradient-fusion=auto|on|off\n"
     "  --cache-blocking=on|off    has no effect on a GPU\n"
@@ -103,11 +115,12 @@ static bool take_choice(arguments *in, const char *flag, const char *const *word
 typedef struct {
   int emit, report, precision, target;
   int broadcast_fusion, gradient_fusion, cache_blocking, shared_memory;
-  bool unoptimised;
+  bool unoptimised, lists_dependencies;
 } choices;
 
 static bool take_any_choice(arguments *in, choices *chosen) {
   if (take_flag(in, "--report")) return chosen->report = REPORT_WORDS;
+  if (take_flag(in, "-MD")) return chosen->lists_dependencies = true;
   if (take_flag(in, "-O0")) return chosen->unoptimised = true;
   return take_choice(in, "--emit", emit_words, DG_COUNT(emit_words), &chosen->emit) ||
          take_choice(in, "--report", reports, DG_COUNT(reports), &chosen->report) ||
@@ -119,20 +132,29 @@ static bool take_any_choice(arguments *in, choices *chosen) {
          take_choice(in, "--shared-memory", switch_words, 2, &chosen->shared_memory);
 }
 
+static _Noreturn void refuse_flag(const char *argument) {
+  string_list known = {0};
+  for (const char *at = usage; (at = strstr(at + 1, " --"));)
+    PUSH(known, format("%.*s", (int)strcspn(at + 1, "=[, \n"), at + 1));
+  const char *close = suggestion(format("%.*s", (int)strcspn(argument, "="), argument), known);
+  fatal("unknown flag '%s'%s", argument, *close ? close : "; see dgc --help");
+}
+
 static void take_argument(arguments *in, options *parsed, choices *chosen) {
   if (take_flag(in, "--help") || take_flag(in, "-h")) exit(fputs(usage, stdout) < 0);
-  if (take_flag(in, "--version")) exit(puts("dgc " DGC_VERSION) < 0);
+  if (take_flag(in, "--version")) exit(puts("dgc " DGC_VERSION " (LLVM " LLVM_VERSION_STRING ")") < 0);
   if (take_flag(in, "-g")) {
     parsed->debug_lines = true;
     return;
   }
   if (take_any_choice(in, chosen) || take_string(in, "-o", &parsed->output) ||
-      take_string(in, "--name", &parsed->prefix) || take_string(in, "--cpu", &parsed->cpu) ||
-      take_string(in, "--gpu", &parsed->gpu) || take_item(in, "-D", &parsed->source.defines) ||
-      take_item(in, "-I", &parsed->source.include_dirs) || take_item(in, "--schedule", &parsed->source.schedules))
+      take_string(in, "-MF", &parsed->dependencies) || take_string(in, "--name", &parsed->prefix) ||
+      take_string(in, "--cpu", &parsed->cpu) || take_string(in, "--gpu", &parsed->gpu) ||
+      take_item(in, "-D", &parsed->source.defines) || take_item(in, "-I", &parsed->source.include_dirs) ||
+      take_item(in, "--schedule", &parsed->source.schedules))
     return;
   const char *argument = *in->next++;
-  if (argument[0] == '-') fatal("unknown flag '%s'; see dgc --help", argument);
+  if (argument[0] == '-') refuse_flag(argument);
   if (parsed->source.path) fatal("two programs were given, '%s' and '%s'", parsed->source.path, argument);
   parsed->source.path = argument;
 }
@@ -152,8 +174,8 @@ static const char *choose_prefix(const options *parsed) {
   const char *prefix = parsed->prefix;
   if (prefix && !is_c_name(prefix)) fatal("--name=%s: a prefix is a letter, then letters, digits and _", prefix);
   if (!prefix) {
-    char *stem = dg_arena_string(&compiler_arena,
-                                 stem_of(strcmp(parsed->output, "-") != 0 ? parsed->output : parsed->source.path));
+    char *stem =
+        dg_arena_string(&compiler_arena, stem_of(is_stream(parsed->output) ? parsed->source.path : parsed->output));
     for (char *at = stem; (at = strpbrk(at, "-. +"));) *at = '_';
     if (!is_c_name(stem)) fatal("'%s' cannot start a C name; choose a prefix with --name", stem);
     prefix = stem;
@@ -177,6 +199,14 @@ static void settle_processors(options *parsed, emit_kind emit) {
   if (!is_cuda) parsed->gpu = NULL;
 }
 
+// Beside the program wherever it has been moved to, in the build folder as in an installation.
+static const char *library_folder(void) {
+  char *self = realpath("/proc/self/exe", NULL);
+  const char *folder = self ? format("%s/share/dg", dirname(dirname(self))) : NULL;
+  free(self);
+  return folder;
+}
+
 options parse_options(int argc, char **argv) {
   options parsed = {0};
   choices chosen = {.emit = EMIT_OBJECT,
@@ -188,6 +218,8 @@ options parse_options(int argc, char **argv) {
   for (arguments in = {argv + 1, argv + argc}; in.next < in.end;) take_argument(&in, &parsed, &chosen);
   if (!parsed.source.path) fatal("no program was given; see dgc --help");
 
+  const char *library = library_folder();
+  if (library) PUSH(parsed.source.include_dirs, library);
   parsed.source.target = targets[chosen.target];
   settle_processors(&parsed, chosen.emit);
   parsed.real_bytes = 4 << chosen.precision;
@@ -198,6 +230,10 @@ options parse_options(int argc, char **argv) {
   parsed.cache_blocking = settle(chosen.cache_blocking, chosen.unoptimised, SWITCH_ON);
   parsed.shared_memory = settle(chosen.shared_memory, chosen.unoptimised, SWITCH_ON);
   if (!parsed.output) parsed.output = format("%s%s", stem_of(parsed.source.path), emit_suffixes[parsed.emit]);
+  if (chosen.lists_dependencies && !parsed.dependencies) {
+    if (is_stream(parsed.output)) fatal("-MD has no place for its rule beside '%s'; name one with -MF", parsed.output);
+    parsed.dependencies = with_suffix(parsed.output, ".d");
+  }
   parsed.prefix = choose_prefix(&parsed);
   return parsed;
 }

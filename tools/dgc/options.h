@@ -10,7 +10,8 @@ typedef enum { REPORT_NONE, REPORT_WORDS, REPORT_JSON } report_kind;
 
 typedef struct {
   front_request source;
-  const char *output; // "-" for standard output
+  const char *output;       // "-" for standard output
+  const char *dependencies; // where the make rule goes, or NULL
   const char *prefix;
   const char *cpu;
   const char *gpu; // NULL unless the target is cuda

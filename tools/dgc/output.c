@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +20,14 @@ bool is_stream(const char *path) {
   return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
-static void check_destination(const char *path, const char *source) {
+static void check_destination(const char *path, string_list inputs) {
   struct stat output, input;
   if (is_stream(path) || stat(path, &output) != 0) return;
   if (S_ISDIR(output.st_mode)) fatal("cannot write '%s': it is a folder", path);
-  if (stat(source, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-    fatal("the output '%s' is the program itself", path);
+  EACH (each, inputs)
+    if (stat(*each, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+      fatal("the output '%s' is %s", path,
+            each == inputs.items ? "the program itself" : "a file that the program reads");
 }
 
 static bool write_file(const char *path, const text *contents) {
@@ -34,11 +37,10 @@ static bool write_file(const char *path, const text *contents) {
   return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
 }
 
-static _Noreturn void give_up(const char *path, string_list drafts) {
-  const char *cause = strerror(errno);
+static _Noreturn void give_up(const char *path, const char *cause, string_list drafts) {
   EACH (draft, drafts)
     if (*draft) unlink(*draft);
-  fatal("cannot write '%s': %s", path, cause);
+  fatal("cannot write %s: %s", strcmp(path, "-") == 0 ? "to standard output" : format("'%s'", path), cause);
 }
 
 // Renaming onto a link would replace the link, and not the file that it names.
@@ -49,14 +51,48 @@ static const char *resolved(const char *path) {
   return copy;
 }
 
-void write_outputs(const output_file *files, int count, const char *source) {
+// A draft that exists already is that of another output, under another spelling of its path.
+static const char *write_draft(const output_file *file, string_list earlier) {
+  const char *draft = format("%s.%d.tmp", resolved(file->path), getpid());
+  struct stat own, other;
+  EACH (each, earlier)
+    if (*each && stat(draft, &own) == 0 && stat(*each, &other) == 0 && own.st_dev == other.st_dev &&
+        own.st_ino == other.st_ino)
+      give_up(file->path, "two outputs have that name", earlier);
+  PUSH(earlier, draft);
+  if (!write_file(draft, &file->contents)) give_up(file->path, strerror(errno), earlier);
+  return draft;
+}
+
+void write_outputs(const output_file *files, int count, string_list inputs) {
   string_list drafts = {0};
-  for (int i = 0; i < count; i++) check_destination(files[i].path, source);
+  // A closed pipe or a limit on file size must not end the process while drafts lie about.
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  for (int i = 0; i < count; i++) check_destination(files[i].path, inputs);
   for (int i = 0; i < count; i++) {
-    const char *path = files[i].path, *draft = is_stream(path) ? NULL : format("%s.%d.tmp", resolved(path), getpid());
+    const char *draft = is_stream(files[i].path) ? NULL : write_draft(&files[i], drafts);
     PUSH(drafts, draft);
-    if (!write_file(draft ? draft : path, &files[i].contents)) give_up(path, drafts);
+    if (!draft && !write_file(files[i].path, &files[i].contents)) give_up(files[i].path, strerror(errno), drafts);
   }
   for (int i = 0; i < count; i++)
-    if (drafts.items[i] && rename(drafts.items[i], resolved(files[i].path)) != 0) give_up(files[i].path, drafts);
+    if (drafts.items[i] && rename(drafts.items[i], resolved(files[i].path)) != 0)
+      give_up(files[i].path, strerror(errno), drafts);
+}
+
+static const char *escaped_for_make(const char *path) {
+  text out = {0};
+  if (strpbrk(path, "\n\r\t")) fatal("a path with a line break or a tab cannot stand in a rule for make");
+  for (const char *at = path; *at; at++)
+    text_print(&out, "%s%c", *at == '$' ? "$" : strchr(" #:", *at) ? "\\" : "", *at);
+  return text_string(&out);
+}
+
+text dependency_rule(const char *output, string_list inputs) {
+  text out = {0};
+  text_print(&out, "%s:", escaped_for_make(output));
+  EACH (input, inputs) text_print(&out, " \\\n  %s", escaped_for_make(*input));
+  text_print(&out, "\n");
+  for (int64_t i = 1; i < inputs.count; i++) text_print(&out, "%s:\n", escaped_for_make(inputs.items[i]));
+  return out;
 }

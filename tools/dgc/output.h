@@ -8,8 +8,11 @@ typedef struct {
   text contents;
 } output_file;
 
-// Exits on failure. No output may be the file at `source`.
-void write_outputs(const output_file *files, int count, const char *source);
+// Exits on failure. No output may be one of the `inputs`, or another output.
+void write_outputs(const output_file *files, int count, string_list inputs);
+
+// A rule for make or Ninja. Each input but the first also gets an empty rule, so that it may be removed.
+text dependency_rule(const char *output, string_list inputs);
 
 // Whether `path` is standard output, a device or a pipe, and so has no place beside it for a header.
 bool is_stream(const char *path);

@@ -10,18 +10,28 @@ typedef struct {
   int depth;
 } reader;
 
+static bool is_file(const struct stat *status, const char *path) {
+  struct stat other;
+  return stat(path, &other) == 0 && other.st_dev == status->st_dev && other.st_ino == status->st_ino;
+}
+
+// A file that imports its own name means the one in a later folder, if there is one.
 static const char *find_import(const reader *in, identifier name) {
+  const char *itself = NULL;
   string_list directories = {0}, tried = {0};
   PUSH(directories, source_of(name.at)->directory);
   EACH (directory, in->whole->request->include_dirs) PUSH(directories, *directory);
   EACH (directory, directories) {
     const char *path = join_path(*directory, name.name);
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) return path;
+    const bool exists = stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (exists && !is_file(&status, source_of(name.at)->path)) return path;
+    if (exists) itself = path;
     PUSH(tried, format("'%s'", **directory ? *directory : "."));
   }
-  report_error(name.at, "cannot find '%s' in %s; -I adds a folder to look in", name.name, join_words(tried));
-  return NULL;
+  if (!itself)
+    report_error(name.at, "cannot find '%s' in %s; -I adds a folder to look in", name.name, join_words(tried));
+  return itself;
 }
 
 static program_file *read_file(reader *in, const char *path, MlirLocation wanted_at);

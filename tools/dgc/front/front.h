@@ -17,6 +17,12 @@ MlirModule translate_program(const front_request *request);
 // The source from a location that the front end made to the end of its file; empty for any other.
 const char *source_text_at(MlirLocation location);
 
+// The `//` lines directly above the line of such a location, without their slashes.
+string_list comment_above(MlirLocation location);
+
+// Every file that has been read: the program, its imports and schedules, and what it loads.
+string_list files_read(void);
+
 // Prints `file:line:col: severity: message` with the source line and a caret, for a location that the front end made.
 void print_diagnostic(MlirLocation location, const char *severity, const char *message);
 

@@ -8,10 +8,14 @@
 #include "support/table.h"
 
 static table source_at_path;
+static string_list paths_read;
+
+string_list files_read(void) { return paths_read; }
 
 const char *read_whole_file(const char *path, size_t most_bytes, text *contents) {
   FILE *file = fopen(path, "rb");
   if (!file) return strerror(errno);
+  if (find_word(path, paths_read.items, (int)paths_read.count) < 0) PUSH(paths_read, path);
   const char *fault = NULL;
   while (!fault && !feof(file)) {
     char chunk[4096];
@@ -65,6 +69,26 @@ const source *source_of(MlirLocation location) {
   return table_find(&source_at_path, path.data, path.length);
 }
 
+static const char *line_start(const source *file, const char *at) {
+  while (at > file->bytes && at[-1] != '\n') at--;
+  return at;
+}
+
+static bool is_comment_line(const char *line) { return strncmp(line + strspn(line, " \t"), "//", 2) == 0; }
+
+string_list comment_above(MlirLocation location) {
+  string_list lines = {0};
+  const source *file = source_of(location);
+  if (!file) return lines;
+  const char *const own = line_start(file, source_text_at(location)), *first = own;
+  while (first > file->bytes && is_comment_line(line_start(file, first - 1))) first = line_start(file, first - 1);
+  for (; first < own; first = strchr(first, '\n') + 1) {
+    const char *words = strstr(first, "//") + 2;
+    PUSH(lines, format("%.*s", (int)strcspn(words, "\n"), words));
+  }
+  return lines;
+}
+
 const char *source_text_at(MlirLocation location) {
   const source *file = source_of(location);
   if (!file) return "";
@@ -75,23 +99,6 @@ const char *source_text_at(MlirLocation location) {
   for (int column = mlirLocationFileLineColRangeGetStartColumn(location); column > 1 && *at; column--)
     at += DG_MAX(decode_character(at, &character), 1);
   return at;
-}
-
-int decode_character(const char *bytes, uint32_t *character) {
-  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  const unsigned char lead = bytes[0];
-  *character = lead;
-  if (lead < 0x80) return 1;
-  if (lead < 0xC0 || lead >= 0xF8) return 0;
-  const int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  uint32_t code = lead & (0x7F >> length);
-  for (int i = 1; i < length; i++) {
-    if ((bytes[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (bytes[i] & 0x3F);
-  }
-  *character = code;
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
 }
 
 // Quotes the line, or the part of a long one that is around the column. The caret's line repeats its tabs.

@@ -23,6 +23,3 @@ const char *join_path(const char *directory, const char *path);
 
 MlirLocation location_in(const source *file, int line, int column);
 const source *source_of(MlirLocation location); // or NULL
-
-// The bytes in the character at `bytes`, or 0 if they are not UTF-8.
-int decode_character(const char *bytes, uint32_t *character);

@@ -1,0 +1,17 @@
+# cpack: the installed tree as a .tar.gz and, where dpkg is at home, as a .deb.
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_CONTACT "The dgc authors")
+set(CPACK_PACKAGE_DESCRIPTION "dgc compiles the mathematics of a discontinuous Galerkin operator into an object file
+for CPUs or NVIDIA GPUs. This package has the compiler, its runtime library and the manual.")
+set(CPACK_PACKAGE_FILE_NAME dgc-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmlir-22, libllvm22, libomp-22-dev, libstdc++6, libc6-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, pkg-config")
+include(CPack)
