@@ -39,13 +39,14 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
     are on the results' space, per item or uniform. Precision is chosen by the lowering.
 
     On faces, an `owned` map skips the faces that `dg.mirror` takes from the other side, and `interior` is a cheaper
-    body that holds away from boundaries.
+    body that holds away from boundaries. A `streamed` map writes its large arguments past the cache.
   }];
-  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned);
+  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed);
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
   let assemblyFormat = [{
-    (`owned` $owned^)? `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs) $body (`interior` $interior^)?
+    (`owned` $owned^)? (`streamed` $streamed^)? `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs) $body
+    (`interior` $interior^)?
   }];
 }
 

@@ -76,6 +76,10 @@ string_list matrices_of(MlirOperation matrix_sum);
 bool map_is_owned(MlirOperation map);
 void map_set_owned(MlirOperation map, bool owned);
 
+// Whether a map's results go past the cache when they are large.
+bool map_is_streamed(MlirOperation map);
+void map_set_streamed(MlirOperation map);
+
 // What a schedule or a pass wants for an op's results.
 typedef enum {
   PLACE_FREELY,

@@ -55,3 +55,39 @@ int64_t scratch_reals(MlirOperation chain) {
     }
   return reach;
 }
+
+bool is_only_written(MlirOperation kernel, MlirValue value) {
+  const parameter_list parameters = kernel_parameters(kernel);
+  EACH (each, parameters)
+    if (each->mode == MODE_OUT && mlirValueEqual(inside_chain(each->final), value))
+      return site_of(value).space && !readings_of(value).count;
+  return false;
+}
+
+static int64_t reals_if_missed(table *seen, MlirOperation step, MlirValue value, dg_shape shape) {
+  if (TABLE_FIND(seen, value) || !site_of(value).space) return 0;
+  *TABLE_SLOT(seen, value) = seen;
+  return (int64_t)point_count(step, site_of(value), shape) * components_of(value);
+}
+
+int64_t reals_missed_by(op_list sweep, dg_shape shape) {
+  int64_t reals = 0;
+  EACH (chain, sweep) {
+    const op_list steps = steps_of(ir_body(*chain));
+    table seen = {0};
+    EACH (step, steps) {
+      const reading_list readings = readings_by(*step);
+      EACH (each, readings) {
+        const storage_kind kind = storage_of(each->value).kind;
+        if (kind == STORAGE_PARAM || kind == STORAGE_MEMORY) reals += reals_if_missed(&seen, *step, each->value, shape);
+      }
+      for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
+        const MlirValue result = ir_result(*step, r);
+        const bool is_streamed = map_is_streamed(*step) && is_only_written(parent_of(*chain), result);
+        if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed)
+          reals += reals_if_missed(&seen, *step, result, shape);
+      }
+    }
+  }
+  return reals;
+}

@@ -20,3 +20,10 @@ int packs_per_block(MlirOperation chain, const target *machine);
 
 // Per item: how far a chain's values reach into scratch, once storage is assigned.
 int64_t scratch_reals(MlirOperation chain);
+
+// Whether a value is a field that goes to an `out` parameter and that no step reads.
+bool is_only_written(MlirOperation kernel, MlirValue value);
+
+// Per item of a shape: what a lagged sweep will miss in the inner caches. That is each parameter, once for each chain
+// that touches it, and each value that waits for a later chain.
+int64_t reals_missed_by(op_list sweep, dg_shape shape);

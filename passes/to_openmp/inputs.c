@@ -43,6 +43,7 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
 }
 
 void enter_pack(step *s, map_input *input, MlirValue pack) {
+  input->in_pack = NOTHING;
   EACH (value, input->stored) PUSH(input->in_pack, emit_pack_entry(s, *value, pack));
   if (input->table.first.ptr) input->table_entry = emit_pack_entry(s, input->table, pack);
 }

@@ -1,5 +1,6 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
 #include "analysis/cost.h"
+#include "analysis/sweeps.h"
 #include "to_openmp/inputs.h"
 
 typedef struct {
@@ -10,6 +11,9 @@ typedef struct {
   table input_of;
   LIST(per_pack) results;
   value_list results_in_pack;
+  bool *is_streamed;      // [result]
+  int64_t streamed_bytes; // in a pack
+  bool is_streaming;      // in the code being emitted
   int group_count, group_starts[DG_MAX_FACES + 1];
   int most_points;
   bool has_equal_groups;
@@ -49,7 +53,8 @@ static void emit_outputs(map_emitter *self, output_list outputs, value_list poin
       if (c >= outputs.items[r].count) continue;
       const MlirValue result = ir_result(self->s->op, r), value = emit_terms_of(&terms, outputs.items[r].items[c]);
       rescue_overwritten(self, result, c);
-      emit_store_vector(self->s->e, value, pointers.items[r], c);
+      const MlirOperation store = emit_store_vector(self->s->e, value, pointers.items[r], c);
+      if (self->is_streaming && self->is_streamed[r]) ir_set(store, "nontemporal", ir_flag(true));
     }
 }
 
@@ -194,10 +199,22 @@ static point_group begin_groups(map_emitter *self) {
   return group;
 }
 
-static void emit_packs(map_emitter *self) {
+static void open_results(map_emitter *self) {
   step *s = self->s;
   const value_list results = ir_results(s->op);
-  EACH (result, results) PUSH(self->results, emit_stored_value(s, *result));
+  self->is_streamed = NEW(bool, results.count);
+  for (int r = 0; r < results.count; r++) {
+    self->is_streamed[r] = map_is_streamed(s->op) && is_only_written(s->kernel->kernel, results.items[r]);
+    s->is_unfetched = self->is_streamed[r];
+    PUSH(self->results, emit_stored_value(s, results.items[r]));
+    if (self->is_streamed[r]) self->streamed_bytes += self->results.items[r].pack_bytes;
+  }
+  s->is_unfetched = false;
+}
+
+static void emit_packs(map_emitter *self) {
+  step *s = self->s;
+  self->results_in_pack = NOTHING;
   per_pack flag_table = {0};
   if (self->where.faces)
     flag_table = emit_pack_table(
@@ -211,6 +228,21 @@ static void emit_packs(map_emitter *self) {
   emit_group(self, begin_groups(self), flags);
   end_plain_region(s->e);
   end_plain_region(s->e);
+}
+
+// What fits in a core's share of the last cache should stay there, for the next kernel to read.
+static void emit_both_ways(map_emitter *self) {
+  enum { SHARE_OF_LAST_CACHE = 4 << 20 };
+  emitter *e = self->s->e;
+  const MlirValue most = emit_integer(e, SHARE_OF_LAST_CACHE / self->streamed_bytes);
+  const int64_t scratch_used = self->s->scratch_used;
+  begin_if(e, emit_compare(e, IS_LESS, EMIT_TASK(self->s, packs_in_part), most), NO_TYPES);
+  emit_packs(self);
+  begin_else(e, NOTHING);
+  self->s->scratch_used = scratch_used;
+  self->is_streaming = true;
+  emit_packs(self);
+  end_plain_region(e);
 }
 
 void emit_map(step *s) {
@@ -227,5 +259,9 @@ void emit_map(step *s) {
     *TABLE_SLOT(&self.input_of, *operand) = boxed(self.inputs.count);
     PUSH(self.inputs, open_input(s, *operand, needed, self.most_points));
   }
-  emit_packs(&self);
+  open_results(&self);
+  if (self.streamed_bytes)
+    emit_both_ways(&self);
+  else
+    emit_packs(&self);
 }

@@ -1,5 +1,7 @@
 // Prefetching, from the list that libdg has made for the sweep (dg_sweep). The place in it is kept at the start of the
 // thread's scratch, so that every step can carry on where the last left off.
+#include "analysis/cost.h"
+#include "analysis/sweeps.h"
 #include "to_openmp/step.h"
 
 enum { NEXT = 0, END = 8, CACHE_LINE = 64 };
@@ -17,12 +19,8 @@ void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue
 
 void emit_prefetch_start(emitter *e, MlirValue scratch) { emit_store(e, emit_integer(e, 0), scratch, NEXT); }
 
-static void emit_chunk(step *s) {
+static void emit_chunk(step *s, MlirValue chunk) {
   emitter *e = s->e;
-  const MlirValue next = emit_load_integer(e, s->scratch, NEXT);
-  begin_if(e, emit_compare(e, IS_LESS, next, emit_load_integer(e, s->scratch, END)), (type_list){0});
-  emit_store(e, emit_add(e, next, emit_integer(e, sizeof(uint64_t))), s->scratch, NEXT);
-  const MlirValue chunk = emit_load_integer(e, emit(e, "llvm.inttoptr", VALUES(next), pointer_type()), 0);
   const MlirValue index =
       emit(e, "arith.andi", VALUES(chunk, emit_integer(e, (1 << DG_CHUNK_BASE_BITS) - 1)), e->integer);
   const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), e->integer);
@@ -33,12 +31,29 @@ static void emit_chunk(step *s) {
                                .attributes = {{"rw", ir_attribute("0 : i32")},
                                               {"hint", ir_attribute("2 : i32")},
                                               {"cache", ir_attribute("1 : i32")}}});
-  end_plain_region(e);
 }
 
-#include <stdlib.h>
+// Spread evenly, the fetches hide behind the work. Running ahead costs little, since the window holds them back, but
+// falling behind costs much; so this errs on the fast side.
+double chunks_per_work(op_list sweep, dg_shape shape, const target *machine) {
+  const double HASTE = 2.3; // of which about 1.8 turns flops into instructions
+  if (!chain_prefetches(sweep.items[0])) return 0;
+  int64_t flops = 1;
+  EACH (chain, sweep) {
+    const op_list steps = steps_of(ir_body(*chain));
+    EACH (each, steps) flops += flops_of_step(*each, shape);
+  }
+  return HASTE * (double)(reals_missed_by(sweep, shape) * vector_bytes(machine)) / DG_CHUNK_BYTES / (double)flops;
+}
+
 void emit_prefetches(step *s, double work) {
-  const double WORK_PER_CHUNK = getenv("WPC") ? atof(getenv("WPC")) : 60;
-  if (!chain_prefetches(parent_of(s->op))) return;
-  for (int k = 0; k < DG_MIN(work / WORK_PER_CHUNK - 0.5, 8); k++) emit_chunk(s);
+  emitter *e = s->e;
+  const int64_t count = (int64_t)DG_MIN(work * s->chunks_per_work + 0.5, DG_MOST_CHUNKS_AT_ONCE);
+  if (!count) return;
+  const MlirValue next = emit_load_integer(e, s->scratch, NEXT);
+  begin_if(e, emit_compare(e, IS_LESS, next, emit_load_integer(e, s->scratch, END)), (type_list){0});
+  emit_store(e, emit_add(e, next, emit_integer(e, count * (int64_t)sizeof(uint64_t))), s->scratch, NEXT);
+  const MlirValue chunks = emit(e, "llvm.inttoptr", VALUES(next), pointer_type());
+  for (int64_t k = 0; k < count; k++) emit_chunk(s, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
+  end_plain_region(e);
 }

@@ -6,7 +6,7 @@
 
 MlirValue emit_slot(step *s, dg_slot_info slot) {
   const int index = slot_index(s->kernel, slot);
-  add_use(s->kernel, (dg_use_info){s->chain, index, s->reach});
+  if (!s->is_unfetched) add_use(s->kernel, (dg_use_info){s->chain, index, s->reach});
   return emit_load_pointer(s->e, s->frame, sizeof(void *) * (index * DG_FRAME_STRIDE + s->shape));
 }
 

@@ -15,7 +15,9 @@ typedef struct {
   dg_shape shape;
   step_part part;
   MlirValue frame, task, scratch, plane;
-  dg_reach reach;       // the faces on which it touches the slots that it asks for
+  bool is_unfetched; // the slots that it asks for are not to be prefetched
+  dg_reach reach;    // the faces on which it touches the slots that it asks for
+  double chunks_per_work;
   int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
 } step;
 
@@ -44,9 +46,10 @@ MlirValue begin_packs(step *s, value_list carried);
 void emit_prefetch_start(emitter *e, MlirValue scratch);
 void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
 void emit_prefetches(step *s, double work);
+double chunks_per_work(op_list sweep, dg_shape shape, const target *machine); // 0 if the sweep does not prefetch
 
 // Emits the steps of a chain, and a function of (frame, task, scratch) that runs them. Returns its name.
-const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape);
+const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, double chunks_per_work);
 
 void emit_map(step *s);
 void emit_apply(step *s);

@@ -1,5 +1,7 @@
 // Lowers to the omp, scf, vector and llvm dialects. A sweep is one parallel region, in which each thread runs the
 // tasks that libdg has listed for it.
+#include <string.h>
+
 #include "lowering/interface.h"
 #include "passes.h"
 #include "to_openmp/step.h"
@@ -15,10 +17,12 @@ typedef LIST(routine) routine_list;
 
 static routine_list emit_routines(emitter *e, kernel_description *kernel, op_list sweep, int first_chain) {
   routine_list routines = {0};
-  for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
-    DG_EACH_SHAPE (shape, find_space(sweep.items[0], chain_domain(sweep.items[0]))->shapes)
-      PUSH(routines, (routine){chain * DG_FRAME_STRIDE + shape, emit_chain(e, kernel, chain, shape),
+  DG_EACH_SHAPE (shape, find_space(sweep.items[0], chain_domain(sweep.items[0]))->shapes) {
+    const double pace = chunks_per_work(sweep, shape, &e->machine);
+    for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
+      PUSH(routines, (routine){chain * DG_FRAME_STRIDE + shape, emit_chain(e, kernel, chain, shape, pace),
                                chain_prefetches(sweep.items[0])});
+  }
   return routines;
 }
 
@@ -45,6 +49,8 @@ static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirV
     end_plain_region(e);
   }
   end_plain_region(e);
+  // On x86 nothing else orders non-temporal stores before the barrier.
+  if (strcmp(e->machine.architecture, "x86_64") == 0) emit_intrinsic(e, "llvm.x86.sse.sfence", NOTHING);
 }
 
 // An omp op with no clauses still needs their counts.

@@ -10,7 +10,7 @@
 #include "transforms/editing.h"
 #include "transforms/expansion.h"
 
-enum { HIGHEST_ORDER_WORTH_FUSING = 2 };
+enum { HIGHEST_ORDER_WORTH_FUSING = 1 };
 
 static const char *why_unprofitable(MlirOperation grad) {
   if (target_of(grad).gpu) return NULL; // a thread reads its own row in any case

@@ -7,8 +7,6 @@
 #include "analysis/cost.h"
 #include "passes.h"
 #include "transforms/editing.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_ROUNDS = 3 };
 
@@ -47,8 +45,6 @@ static term_list refactor(formula *terms, term_list roots) {
     network net = network_from_terms(roots, how_much);
     extract_common_factors(&net);
     const term_list candidate = network_to_terms(terms, &net);
-    if (getenv("DBG"))
-      fprintf(stderr, "  %d: %.1f vs %.1f\n", how_much, cost_of_terms(candidate).issue, cost_of_terms(roots).issue);
     if (cost_of_terms(candidate).issue < cost_of_terms(best).issue) best = candidate;
   }
   return best;

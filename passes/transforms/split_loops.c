@@ -4,6 +4,7 @@
 // body it waits instead. So each slow operation that others depend on, with all that it needs, moves to an earlier and
 // shorter loop, in which nothing waits for it. What later loops need of the earlier ones is marked dg.staged.
 #include "analysis/cost.h"
+#include "target.h"
 #include "transforms/editing.h"
 #include "transforms/split.h"
 
@@ -79,7 +80,8 @@ static output_list cut(formula *terms, output_list outputs) {
   return regroup_terms(rewrite_terms(terms, roots, stage_if_carried, &self), outputs);
 }
 
-// With few points there is nothing to overlap.
+// With few points there is nothing to overlap. With 32 registers a body has no spills to fill the processor's window,
+// and runs faster whole.
 void split_into_loops(MlirOperation map) {
-  if (most_points(map, site_of(ir_result(map, 0))) >= 8) transform_bodies(map, cut);
+  if (target_of(map).registers <= 16 && most_points(map, site_of(ir_result(map, 0))) >= 8) transform_bodies(map, cut);
 }

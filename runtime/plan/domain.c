@@ -40,9 +40,21 @@ static void list_cuts(dg_arena *arena, dg_domain *domain) {
     }
 }
 
-static void deal_elements(dg_arena *arena, dg_domain *domain) {
+// Roughly: of a scalar field, on an element like the first, at the highest order.
+static int64_t element_bytes_of(const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh) {
+  const dg_space_info *spaces = DG_ITEMS(dg_space_info, module, module->spaces);
+  const int64_t index = info - DG_ITEMS(dg_domain_info, module, module->domains);
+  int64_t order = 0, points = 1;
+  for (uint32_t s = 0; s < module->spaces.count; s++)
+    if (spaces[s].domain == index) order = DG_MAX(order, spaces[s].order);
+  const bool is_tensor = dg_shape_is_tensor(mesh->elements[0].shape);
+  for (int d = 1; d <= mesh->dim; d++) points = is_tensor ? points * (order + 1) : points * (order + d) / d;
+  return points * module->real_bytes;
+}
+
+static void deal_elements(dg_arena *arena, dg_domain *domain, int64_t element_bytes) {
   const dg_mesh *mesh = domain->mesh;
-  const int64_t *order = dg_order_elements(arena, mesh);
+  const int64_t *order = dg_order_elements(arena, mesh, element_bytes);
   if (domain->is_on_device && mesh->partition) order = with_cuts_first(arena, domain, order);
   domain->positions = DG_NEW(arena, int64_t, domain->count);
   domain->ranks = DG_NEW(arena, int64_t, domain->count);
@@ -113,7 +125,7 @@ void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_doma
   domain->rotations = DG_NEW(arena, uint8_t, domain->count);
   domain->mesh = dg_align_elements(arena, domain->given, domain->rotations);
   if (!domain->count) return;
-  deal_elements(arena, domain);
+  deal_elements(arena, domain, element_bytes_of(module, info, domain->mesh));
   flag_faces(domain);
   if (domain->mesh->partition && domain->mesh->partition->peer_count) list_cuts(arena, domain);
 }

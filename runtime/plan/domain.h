@@ -62,8 +62,8 @@ static inline const dg_face *dg_face_of(const dg_mesh *mesh, int64_t element, in
   return &mesh->faces[mesh->elements[element].first_face + face];
 }
 
-// Orders the elements so that near ones are near in the order.
-int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh);
+// Orders the elements so that near ones are near in the order. A scalar field takes `element_bytes` on each.
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes);
 
 // Checks a mesh against what the program declares, and returns the kind of each group.
 int *dg_bind_mesh(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh);

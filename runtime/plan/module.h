@@ -150,11 +150,12 @@ typedef struct {
 typedef struct {
   int64_t routine; // chain * DG_FRAME_STRIDE + shape
   int64_t block, first_pack, packs, items;
+  int64_t packs_in_part;         // of all the thread's tasks for this chain, roughly
   int64_t next_chunk, end_chunk; // what to prefetch meanwhile, for the tasks that follow
 } dg_task;
 
 // A chunk to prefetch starts at frame[its low bits] + its high bits. Scratch starts with a header for keeping track.
-enum { DG_CHUNK_BYTES = 256, DG_CHUNK_BASE_BITS = 12, DG_SCRATCH_HEADER = 64 };
+enum { DG_CHUNK_BYTES = 256, DG_CHUNK_BASE_BITS = 12, DG_MOST_CHUNKS_AT_ONCE = 8, DG_SCRATCH_HEADER = 64 };
 
 // The parts of a phase are independent, and run their tasks in order. A barrier follows each phase.
 typedef struct {

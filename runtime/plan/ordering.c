@@ -1,11 +1,11 @@
-// Orders elements by repeated bisection of their centres: first into compact tiles, so that a run of the order makes a
-// good part for a thread, and then each tile into planes and rows, so that few values wait for a neighbour at a time.
+// Orders elements by repeated bisection of their centres: first into columns that run the length of the mesh, and then
+// each column into planes and rows. A sweep keeps about a plane of values waiting for their neighbours, so a column is
+// as wide as the cache allows. The order must not depend on the number of threads, because the bits depend on it.
 // Cuts fall into gaps between layers of elements, where there are any.
 #include <math.h>
 
 #include "plan/domain.h"
 
-#include <stdlib.h>
 enum { BINS = 16 };
 
 typedef struct {
@@ -59,25 +59,45 @@ static int64_t partition(centre *centres, int64_t count, int axis, float cut) {
   return below;
 }
 
-static int axis_to_cut(const spread *spreads, int dim, int64_t count) {
-  const int64_t tile = getenv("TILE") ? atoi(getenv("TILE")) : 6000;
-  int axis = dim - 1;
-  for (int d = dim - 2; d >= 0; d--)
-    if (count > tile ? layers_in(spreads[d]) > 1.1 * layers_in(spreads[axis]) : layers_in(spreads[axis]) < 1.6)
-      axis = d;
-  return axis;
+typedef struct {
+  int dim;
+  int axes[3];    // along a row, across the rows of a plane, and across planes
+  double largest; // plane, in elements
+} pattern;
+
+// A column is cut across its rows if it can be, since the elements of a row share vectors.
+static int axis_to_cut(const pattern *plan, const spread *spreads, int64_t count) {
+  enum { LONGEST_ROW = 8 }; // compared with the number of rows
+  const int *axes = plan->axes, last = plan->dim - 1;
+  if (last && (double)count / layers_in(spreads[axes[last]]) > plan->largest)
+    return layers_in(spreads[axes[0]]) > LONGEST_ROW * layers_in(spreads[axes[last - 1]]) ? axes[0] : axes[last - 1];
+  int k = last;
+  while (k && layers_in(spreads[axes[k]]) < 1.6) k--;
+  return axes[k];
 }
 
-static void bisect(centre *centres, int64_t count, int dim, int depth) {
+static void bisect(const pattern *plan, centre *centres, int64_t count, int depth) {
   enum { DEEPEST = 200 }; // only a mesh graded beyond all reason gets there
   if (count < 2 || depth == DEEPEST) return;
   spread spreads[3] = {0};
-  for (int d = 0; d < dim && d < 3; d++) spreads[d] = spread_along(centres, count, d);
-  const int axis = axis_to_cut(spreads, dim, count);
+  for (int d = 0; d < plan->dim && d < 3; d++) spreads[d] = spread_along(centres, count, d);
+  const int axis = axis_to_cut(plan, spreads, count);
   int64_t below = partition(centres, count, axis, find_gap(centres, count, axis, spreads[axis]));
   if (below == 0 || below == count) below = count / 2;
-  bisect(centres, below, dim, depth + 1);
-  bisect(centres + below, count - below, dim, depth + 1);
+  bisect(plan, centres, below, depth + 1);
+  bisect(plan, centres + below, count - below, depth + 1);
+}
+
+// Columns run along the last axis, unless the mesh is much longer in another.
+static pattern choose_pattern(const centre *centres, int64_t count, int dim, int64_t element_bytes) {
+  const double PLANE_BYTES = 500 << 10; // of a scalar field; a flow solver keeps some 25 times as much waiting
+  pattern plan = {dim, {0, 1, 2}, DG_MAX(PLANE_BYTES / (double)element_bytes, 64)};
+  for (int k = 0; k + 1 < dim && k < 2; k++) {
+    const int axis = plan.axes[k], next = plan.axes[k + 1];
+    if (layers_in(spread_along(centres, count, axis)) > 1.5 * layers_in(spread_along(centres, count, next)))
+      plan.axes[k] = next, plan.axes[k + 1] = axis;
+  }
+  return plan;
 }
 
 // In units of the first element's size, from its first vertex, so that single precision will do.
@@ -97,14 +117,15 @@ static centre centre_of(const dg_mesh *mesh, int64_t element, const double *orig
   return own;
 }
 
-int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh) {
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes) {
   const double *origin = &mesh->coords[mesh->connectivity[0] * mesh->dim],
                *next = &mesh->coords[mesh->connectivity[1] * mesh->dim];
   double unit = 0;
   for (int d = 0; d < mesh->dim; d++) unit += fabs(next[d] - origin[d]);
   centre *centres = DG_NEW(scratch, centre, mesh->element_count);
   for (int64_t e = 0; e < mesh->element_count; e++) centres[e] = centre_of(mesh, e, origin, unit);
-  if (!getenv("ID")) bisect(centres, mesh->element_count, mesh->dim, 0);
+  const pattern plan = choose_pattern(centres, mesh->element_count, mesh->dim, element_bytes);
+  bisect(&plan, centres, mesh->element_count, 0);
   int64_t *order = DG_NEW(scratch, int64_t, mesh->element_count);
   for (int64_t rank = 0; rank < mesh->element_count; rank++) order[rank] = centres[rank].element;
   return order;

@@ -111,22 +111,17 @@ static void list_chunks(lister *self, dg_schedule *schedule) {
   }
 }
 
-#include <stdio.h>
-#include <stdlib.h>
 void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain) {
   const dg_chain_info *info = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[chain];
   dg_schedule *schedule = kernel->schedules[chain];
   lister self = {plan, kernel, &plan->domains[info->domain],
                  .cache_size = DG_MAX(info->cache_bytes / DG_CHUNK_BYTES, 1)};
-  if (getenv("CS")) self.cache_size = atoi(getenv("CS")) * 1024 / DG_CHUNK_BYTES;
   self.cached = DG_NEW(&plan->scratch, uint64_t, self.cache_size);
   list_chunks(&self, schedule);
-  schedule->sweep.chunks = self.chunks = dg_plan_memory(plan, self.count * sizeof *self.chunks);
+  schedule->sweep.chunks = self.chunks =
+      dg_plan_memory(plan, (self.count + DG_MOST_CHUNKS_AT_ONCE) * sizeof *self.chunks);
   list_chunks(&self, schedule);
-  int64_t AHEAD = (getenv("AH") ? atoi(getenv("AH")) : 64) * 1024 / DG_CHUNK_BYTES;
-  if (getenv("V"))
-    fprintf(stderr, "chunks/block %.1f pool %.1f MB\n", (double)self.count / schedule->block_count,
-            schedule->pool_bytes[0] * 1e-6);
+  enum { AHEAD = (80 << 10) / DG_CHUNK_BYTES }; // enough to cover a task that fetches more than most
   const dg_sweep *sweep = &schedule->sweep;
   for (int64_t run = 0; run < sweep->phases * sweep->parts; run++)
     for (int64_t t = sweep->starts[run], end = sweep->starts[run + 1]; t < end; t++)

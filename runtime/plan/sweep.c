@@ -192,8 +192,12 @@ static void demand(inspector *self, int chain, int64_t block) {
   const dg_pack_run run = self->out->blocks[block];
   const int64_t items =
       DG_MIN(run.packs * domain->lanes, domain->batches[run.shape].count - run.first_pack * domain->lanes);
-  *self->next_task++ =
-      (dg_task){(self->in.first_chain + chain) * DG_FRAME_STRIDE + run.shape, block, run.first_pack, run.packs, items};
+  *self->next_task++ = (dg_task){(self->in.first_chain + chain) * DG_FRAME_STRIDE + run.shape,
+                                 block,
+                                 run.first_pack,
+                                 run.packs,
+                                 items,
+                                 domain->count / domain->lanes / self->in.parts};
   *state_of(self, chain, block) |= DONE;
   for (uint32_t t = 0; t < self->in.kernel->temporaries.count; t++)
     if (self->readers[t] && writer_of(self, (int)t) == chain) take_slot(self, (int)t, block);

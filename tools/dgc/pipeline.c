@@ -2,7 +2,6 @@
 
 #include <mlir-c/Pass.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "declarations.h"
 #include "passes.h"
@@ -59,12 +58,13 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, fuses, &fold_operators_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, true, &simplify_pass, false);
-  add(&passes, (fuses || chosen->gpu) && !getenv("NOSPLIT"), &split_pass, false);
+  add(&passes, fuses || chosen->gpu, &split_pass, false);
   add(&passes, true, &form_chains_pass, !blocks && !shares);
   add(&passes, true, &convert_layouts_pass, false);
   add(&passes, shares, &promote_shared_pass, false);
   add(&passes, blocks, &cache_block_pass, false);
-  add(&passes, blocks && !getenv("NOTILE"), &tile_planes_pass, false);
+  add(&passes, blocks, &tile_planes_pass, false);
+  add(&passes, blocks, &stream_results_pass, false);
   add(&passes, true, &assign_storage_pass, false);
   add(&passes, chosen->gpu, &shape_launches_pass, false);
   if (!run_pipeline(module, text_string(&passes), true)) return false;
