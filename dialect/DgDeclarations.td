@@ -39,6 +39,14 @@ def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
   let hasVerifier = 1;
 }
 
+def Dg_PointsOp : Dg_Declaration<"points"> {
+  let summary = "so many points in each item, which mean what the user's operators make of them";
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$domain,
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count);
+  let assemblyFormat = "$sym_name `on` $domain `count` $count attr-dict";
+  let hasVerifier = 1;
+}
+
 def Dg_MatrixOp : Dg_Declaration<"matrix"> {
   let summary = "a constant matrix over the points of an item: for each shape, the sum of its blocks";
   let arguments = (ins SymbolNameAttr:$sym_name, TypedArrayAttrBase<Dg_Kron, "blocks">:$blocks);

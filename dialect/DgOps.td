@@ -106,9 +106,32 @@ def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal space">
 def Dg_IntegralOp : Dg_UnaryOp<"integral", "the integral over each element or over everything, as the result's type says">;
 def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, promised to be opposite across each interior face">;
 
+def Dg_OperatorOp : Dg_FieldOp<"operator"> {
+  let summary = "the user's own matrix, as it was given, times each item and component";
+  let arguments = (ins StrAttr:$operator_name, FlatSymbolRefArrayAttr:$matrices, Dg_Field:$input);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$operator_name $matrices `(` $input `)` attr-dict `:` functional-type($input, $result)";
+}
+
 // What is left once they are open -------------------------------------------------------------------------------------
 
 def Dg_ApplyOp : Dg_MatrixSumOp<"apply", "the sum of constant matrices times inputs, for each item and component">;
+
+class Dg_SparseMatrixOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
+  let summary = what;
+  let description = [{
+    The matrix is in compressed rows: row r has the non-zeros from `starts[r]` up to `starts[r + 1]`, in `columns`. They
+    are the constant `values`, or else vary from item to item: they are the points `entries` of the field `holder`.
+    An operand has the result's components, or one that serves them all.
+  }];
+  let arguments = (ins Dg_Field:$input, Optional<Dg_Field>:$holder, DenseI32ArrayAttr:$starts,
+                       DenseI32ArrayAttr:$columns, OptionalAttr<DenseF64ArrayAttr>:$values,
+                       OptionalAttr<DenseI32ArrayAttr>:$entries);
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "$input (`by` $holder^)? attr-dict `:` functional-type(operands, $result)";
+}
+
+def Dg_SparseOp : Dg_SparseMatrixOp<"sparse", "a sparse matrix times each item and component">;
 
 def Dg_ReduceOp : Dg_FieldOp<"reduce"> {
   let summary = "combines the points of each item, or of all items, as the result's type says";

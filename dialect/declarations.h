@@ -37,10 +37,15 @@ string_list mesh_boundaries(MlirOperation mesh);
 void mesh_set_shapes_const(MlirOperation mesh, const char *name);
 const char *mesh_shapes_const(MlirOperation mesh);
 
+// Something depends on the order of an element's points, so the plan may not turn elements to line them up.
+void mesh_keep_orientations(MlirOperation mesh);
+bool mesh_keeps_orientations(MlirOperation mesh);
+
 unsigned mesh_shapes(MlirOperation mesh);
 MlirOperation build_set(const builder *at, const char *name);
 MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe);
 MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree);
+MlirOperation build_points(const builder *at, const char *name, const char *domain, int count);
 
 const char *symbol_name(MlirOperation declaration);
 
@@ -48,16 +53,19 @@ const char *symbol_name(MlirOperation declaration);
 MlirOperation find_module(MlirOperation inside);
 MlirOperation find_symbol(MlirOperation inside, const char *name);
 
-// What a mesh, set, nodal or quadrature declaration amounts to.
+// What the declaration of a mesh, set or space amounts to.
 typedef struct {
   const char *name;
   const char *domain; // its mesh or set; its own name if it is one
-  const char *nodal;  // the space of its basis; its own name if it is nodal, and NULL for a mesh or set
+  const char *nodal;  // the space of its basis; its own name if it is nodal, and NULL if it has none
   int dim;            // 0 on a set
   unsigned shapes;    // the items of a set have the shape DG_POINT
   dg_recipe recipe;
   const dg_reference *references[DG_SHAPE_COUNT];
+  int points; // per item, if no reference element gives them; otherwise 0
 } space_info;
+
+static inline bool is_domain(const space_info *space) { return space->name == space->domain; }
 
 const space_info *find_space(MlirOperation inside, const char *name);
 

@@ -88,8 +88,15 @@ bool matrices_fit(MlirOperation matrix_sum) {
   return true;
 }
 
+bool is_one_whole_block(MlirOperation matrix_sum) {
+  const unsigned shapes = find_space(matrix_sum, site_of(ir_result(matrix_sum, 0)).space)->shapes;
+  const dg_operator matrix = operator_of(matrix_sum, 0, __builtin_ctz(shapes));
+  return __builtin_popcount(shapes) == 1 && matrix.block_count == 1 && dg_block_rows(matrix.blocks) == matrix.rows &&
+         dg_block_columns(matrix.blocks) == matrix.columns;
+}
+
 static MlirWalkResult note_matrices(MlirOperation op, void *used) {
-  if (kind_of(op) != OP_APPLY && kind_of(op) != OP_ROWS) return MlirWalkResultAdvance;
+  if (kind_of(op) != OP_APPLY && kind_of(op) != OP_ROWS && kind_of(op) != OP_OPERATOR) return MlirWalkResultAdvance;
   const string_list names = matrices_of(op);
   EACH (name, names) *TABLE_SLOT((table *)used, *name) = used;
   return MlirWalkResultAdvance;

@@ -6,35 +6,23 @@
 #include "cpp/glue.h"
 #include "support/text.h"
 
-static const char *const op_names[OP_KIND_COUNT] = {[OP_MESH] = "dg.mesh",
-                                                    [OP_SET] = "dg.set",
-                                                    [OP_NODAL] = "dg.nodal",
-                                                    [OP_QUADRATURE] = "dg.quadrature",
-                                                    [OP_MATRIX] = "dg.matrix",
-                                                    [OP_KERNEL] = "dg.kernel",
-                                                    [OP_HINT] = "dg.hint",
-                                                    [OP_YIELD] = "dg.yield",
-                                                    [OP_MAP] = "dg.map",
-                                                    [OP_GEOMETRY] = "dg.geometry",
-                                                    [OP_NEIGHBOR] = "dg.neighbor",
-                                                    [OP_MIRROR] = "dg.mirror",
-                                                    [OP_ROWS] = "dg.rows",
-                                                    [OP_GRAD] = "dg.grad",
-                                                    [OP_DIV] = "dg.div",
-                                                    [OP_WEAK_DIV] = "dg.weak_div",
-                                                    [OP_LIFT] = "dg.lift",
-                                                    [OP_TRACE] = "dg.trace",
-                                                    [OP_INTERP] = "dg.interp",
-                                                    [OP_PROJECT] = "dg.project",
-                                                    [OP_INTEGRAL] = "dg.integral",
-                                                    [OP_CONSERVATIVE] = "dg.conservative",
-                                                    [OP_APPLY] = "dg.apply",
-                                                    [OP_REDUCE] = "dg.reduce",
-                                                    [OP_FROM_PLAIN] = "dg.from_plain",
-                                                    [OP_TO_PLAIN] = "dg.to_plain",
-                                                    [OP_EXTERN] = "dg.extern",
-                                                    [OP_CALL] = "dg.call",
-                                                    [OP_CHAIN] = "dg.chain"};
+static const char *const op_names[OP_KIND_COUNT] = {
+    [OP_MESH] = "dg.mesh",         [OP_SET] = "dg.set",
+    [OP_NODAL] = "dg.nodal",       [OP_QUADRATURE] = "dg.quadrature",
+    [OP_POINTS] = "dg.points",     [OP_MATRIX] = "dg.matrix",
+    [OP_KERNEL] = "dg.kernel",     [OP_HINT] = "dg.hint",
+    [OP_YIELD] = "dg.yield",       [OP_MAP] = "dg.map",
+    [OP_GEOMETRY] = "dg.geometry", [OP_NEIGHBOR] = "dg.neighbor",
+    [OP_MIRROR] = "dg.mirror",     [OP_ROWS] = "dg.rows",
+    [OP_GRAD] = "dg.grad",         [OP_DIV] = "dg.div",
+    [OP_WEAK_DIV] = "dg.weak_div", [OP_LIFT] = "dg.lift",
+    [OP_TRACE] = "dg.trace",       [OP_INTERP] = "dg.interp",
+    [OP_PROJECT] = "dg.project",   [OP_OPERATOR] = "dg.operator",
+    [OP_INTEGRAL] = "dg.integral", [OP_CONSERVATIVE] = "dg.conservative",
+    [OP_APPLY] = "dg.apply",       [OP_SPARSE] = "dg.sparse",
+    [OP_REDUCE] = "dg.reduce",     [OP_FROM_PLAIN] = "dg.from_plain",
+    [OP_TO_PLAIN] = "dg.to_plain", [OP_EXTERN] = "dg.extern",
+    [OP_CALL] = "dg.call",         [OP_CHAIN] = "dg.chain"};
 
 static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
                                              [GEOMETRY_METRIC] = "metric",
@@ -110,6 +98,15 @@ MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices
 }
 
 string_list matrices_of(MlirOperation matrix_sum) { return ir_as_strings(ir_get(matrix_sum, "matrices")); }
+
+MlirValue build_own_operator(const builder *at, const char *name, const char *matrix, MlirValue input, site onto) {
+  const MlirAttribute matrices = ir_array(LIST_OF(attribute_list, MlirAttribute, ir_symbol(matrix)));
+  return ir_build_value(at,
+                        (op_spec){op_names[OP_OPERATOR], VALUES(input), TYPES(field_type(onto, components_of(input))),
+                                  .attributes = {{"operator_name", ir_string(name)}, {"matrices", matrices}}});
+}
+
+const char *operator_name_of(MlirOperation op) { return ir_as_string(attribute_of(op, OP_OPERATOR, "operator_name")); }
 
 bool map_is_owned(MlirOperation map) { return attribute_of(map, OP_MAP, "owned").ptr; }
 void map_set_owned(MlirOperation map, bool owned) { ir_set(map, "owned", ir_flag(owned)); }

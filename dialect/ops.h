@@ -8,6 +8,7 @@ typedef enum {
   OP_MESH,
   OP_SET,
   OP_NODAL,
+  OP_POINTS,
   OP_QUADRATURE,
   OP_MATRIX,
   OP_KERNEL,
@@ -25,9 +26,11 @@ typedef enum {
   OP_TRACE,
   OP_INTERP,
   OP_PROJECT,
+  OP_OPERATOR,
   OP_INTEGRAL,
   OP_CONSERVATIVE,
   OP_APPLY,
+  OP_SPARSE,
   OP_REDUCE,
   OP_CHAIN,
   OP_FROM_PLAIN,
@@ -72,6 +75,10 @@ bool is_global_reduction(MlirOperation op);
 // `kind` is OP_APPLY or OP_ROWS, and there is a matrix for each input.
 MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices, value_list inputs, site onto);
 string_list matrices_of(MlirOperation matrix_sum);
+
+// `name` is the user's, and `matrix` a symbol.
+MlirValue build_own_operator(const builder *at, const char *name, const char *matrix, MlirValue input, site onto);
+const char *operator_name_of(MlirOperation op);
 
 bool map_is_owned(MlirOperation map);
 void map_set_owned(MlirOperation map, bool owned);

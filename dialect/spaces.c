@@ -45,6 +45,9 @@ string_list mesh_boundaries(MlirOperation mesh) { return ir_as_strings(ir_get(me
 void mesh_set_shapes_const(MlirOperation mesh, const char *name) { ir_set(mesh, "shapes_const", ir_string(name)); }
 const char *mesh_shapes_const(MlirOperation mesh) { return ir_as_string(ir_get(mesh, "shapes_const")); }
 
+void mesh_keep_orientations(MlirOperation mesh) { ir_set(mesh, "keeps_orientations", ir_flag(true)); }
+bool mesh_keeps_orientations(MlirOperation mesh) { return ir_get(mesh, "keeps_orientations").ptr; }
+
 unsigned mesh_shapes(MlirOperation mesh) {
   const MlirAttribute names = ir_get(mesh, "shapes");
   unsigned shapes = 0;
@@ -70,6 +73,12 @@ MlirOperation build_quadrature(const builder *at, const char *name, const char *
   return ir_build(at, (op_spec){op_name(OP_QUADRATURE), .attributes = {{"sym_name", ir_string(name)},
                                                                        {"nodal", ir_symbol(nodal)},
                                                                        {"degree", ir_integer(degree)}}});
+}
+
+MlirOperation build_points(const builder *at, const char *name, const char *domain, int count) {
+  return ir_build(at, (op_spec){op_name(OP_POINTS), .attributes = {{"sym_name", ir_string(name)},
+                                                                   {"domain", ir_symbol(domain)},
+                                                                   {"count", ir_integer(count)}}});
 }
 
 const char *symbol_name(MlirOperation declaration) { return ir_as_string(ir_get(declaration, "sym_name")); }
@@ -111,6 +120,9 @@ static space_info read_space(MlirOperation op) {
     space.recipe = (dg_recipe){(int)ir_as_integer(ir_get(op, "order"), 0),
                                find_word(ir_as_string(ir_get(op, "family")), families, DG_COUNT(families)),
                                dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
+  } else if (kind_of(op) == OP_POINTS) {
+    space = *find_space(op, ir_as_string(ir_get(op, "domain")));
+    space.points = (int)ir_as_integer(ir_get(op, "count"), 0);
   } else if (kind_of(op) == OP_QUADRATURE) {
     space = *find_space(op, ir_as_string(ir_get(op, "nodal")));
     space.recipe.degree = (int)ir_as_integer(ir_get(op, "degree"), 0);
@@ -134,7 +146,8 @@ const space_info *find_space(MlirOperation inside, const char *name) {
 
 int point_count(MlirOperation inside, site at, dg_shape shape) {
   const dg_reference *reference = at.space ? find_space(inside, at.space)->references[shape] : NULL;
-  return !reference ? 1 : at.faces ? reference->face_points.rows : reference->points.rows;
+  if (!reference) return at.space ? DG_MAX(find_space(inside, at.space)->points, 1) : 1;
+  return at.faces ? reference->face_points.rows : reference->points.rows;
 }
 
 int most_points(MlirOperation inside, site at) {

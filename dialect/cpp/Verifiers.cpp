@@ -37,6 +37,7 @@ struct Site {
     domain = space = lookUp(user, type.getSpace());
     if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
     if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
+    if (auto points = dyn_cast_or_null<PointsOp>(domain)) domain = lookUp(user, points.getDomain());
   }
 
   bool isUniform() const { return !type.getSpace(); }
@@ -167,6 +168,11 @@ LogicalResult NodalOp::verify() {
 LogicalResult QuadratureOp::verify() {
   if (isa_and_nonnull<NodalOp>(lookUp(*this, getNodal()))) return success();
   return emitOpError("expects a nodal space, not ") << getNodalAttr();
+}
+
+LogicalResult PointsOp::verify() {
+  if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getDomain()))) return success();
+  return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
 }
 
 LogicalResult KernelOp::verifyRegions() {
@@ -331,6 +337,25 @@ static LogicalResult verifyMatrixSum(Operation *op, ArrayAttr matrices) {
 
 LogicalResult ApplyOp::verify() { return verifyMatrixSum(*this, getMatrices()); }
 LogicalResult RowsOp::verify() { return verifyMatrixSum(*this, getMatrices()); }
+
+LogicalResult OperatorOp::verify() {
+  if (failed(verifyMatrixSum(*this, getMatrices()))) return failure();
+  return require(*this, is_one_whole_block(wrap(getOperation())), "one shape, and a matrix that is one whole block");
+}
+
+static LogicalResult verifySparseMatrixOp(Operation *op) {
+  if (failed(verifyFieldOp(op))) return failure();
+  const Site out(op, op->getResult(0));
+  auto fits = [&](Value operand) {
+    const Site in(op, operand);
+    return !out.isUniform() && in.domain == out.domain && (in.components() == 1 || in.components() == out.components());
+  };
+  if (failed(require(op, llvm::all_of(op->getOperands(), fits), "operands with the result's domain and components")))
+    return failure();
+  return require(op, sparse_matrix_fits(wrap(op)), "compressed rows that fit the points of its operands and result");
+}
+
+LogicalResult SparseOp::verify() { return verifySparseMatrixOp(*this); }
 
 LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();

@@ -42,6 +42,8 @@ glue_storage glue_open_storage(MlirAttribute attribute);
 
 bool is_term_op(MlirOperation op);
 bool matrices_fit(MlirOperation matrix_sum);
+bool is_one_whole_block(MlirOperation matrix_sum);
+bool sparse_matrix_fits(MlirOperation op);
 
 #ifdef __cplusplus
 }

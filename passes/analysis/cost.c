@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 
 #include "analysis/lines.h"
+#include "sparse.h"
 
 static bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
 
@@ -53,6 +54,7 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
   if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
   if (is_conversion(kind_of(step))) return 0;
+  if (kind_of(step) == OP_SPARSE) return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   const MlirValue input = ir_operand(step, 0);
   return (int64_t)point_count(step, site_of(input), shape) * components_of(input);
 }

@@ -38,6 +38,7 @@ static void add_domain(description *out, MlirOperation op, const space_info *dom
   dg_domain_info info = {add_string(out, domain->name), domain->shapes};
   info.boundaries = ADD_LIST(out, boundaries);
   info.shapes_const = add_string(out, mesh_shapes_const(op) ? mesh_shapes_const(op) : "");
+  info.keeps_orientations = mesh_keeps_orientations(op);
   PUSH(out->domains, info);
   PUSH(out->domain_names, domain->name);
 }
@@ -50,6 +51,7 @@ static void add_space(description *out, const space_info *space, dg_site where) 
                         recipe->order,
                         recipe->family,
                         recipe->degree};
+  info.points = space->points;
   info.tri = add_matrix(out, recipe->tri);
   info.tet = add_matrix(out, recipe->tet);
   PUSH(out->spaces, info);
@@ -64,7 +66,7 @@ description describe_module(MlirOperation module) {
   EACH_OP (op, ir_body(module)) {
     if (!declares_space(kind_of(op))) continue;
     const space_info *space = find_space(op, symbol_name(op));
-    add_space(&out, space, space->nodal ? DG_AT_POINTS : DG_AT_ITEMS);
+    add_space(&out, space, space->nodal ? DG_AT_POINTS : space->points ? DG_AT_COUNTED_POINTS : DG_AT_ITEMS);
     if (space->nodal) add_space(&out, space, DG_AT_FACES);
   }
   return out;

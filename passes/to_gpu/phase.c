@@ -173,13 +173,19 @@ static void emit_apply(phase *self, MlirOperation apply) {
   }
 }
 
+static value_list emit_sparse(phase *self, MlirOperation op) {
+  const value_list sums = emit_sparse_at(self->l, op, self->at);
+  for (int c = 0; c < sums.count; c++) store_component(self, ir_result(op, 0), c, sums.items[c]);
+  return sums;
+}
+
 static void emit_step(phase *self, MlirOperation step) {
   self->l->e->at.location = mlirOperationGetLocation(step);
   if (kind_of(step) == OP_APPLY) {
     emit_apply(self, step);
     return;
   }
-  value_list values = emit_map(self, step);
+  value_list values = (kind_of(step) == OP_MAP ? emit_map : emit_sparse)(self, step);
   const value_list results = ir_results(step);
   EACH (result, results) {
     put_all(&self->held, *result, 0, (value_list){values.items, components_of(*result)});

@@ -65,7 +65,7 @@ void enter_group(step *s, map_input *input, const point_group *group) {
       PUSH(input->lane_offsets, emit_load_pointer(e, links, lane * sizeof(dg_link) + offsetof(dg_link, offsets)));
     }
   } else {
-    const bool is_per_item = !find_space(s->op, site_of(input->field).space)->nodal;
+    const bool is_per_item = is_domain(find_space(s->op, site_of(input->field).space));
     const int64_t stride = is_per_item ? 0 : (int64_t)components_of(input->field) * vector_bytes(&e->machine);
     input->in_group = emit_advance(e, input->in_pack.items[0], group->first_point, stride);
     input->point_stride = emit_integer(e, stride);

@@ -53,5 +53,6 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
 
 void emit_map(step *s);
 void emit_apply(step *s);
+void emit_sparse(step *s);
 void emit_reduce(step *s);
 void emit_conversion(step *s);

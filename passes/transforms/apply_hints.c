@@ -75,7 +75,7 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
 
 static bool has_matrices(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_ROWS) return true;
+    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_ROWS || kind_of(op) == OP_SPARSE) return true;
   return false;
 }
 

@@ -31,11 +31,12 @@ static void share(MlirOperation chain, MlirValue value) {
       mlirOperationReplaceUsesOfWith(*user, value, copy);
 }
 
+static bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
+
 static void share_matrix_inputs(MlirOperation chain) {
   const op_list ops = ir_ops(ir_body(chain));
   EACH (op, ops)
-    for (int i = 0; (kind_of(*op) == OP_APPLY || kind_of(*op) == OP_ROWS) && i < mlirOperationGetNumOperands(*op);
-         i++) {
+    for (int i = 0; applies_matrix(kind_of(*op)) && i < mlirOperationGetNumOperands(*op); i++) {
       const MlirValue input = ir_operand(*op, i);
       if (!is_inside(chain, ir_definer(input)) || is_yielded(input)) share(chain, input);
     }

@@ -49,6 +49,8 @@ static void check_space(const grid *g, const char *name, const dg_space *space) 
   if (space->mesh != g->outputs[0].field->space->mesh)
     REFUSE(g, "\"%s\" and \"%s\" lie on different meshes; write a file for each", g->outputs[0].name, name);
   if (space->site == DG_AT_ITEMS) return;
+  if (space->site == DG_AT_COUNTED_POINTS)
+    REFUSE(g, "\"%s\" lies on %s, whose points have no place in an element", name, space->name);
   if (space->site == DG_AT_FACES)
     REFUSE(g, "\"%s\" lies on faces; lift it onto a nodal space, or integrate it per element", name);
   if (space->references[space->mesh->elements[0].shape]->recipe.degree != DG_NODAL)

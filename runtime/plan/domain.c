@@ -123,7 +123,7 @@ void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_doma
   domain->count = domain->given->element_count;
   domain->kinds = dg_bind_mesh(arena, module, info, domain->given);
   domain->rotations = DG_NEW(arena, uint8_t, domain->count);
-  domain->mesh = dg_align_elements(arena, domain->given, domain->rotations);
+  domain->mesh = info->keeps_orientations ? domain->given : dg_align_elements(arena, domain->given, domain->rotations);
   if (!domain->count) return;
   deal_elements(arena, domain, element_bytes_of(module, info, domain->mesh));
   flag_faces(domain);

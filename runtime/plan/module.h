@@ -35,15 +35,17 @@ typedef struct {
 
 typedef struct {
   dg_span name;
-  uint32_t shapes;      // only DG_POINT for a set
-  dg_span boundaries;   // of spans: the kinds' names
-  dg_span shapes_const; // the const that gave the shapes, if one did
+  uint32_t shapes;            // only DG_POINT for a set
+  dg_span boundaries;         // of spans: the kinds' names
+  dg_span shapes_const;       // the const that gave the shapes, if one did
+  int32_t keeps_orientations; // no element may be turned
 } dg_domain_info;
 
 typedef enum {
   DG_AT_ITEMS,  // a mesh or set itself: one point per item
   DG_AT_POINTS, // a nodal or quadrature space, which is followed by its faces
-  DG_AT_FACES
+  DG_AT_FACES,
+  DG_AT_COUNTED_POINTS // `points` in each item, with no place in it and no faces
 } dg_site;
 
 typedef struct {
@@ -51,6 +53,7 @@ typedef struct {
   int32_t domain, site;
   int32_t order, family, degree;
   dg_span tri, tet; // of doubles
+  int32_t points;
 } dg_space_info;
 
 typedef struct {

@@ -30,8 +30,8 @@ static void place_points(dg_arena *arena, const dg_module_info *module, const dg
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, const dg_domain *domain,
                    dg_space *space) {
   *space = (dg_space){DG_ITEMS(char, module, info->name), domain, domain->given, info->site};
-  DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = 1;
-  if (info->site != DG_AT_ITEMS) place_points(arena, module, info, space);
+  DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
+  if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];
   if (__builtin_popcount(domain->shapes) < 2) return;
   int64_t *first_points = DG_NEW(arena, int64_t, domain->count);
@@ -86,6 +86,8 @@ dg_status dg_space_coords(const dg_space *space, double *coords) {
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: the %s is NULL", space ? "array" : "space");
   if (!space->mesh)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: %s is on a set, which has no geometry", space->name);
+  if (space->site == DG_AT_COUNTED_POINTS)
+    return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: the points of %s have no place in an element", space->name);
   coords_request request = {.space = space, .coords = coords};
   const dg_status status = dg_guard(fill_coords, &request);
   dg_arena_free(&request.arena);

@@ -115,12 +115,13 @@ static void declare_space(const declaring *d) {
     define(declare_name(d, BINDING_GLOBAL, d->node->declared), given.value);
     return;
   }
-  if (given.value.kind != OBJECT_RECIPE) fail_needing(given, "space", "nodal(...), quadrature(...) or faces(...)");
+  if (given.value.kind != OBJECT_RECIPE) fail_needing(given, "space", "nodal(...), quadrature(...) or their like");
   const space_recipe *recipe = given.value.recipe;
-  const bool is_nodal = recipe->points.degree == DG_NODAL;
-  space *declared = declare_space_symbol(d, is_nodal ? SPACE_NODAL : SPACE_QUADRATURE, recipe->over);
+  space *declared = declare_space_symbol(d, recipe->kind, recipe->over);
   const builder at = at_module_end(d->whole, d->node->declared.at);
-  if (is_nodal) {
+  if (recipe->kind == SPACE_POINTS) {
+    build_points(&at, declared->name, recipe->over->name, recipe->count);
+  } else if (recipe->kind == SPACE_NODAL) {
     declared->nodal = declared;
     build_nodal(&at, declared->name, recipe->over->name, &recipe->points);
   } else {
@@ -156,6 +157,11 @@ static void declare_function_of_caller(const declaring *d) {
   define(declare_name(d, BINDING_GLOBAL, d->node->declared), function);
 }
 
+static void declare_operator(const declaring *d) {
+  const object made = evaluate_operator(d->whole, d->names, d->node);
+  define(declare_name(d, BINDING_GLOBAL, d->node->declared), made);
+}
+
 static void declare(void *context) {
   const declaring *d = context;
   switch (d->node->kind) {
@@ -167,7 +173,7 @@ static void declare(void *context) {
   case DECLARATION_BOUNDARY: declare_boundary(d); break;
   case DECLARATION_FN: declare_function(d); break;
   case DECLARATION_KERNEL: declare_kernel(d->whole, d->names, d->node); break;
-  case DECLARATION_OPERATOR: fail_unsupported(d->node->at, "'operator'");
+  case DECLARATION_OPERATOR: declare_operator(d); break;
   case DECLARATION_EXTERN: declare_function_of_caller(d); break;
   default: break; // schedules wait until every kernel is known
   }

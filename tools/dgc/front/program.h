@@ -64,6 +64,7 @@ parameter declared_parameter(const formal *node, tensor type);
 void require_plain_place(const program *whole, const formal *node, place at);
 object declare_extern(program *whole, scope *names, const declaration *node);
 
+object evaluate_operator(program *whole, scope *names, const declaration *node);
 void declare_kernel(program *whole, scope *names, const declaration *node);
 
 // The names that the schedules of a kernel ask to store or recompute.

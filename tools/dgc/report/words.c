@@ -41,6 +41,7 @@ static const char *work_of(MlirOperation step) {
   case OP_APPLY: return format("matrices onto %s", where);
   case OP_FROM_PLAIN: return "from the caller's layout";
   case OP_TO_PLAIN: return "to the caller's layout";
+  case OP_SPARSE: return format("sparse matrix onto %s", where);
   default: break;
   }
   if (kind_of(step) == OP_MAP && map_is_owned(step)) return "pointwise, once per face";

@@ -40,8 +40,8 @@ static void add_constants(scope *to, workspace *work) {
 }
 
 scope *builtin_scope(workspace *work) {
-  static const char *const unsupported[] = {"level",  "levels",      "modal",        "points",
-                                            "tensor", "serendipity", "weak_product", "weak_quotient"};
+  static const char *const unsupported[] = {"level",       "levels",       "modal",        "tensor",
+                                            "serendipity", "weak_product", "weak_quotient"};
   scope *outermost = new_scope(NULL);
   add_functions(outermost);
   add_constants(outermost, work);

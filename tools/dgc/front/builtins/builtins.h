@@ -15,6 +15,7 @@ typedef struct {
   MlirLocation at;
   const operand *arguments; // one for each parameter
   int count;
+  const void *data;
 } call;
 
 static inline bool is_given(operand argument) { return argument.at.ptr; }
@@ -26,6 +27,7 @@ typedef struct builtin {
   const char *parameters[MAX_PARAMETERS]; // none if it takes any number
   int required;                           // the first so many
   int variant;                            // for built-ins that share a function
+  const void *data;                       // for one that a declaration has made
 } builtin;
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[];

@@ -13,7 +13,8 @@ static tensor moved_to(tensor value, place at) {
 
 // The space for a value that has no points of its own: the only nodal space that it fits.
 static const space *infer_space(const call *c, place of, MlirLocation at) {
-  if (has_points(of)) return of.space;
+  if (has_geometry(of)) return of.space;
+  if (has_points(of)) fail(at, "'%s' needs a nodal or quadrature space, and %s is neither", c->name, of.space->name);
   const space *found = NULL;
   spend(c->work, c->spaces->count);
   EACH (each, *c->spaces) {
@@ -140,7 +141,8 @@ static object interp(const call *c) {
   require_same_domain(c, value, onto);
   if (!has_points(onto))
     fail(c->arguments[1].at, "'interp' needs a space with points%s", way_between(value.place, onto));
-  require_nodal(c, value);
+  infer_space(c, onto, c->arguments[1].at);
+  require_nodal(c, on_points(c, 0, value));
   return tensor_object(emit_transfer(out, onto.faces ? OP_TRACE : OP_INTERP, value, onto));
 }
 
@@ -151,6 +153,7 @@ static object project(const call *c) {
   if (onto.faces || onto.space->kind != SPACE_NODAL) fail_needing(c->arguments[1], c->name, "a nodal space here");
   if (broadcasts(value.place, onto)) return tensor_object(moved_to(value, onto));
   require_same_domain(c, value, onto);
+  on_points(c, 0, value);
   return tensor_object(emit_operator(out, OP_PROJECT, &value, 1, value.shape, onto));
 }
 
@@ -159,12 +162,13 @@ static object project(const call *c) {
 static object coords(const call *c) {
   const place at = as_space(c->arguments[0], c->name);
   if (at.space->domain->kind != SPACE_MESH) fail_needing(c->arguments[0], c->name, "a mesh, or a space on one");
+  if (has_points(at)) infer_space(c, at, c->arguments[0].at);
   return tensor_object(emit_geometry(emitter_of(c), GEOMETRY_COORDS, at));
 }
 
 static object face_geometry(const call *c) {
   const place of = as_space(c->arguments[0], c->name);
-  if (!has_points(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  if (!has_geometry(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
   tensor value = emit_geometry(emitter_of(c), c->variant, (place){of.space, true});
   value.shape = c->variant == GEOMETRY_SIDE ? SCALAR : vector_shape(of.space->dim); // the metric starts with the normal
   return tensor_object(value);

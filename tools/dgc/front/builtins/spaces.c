@@ -1,9 +1,9 @@
 // Describing spaces, and asking about them.
 #include "builtins/builtins.h"
 
-static object recipe_object(const space *over, dg_recipe points) {
+static object recipe_object(space_recipe given) {
   space_recipe *recipe = NEW(space_recipe, 1);
-  *recipe = (space_recipe){over, points};
+  *recipe = given;
   return (object){OBJECT_RECIPE, .recipe = recipe};
 }
 
@@ -58,7 +58,7 @@ static object nodal(const call *c) {
   points.order = order_argument(c, mesh, points.family);
   points.tri = own_nodes(c, c->arguments[3], mesh, DG_TRI, points.order);
   points.tet = own_nodes(c, c->arguments[4], mesh, DG_TET, points.order);
-  return recipe_object(mesh, points);
+  return recipe_object((space_recipe){mesh, points, SPACE_NODAL});
 }
 
 static object quadrature(const call *c) {
@@ -66,12 +66,19 @@ static object quadrature(const call *c) {
   const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
                          ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)
                          : as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE);
-  return recipe_object(over, (dg_recipe){.degree = degree});
+  return recipe_object((space_recipe){over, {.degree = degree}, SPACE_QUADRATURE});
+}
+
+static object points(const call *c) {
+  const place over = as_space(c->arguments[0], c->name);
+  if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
+  const int count = as_integer_in(c->arguments[1], "the number of points", 1, MAX_POINTS);
+  return recipe_object((space_recipe){over.space, .kind = SPACE_POINTS, .count = count});
 }
 
 static object faces(const call *c) {
   const place of = as_space(c->arguments[0], c->name);
-  if (!has_points(of) || of.faces) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  if (!has_geometry(of) || of.faces) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
   return space_object((place){of.space, true});
 }
 
@@ -88,6 +95,7 @@ static object dim(const call *c) {
 const builtin space_builtins[] = {
     {"nodal", nodal, {"mesh", "order", "family", "tri", "tet"}, 2, 0},
     {"quadrature", quadrature, {"space", "degree"}, 2, 0},
+    {"points", points, {"items", "count"}, 2, 0},
     {"faces", faces, {"space"}, 1, 0},
     {"dim", dim, {"space"}, 1, 0},
     {0},

@@ -21,7 +21,8 @@ static signature signature_of(object callee, MlirLocation at) {
   }
   if (callee.kind == OBJECT_EXTERN)
     return (signature){callee.external->name, callee.external->input_names, callee.external->inputs.count, false};
-  if (callee.kind != OBJECT_BUILTIN) fail(at, "this is %s, which cannot be called", describe(callee));
+  if (callee.kind != OBJECT_BUILTIN && callee.kind != OBJECT_OPERATOR)
+    fail(at, "this is %s, which cannot be called", describe(callee));
   const builtin *info = callee.builtin;
   for (int i = 0; i < MAX_PARAMETERS && info->parameters[i]; i++) PUSH(of.parameters, info->parameters[i]);
   return (signature){info->name, of.parameters, info->required, !of.parameters.count};
@@ -106,6 +107,7 @@ object evaluate_call(evaluator *e, const expression *node) {
                         .variant = callee.builtin->variant,
                         .at = node->at,
                         .arguments = arguments,
-                        .count = count};
+                        .count = count,
+                        .data = callee.builtin->data};
   return callee.builtin->apply(&request);
 }

@@ -16,7 +16,7 @@ static key key_of(int operation, place at, const void *first, const void *second
   return (key){operation, (uintptr_t)at.space, at.faces, {first, second}};
 }
 
-static builder next_op(emitter *out) {
+builder next_op(emitter *out) {
   spend(out->work, OP_STEPS);
   return ir_at_end(out->body, here(out->work));
 }

@@ -24,6 +24,9 @@ void check_field_shape(shape of, MlirLocation at);
 
 tensor field_tensor(workspace *work, MlirValue field, shape of, place at);
 
+// For an op that is built elsewhere.
+builder next_op(emitter *out);
+
 // A stored field with exactly these components.
 MlirValue emit_field(emitter *out, tensor value);
 

@@ -35,6 +35,7 @@ static bool are_equal(workspace *work, object a, object b) {
   case OBJECT_SPACE: return same_place(a.space, b.space);
   case OBJECT_BOUNDARY: return a.boundary.mesh == b.boundary.mesh && a.boundary.index == b.boundary.index;
   case OBJECT_FUNCTION: return a.function.definition == b.function.definition;
+  case OBJECT_OPERATOR:
   case OBJECT_BUILTIN: return a.builtin == b.builtin;
   case OBJECT_LIST:
     for (int i = 0; i < a.list.count && i < b.list.count; i++)

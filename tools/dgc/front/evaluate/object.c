@@ -22,6 +22,7 @@ const char *describe(object value) {
   case OBJECT_BOUNDARY: return "a kind of boundary";
   case OBJECT_FUNCTION: return format("the function '%s'", value.function.definition->declared.name);
   case OBJECT_EXTERN: return format("the extern '%s'", value.external->name);
+  case OBJECT_OPERATOR: return "an operator, which is applied as in A(u)";
   default: return "a built-in function";
   }
 }

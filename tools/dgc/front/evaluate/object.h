@@ -15,13 +15,16 @@ typedef enum {
   OBJECT_BOUNDARY,
   OBJECT_FUNCTION,
   OBJECT_EXTERN,
+  OBJECT_OPERATOR, // the user's own, which is called as a built-in is
   OBJECT_BUILTIN
 } object_kind;
 
-// What nodal(...) and quadrature(...) give, for a `space` declaration to name.
+// What nodal(...) and its like give, for a `space` declaration to name.
 typedef struct {
   const space *over; // the mesh, or the nodal space
   dg_recipe points;
+  space_kind kind;
+  int count; // of points(...)
 } space_recipe;
 
 typedef struct {

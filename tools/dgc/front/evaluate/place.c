@@ -13,6 +13,10 @@ const char *way_between(place from, place to) {
   if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
   if (from.space->domain != to.space->domain) return "";
   const char *target = place_spelling(to);
+  if (has_points(from) && !has_geometry(from))
+    return is_per_item(to) ? format("; reduce_sum(..., %s) gives one value each", target)
+                           : "; an 'operator' goes between them";
+  if (has_points(to) && !has_geometry(to)) return "; an 'operator' goes between them";
   if (is_per_item(to)) return format("; integral(..., %s) or reduce_sum(..., %s) gives one value each", target, target);
   if (from.faces) return to.faces ? "" : "; lift(...) carries a value from the faces into the elements";
   if (from.space->kind != SPACE_NODAL) return to.space->kind == SPACE_NODAL ? "; project(...) leaves a quadrature" : "";

@@ -3,13 +3,13 @@
 
 #include "declarations.h"
 
-typedef enum { SPACE_MESH, SPACE_SET, SPACE_NODAL, SPACE_QUADRATURE } space_kind;
+typedef enum { SPACE_MESH, SPACE_SET, SPACE_NODAL, SPACE_QUADRATURE, SPACE_POINTS } space_kind;
 
 typedef struct space {
   space_kind kind;
   const char *name;
   const struct space *domain; // its mesh or set; itself if it is one
-  const struct space *nodal;  // the space of its basis; itself if it is nodal, and NULL for a mesh or set
+  const struct space *nodal;  // the space of its basis; itself if it is nodal, and NULL if it has none
   int dim;                    // 0 on a set
   unsigned shapes;
   MlirValue boundary_code; // of a mesh: stands for dg.geometry boundary until the space of the faces is known
@@ -28,7 +28,8 @@ typedef struct {
 
 static inline bool same_place(place a, place b) { return a.space == b.space && a.faces == b.faces; }
 static inline bool is_uniform(place at) { return !at.space; }
-static inline bool has_points(place at) { return at.space && at.space->nodal; }
+static inline bool has_points(place at) { return at.space && at.space != at.space->domain; }
+static inline bool has_geometry(place at) { return at.space && at.space->nodal; } // and so has faces
 static inline bool is_per_item(place at) { return at.space && !has_points(at) && !at.faces; }
 static inline bool can_hold_field(place at) { return has_points(at) || is_per_item(at); }
 static inline site site_at(place at) { return (site){at.space ? at.space->name : NULL, at.faces}; }

@@ -1,0 +1,116 @@
+// dg.sparse, a whole item at a time: written out in full, or, if that would be too long, as a loop over tables.
+#include "sparse.h"
+#include "to_openmp/step.h"
+
+enum { MOST_UNROLLED = 2500, WORK_BETWEEN_PREFETCHES = 48 };
+
+// One component of a field, in one pack.
+typedef struct {
+  MlirValue first;
+  int components;
+} column_of_points;
+
+typedef struct {
+  step *s;
+  sparse_matrix matrix;
+  column_of_points input, entries, result;
+} sparse_product;
+
+static MlirValue add_product(emitter *e, MlirValue sum, MlirValue a, MlirValue b) {
+  return sum.ptr ? emit_multiply_add(e, a, b, sum) : emit_binary(e, TERM_MUL, a, b);
+}
+
+// Rows that start in the same column tend to read the same inputs, so they are done together.
+static int_list rows_by_first_column(const sparse_matrix *matrix, int columns) {
+  int_list *starting_at = NEW(int_list, columns), order = {0};
+  for (int row = 0; row < sparse_row_count(matrix); row++)
+    PUSH(starting_at[sparse_row_length(matrix, row) ? matrix->columns.items[matrix->starts.items[row]] : 0], row);
+  for (int column = 0; column < columns; column++)
+    EACH (row, starting_at[column]) PUSH(order, *row);
+  return order;
+}
+
+static MlirValue emit_row(const sparse_product *self, int row, table *held) {
+  emitter *e = self->s->e;
+  const sparse_matrix *matrix = &self->matrix;
+  MlirValue sum = {0};
+  for (int k = matrix->starts.items[row]; k < matrix->starts.items[row + 1]; k++) {
+    const int column = matrix->columns.items[k];
+    MlirValue input = {TABLE_FIND(held, column)};
+    if (!input.ptr) input = emit_load_vector(e, self->input.first, (int64_t)column * self->input.components);
+    if ((int)held->count < e->machine.registers - 4) *TABLE_SLOT(held, column) = (void *)input.ptr;
+    const MlirValue entry =
+        self->entries.first.ptr
+            ? emit_load_vector(e, self->entries.first, (int64_t)matrix->entries.items[k] * self->entries.components)
+            : emit_constant(e, matrix->values.items[k]);
+    sum = add_product(e, sum, entry, input);
+  }
+  return sum.ptr ? sum : emit_constant(e, 0);
+}
+
+static void emit_unrolled(const sparse_product *self) {
+  const sparse_matrix *matrix = &self->matrix;
+  step *s = self->s;
+  const int_list order = rows_by_first_column(matrix, point_count(s->op, site_of(ir_operand(s->op, 0)), s->shape));
+  table held = {0}; // the inputs that are in registers
+  int work = 0;
+  EACH (row, order) {
+    const int length = sparse_row_length(matrix, *row);
+    if (length && !TABLE_FIND(&held, matrix->columns.items[matrix->starts.items[*row]])) held = (table){0};
+    emit_store_vector(s->e, emit_row(self, *row, &held), self->result.first, (int64_t)*row * self->result.components);
+    work += length + 1;
+    if (work < WORK_BETWEEN_PREFETCHES) continue;
+    emit_prefetches(s, work);
+    work = 0;
+  }
+}
+
+static MlirValue emit_listed_point(emitter *e, column_of_points field, int_list points, MlirValue k) {
+  const MlirValue listed = emit_advance(e, emit_int32_table(e, points.items, points.count), k, sizeof(int32_t));
+  const int64_t stride = (int64_t)field.components * vector_bytes(&e->machine);
+  return emit_load_vector(e, emit_advance(e, field.first, emit_load_int32(e, listed, 0), stride), 0);
+}
+
+static void emit_from_tables(const sparse_product *self) {
+  emitter *e = self->s->e;
+  const sparse_matrix *matrix = &self->matrix;
+  const MlirValue row = begin_fixed_loop(e, sparse_row_count(matrix));
+  emit_prefetches(self->s, 2.0 * (double)matrix->columns.count / sparse_row_count(matrix));
+  const MlirValue starts =
+      emit_advance(e, emit_int32_table(e, matrix->starts.items, matrix->starts.count), row, sizeof(int32_t));
+  const MlirValue first = emit_load_int32(e, starts, 0), end = emit_load_int32(e, starts, sizeof(int32_t));
+  const MlirValue one = emit_integer(e, 1), k = begin_strided_loop(e, first, end, one, VALUES(emit_constant(e, 0)));
+  MlirValue entry = {0};
+  if (self->entries.first.ptr) {
+    entry = emit_listed_point(e, self->entries, matrix->entries, k);
+  } else {
+    const MlirValue values = emit_real_table(e, matrix->values.items, matrix->values.count);
+    entry = emit_load_splat(e, emit_advance(e, values, k, e->machine.real_bytes), 0);
+  }
+  const MlirValue input = emit_listed_point(e, self->input, matrix->columns, k);
+  const MlirValue sum = end_region(e, VALUES(add_product(e, carried_values(e).items[0], entry, input))).items[0];
+  emit_store_vector(
+      e, sum, emit_advance(e, self->result.first, row, (int64_t)self->result.components * vector_bytes(&e->machine)),
+      0);
+  end_plain_region(e);
+}
+
+void emit_sparse(step *s) {
+  sparse_product self = {s, sparse_matrix_of(s->op)};
+  const MlirValue fields[] = {ir_result(s->op, 0), ir_operand(s->op, 0), entries_of(s->op)};
+  column_of_points *columns[] = {&self.result, &self.input, &self.entries};
+  const int count = fields[2].ptr ? 3 : 2;
+  per_pack stored[3];
+  for (int i = 0; i < count; i++) stored[i] = emit_stored_value(s, fields[i]);
+
+  const MlirValue pack = begin_packs(s, NOTHING), component = begin_fixed_loop(s->e, components_of(fields[0]));
+  for (int i = 0; i < count; i++) {
+    const int components = components_of(fields[i]);
+    const MlirValue first = emit_pack_entry(s, stored[i], pack);
+    *columns[i] = (column_of_points){
+        emit_advance(s->e, first, component, components > 1 ? vector_bytes(&s->e->machine) : 0), components};
+  }
+  (self.matrix.columns.count <= MOST_UNROLLED ? emit_unrolled : emit_from_tables)(&self);
+  end_plain_region(s->e);
+  end_plain_region(s->e);
+}
