@@ -17,7 +17,6 @@ typedef struct {
   int group_count, group_starts[DG_MAX_FACES + 1];
   int most_points;
   bool has_equal_groups;
-  MlirValue point_count; // in the current group
   // The current loop over points, and where that point keeps the staged terms.
   int loop;
   table place_of_staged;
@@ -89,14 +88,13 @@ static void emit_results(map_emitter *self, output_list outputs, MlirValue point
 
 static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
   emitter *e = self->s->e;
-  EACH (input, self->inputs)
-    if (input->kind == OP_MIRROR) enter_group(self->s, input, group);
   int loops = 1;
   const term_list staged = staged_terms(self, outputs, &loops);
   const MlirValue work = emit_work_space(self->s, staged.count * self->most_points);
-  const double cost = cost_of_terms(all_terms(outputs)).issue;
+  const term_list roots = all_terms(outputs);
+  const double cost = cost_of_terms(roots).issue + (double)roots.count; // with its stores
   for (self->loop = 0; self->loop < loops; self->loop++) {
-    const MlirValue point_in_group = begin_loop(e, self->point_count, NOTHING);
+    const MlirValue point_in_group = begin_loop(e, group->point_count, NOTHING);
     if (self->loop == loops - 1) emit_prefetches(self->s, cost);
     self->staged_at_point = emit_advance(e, work, point_in_group, staged.count * vector_bytes(&e->machine));
     EACH (input, self->inputs) enter_point(self->s, input, group, point_in_group);
@@ -117,8 +115,8 @@ static MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int
 
 static void emit_by_boundary(map_emitter *self, const point_group *face, MlirValue flags) {
   emitter *e = self->s->e;
-  if (!self->interior.count || face->is_mirrored) {
-    emit_points(self, face, self->interior.count ? self->interior : self->outputs);
+  if (!self->interior.count) {
+    emit_points(self, face, self->outputs);
     return;
   }
   begin_if(e, emit_face_flag(e, flags, face->index, DG_BOUNDARY_BITS, IS_EQUAL), (type_list){0});
@@ -128,26 +126,30 @@ static void emit_by_boundary(map_emitter *self, const point_group *face, MlirVal
   end_plain_region(e);
 }
 
-static bool reads_mirror(const map_emitter *self) {
-  EACH (input, self->inputs)
-    if (input->kind == OP_MIRROR) return true;
-  return false;
+// Then a mirrored face can be gathered straight into the result.
+static bool only_copies_mirror(const map_emitter *self) {
+  if (self->inputs.count != 1 || self->inputs.items[0].kind != OP_MIRROR || self->outputs.count != 1) return false;
+  const term_list output = self->outputs.items[0];
+  for (int c = 0; c < output.count; c++)
+    if (output.items[c]->kind != TERM_INPUT || output.items[c]->component != c) return false;
+  return output.count == components_of(self->inputs.items[0].field);
 }
 
 static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
   emitter *e = self->s->e;
-  const bool is_owned = map_is_owned(self->s->op), has_two_ways = !is_owned && reads_mirror(self);
-  if (is_owned) begin_if(e, emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_EQUAL), (type_list){0});
-  EACH (input, self->inputs)
-    if (input->kind != OP_MIRROR) enter_group(self->s, input, &group);
-  if (has_two_ways) begin_if(e, emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_EQUAL), (type_list){0});
-  emit_by_boundary(self, &group, flags);
-  if (has_two_ways) {
+  const bool is_owned = map_is_owned(self->s->op), skips_mirrored = is_owned || only_copies_mirror(self);
+  if (flags.ptr) group.is_mirrored = emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_NOT_EQUAL);
+  if (skips_mirrored) {
+    begin_if(e, group.is_mirrored, NO_TYPES);
+    const int64_t point_bytes = self->outputs.items[0].count * vector_bytes(&e->machine);
+    if (!is_owned)
+      emit_gather(self->s, self->inputs.items, &group,
+                  emit_advance(e, self->results_in_pack.items[0], group.first_point, point_bytes));
     begin_else(e, NOTHING);
-    group.is_mirrored = true;
-    emit_by_boundary(self, &group, flags);
   }
-  if (is_owned || has_two_ways) end_plain_region(e);
+  EACH (input, self->inputs) enter_group(self->s, input, &group);
+  emit_by_boundary(self, &group, flags);
+  if (skips_mirrored) end_plain_region(e);
 }
 
 // Loops ---------------------------------------------------------------------------------------------------------------
@@ -188,13 +190,13 @@ static point_group begin_groups(map_emitter *self) {
   if (is_one_plane) group.index = self->s->plane;
   if (self->has_equal_groups) {
     group.first_point = emit_scaled(e, group.index, self->most_points);
-    self->point_count = emit_integer(e, self->most_points);
+    group.point_count = emit_integer(e, self->most_points);
     return group;
   }
   const MlirValue starts =
       emit_advance(e, emit_int32_table(e, self->group_starts, self->group_count + 1), group.index, sizeof(int32_t));
   group.first_point = emit_load_int32(e, starts, 0);
-  self->point_count =
+  group.point_count =
       emit(e, "arith.subi", VALUES(emit_load_int32(e, starts, sizeof(int32_t)), group.first_point), e->integer);
   return group;
 }

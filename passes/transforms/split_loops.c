@@ -13,10 +13,7 @@ enum { SHORTEST_WORTH_CUTTING = 60, MOST_LOOPS = 4 };
 
 static bool is_slow(const term *t) { return t->kind == TERM_DIV || t->kind == TERM_SQRT; }
 
-static bool is_gathered(const term *t) {
-  return t->kind == TERM_INPUT && is_view(kind_of(ir_definer(t->field))) &&
-         kind_of(ir_definer(t->field)) != OP_GEOMETRY;
-}
+static bool is_gathered(const term *t) { return t->kind == TERM_INPUT && kind_of(ir_definer(t->field)) == OP_ROWS; }
 
 typedef struct {
   formula *terms;

@@ -1,0 +1,129 @@
+// The other side of a face, for dg.neighbor and dg.mirror: copied from wherever each lane's link points.
+#include "support/text.h"
+#include "to_openmp/inputs.h"
+
+typedef struct {
+  step *s;
+  emitter *e;
+  const map_input *input;
+  const point_group *face;
+  MlirValue links, target;
+} gathering;
+
+// Starts the loop over the face's points.
+static MlirValue begin_points(const gathering *g, double work_per_component) {
+  const MlirValue point = begin_loop(g->e, g->face->point_count, NOTHING);
+  emit_prefetches(g->s, work_per_component * components_of(g->input->field));
+  return point;
+}
+
+static MlirValue at_point(emitter *e, MlirValue values, MlirValue offsets, MlirValue point) {
+  return emit_advance(e, values, emit_load_int32(e, emit_advance(e, offsets, point, sizeof(int32_t)), 0), 1);
+}
+
+static void put(const gathering *g, MlirValue point, int component, MlirValue value) {
+  emitter *e = g->e;
+  const int64_t point_bytes = (int64_t)components_of(g->input->field) * vector_bytes(&e->machine);
+  if (g->input->kind == OP_MIRROR) value = emit_term(e, &(term){TERM_NEG}, &value);
+  emit_store_vector(e, value, emit_advance(e, g->target, point, point_bytes), component);
+}
+
+static MlirValue link_member(const gathering *g, int lane, size_t offset) {
+  return emit_load_pointer(g->e, g->links, (int64_t)(lane * sizeof(dg_link) + offset));
+}
+
+// Scalar loads beat the gather instruction on most processors.
+static void gather_lanes(const gathering *g) {
+  emitter *e = g->e;
+  value_list values = {0}, offsets = {0}, sources = {0};
+  for (int lane = 0; lane < e->machine.lanes; lane++) {
+    PUSH(values, link_member(g, lane, offsetof(dg_link, values)));
+    PUSH(offsets, link_member(g, lane, offsetof(dg_link, offsets)));
+  }
+  const MlirValue point = begin_points(g, e->machine.lanes);
+  for (int lane = 0; lane < e->machine.lanes; lane++)
+    PUSH(sources, at_point(e, values.items[lane], offsets.items[lane], point));
+  for (int c = 0; c < components_of(g->input->field); c++) {
+    if (!g->input->is_used[c]) continue;
+    value_list lanes = {0};
+    EACH (source, sources) PUSH(lanes, emit_load(e, e->real, *source, (int64_t)c * vector_bytes(&e->machine)));
+    put(g, point, c, emit(e, "vector.from_elements", lanes, e->vector));
+  }
+  end_plain_region(e);
+}
+
+// Where a row of elements faces another, the lanes' neighbours lie side by side, in a run for each pack that they are
+// in. A masked load then fetches a whole run. These are the runs of the first lane and of the last.
+typedef struct {
+  MlirValue masks[2];
+  MlirValue are_all; // whether they cover every lane, in one orientation
+} lane_runs;
+
+static MlirValue emit_same_as_lane(emitter *e, MlirValue integers, int lane) {
+  const MlirValue one = emit(e, "llvm.extractelement", VALUES(integers, emit_integer(e, lane)), e->integer);
+  return emit_compare(e, IS_EQUAL, integers, emit(e, "vector.broadcast", VALUES(one), mlirValueGetType(integers)));
+}
+
+static lane_runs find_runs(const gathering *g) {
+  emitter *e = g->e;
+  const int lanes = e->machine.lanes;
+  const MlirType integers = ir_type(format("vector<%dxi64>", lanes));
+  const MlirValue links = emit_load(e, ir_type(format("vector<%dxi64>", 2 * lanes)), g->links, 0);
+  ir_set(ir_definer(links), "alignment", ir_integer(sizeof(void *)));
+  const MlirOperation members =
+      ir_build(&e->at, (op_spec){"vector.deinterleave", VALUES(links), TYPES(integers, integers)});
+
+  text steps = {0};
+  for (int lane = 0; lane < lanes; lane++) text_print(&steps, "%s%d", lane ? ", " : "", lane * e->machine.real_bytes);
+  const MlirAttribute lane_bytes = ir_attribute(format("dense<[%s]> : vector<%dxi64>", text_string(&steps), lanes));
+  const MlirValue origins = emit_on_integers(
+      e, "arith.subi", ir_result(members, 0),
+      ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(integers), {{"value", lane_bytes}}}));
+
+  lane_runs runs = {{emit_same_as_lane(e, origins, 0), emit_same_as_lane(e, origins, lanes - 1)}};
+  const MlirValue is_covered =
+      emit_on_integers(e, "arith.andi", emit_on_integers(e, "arith.ori", runs.masks[0], runs.masks[1]),
+                       emit_same_as_lane(e, ir_result(members, 1), 0));
+  runs.are_all = emit(e, "llvm.intr.vector.reduce.and", VALUES(is_covered), ir_type("i1"));
+  return runs;
+}
+
+static void gather_runs(const gathering *g, const lane_runs *runs) {
+  emitter *e = g->e;
+  const int last = e->machine.lanes - 1;
+  const MlirValue offsets = link_member(g, 0, offsetof(dg_link, offsets));
+  const MlirValue origins[2] = {
+      link_member(g, 0, offsetof(dg_link, values)),
+      emit_offset(e, link_member(g, last, offsetof(dg_link, values)), (int64_t)-last * e->machine.real_bytes)};
+  const MlirValue point = begin_points(g, 3);
+  const MlirValue sources[2] = {at_point(e, origins[0], offsets, point), at_point(e, origins[1], offsets, point)};
+  for (int c = 0; c < components_of(g->input->field); c++) {
+    if (!g->input->is_used[c]) continue;
+    MlirValue value = emit_constant(e, 0);
+    for (int run = 0; run < 2; run++) {
+      const MlirValue source = emit_offset(e, sources[run], (int64_t)c * vector_bytes(&e->machine));
+      value = ir_build_value(&e->at, (op_spec){"llvm.intr.masked.load",
+                                               VALUES(source, runs->masks[run], value),
+                                               TYPES(e->vector),
+                                               {{"alignment", ir_attribute("4 : i32")}}});
+    }
+    put(g, point, c, value);
+  }
+  end_plain_region(e);
+}
+
+void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
+  emitter *e = s->e;
+  const gathering g = {s, e, input, face, emit_advance(e, input->table_entry, face->index, face_link_bytes(s)), target};
+  // Narrower vectors gain too little, and simplices do not line up.
+  if (e->machine.lanes < 8 || !dg_shape_is_tensor(s->shape)) {
+    gather_lanes(&g);
+    return;
+  }
+  const lane_runs runs = find_runs(&g);
+  begin_if(e, runs.are_all, NO_TYPES);
+  gather_runs(&g, &runs);
+  begin_else(e, NOTHING);
+  gather_lanes(&g);
+  end_plain_region(e);
+}
