@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/face_slots.h"
 #include "analysis/sweeps.h"
 
 static dg_span add_items(description *out, const void *items, int64_t count, size_t size) {
@@ -141,8 +142,9 @@ static void describe_step(kernel_description *out, MlirOperation step, int chain
       out->uniform_count = DG_MAX(out->uniform_count, (int)place.index + components_of(*result));
     if (place.kind != STORAGE_POOL && place.kind != STORAGE_MEMORY) continue;
     *TABLE_SLOT(&out->temporary_of, *result) = boxed(out->temporaries.count);
-    PUSH(out->temporaries, (dg_temporary_info){space_index(out->module, site_of(*result)), components_of(*result),
-                                               chain, place.kind == STORAGE_POOL ? DG_NONE : (int32_t)place.index});
+    PUSH(out->temporaries,
+         (dg_temporary_info){space_index(out->module, site_of(*result)), components_of(*result), chain,
+                             place.kind == STORAGE_POOL ? DG_NONE : (int32_t)place.index, is_pooled_by_faces(*result)});
   }
 }
 

@@ -2,6 +2,7 @@
 #include "to_openmp/apply.h"
 
 #include "analysis/cost.h"
+#include "analysis/face_slots.h"
 
 // Lines are unrolled until a loop's body has about this many operations.
 enum { OPERATIONS_PER_ITERATION = 200 };
@@ -65,15 +66,16 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
 
 typedef struct {
   value_list inputs;
-  MlirValue result, work;
-  int components;
+  value_list results; // one, or a start for each face
+  MlirValue work;
+  int components, points_in_result;
 } pack_buffers;
 
 static value_list emit_ports(emitter *e, const pack_buffers *buffers, port_list ports, MlirValue outer, int width) {
   const int64_t unit = vector_bytes(&e->machine);
   value_list pointers = {0};
   EACH (port, ports) {
-    const MlirValue buffer = port->buffer == IN_RESULT ? buffers->result
+    const MlirValue buffer = port->buffer == IN_RESULT ? buffers->results.items[port->first / buffers->points_in_result]
                              : port->buffer == IN_WORK ? buffers->work
                                                        : buffers->inputs.items[port->buffer];
     const MlirValue lines = emit_advance(e, buffer, outer, unit * port->length * width);
@@ -104,8 +106,13 @@ void emit_apply(step *s) {
 
   const MlirValue pack = begin_packs(s, NOTHING);
   EACH (input, inputs) PUSH(buffers.inputs, emit_pack_entry(s, *input, pack));
-  buffers.result = emit_pack_entry(s, result, pack);
-  EACH (pass, plan.passes)
+  const int pieces = result.is_by_faces && dg_shape_is_tensor(s->shape) ? dg_shapes[s->shape].face_count : 1;
+  buffers.points_in_result = point_count(s->op, site_of(ir_result(s->op, 0)), s->shape) / pieces;
+  for (int face = 0; face < pieces; face++)
+    PUSH(buffers.results, emit_start_for_face(s, result, emit_pack_entry(s, result, pack), emit_integer(s->e, face)));
+  EACH (pass, plan.passes) {
+    if (pieces > 1) *pass = cut_targets_at_faces(*pass, buffers.points_in_result);
     if (s->part == WHOLE_STEP || (s->part == ONE_PLANE) == (pass->planes > 0)) emit_pass(s, &buffers, pass);
+  }
   end_plain_region(s->e);
 }

@@ -10,7 +10,7 @@ typedef struct {
   LIST(map_input) inputs;
   table input_of;
   LIST(per_pack) results;
-  value_list results_in_pack;
+  value_list results_in_pack, results_in_group;
   bool *is_streamed;      // [result]
   int64_t streamed_bytes; // in a pack
   bool is_streaming;      // in the code being emitted
@@ -82,7 +82,7 @@ static void emit_results(map_emitter *self, output_list outputs, MlirValue point
   value_list pointers = {0};
   for (int r = 0; r < outputs.count; r++)
     PUSH(pointers,
-         emit_advance(e, self->results_in_pack.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
+         emit_advance(e, self->results_in_group.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
   emit_outputs(self, outputs, pointers);
 }
 
@@ -101,7 +101,7 @@ static void emit_points(map_emitter *self, const point_group *group, output_list
     if (self->loop < loops - 1)
       emit_staged(self, staged);
     else
-      emit_results(self, outputs, emit_add(e, group->first_point, point_in_group));
+      emit_results(self, outputs, point_in_group);
     end_plain_region(e);
   }
 }
@@ -135,16 +135,25 @@ static bool only_copies_mirror(const map_emitter *self) {
   return output.count == components_of(self->inputs.items[0].field);
 }
 
+static void find_results(map_emitter *self, const point_group *group) {
+  step *s = self->s;
+  self->results_in_group = NOTHING;
+  for (int r = 0; r < self->results.count; r++) {
+    const MlirValue start =
+        emit_start_for_face(s, self->results.items[r], self->results_in_pack.items[r], group->index);
+    PUSH(self->results_in_group,
+         emit_advance(s->e, start, group->first_point, self->outputs.items[r].count * vector_bytes(&s->e->machine)));
+  }
+}
+
 static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
   emitter *e = self->s->e;
   const bool is_owned = map_is_owned(self->s->op), skips_mirrored = is_owned || only_copies_mirror(self);
+  find_results(self, &group);
   if (flags.ptr) group.is_mirrored = emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_NOT_EQUAL);
   if (skips_mirrored) {
     begin_if(e, group.is_mirrored, NO_TYPES);
-    const int64_t point_bytes = self->outputs.items[0].count * vector_bytes(&e->machine);
-    if (!is_owned)
-      emit_gather(self->s, self->inputs.items, &group,
-                  emit_advance(e, self->results_in_pack.items[0], group.first_point, point_bytes));
+    if (!is_owned) emit_gather(self->s, self->inputs.items, &group, self->results_in_group.items[0]);
     begin_else(e, NOTHING);
   }
   EACH (input, self->inputs) enter_group(self->s, input, &group);

@@ -24,8 +24,10 @@ per_pack emit_stored_value(step *s, MlirValue value) {
   case STORAGE_PARAM: return emit_pack_table(s, (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}, pack_bytes);
   case STORAGE_MEMORY: return emit_pack_table(s, temporary, pack_bytes);
   case STORAGE_POOL: {
-    const MlirValue entry = emit_advance(e, emit_slot(s, temporary), EMIT_TASK(s, block), sizeof(void *));
-    return (per_pack){emit_load_pointer(e, entry, 0), pack_bytes};
+    const dg_temporary_info *info = &s->kernel->temporaries.items[temporary.index];
+    const MlirValue slots = emit_advance(e, emit_slot(s, temporary), EMIT_TASK(s, block),
+                                         dg_slots_in_block(info) * (int64_t)sizeof(void *));
+    return (per_pack){info->is_by_faces ? slots : emit_load_pointer(e, slots, 0), pack_bytes, info->is_by_faces};
   }
   default: assert(place.kind == STORAGE_SCRATCH);
   }
@@ -38,6 +40,10 @@ per_pack emit_stored_value(step *s, MlirValue value) {
 
 MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack) {
   return emit_advance(s->e, of.first, pack, of.pack_bytes);
+}
+
+MlirValue emit_start_for_face(step *s, per_pack of, MlirValue entry, MlirValue face) {
+  return of.is_by_faces ? emit_load_pointer(s->e, emit_advance(s->e, entry, face, sizeof(void *)), 0) : entry;
 }
 
 MlirValue emit_work_space(step *s, int64_t vectors) {

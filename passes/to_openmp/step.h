@@ -30,11 +30,14 @@ MlirValue emit_slot(step *s, dg_slot_info slot);
 typedef struct {
   MlirValue first;
   int64_t pack_bytes;
+  bool is_by_faces; // then the one entry is a pointer for each face
 } per_pack;
 
 per_pack emit_stored_value(step *s, MlirValue value);
 per_pack emit_pack_table(step *s, dg_slot_info slot, int64_t pack_bytes);
 MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack);
+// What to add a point's usual offset to, for the points of one face.
+MlirValue emit_start_for_face(step *s, per_pack of, MlirValue entry, MlirValue face);
 
 // Space that no other part of this step uses.
 MlirValue emit_work_space(step *s, int64_t vectors);

@@ -63,19 +63,22 @@ static whereabouts locate(const dg_plan *plan, const dg_kernel *kernel, int temp
   return where;
 }
 
-static char *address_of_pack(const whereabouts *where, dg_shape shape, int64_t pack) {
+// As seen from one of its faces.
+static char *address_of_pack(const whereabouts *where, dg_shape shape, int64_t pack, int face) {
   const int64_t bytes = dg_pack_bytes(where->space, where->info->components, shape);
   if (!where->slots) return where->first_packs[shape] + pack * bytes;
-  const int size = where->schedule->packs_per_block;
-  const dg_pool_slot slot = where->slots[where->schedule->block_of[shape][pack / size]];
+  const int size = where->schedule->packs_per_block, slots = dg_slots_in_block(where->info);
+  const dg_pool_slot slot = where->slots[where->schedule->block_of[shape][pack / size] * slots + face % slots];
   return (char *)where->plan->pools[slot.part].values + slot.offset + pack % size * bytes;
 }
 
 static void bind_temporary(dg_plan *plan, whereabouts where, void **pointers) {
   const dg_schedule *schedule = where.schedule;
-  void **of_block = where.slots ? DG_NEW(&plan->arena, void *, schedule->block_count) : NULL;
+  const int slots = dg_slots_in_block(where.info);
+  void **of_block = where.slots ? DG_NEW(&plan->arena, void *, schedule->block_count *slots) : NULL;
   for (int64_t b = 0; of_block && b < schedule->block_count; b++)
-    of_block[b] = address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack);
+    for (int k = 0; k < slots; k++)
+      of_block[b * slots + k] = address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack, k);
   DG_EACH_SHAPE (shape, where.space->domain->shapes)
     pointers[shape] = of_block ? (void *)of_block : where.first_packs[shape];
 }
@@ -102,7 +105,8 @@ static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, 
 
 static const char *address_of_face(const whereabouts *where, dg_side side) {
   const int first_point = where->space->references[side.shape]->face_start[side.face];
-  return address_of_pack(where, side.shape, side.pack) + offset_in_pack(where, side.shape, first_point, 0, side.lane);
+  return address_of_pack(where, side.shape, side.pack, side.face) +
+         offset_in_pack(where, side.shape, first_point, 0, side.lane);
 }
 
 // The links of the faces on a cut, or NULL if the temporary crosses none.

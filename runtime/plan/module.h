@@ -77,7 +77,11 @@ typedef struct {
   int32_t space, components;
   int32_t chain;  // that writes it
   int32_t buffer; // a whole field that it may share with others, or DG_NONE for slots in the pool
+  int32_t is_by_faces;
 } dg_temporary_info;
+
+// A face's own slot is given by where the pack would start, if the face were in its usual place.
+static inline int dg_slots_in_block(const dg_temporary_info *info) { return info->is_by_faces ? 6 : 1; }
 
 typedef struct {
   int32_t domain;      // or DG_NONE for uniform work
@@ -102,7 +106,7 @@ typedef enum {
   DG_SLOT_UNIFORMS,   // double[uniform_count]
   DG_SLOT_SWEEP,      // the dg_sweep that starts with chain `index`
   DG_SLOT_ARGUMENT,   // the shape's first pack of parameter `index`
-  DG_SLOT_TEMPORARY,  // the same for a temporary with a buffer; for one in the pool, a pointer per block
+  DG_SLOT_TEMPORARY,  // the same for a temporary with a buffer; for one in the pool, its slots, block by block
   DG_SLOT_LINKS,      // dg_link[pack][face][lane] into temporary `index`
   DG_SLOT_FACE_FLAGS, // int32_t[pack] of domain `index`
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind

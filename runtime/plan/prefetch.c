@@ -44,14 +44,33 @@ static int64_t face_offset(const dg_space *space, int components, dg_shape shape
   return dg_pack_bytes(space, components, shape) / space->points[shape] * space->references[shape]->face_start[face];
 }
 
+static void touch_face(lister *self, const visit *at, const dg_space *space, int components, uint64_t base,
+                       uintptr_t pack, int face) {
+  const int64_t start = face_offset(space, components, at->shape, face);
+  if (reaches(self, at, face))
+    touch(self, base, pack + start, face_offset(space, components, at->shape, face + 1) - start);
+}
+
 static void touch_field(lister *self, const visit *at, const dg_space *space, int components, uint64_t base,
                         uintptr_t pack) {
   if (space->site != DG_AT_FACES) touch(self, base, pack, dg_pack_bytes(space, components, at->shape));
-  for (int face = 0; space->site == DG_AT_FACES && face < dg_shapes[at->shape].face_count; face++) {
-    const int64_t start = face_offset(space, components, at->shape, face);
-    if (reaches(self, at, face))
-      touch(self, base, pack + start, face_offset(space, components, at->shape, face + 1) - start);
+  for (int face = 0; space->site == DG_AT_FACES && face < dg_shapes[at->shape].face_count; face++)
+    touch_face(self, at, space, components, base, pack, face);
+}
+
+static void touch_temporary(lister *self, const visit *at, const dg_temporary_info *info, const void *pointer) {
+  const dg_space *space = &self->plan->spaces[info->space];
+  const int64_t pack_bytes = dg_pack_bytes(space, info->components, at->shape);
+  if (info->buffer != DG_NONE) {
+    touch_field(self, at, space, info->components, 0, (uintptr_t)pointer + at->pack * pack_bytes);
+    return;
   }
+  char *const *slots = (char *const *)pointer + at->task->block * dg_slots_in_block(info);
+  if (!info->is_by_faces)
+    touch_field(self, at, space, info->components, 0,
+                (uintptr_t)slots[0] + (at->pack - at->task->first_pack) * pack_bytes);
+  for (int face = 0; info->is_by_faces && face < dg_shapes[at->shape].face_count; face++)
+    touch_face(self, at, space, info->components, 0, (uintptr_t)slots[face], face);
 }
 
 static void touch_neighbours(lister *self, const visit *at, const dg_temporary_info *info, const dg_link *links) {
@@ -80,13 +99,7 @@ static void touch_slot(lister *self, const visit *at, int index) {
     if (info->is_plain && space->mesh) return; // its rows are not in the order of the packs
     touch_field(self, at, space, info->components, base, at->pack * dg_pack_bytes(space, info->components, at->shape));
   } else if (slot->kind == DG_SLOT_TEMPORARY) {
-    const dg_temporary_info *info = &temporaries[slot->index];
-    const dg_space *space = &plan->spaces[info->space];
-    const bool is_pooled = info->buffer == DG_NONE;
-    const char *first = is_pooled ? ((char *const *)pointer)[at->task->block] : pointer;
-    const int64_t packs = at->pack - (is_pooled ? at->task->first_pack : 0);
-    touch_field(self, at, space, info->components, 0,
-                (uintptr_t)(first + packs * dg_pack_bytes(space, info->components, at->shape)));
+    touch_temporary(self, at, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_LINKS) {
     touch_neighbours(self, at, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_GEOMETRY) {

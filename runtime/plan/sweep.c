@@ -1,23 +1,18 @@
 #include "plan/sweep.h"
 
-typedef DG_LIST(int64_t) index_list;
+#include "plan/pool.h"
 
-// Another block that a block touches, and across which of its faces.
+// Another block that a block touches: which of its faces, from faces that the block owns and from those it mirrors.
 typedef struct {
   int64_t block;
-  dg_reach reach;
+  uint8_t from_owned, from_mirrored;
 } contact;
 
-// Free slots of one size, the most recently used last.
-typedef struct {
-  int64_t bytes;
-  index_list offsets;
-} free_slots;
-
-typedef DG_LIST(free_slots) free_list;
+static unsigned faces_reached(contact other, dg_reach reach) {
+  return (reach & DG_OWNED_FACES ? other.from_owned : 0U) | (reach & DG_MIRRORED_FACES ? other.from_mirrored : 0U);
+}
 
 enum { DONE = 1, EXPORTED = 2 }; // the state of a task
-enum { PINNED = 1 << 30 };       // readers of a slot that is never recycled
 enum { SLICES = 3 };             // of the work that hides an exchange
 
 typedef struct {
@@ -30,8 +25,7 @@ typedef struct {
   int64_t *first_contact; // [block], and the end
   int *part_of;           // [block]
   uint8_t *states;        // [chain][block]
-  int32_t **readers;      // [temporary][block]: tasks that have yet to read its slot
-  free_list *free;        // [part]
+  dg_pool *pool;
   dg_task *next_task;
   int64_t *starts; // the sweep's
   // Only where there are cuts.
@@ -84,7 +78,8 @@ static void assign_parts(inspector *self) {
 static void add_contact(inspector *self, int64_t block, contact added) {
   for (int64_t i = self->first_contact[block]; i < self->contacts.count; i++)
     if (self->contacts.items[i].block == added.block) {
-      self->contacts.items[i].reach |= added.reach;
+      self->contacts.items[i].from_owned |= added.from_owned;
+      self->contacts.items[i].from_mirrored |= added.from_mirrored;
       return;
     }
   DG_PUSH(self->scratch, self->contacts, added);
@@ -104,7 +99,7 @@ static void list_contacts(inspector *self) {
           const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
           add_contact(self, b,
                       (contact){out->block_of[other.shape][other.pack / out->packs_per_block],
-                                is_mirrored ? DG_MIRRORED_FACES : DG_OWNED_FACES});
+                                !is_mirrored << other.face, is_mirrored << other.face});
         }
     self->first_contact[b + 1] = self->contacts.count;
   }
@@ -121,7 +116,7 @@ static uint8_t *state_of(const inspector *self, int chain, int64_t block) {
   return &self->states[chain * self->out->block_count + block];
 }
 
-typedef void input_visitor(inspector *self, int64_t reader, int temporary, int64_t block);
+typedef void input_visitor(inspector *self, int64_t reader, dg_pool_item input);
 
 // Visits each temporary and block that a task reads, of those that this sweep writes.
 static void visit_inputs(inspector *self, int chain, int64_t block, input_visitor *visit) {
@@ -129,57 +124,34 @@ static void visit_inputs(inspector *self, int chain, int64_t block, input_visito
     const dg_read_info read = self->reads[chain].items[r];
     for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
       const contact other = self->contacts.items[i];
-      if (other.block == block || other.reach & read.reach) visit(self, block, read.temporary, other.block);
+      const unsigned faces = other.block == block ? DG_EVERY_FACE : faces_reached(other, read.reach);
+      if (faces) visit(self, block, (dg_pool_item){read.temporary, other.block, faces});
     }
   }
 }
 
-static void count_reader(inspector *self, int64_t reader, int temporary, int64_t block) {
-  const bool is_foreign = self->part_of[reader] != self->part_of[block];
-  if (is_foreign) *state_of(self, writer_of(self, temporary), block) |= EXPORTED;
-  int32_t *readers = self->readers[temporary];
-  if (readers) readers[block] = (readers[block] + 1) | (is_foreign ? PINNED : 0);
+static void export_item(inspector *self, dg_pool_item item) {
+  *state_of(self, writer_of(self, item.temporary), item.block) |= EXPORTED;
+  dg_pool_pin(self->pool, item);
 }
 
-// Slots ---------------------------------------------------------------------------------------------------------------
-
-static free_slots *slots_like(inspector *self, int temporary, int64_t block) {
-  const dg_temporary_info *info = &self->temporaries[temporary];
-  const int64_t bytes = self->out->packs_per_block *
-                        dg_pack_bytes(&self->in.spaces[info->space], info->components, self->out->blocks[block].shape);
-  free_list *sizes = &self->free[self->part_of[block]];
-  for (int64_t i = 0; i < sizes->count; i++)
-    if (sizes->items[i].bytes == bytes) return &sizes->items[i];
-  DG_PUSH(self->scratch, *sizes, (free_slots){bytes});
-  return &sizes->items[sizes->count - 1];
+static void expect_reader(inspector *self, int64_t reader, dg_pool_item input) {
+  dg_pool_expect_reader(self->pool, input);
+  if (self->part_of[reader] != self->part_of[input.block]) export_item(self, input);
 }
 
-static void take_slot(inspector *self, int temporary, int64_t block) {
-  free_slots *free = slots_like(self, temporary, block);
-  const int part = self->part_of[block];
-  dg_pool_slot *slot = &self->out->slots[temporary][block];
-  *slot = (dg_pool_slot){part, self->out->pool_bytes[part]};
-  if (free->offsets.count)
-    slot->offset = free->offsets.items[--free->offsets.count];
-  else
-    self->out->pool_bytes[part] += dg_ceil_div(free->bytes, 64) * 64;
-}
-
-static void release_slot(inspector *self, int64_t reader, int temporary, int64_t block) {
+static void finish_reading(inspector *self, int64_t reader, dg_pool_item input) {
   (void)reader;
-  int32_t *readers = self->readers[temporary];
-  if (!readers || readers[block] & PINNED || --readers[block]) return;
-  free_slots *free = slots_like(self, temporary, block);
-  DG_PUSH(self->scratch, free->offsets, self->out->slots[temporary][block].offset);
+  dg_pool_read(self->pool, input);
 }
 
 // Tasks ---------------------------------------------------------------------------------------------------------------
 
 static void demand(inspector *self, int chain, int64_t block);
 
-static void demand_input(inspector *self, int64_t reader, int temporary, int64_t block) {
+static void demand_input(inspector *self, int64_t reader, dg_pool_item input) {
   (void)reader;
-  demand(self, writer_of(self, temporary), block);
+  demand(self, writer_of(self, input.temporary), input.block);
 }
 
 // A block's chains run in order, whether or not they pass values on: a later one may overwrite what an earlier reads.
@@ -199,9 +171,8 @@ static void demand(inspector *self, int chain, int64_t block) {
                                  items,
                                  domain->count / domain->lanes / self->in.parts};
   *state_of(self, chain, block) |= DONE;
-  for (uint32_t t = 0; t < self->in.kernel->temporaries.count; t++)
-    if (self->readers[t] && writer_of(self, (int)t) == chain) take_slot(self, (int)t, block);
-  visit_inputs(self, chain, block, release_slot);
+  dg_pool_write(self->pool, self->in.first_chain + chain, block);
+  visit_inputs(self, chain, block, finish_reading);
 }
 
 // Closes a part's run of tasks. After the last part's, the phase counts if anything happens in it.
@@ -274,11 +245,8 @@ bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, i
 
 static void export_halo(inspector *self, int temporary, const bool *is_cut) {
   self->writes_halo[writer_of(self, temporary)] = true;
-  for (int64_t block = 0; block < self->out->block_count; block++) {
-    if (!is_cut[block]) continue;
-    *state_of(self, writer_of(self, temporary), block) |= EXPORTED;
-    if (self->readers[temporary]) self->readers[temporary][block] |= PINNED;
-  }
+  for (int64_t block = 0; block < self->out->block_count; block++)
+    if (is_cut[block]) export_item(self, (dg_pool_item){temporary, block, DG_EVERY_FACE});
 }
 
 static int wait_of_task(const inspector *self, int chain, int64_t block, bool is_cut) {
@@ -291,7 +259,7 @@ static int wait_of_task(const inspector *self, int chain, int64_t block, bool is
     for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
       const contact other = self->contacts.items[i];
       const bool is_foreign = self->part_of[other.block] != self->part_of[block];
-      if (other.reach & read.reach)
+      if (faces_reached(other, read.reach))
         wait = DG_MAX(wait, is_foreign ? writer + 1 : self->waits[writer * blocks + other.block]);
     }
   }
@@ -322,7 +290,6 @@ static void prepare(dg_arena *arena, inspector *self) {
   const dg_sweep_request *in = &self->in;
   const int64_t blocks = self->out->block_count;
   self->states = DG_NEW(self->scratch, uint8_t, in->chain_count *blocks);
-  self->free = DG_NEW(self->scratch, free_list, in->parts);
   self->reads = dg_arena_alloc(self->scratch, in->chain_count, sizeof *self->reads);
   for (uint32_t r = 0; r < in->kernel->reads.count; r++) {
     const dg_read_info read = DG_ITEMS(dg_read_info, in->module, in->kernel->reads)[r];
@@ -330,15 +297,7 @@ static void prepare(dg_arena *arena, inspector *self) {
     if (chain < in->chain_count && writer_of(self, read.temporary) >= 0)
       DG_PUSH(self->scratch, self->reads[chain], read);
   }
-  self->readers = DG_NEW(self->scratch, int32_t *, in->kernel->temporaries.count);
-  self->out->slots = DG_NEW(arena, dg_pool_slot *, in->kernel->temporaries.count);
-  self->out->pool_bytes = DG_NEW(arena, int64_t, in->parts);
-  for (uint32_t t = 0; t < in->kernel->temporaries.count; t++) {
-    const int writer = writer_of(self, (int)t);
-    if (self->temporaries[t].buffer != DG_NONE || writer < 0 || writer >= in->chain_count) continue;
-    self->readers[t] = DG_NEW(self->scratch, int32_t, blocks);
-    self->out->slots[t] = DG_NEW(self->scratch, dg_pool_slot, blocks);
-  }
+  self->pool = dg_pool_open(arena, self->scratch, in, self->part_of, self->out);
 }
 
 dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request) {
@@ -351,7 +310,7 @@ dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_swee
   list_contacts(&self);
   prepare(arena, &self);
   for (int chain = 0; chain < request->chain_count; chain++)
-    for (int64_t block = 0; block < self.out->block_count; block++) visit_inputs(&self, chain, block, count_reader);
+    for (int64_t block = 0; block < self.out->block_count; block++) visit_inputs(&self, chain, block, expect_reader);
   if (request->domain->cut_count) prepare_cuts(&self);
   order_tasks(arena, &self);
   return self.out;

@@ -1,4 +1,4 @@
-// The inspector: orders the tasks of one sweep for each thread, and finds a slot for each value in the pool.
+// The inspector: orders the tasks of one sweep for each thread, and has the pool (pool.h) find slots for their values.
 //
 // A chain runs on a block only when a later chain asks for it, so a value is used soon after it is made, and its slot
 // is recycled while it is still in cache. No task runs twice. What one part needs of another is done in an earlier
@@ -33,7 +33,7 @@ typedef struct {
   int64_t block_count;
   dg_pack_run *blocks;               // in the order of the domain
   int64_t *block_of[DG_SHAPE_COUNT]; // [pack / packs_per_block]
-  dg_pool_slot **slots;              // [temporary][block], for those in this sweep's pool
+  dg_pool_slot **slots;              // [temporary][block][slot], for those in this sweep's pool
   int64_t *pool_bytes;               // [part]
   dg_halo *halos;                    // that the sweep writes
   dg_halo_step *halo_steps;          // [phase]
