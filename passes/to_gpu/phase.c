@@ -30,10 +30,16 @@ static bool is_summed_on_demand(MlirValue field) {
          (kind == OP_ROWS || (kind == OP_APPLY && storage_of(field).kind == STORAGE_REGISTER));
 }
 
+// A per-item field has only a first point.
+static spot spot_in(const phase *self, MlirValue field) {
+  return same_site(site_of(field), self->where) ? self->at : (spot){self->at.element, emit_integer(self->l->e, 0)};
+}
+
 static void evaluate_view(phase *self, MlirValue field) {
   const MlirOperation view = ir_definer(field);
   if (find(&self->held, (component){field}).ptr || is_summed_on_demand(field)) return;
-  if (kind_of(view) == OP_GEOMETRY) put_all(&self->held, field, 0, emit_geometry_at(self->l, view, self->at));
+  if (kind_of(view) == OP_GEOMETRY)
+    put_all(&self->held, field, 0, emit_geometry_at(self->l, view, spot_in(self, field)));
   if (kind_of(view) == OP_ROWS) put_all(&self->held, field, 0, emit_matrix_sum_at(self->l, view, self->at, 0));
 }
 
@@ -54,9 +60,7 @@ static MlirValue load_component(phase *self, component wanted) {
     return emit_load_constant(l->e, l->e->real, emit_advance(l->e, other->address, other->stride, wanted.index), 0);
   }
   const block_field field = emit_block_field(l, wanted.field);
-  const spot at = {self->at.element,
-                   same_site(site_of(wanted.field), self->where) ? self->at.point : emit_integer(l->e, 0)};
-  return emit_component(l, field, emit_point_address(l, field, at), (int)wanted.index);
+  return emit_component(l, field, emit_point_address(l, field, spot_in(self, wanted.field)), (int)wanted.index);
 }
 
 static MlirValue load_input(term_emitter *terms, const term *input) {

@@ -1,6 +1,8 @@
 // What a block copies into shared memory before its first phase: small constant tables, and its elements' links, flags
 // and compact metric terms. Left in global memory these are chains of dependent loads, which every phase would wait
 // for again at each point. Here all the chains run side by side, once, in coalesced accesses.
+#include <string.h>
+
 #include "to_gpu/launch.h"
 
 enum { MOST_STATIC_SHARED_BYTES = 48 << 10, WORDS_IN_FLIGHT = 16 };
@@ -61,9 +63,10 @@ MlirValue emit_constant_table(launch *l, const double *values, int64_t count) {
   emitter *e = l->e;
   const MlirValue known = {table_find(&l->staged_tables, values, count * sizeof *values)};
   if (known.ptr) return known;
-  const int64_t bytes = count * e->machine.real_bytes;
-  staged_copy *copy = new_copy((staged_copy){.word = e->real, e->machine.real_bytes, count});
-  const MlirValue source = emit_real_table(e, values, count);
+  // LLVM may widen a load to the next 16 bytes, so the padding is written too.
+  const int64_t bytes = dg_ceil_div(count * e->machine.real_bytes, 16) * 16, padded = bytes / e->machine.real_bytes;
+  staged_copy *copy = new_copy((staged_copy){.word = e->real, e->machine.real_bytes, padded});
+  const MlirValue source = emit_real_table(e, memcpy(NEW(double, padded), values, count * sizeof *values), padded);
   if (l->table_bytes + bytes > SHARED_BYTES_FOR_TABLES || !make_room(l, copy).ptr) return source;
   const builder top = ir_before(l->top);
   ir_move(&top, ir_definer(source));
