@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "element/basis.h"
+#include "element/points.h"
 
 int dg_block_rows(const dg_block *block) {
   int rows = 1;
@@ -48,12 +49,12 @@ dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a) {
 // One factor of a pair of spaces: `nodal` gives the basis, and `other` the points.
 typedef struct {
   dg_arena *arena;
-  int order;
+  int order, other_order;
   const dg_factor *nodal, *other;
 } factor_pair;
 
 static factor_pair pair_of(dg_arena *arena, const dg_reference *nodal, const dg_reference *other, int f) {
-  return (factor_pair){arena, nodal->recipe.order, &nodal->factors[f], &other->factors[f]};
+  return (factor_pair){arena, nodal->recipe.order, other->recipe.order, &nodal->factors[f], &other->factors[f]};
 }
 
 static dg_matrix modes_at(factor_pair pair, dg_matrix points, int axis) {
@@ -65,9 +66,8 @@ static dg_matrix basis_at(factor_pair pair, dg_matrix points, int axis) {
 }
 
 // M^-1 times the integrals of the basis, or its derivative, against what is known at `set`. The modes are orthogonal
-// under the nodes' rule, Lobatto's included, so among them M is diagonal.
-static dg_matrix projected(factor_pair pair, const dg_point_set *set, int axis) {
-  const dg_point_set *nodes = &pair.nodal->nodes;
+// under the rule of `nodes`, even Lobatto's, so among them M is diagonal.
+static dg_matrix projected(factor_pair pair, const dg_point_set *nodes, const dg_point_set *set, int axis) {
   const dg_matrix modes = modes_at(pair, nodes->rule_points, DG_VALUE);
   const dg_matrix tests = dg_transpose(pair.arena, modes_at(pair, set->rule_points, axis));
   for (int i = 0; i < tests.rows; i++) {
@@ -108,7 +108,18 @@ static dg_matrix with_row_sums(factor_pair pair, dg_matrix a, double sum) {
 static dg_matrix interpolate(factor_pair pair, const dg_point_set *set) {
   return with_row_sums(pair, basis_at(pair, set->points, DG_VALUE), 1);
 }
-static dg_matrix project(factor_pair pair, const dg_point_set *set) { return projected(pair, set, DG_VALUE); }
+static dg_matrix project(factor_pair pair, const dg_point_set *set) {
+  return projected(pair, &pair.nodal->nodes, set, DG_VALUE);
+}
+
+// Nodes stand for their interpolant, which their own rule is too weak to test against a higher order.
+static dg_matrix project_interpolant(factor_pair pair, const dg_point_set *set) {
+  const dg_shape shape = pair.nodal->shape;
+  const dg_rule rule = dg_quadrature(pair.arena, shape, pair.order + DG_MAX(pair.order, pair.other_order));
+  const dg_point_set exact = {set->points, rule.points, rule.weights,
+                              dg_lagrange(pair.arena, shape, pair.other_order, set->points, rule.points, DG_VALUE)};
+  return projected(pair, &exact, &exact, DG_VALUE);
+}
 
 static dg_matrix weigh(factor_pair pair, const dg_point_set *set) {
   return dg_product(pair.arena, dg_transpose(pair.arena, set->rule_weights), set->to_rule);
@@ -166,7 +177,7 @@ dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_referen
 }
 
 dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to) {
-  return single(arena, volume_block(arena, to, from, project));
+  return single(arena, volume_block(arena, to, from, from->recipe.degree == DG_NODAL ? project_interpolant : project));
 }
 
 dg_operator dg_lift(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {
@@ -204,7 +215,7 @@ dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const 
   dg_block block = volume_block(arena, to, from, project);
   const factor_pair pair = pair_of(arena, to, from, f);
   const int own_axis = axis - pair.nodal->first_axis;
-  block.factors[f] = projected(pair, &pair.other->volume, own_axis);
+  block.factors[f] = projected(pair, &pair.nodal->nodes, &pair.other->volume, own_axis);
   if (is_dense(pair)) block.factors[f] = balanced_with_lift(pair, block.factors[f], own_axis);
   return single(arena, sharpened(arena, block));
 }

@@ -28,7 +28,7 @@ dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a);
 dg_operator dg_interpolation(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 
-// M^-1 times the integral of psi f, for f at the points of `from`.
+// M^-1 times the integral of psi f, for f at the points of `from`. If those are nodes, both are exact.
 dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 
 // M^-1 times the integral of (d psi / d xi_axis) f.
