@@ -1,0 +1,83 @@
+"""Compiles one case, runs it, and holds each result to the interpreter's."""
+
+import platform
+from collections import Counter
+from random import Random
+
+import compiled
+import numpy as np
+from compiled import Failure, Plan, command
+from generator.domains import random_domains
+from interpreter.bounds import exact
+from interpreter.module import Call, Module, parameters
+
+
+def random_arguments(numbers, module, kernel, dtype):
+    """Not near zero, so that they can be divided by; and exact in the module's precision."""
+    arguments = {}
+    for each in parameters(kernel):
+        shape = module.site_of(each.type).size, each.type.components
+        arguments[each.name] = (
+            (numbers.uniform(0.5, 1.5, shape) * numbers.choice([-1, 1], shape)).astype(dtype).astype(float)
+        )
+    return arguments
+
+
+def compare(name, found, expected, counts):
+    value, radius = expected
+    with np.errstate(invalid="ignore"):
+        is_right = (abs(found - value) <= radius) | (found == value) | (np.isnan(found) & np.isnan(value))
+        counts["tight"] += int((radius <= 0.01 * abs(value)).sum() + (np.isnan(value) & (radius == 0)).sum())
+    counts["values"] += value.size
+    wrong = np.argwhere(~is_right & np.isfinite(radius))
+    if len(wrong):
+        at = tuple(map(int, wrong[0]))
+        raise Failure(
+            f"{name}: {len(wrong)} of {value.size} values are wrong; "
+            f"{list(at)} is {found[at]}, not {value[at]} ± {radius[at]:.1e}"
+        )
+
+
+def check_kernel(case, module, name, plans, counts):
+    kernel, dtype = module.kernels[name], {"f64": np.float64, "f32": np.float32}[case.precision]
+    arguments = random_arguments(np.random.default_rng(case.seed), module, kernel, dtype)
+    call = Call(module, dtype)
+    expected = {name: exact(values) for name, values in arguments.items()}
+    expected |= call.run(kernel, expected)
+    traps = case.target == "openmp" and platform.machine() == "x86_64" and not call.arithmetic.may_trap
+    # The first plan runs twice, to show that a call leaves nothing behind for the next.
+    first, *others = (plan.call(name, parameters(kernel), arguments, traps) for plan in [plans[0], *plans])
+    for parameter in parameters(kernel):
+        is_written = parameter.mode in ("out", "inout")
+        compare(
+            f"{name}, {parameter.name}",
+            first[parameter.name],
+            expected[parameter.name],
+            counts if is_written else Counter(),
+        )
+        if not all(np.array_equal(first[parameter.name], other[parameter.name], equal_nan=True) for other in others):
+            raise Failure(f"{name}, {parameter.name}: the values change from run to run, with {case.threads} threads")
+    counts.update({"kernels": 1, "kernels under traps": traps})
+
+
+def check_case(case, folder):
+    """Raises a Failure, or returns counts of what was checked."""
+    source = folder / "m.dg"
+    source.write_text(case.source)
+    flags = [flag for flag in case.flags if flag.startswith("--target")]
+    module = Module(command("dgc", source, *flags, "--emit=dg", "-o", "-"))
+    module.domains = random_domains(Random(f"domains {case.seed}"), module)
+    command("dgc", source, *case.flags, "-o", folder / "m.o")
+    library = compiled.load_module(folder / "m.o")
+    domains = [each if isinstance(each, int) else compiled.create_mesh(each) for each in module.domains.values()]
+    plans = []
+    for threads in case.threads[: 2 if case.target == "openmp" else 1]:
+        compiled.libdg.omp_set_num_threads(threads)
+        plans.append(Plan(library, domains, module))
+    counts = Counter({"programs": 1, f"programs for {case.target}": 1})
+    for name in module.kernels:
+        check_kernel(case, module, name, plans, counts)
+    for plan in plans:
+        plan.destroy()
+    counts.update({op.name for kernel in module.kernels.values() for op in kernel.body})
+    return counts

@@ -1,0 +1,42 @@
+"""All that one seed decides."""
+
+from random import Random
+
+from .expressions import FUNCTIONS
+from .kernels import Kernel
+from .places import World
+
+SWITCHES = {
+    "broadcast-fusion": ["on", "off"],
+    "gradient-fusion": ["auto", "on", "off"],
+    "cache-blocking": ["on", "off"],
+    "shared-memory": ["on", "off"],
+}
+
+
+def random_program(random):
+    world = World(random)
+    kernels = [Kernel(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
+    schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
+    return "\n".join([*world.lines, FUNCTIONS, *(kernel.text() for kernel in kernels), *schedules, ""])
+
+
+class Case:
+    """`cpus` and `targets` are those that can be run here. A given `source` takes the place of the random program."""
+
+    def __init__(self, seed, cpus, targets, source=None):
+        random = Random(f"switches {seed}")
+        self.seed, self.source = seed, source or random_program(Random(seed))
+        self.target = targets[-1] if random.random() < 0.3 else targets[0]
+        self.precision = random.choice(["f64", "f64", "f32"])
+        self.threads = random.sample([1, 2, 3, 4, 7], 2)
+        self.flags = [f"--target={self.target}", f"--precision={self.precision}"]
+        self.flags += [
+            flag for flag, chance in [("-O0", 0.1), ("-g", 0.05), ("--report", 0.2)] if random.random() < chance
+        ]
+        self.flags += [
+            f"--{name}={random.choice(states)}" for name, states in SWITCHES.items() if random.random() < 0.3
+        ]
+        self.flags.append(
+            f"--cpu={random.choice(cpus)}" if self.target == "openmp" else f"--gpu={random.choice(['sm_80', 'sm_90'])}"
+        )

@@ -1,0 +1,43 @@
+"""Random meshes and counts for a module's domains."""
+
+import re
+
+from interpreter.shapes import SHAPES
+
+from .meshes import random_mesh
+
+# None, one, and either side of every SIMD width, warp and small block.
+COUNTS = [0, 1, 2, 3, *(2**k + offset for k in range(2, 9) for offset in (-1, 0, 1))]
+
+
+def random_cells(random, shapes):
+    dim = SHAPES[shapes[0]].dim
+    if dim == 1:
+        return [random.choice(COUNTS[1:])]
+    most = random.choice([3, 5, 12] if dim == 2 else [2, 3, 5] if set(shapes) <= {"hex", "prism"} else [2, 2, 3])
+    return [random.randint(1, most) for _ in range(dim)]
+
+
+def forms(shapes, lowest_order):
+    """The geometries whose metric terms the spaces hold, so that every way of computing those agrees."""
+    dim = SHAPES[shapes[0]].dim
+    if lowest_order >= dim - 1:
+        return ["affine", "curved"] + ["straight"] * ("pyramid" not in shapes)
+    return ["affine"] + ["straight"] * (dim < 3)
+
+
+def random_domains(random, module):
+    domains = {}
+    for name, op in module.declarations.items():
+        if op.name == "dg.set":
+            domains[name] = random.choice(COUNTS + [random.randrange(20000)] * 2)
+        if op.name == "dg.mesh":
+            shapes, kinds = (
+                re.findall(r'"(\w+)"', text) for text in op.text.split("{")[0].partition(" boundaries ")[::2]
+            )
+            spaces = [
+                each for each in module.declarations.values() if each.name == "dg.nodal" and each.symbols[1] == name
+            ]
+            form = random.choice(forms(shapes, min((module.recipe(each).order for each in spaces), default=2)))
+            domains[name] = random_mesh(random, shapes, random_cells(random, shapes), form, kinds)
+    return domains

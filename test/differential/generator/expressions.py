@@ -1,0 +1,259 @@
+"""Random expressions of a wanted place and shape."""
+
+import math
+from dataclasses import dataclass
+
+from .places import UNIFORM, Place
+
+FUNCTIONS = """\
+fn jump(f) = f - neighbor(f)
+fn mean(f) = (f + neighbor(f)) / 2
+fn blend(a, b, w) = w * a + (1 - w) * b
+fn limited(x, by) {
+    if by < 0 { return -x }
+    var y = x
+    for i in range(2) { y += by * i * x }
+    return y
+}"""
+
+# Operands: x and a have the wanted shape, s is a scalar and c a constant; v and the scalar p are not near zero.
+COMMON = ["{x} + {a}", "{x} - {a}", "{x} * {a}", "{s} * {x}", "{c} * {x} + {a}", "{x} * {s} + {a} * {s}"]
+RARER = [
+    *["-{x}", "{x} / (1 + {a}^2)", "{x} / {v}", "{x}^2", "{x}^3", "{x} * ({x} + {a})", "{x} / {c}", "{x} - {c}"],
+    *["min({x}, {a})", "max({x}, {s})", "abs({x})", "sqrt(1 + {x}^2)", "blend({x}, {a}, {s})", "limited({x}, {s})"],
+    *["if {if} {{ {x} }} else {{ {a} }}"] * 4,
+]
+RAREST = [
+    *(f"{name}({{x}})" for name in ["sin", "cos", "tanh", "atan", "asinh", "erf", "erfc", "cbrt"]),
+    *(f"{name}({{x}})" for name in ["floor", "ceil", "trunc", "round", "sign"]),
+    *(f"{name}(1.5 + abs({{x}}))" for name in ["log", "log2", "log10", "log1p", "acosh"]),
+    *(f"{name}(tanh({{x}}) / 2)" for name in ["exp", "exp2", "expm1", "tan", "asin", "acos", "atanh", "sinh", "cosh"]),
+    *(f"{name}({{x}}, {{v}})" for name in ["atan2", "hypot", "copysign", "fmod", "fdim", "fmin", "fmax"]),
+    *["{x} % 0.7", "(1 + abs({x}))^{c}", "(1 + abs({x}))^-1.5", "2^tanh({x})", "fma({x}, {a}, {s})"],
+]
+NOT_NUMBERS = [  # in an arm not taken, and taken
+    "if {p} > 0 {{ {x} * sqrt({p}) }} else {{ {a} }}",
+    "if {p} < 0 {{ {x} }} else {{ {a} + log({p}) }}",
+    "if {p} < 9 {{ {x} }} else {{ {a} * nan }}",
+    "if isnan(sqrt({p})) {{ {x} }} else {{ {a} }}",
+    "fmax({x}, sqrt({p}))",
+    "min({x}, if {p} > 1.4 {{ nan }} else {{ inf }})",
+    "max({x}, sqrt({p} + 1.4))",
+    "{x} + 0 * sqrt({p} + 1.4)",
+]
+
+
+@dataclass(eq=False)
+class Variable:
+    name: str
+    place: Place
+    shape: tuple
+    is_writable: bool = False
+    is_input: bool = False  # still as the caller gave it: between 0.5 and 1.5 in size
+    uses: int = 0
+
+
+def spelled(place, shape):
+    return place.name + (str(list(shape)) if shape else "")
+
+
+class Operands(dict):
+    """Fills a pattern, making each operand when it is first asked for."""
+
+    def __init__(self, makers):
+        self.makers = makers
+
+    def __missing__(self, key):
+        return self.setdefault(key, self.makers[key]())
+
+
+class Expressions:
+    """What it makes is on exactly the place that is asked for, unless the method's name says `within`."""
+
+    def __init__(self, random, world):
+        self.random, self.world = random, world
+        self.variables, self.parameters = [], []
+        self.operators_left = random.choice([1, 2, 3, 4, 6, 9])
+        self.has_nans = random.random() < 0.15
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def parameter(self, mode, place, shape):
+        made = Variable(f"p{len(self.parameters)}", place, shape, mode != "in", mode == "in")
+        if mode == "in" and place is UNIFORM and not shape:
+            mode = ""
+        self.parameters.append(f"{mode} {made.name}: {spelled(place, shape)}".strip())
+        return made
+
+    def shape(self, place):
+        return self.random.choice([(), (), (), (1,), (2,), (2,), (3,), (place.dim or 2,), (2, place.dim or 2)])
+
+    def constant(self):
+        return self.random.choice(["2", "0.5", "(-1)", "3", "0.1", f"({self.random.uniform(-2, 2):.3f} + 1e-4)"])
+
+    def entry(self, variable):
+        variable.uses += 1
+        index = [self.random.randrange(-extent, extent) for extent in variable.shape]
+        return variable.name + (str(index) if index else "")
+
+    def tensor(self, shape, entry):
+        return f"[{', '.join(self.tensor(shape[1:], entry) for _ in range(shape[0]))}]" if shape else entry()
+
+    def variable(self, place, shape, is_input=False):
+        known = [each for each in self.variables if each.place is place and (each.is_input or not is_input)]
+        if not known or (self.chance(0.05) and len(self.parameters) < 8):
+            known = [self.parameter("in", place, shape if self.chance(0.7) else self.shape(place))]
+            self.variables += known
+        chosen = self.random.choices(
+            known, [(4 if each.shape == shape else 1) / (0.1 + each.uses) ** 0.5 for each in known]
+        )[0]
+        chosen.uses += 1
+        if chosen.shape == shape:
+            return chosen.name + ("[::-1]" if shape and self.chance(0.1) else "")
+        if not shape and not is_input and self.chance(0.4):
+            return f"{self.random.choice(['sum', 'sum', 'norm', 'max', 'min', 'prod'])}({chosen.name})"
+        return self.tensor(shape, lambda: self.entry(chosen))
+
+    def geometry(self, place, shape):
+        vector = (
+            f"normal({place.parent.name})" if place.kind == "faces" and self.chance(0.7) else f"coords({place.name})"
+        )
+        if place.kind == "faces" and self.chance(0.25):
+            return self.tensor(shape, lambda: f"side({place.parent.name})")
+        return (
+            vector
+            if shape == (place.dim,)
+            else self.tensor(shape, lambda: f"{vector}[{self.random.randrange(place.dim)}]")
+        )
+
+    def within(self, place, shape, depth):
+        """On the place, or on one that holds everywhere in it."""
+        if self.chance(0.1):
+            return self.tensor(shape, self.constant)
+        wider = [each for each in (UNIFORM, *self.world.places) if each.holds_at(place)]
+        return self.value(self.random.choice(wider) if self.chance(0.2) else place, shape, depth)
+
+    def condition_within(self, place, depth):
+        if place.kind == "faces" and place.domain.boundaries and self.chance(0.6):
+            return f"on({self.random.choice(place.domain.boundaries)})"
+        if self.chance(0.2):
+            a, b = (self.condition_within(place, depth - 1) for _ in range(2))
+            return self.random.choice([f"({a} and {b})", f"({a} or {b})", f"(not {a} and {b})"])
+        comparison = self.random.choice(["<", ">", "<=", ">="] * 4 + ["==", "!="])
+        return f"({self.within(place, (), depth)} {comparison} {self.random.choice(['0', '0.7', '-1'])})"
+
+    def value(self, place, shape, depth):
+        ways = self.operators(place, shape) if self.operators_left > 0 and math.prod(shape) <= 9 else []
+        has_variable = any(each.place is place for each in self.variables)
+        if ways and self.chance((0.4 if depth > 0 else 0.1) if has_variable or place is UNIFORM else 0.85):
+            self.operators_left -= 1
+            return self.random.choice(ways)(max(depth - 1, 0))
+        if depth > 0:
+            return self.pointwise(place, shape, depth - 1)
+        return self.geometry(place, shape) if place.dim and self.chance(0.15) else self.variable(place, shape)
+
+    def pointwise(self, place, shape, depth):
+        random = self.random
+        if shape and self.chance(0.15):
+            return self.rearranged(place, shape, depth)
+        if not shape and self.chance(0.1):
+            size = (random.choice([2, 3]),)
+            return f"dot({self.value(place, size, depth)}, {self.within(place, size, 0)})"
+        pattern = random.choice(random.choices([COMMON, RARER, RAREST, NOT_NUMBERS], [6, 3, 0.7, 3 * self.has_nans])[0])
+        operands = {
+            "x": lambda: self.value(place, shape, depth),
+            "a": lambda: self.within(place, shape, random.randint(0, depth)),
+            "s": lambda: self.within(place, (), random.randint(0, depth) // 2),
+            "v": lambda: self.variable(place, shape, is_input=True),
+            "p": lambda: self.variable(place, (), is_input=True),
+            "if": lambda: self.condition_within(place, depth // 2),
+            "c": self.constant,
+        }
+        return f"({pattern.format_map(Operands(operands))})"
+
+    def rearranged(self, place, shape, depth):
+        if len(shape) > 1:
+            return f"outer({self.value(place, shape[:1], depth)}, {self.within(place, shape[1:], 0)})"
+        if shape[0] > 1 and self.chance(0.6):
+            return f"[{self.within(place, (), depth)}, ...{self.value(place, (shape[0] - 1,), depth)}]"
+        matrix = self.value(place, shape * 2, 0) if shape[0] < 4 else "1"
+        return f"(({matrix} + {self.constant()} * eye({shape[0]})) @ {self.value(place, shape, depth)})"
+
+    # Each way to make a value with an operator is a function of the operands' depth.
+
+    def operators(self, place, shape):
+        return getattr(self, f"onto_{place.kind}")(place, shape)
+
+    def applied(self, pattern, source, shape):
+        return lambda depth: pattern.format(self.value(source, shape, depth))
+
+    def reductions(self, sources, shape, rest):
+        ways = []
+        for source in sources:
+            names = [self.random.choice(["reduce_sum", "reduce_min", "reduce_max"])]
+            names += ["integral"] * (source.kind in ("nodal", "quadrature", "faces"))
+            ways += [self.applied(f"{name}({{}}{rest})", source, shape) for name in names]
+        return ways
+
+    def onto_uniform(self, place, shape):
+        return self.reductions(self.world.places, shape, "")
+
+    def onto_items(self, place, shape):
+        sources = [each for each in self.world.places if each.domain is place and each is not place]
+        return self.reductions(sources, shape, f", {place.name}")
+
+    def interpolations(self, place, shape):
+        sources = self.world.of_kind("nodal", place.domain)
+        return [self.applied(f"interp({{}}, {place.name})", source, shape) for source in sources if source is not place]
+
+    onto_quadrature = interpolations
+
+    def onto_faces(self, place, shape):
+        ways = self.interpolations(place, shape)
+        if place.parent.kind == "nodal":
+            ways += [self.applied("trace({})", place.parent, shape)] * 2
+        if self.chance(0.2):
+            ways.append(self.applied(f"neighbor(interp({{}}, {place.name}))", place.domain, shape))
+        return ways + [self.applied(f"{name}({{}})", place, shape) for name in ("neighbor", "neighbor", "jump", "mean")]
+
+    def flux(self, faces, shape, depth):
+        """Half the time with the promise that it is conservative, which it then keeps."""
+        value, space = self.value(faces, shape, depth), faces.parent.name
+        if self.chance(0.5):
+            return value
+        speed = f"dot({self.tensor((faces.dim,), self.constant)}, normal({space}))"
+        flux = self.random.choice(
+            [
+                f"jump({value})",
+                f"{speed} * mean({value}) + abs({speed}) * jump({value})",
+                f"side({space}) * mean({value})^2",
+            ]
+        )
+        if faces.domain.boundaries and self.chance(0.5):
+            kind = self.random.choice(faces.domain.boundaries)
+            flux = f"if on({kind}) {{ {self.within(faces, shape, depth)} }} else {{ {flux} }}"
+        return f"conservative({flux})"
+
+    def onto_nodal(self, place, shape):
+        others = [each for each in self.world.of_kind("nodal quadrature", place.domain) if each is not place]
+        own = self.random.choice([place] + [each for each in others if each.parent is place])
+        flux_shape = (*shape, place.dim)
+        ways = self.interpolations(place, shape) + [
+            self.applied(f"project({{}}, {place.name})", each, shape) for each in others
+        ]
+        ways += [self.applied("div({})", place, flux_shape), self.applied("weak_div({})", own, flux_shape)]
+        ways += [lambda depth: f"lift({self.flux(own.faces, shape, depth)})"] * 2
+        ways += [
+            lambda depth: f"div({self.value(place, flux_shape, depth)}, {self.flux(place.faces, shape, depth)})"
+        ] * 2
+        return ways + [lambda depth: self.gradient(place, shape, depth)] * (5 if shape[-1:] == (place.dim,) else 2)
+
+    def gradient(self, place, shape, depth):
+        is_whole = shape[-1:] == (place.dim,)
+        of = shape[:-1] if is_whole else shape
+        u = self.value(place, of, depth)
+        common = self.random.choice(
+            [lambda: "", lambda: f", mean(trace({u}))", lambda: f", {self.within(place.faces, of, depth)}"]
+        )()
+        return f"grad({u}{common})" if is_whole else f"(grad({u}{common}) @ {self.within(place, (place.dim,), 0)})"

@@ -1,0 +1,113 @@
+"""Random meshes on a lattice of unit cells: of mixed shapes, each turned at random, shuffled, bent and periodic."""
+
+import itertools
+from functools import cache
+
+import numpy as np
+from interpreter.shapes import SHAPES, lagrange
+from interpreter.sites import Mesh
+
+CUBE = (SHAPES["hex"].vertices + 1) / 2
+
+
+def symmetries(shape):
+    """The orders of its vertices that give the same element, with the same or the other hand."""
+    affine = np.hstack([shape.vertices, np.ones((len(shape.vertices), 1))])
+    orders = np.array(list(itertools.permutations(range(len(affine)))))
+    images = affine[orders]
+    return orders[abs(affine @ np.linalg.pinv(affine) @ images - images).max((1, 2)) < 1e-9]
+
+
+SYMMETRIES = {name: symmetries(shape) for name, shape in SHAPES.items()}
+
+
+@cache
+def fit(name):
+    """From an affine element's vertices to its tangents."""
+    return np.linalg.pinv(SHAPES[name].vertices - SHAPES[name].vertices.mean(0))
+
+
+def turned(random, name, corners):
+    while True:
+        order = random.choice(SYMMETRIES[name])
+        if np.linalg.det(fit(name) @ corners[order]) > 0:
+            return corners[order]
+
+
+def halves(square):
+    """Cut from the lowest corner to the highest, so that the cell beyond agrees."""
+    square = np.roll(square, -square.sum(1).argmin(), 0)
+    return [square[[0, 1, 2]], square[[0, 2, 3]]]
+
+
+def cones(cut_axes):
+    for face in SHAPES["hex"].faces:
+        if np.ptp(CUBE[face], axis=0).argmin() in cut_axes:
+            yield from (("tet", np.vstack([half, [0.5] * 3])) for half in halves(CUBE[face]))
+        else:
+            yield "pyramid", np.vstack([CUBE[face], [0.5] * 3])
+
+
+def fillings(shapes, has_cut_ends):
+    """The ways to fill a cell with these shapes. In 3D, its ends along z are both cut in two or both whole."""
+    square = CUBE[:4, :2]
+    prisms = [("prism", np.array([[*xy, z] for z in (0, 1) for xy in half])) for half in halves(square)]
+    ways = [[("line", CUBE[:2, :1])], [("quad", square)], [("tri", half) for half in halves(square)]]
+    if has_cut_ends:
+        ways += [prisms, list(cones([2] if "pyramid" in shapes else [0, 1, 2]))]
+    else:
+        ways += [[("hex", CUBE)], list(cones([]))]
+    return [way for way in ways if {name for name, _ in way} <= set(shapes)]
+
+
+def pieces(random, shapes, cells):
+    choices = [ways for ways in (fillings(shapes, True), fillings(shapes, False)) if ways]
+    columns = {}
+    for cell in itertools.product(*map(range, cells)):
+        for name, corners in random.choice(columns.setdefault(cell[:2], random.choice(choices))):
+            yield name, turned(random, name, corners + cell)
+
+
+def bending(random, form, cells):
+    """A map of the lattice that keeps its periods, and leaves some cells affine."""
+    numbers, dim = np.random.default_rng(random.getrandbits(32)), len(cells)
+    linear = np.diag(numbers.uniform(0.7, 1.5, dim)) + numbers.uniform(-0.15, 0.15, (dim, dim))
+    linear *= np.sign(np.linalg.det(linear))
+    moves = numbers.uniform(-0.07, 0.07, (*(2 * cells), dim)) * (
+        numbers.random((*(2 * cells), 1)) < random.choice([0.1, 1])
+    )
+    bulges = [numbers.uniform(-0.15, 0.15, (n, dim)) * (numbers.random((n, 1)) < 0.6) for n in cells]
+
+    def bend(x):
+        moved = x.copy()
+        if form == "straight":
+            moved += moves[tuple(np.rint(2 * x).astype(int).T % (2 * cells[:, None]))]
+        for t, bulge in zip(x.T, bulges, strict=True) if form == "curved" else ():
+            moved += (t % 1 * (1 - t % 1))[:, None] * bulge[t.astype(int) % len(bulge)]
+        return (moved - cells / 2) @ linear
+
+    return bend
+
+
+@cache
+def node_weights(name, order):
+    shape = SHAPES[name]
+    return np.round(lagrange(shape, 1, shape.vertices, shape.nodes(order)), 9)
+
+
+def random_mesh(random, shapes, cells, form, kinds):
+    """A curved mesh is quadratic in each cell. Without kinds of boundary it is periodic along every axis."""
+    cells, order = np.array(cells), 2 if form == "curved" else 1
+    elements = list(pieces(random, shapes, cells))
+    if random.random() < 0.6:
+        random.shuffle(elements)
+    bend = bending(random, form, cells)
+    return Mesh(
+        [name for name, _ in elements],
+        order,
+        [bend(node_weights(name, order) @ corners) for name, corners in elements],
+        [corners for _, corners in elements],
+        np.array([np.inf if kinds and random.random() < 0.6 else n for n in cells]),
+        kinds,
+        np.array([[random.randrange(len(kinds) or 1) for _ in range(6)] for _ in elements]),
+    )

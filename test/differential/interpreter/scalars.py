@@ -1,0 +1,66 @@
+"""The ops in the body of a dg.map."""
+
+import math
+import struct
+
+import numpy as np
+
+from .bounds import Bounded, exact
+
+ROUNDED = {"addf": np.add, "subf": np.subtract, "mulf": np.multiply}
+MONOTONIC = {
+    **{name: getattr(np, name) for name in ["sqrt", "cbrt", "exp", "exp2", "expm1", "sinh", "tanh"]},
+    **{name: getattr(np, name) for name in ["log", "log2", "log10", "log1p"]},
+    **{name: getattr(np, "arc" + name[1:]) for name in ["asin", "acos", "atan", "asinh", "acosh", "atanh"]},
+    "erf": np.vectorize(math.erf, otypes=[float]),
+    "erfc": np.vectorize(math.erfc, otypes=[float]),
+}
+LOCAL = {
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "cosh": np.cosh,
+    "powf": np.power,
+    "atan2": np.arctan2,
+    "remf": np.fmod,
+}
+EXACT = {
+    "negf": np.negative,
+    "absf": np.abs,
+    "minimumf": np.minimum,
+    "maximumf": np.maximum,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "trunc": np.trunc,
+    "round": lambda x: np.copysign(np.floor(abs(x) + 0.5), x),
+    "andi": np.minimum,
+    "ori": np.maximum,
+    "xori": np.not_equal,
+}
+COMPARISONS = {"olt": np.less, "ole": np.less_equal, "oeq": np.equal, "une": np.not_equal}
+
+
+def number(word):
+    """MLIR prints a number's bits if no short decimal gives them back."""
+    return struct.unpack(">d", bytes.fromhex(word[2:]))[0] if word.startswith("0x") else float(word)
+
+
+def run_scalar(arithmetic, op, operands):
+    name = op.name.partition(".")[2]
+    if name == "constant":
+        word = op.words[0]
+        return exact(word == "true") if word in ("true", "false") else arithmetic.constant(number(word))
+    if name == "cmpf":
+        return arithmetic.compare(COMPARISONS[op.words[0].rstrip(",")], *operands)
+    if name == "select":
+        return arithmetic.select(*operands)
+    if name == "divf":
+        return arithmetic.divide(*operands)
+    if name == "copysign":  # the sign of a zero or of NaN is not promised
+        result, sign = arithmetic.apply(np.copysign, *operands, is_exact=True), operands[1]
+        return Bounded(result.value, np.where(abs(sign.value) > sign.radius, result.radius, np.inf))
+    if name in LOCAL:
+        return arithmetic.apply_locally(LOCAL[name], *operands)
+    if name in EXACT:
+        return arithmetic.apply(EXACT[name], *operands, is_exact=True)
+    return arithmetic.apply(ROUNDED.get(name) or MONOTONIC[name], *operands)

@@ -1,0 +1,118 @@
+"""Where a field lives. A field is [point][component], with the points of one item after those of the one before."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .element import element
+from .shapes import SHAPES, lagrange
+
+
+@dataclass
+class Mesh:
+    shapes: list[str]  # of each element
+    order: int
+    nodes: list[np.ndarray]  # each element's, in Gmsh's order
+    corners: list[np.ndarray]  # each element's vertices on the lattice of unit cells, before it was bent
+    periods: np.ndarray  # in cells; infinite along an axis that has none
+    boundaries: list[str]  # the kinds
+    kinds: np.ndarray  # [element][face]: the index of the face's kind, should it be on the boundary
+
+    def __len__(self):
+        return len(self.shapes)
+
+
+class Site:
+    """The same number of points in each item of a set."""
+
+    def __init__(self, items, points):
+        self.item_count, self.size = items, items * points
+        self.rows = {"item": np.arange(self.size).reshape(items, points)}  # by shape: [item][point]
+        self.items = {"item": np.arange(items)}
+
+    @cached_property
+    def item_of_point(self):
+        return self.assembled({shape: items[:, None] for shape, items in self.items.items()}, int)
+
+    def assembled(self, by_shape, dtype=float):
+        """From [item][point]... for each shape."""
+        whole = np.empty((self.size, *next(iter(by_shape.values())).shape[2:]), dtype)
+        for shape, part in by_shape.items():
+            whole[self.rows[shape]] = part
+        return whole
+
+
+class MeshSite(Site):
+    """The points or face points of a space, or without a recipe the elements' centres."""
+
+    def __init__(self, mesh, recipe, faces):
+        self.mesh, self.faces, self.item_count = mesh, faces, len(mesh)
+        self.items = {shape: np.flatnonzero(np.array(mesh.shapes) == shape) for shape in sorted(set(mesh.shapes))}
+        self.elements = {shape: element(shape, recipe) for shape in self.items if recipe}
+        self.points = {
+            shape: self.elements[shape].points(faces) if recipe else SHAPES[shape].vertices.mean(0)[None]
+            for shape in self.items
+        }
+        starts = np.cumsum([0] + [len(self.points[shape]) for shape in mesh.shapes])
+        self.size = starts[-1]
+        self.rows = {shape: starts[items, None] + range(len(self.points[shape])) for shape, items in self.items.items()}
+
+    def mapped(self, nodes, order, axis=None, points=None):
+        by_shape = {}
+        for name, items in self.items.items():
+            basis = lagrange(SHAPES[name], order, SHAPES[name].nodes(order), (points or self.points)[name], axis)
+            by_shape[name] = basis @ np.array([nodes[item] for item in items])
+        return self.assembled(by_shape)
+
+    @cached_property
+    def coords(self):
+        return self.mapped(self.mesh.nodes, self.mesh.order)
+
+    @cached_property
+    def tangents(self):
+        """[point][b][a]: dx_b / dxi_a"""
+        return np.stack([self.mapped(self.mesh.nodes, self.mesh.order, a) for a in range(len(self.mesh.periods))], 2)
+
+    @cached_property
+    def jacobian(self):
+        return np.linalg.det(self.tangents)
+
+    @cached_property
+    def cofactors(self):
+        """[point][a][b]: J dxi_a / dx_b"""
+        return self.jacobian[:, None, None] * np.linalg.inv(self.tangents)
+
+    # The rest is for faces.
+
+    @cached_property
+    def reference_normals(self):
+        return self.assembled({shape: each.normals[None] for shape, each in self.elements.items()})
+
+    @cached_property
+    def scaled_normals(self):
+        return np.einsum("pa,pab->pb", self.reference_normals, self.cofactors)
+
+    @cached_property
+    def face_of_point(self):
+        return self.assembled({shape: each.face_of_point[None] for shape, each in self.elements.items()}, int)
+
+    @cached_property
+    def opposite(self):
+        """Each point's row on the other side: the one with the same face centre, and the same offset from it."""
+        centres = {
+            name: np.array([each.shape.vertices[face].mean(0) for face in each.shape.faces])[each.face_of_point]
+            for name, each in self.elements.items()
+        }
+        centre = self.mapped(self.mesh.corners, 1, points=centres)
+        offset = self.mapped(self.mesh.corners, 1) - centre
+        keys = np.rint(np.hstack([(centre + 0.01) % self.mesh.periods, offset]) * 1e6 * np.pi)
+        order = np.lexsort(keys.T)
+        pairs = np.flatnonzero((keys[order[1:]] == keys[order[:-1]]).all(1))
+        opposite = np.arange(self.size)
+        opposite[order[pairs]], opposite[order[pairs + 1]] = order[pairs + 1], order[pairs]
+        return opposite
+
+    @cached_property
+    def on_boundary(self):
+        return self.opposite == np.arange(self.size)

@@ -1,0 +1,61 @@
+"""Reads MLIR's printed form, in which an op is one line, and its regions are the lines between its braces."""
+
+import re
+from dataclasses import dataclass, field
+
+VALUE = r"%[\w.$-]+(?:#\d+)?"
+
+
+@dataclass(frozen=True)
+class FieldType:
+    space: str | None  # None if uniform
+    faces: bool
+    components: int
+
+
+@dataclass
+class Op:
+    results: list[str]
+    name: str
+    text: str  # all that follows the name
+    arguments: list[str] = field(default_factory=list)  # of its region
+    body: list["Op"] = field(default_factory=list)
+
+    def __post_init__(self):
+        self.operands = re.findall(VALUE, self.text)
+        self.symbols = re.findall(r"@(\w+)", self.text)
+        self.words = self.text.split()
+
+    @property
+    def types(self):
+        """Those of its results."""
+        return field_types(self.text.rpartition(" -> " if " -> " in self.text else " : ")[2])
+
+
+def field_types(text):
+    found = re.findall(r"!dg\.field<(faces )?(?:@(\w+)|uniform)(?:, (\d+))?>", text)
+    return [FieldType(space or None, bool(faces), int(count or 1)) for faces, space, count in found]
+
+
+def result_names(text):
+    names = []
+    for name, count in re.findall(rf"({VALUE})(?::(\d+))?", text):
+        names += [f"{name}#{i}" for i in range(int(count))] if count else [name]
+    return names
+
+
+def parse(text):
+    """Returns the module's ops."""
+    open_ops = [Op([], "file", "")]
+    for line in map(str.strip, text.splitlines()):
+        if line.startswith("}"):
+            open_ops.pop()
+        elif line.startswith("^"):
+            open_ops[-1].arguments = re.findall(VALUE, line)
+        elif line:
+            results, name, rest = re.fullmatch(r"(?:(%[^=]*) = )?([\w.]+)(.*)", line).groups()
+            op = Op(result_names(results or ""), name, rest.strip())
+            open_ops[-1].body.append(op)
+            if line.endswith("{"):
+                open_ops.append(op)
+    return open_ops[0].body[0].body

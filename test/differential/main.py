@@ -1,0 +1,99 @@
+"""Compares compiled random programs with the interpreter. dgc, and libdg's pkg-config file, must be on their paths."""
+
+import argparse
+import copy
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections import Counter
+from pathlib import Path
+
+import compiled
+from comparison import check_case
+from generator.cases import Case
+from interpreter import tables
+
+
+def outcome(case, folder):
+    """The counts, or what went wrong. The case runs in a process of its own, which may crash."""
+    reading, writing = os.pipe()
+    child = os.fork()
+    if not child:
+        try:
+            result = check_case(case, folder)
+        except compiled.Failure as failure:
+            result = str(failure)
+        except Exception:
+            result = traceback.format_exc()
+        os.write(writing, pickle.dumps(result))
+        os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
+        message = pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return (
+        f"the run ended with {signal.Signals(-status).name if status < 0 else status}"
+        if status
+        else pickle.loads(message)
+    )
+
+
+def reduced(case, fault, folder):
+    """Drops statements and hints, from the last, for as long as the same thing fails."""
+    lines = case.source.split("\n")
+    for index in reversed(range(len(lines))):
+        if not lines[index].startswith(" "):
+            continue
+        trial, kept = copy.copy(case), lines[:index] + lines[index + 1 :]
+        written, _, _ = lines[index].strip().partition(" = ")
+        trial.source = "\n".join(
+            line.replace(f" out {written}:", f" in {written}:").replace(f"(out {written}:", f"(in {written}:")
+            for line in kept
+        )
+        result = outcome(trial, folder)
+        if isinstance(result, str) and result[:6] == fault[:6] and ("m.dg:" in result) == ("m.dg:" in fault):
+            case, lines = trial, trial.source.split("\n")
+    return case
+
+
+def runnable_cpus():
+    features = Path("/proc/cpuinfo").read_text().split()
+    return ["native"] + ["x86-64"] * ("sse2" in features) + ["x86-64-v3"] * ("avx2" in features)
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to work, and to leave each program that fails")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=1, help="how many programs")
+    parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
+    parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
+    parser.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")
+    parser.add_argument("--reduce", action="store_true", help="cut down each program that fails")
+    return parser.parse_args()
+
+
+def main():
+    options = parse_arguments()
+    folder = options.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    tables.library = compiled.load_runtime(folder)
+    counts, failures = Counter(), 0
+    for seed in range(options.first, options.first + options.count):
+        case = Case(seed, options.cpus, options.targets, options.program and options.program.read_text())
+        result = outcome(case, folder)
+        if not isinstance(result, str):
+            counts += result
+            continue
+        failures += 1
+        case = reduced(case, result, folder) if options.reduce else case
+        (folder / f"{seed}.dg").write_text(case.source)
+        print(f"seed {seed}: dgc {folder}/{seed}.dg {' '.join(case.flags)}\n  {result}", flush=True)
+    print(*(f"{count:10} {name}" for name, count in sorted(counts.items())), f"{failures:10} failures", sep="\n")
+    sys.exit(failures > 0)
+
+
+if __name__ == "__main__":
+    main()
