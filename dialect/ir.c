@@ -8,7 +8,7 @@
 #include "support/table.h"
 #include "support/text.h"
 
-static struct {
+ARENA_ROOT static struct {
   MlirContext context;
   table parsed_attributes, parsed_types, cache;
 } current;

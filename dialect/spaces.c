@@ -99,7 +99,7 @@ MlirOperation find_symbol(MlirOperation inside, const char *name) {
 
 // Reference elements take a while to build, and depend on nothing but this key.
 static const dg_reference *shared_reference(dg_shape shape, const dg_recipe *recipe) {
-  static table known;
+  ARENA_ROOT static table known;
   text key = {0};
   text_print(&key, "%d %d %d %d %d", shape, recipe->order, recipe->family, recipe->degree, recipe->tri.rows);
   text_append(&key, recipe->tri.entries, sizeof(double) * recipe->tri.rows * recipe->tri.columns);

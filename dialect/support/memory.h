@@ -5,6 +5,12 @@
 
 extern dg_arena compiler_arena;
 
+// Marks a static variable that points into the arena.
+#define ARENA_ROOT __attribute__((section("arena_roots")))
+
+// Frees the arena and zeroes its roots, so that one process can compile program after program, as a fuzzer does.
+void release_compiler_memory(void);
+
 #define NEW(type, count) DG_NEW(&compiler_arena, type, count)
 #define LIST(type) DG_LIST(type)
 #define PUSH(list, ...) DG_PUSH(&compiler_arena, list, __VA_ARGS__)

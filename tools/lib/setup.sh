@@ -45,6 +45,7 @@ is_provided() {
     libmlir-22-dev) [[ -d $(llvm_folder libdir)/cmake/mlir ]] ;;
     mlir-22-tools) llvm_tool mlir-tblgen ;;
     libomp-22-dev) "$(first_of clang-22 clang)" -fopenmp -include omp.h -fsyntax-only -x c /dev/null ;;
+    libclang-rt-22-dev) [[ -d $("$(first_of clang-22 clang)" -print-runtime-dir) ]] ;;
     libpng-dev) pkg-config --exists libpng ;;
     libopenmpi-dev) have mpicc ;;
     openmpi-bin) have mpirun ;;
@@ -113,4 +114,14 @@ build_targets() {
   [[ ! -f $build/Makefile ]] || generator=()
   cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING
   cmake --build "$build" --target "${@:-all}"
+}
+
+# Builds targets in build/NAME, with these sanitizers in all the C: build_instrumented NAME SANITIZERS TARGET...
+build_instrumented() {
+  local tree=$build/$1 flags="-fsanitize=$2 -fno-sanitize-recover=all"
+  say "Building ${*:3} in build/$1"
+  cmake -S "$root" -B "$tree" -G Ninja --log-level=WARNING -DCMAKE_EXE_LINKER_FLAGS="$flags" \
+    -DCMAKE_C_FLAGS="$flags -gline-tables-only -fno-omit-frame-pointer"
+  ln -sfn ../venv "$tree/venv"
+  cmake --build "$tree" --target "${@:3}"
 }

@@ -14,7 +14,7 @@ typedef struct {
   MlirLocation at;
 } active_call;
 
-static struct {
+ARENA_ROOT static struct {
   jmp_buf *escape; // of the innermost attempt
   bool halted, last_was_printed;
   int count;

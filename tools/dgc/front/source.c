@@ -7,8 +7,8 @@
 #include "front.h"
 #include "support/table.h"
 
-static table source_at_path;
-static string_list paths_read;
+ARENA_ROOT static table source_at_path;
+ARENA_ROOT static string_list paths_read;
 
 string_list files_read(void) { return paths_read; }
 

@@ -1,0 +1,10 @@
+# tools/fuzz builds these, in a tree of its own where the libraries are instrumented too.
+foreach(name source load mesh)
+  add_executable(fuzz-${name} EXCLUDE_FROM_ALL Inputs/${name}.c)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+target_link_libraries(fuzz-mesh PRIVATE dg)
+foreach(name source load)
+  target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools/dgc/front)
+  target_link_libraries(fuzz-${name} PRIVATE dgc-front)
+endforeach()
