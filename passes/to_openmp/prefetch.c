@@ -6,6 +6,14 @@
 
 enum { NEXT = 0, END = 8, CACHE_LINE = 64 };
 
+// Into the second cache.
+static void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
+  ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, pointer, offset)),
+                             .attributes = {{"rw", ir_attribute("0 : i32")},
+                                            {"hint", ir_attribute("2 : i32")},
+                                            {"cache", ir_attribute("1 : i32")}}});
+}
+
 // What the last task has not fetched for this one, it is too late to fetch.
 void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch) {
   const MlirValue chunks = emit_load_integer(e, sweep, offsetof(dg_sweep, chunks));
@@ -26,17 +34,13 @@ static void emit_chunk(step *s, MlirValue chunk) {
   const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), e->integer);
   const MlirValue start =
       emit_advance(e, emit_load_pointer(e, emit_advance(e, s->frame, index, sizeof(void *)), 0), offset, 1);
-  for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE)
-    ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, start, line)),
-                               .attributes = {{"rw", ir_attribute("0 : i32")},
-                                              {"hint", ir_attribute("2 : i32")},
-                                              {"cache", ir_attribute("1 : i32")}}});
+  for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE) emit_prefetch(e, start, line);
 }
 
 // Spread evenly, the fetches hide behind the work. Running ahead costs little, since the window holds them back, but
 // falling behind costs much; so this errs on the fast side.
 double chunks_per_work(op_list sweep, dg_shape shape, const target *machine) {
-  const double HASTE = 2.3; // of which about 1.8 turns flops into instructions
+  const double HASTE = 2; // of which about 1.8 turns flops into instructions
   if (!chain_prefetches(sweep.items[0])) return 0;
   int64_t flops = 1;
   EACH (chain, sweep) {
@@ -54,6 +58,7 @@ void emit_prefetches(step *s, double work) {
   begin_if(e, emit_compare(e, IS_LESS, next, emit_load_integer(e, s->scratch, END)), (type_list){0});
   emit_store(e, emit_add(e, next, emit_integer(e, count * (int64_t)sizeof(uint64_t))), s->scratch, NEXT);
   const MlirValue chunks = emit(e, "llvm.inttoptr", VALUES(next), pointer_type());
+  emit_prefetch(e, chunks, 8 * (int64_t)CACHE_LINE); // the list itself
   for (int64_t k = 0; k < count; k++) emit_chunk(s, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
   end_plain_region(e);
 }

@@ -66,6 +66,7 @@ static void touch_temporary(lister *self, const visit *at, const dg_temporary_in
     return;
   }
   char *const *slots = (char *const *)pointer + at->task->block * dg_slots_in_block(info);
+  touch(self, 0, (uintptr_t)slots, dg_slots_in_block(info) * (int64_t)sizeof *slots);
   if (!info->is_by_faces)
     touch_field(self, at, space, info->components, 0,
                 (uintptr_t)slots[0] + (at->pack - at->task->first_pack) * pack_bytes);
@@ -104,7 +105,10 @@ static void touch_slot(lister *self, const visit *at, int index) {
     touch_neighbours(self, at, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_GEOMETRY) {
     const dg_pack_geometry *geometry = (const dg_pack_geometry *)pointer + at->pack;
+    touch(self, 0, (uintptr_t)geometry, sizeof *geometry);
     touch(self, 0, (uintptr_t)geometry->values, geometry->bytes);
+  } else if (slot->kind == DG_SLOT_FACE_FLAGS) {
+    touch(self, 0, (uintptr_t)((const int32_t *)pointer + at->pack), sizeof(int32_t));
   }
 }
 
@@ -115,6 +119,7 @@ static void list_chunks(lister *self, dg_schedule *schedule) {
   for (int64_t run = 0; run < sweep->phases * sweep->parts; run++) {
     memset(self->cached, 0, self->cache_size * sizeof *self->cached);
     for (dg_task *task = sweep->tasks + sweep->starts[run]; task < sweep->tasks + sweep->starts[run + 1]; task++) {
+      touch(self, 0, (uintptr_t)task, sizeof *task);
       for (const dg_use_info *use = uses; use < uses + self->kernel->info->uses.count; use++)
         for (int64_t p = 0; use->chain == task->routine / DG_FRAME_STRIDE && p < task->packs; p++)
           touch_slot(self, &(visit){task, task->routine % DG_FRAME_STRIDE, use->reach, task->first_pack + p},
@@ -134,7 +139,7 @@ void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain) {
   schedule->sweep.chunks = self.chunks =
       dg_plan_memory(plan, (self.count + DG_MOST_CHUNKS_AT_ONCE) * sizeof *self.chunks);
   list_chunks(&self, schedule);
-  enum { AHEAD = (80 << 10) / DG_CHUNK_BYTES }; // enough to cover a task that fetches more than most
+  enum { AHEAD = (96 << 10) / DG_CHUNK_BYTES }; // enough to cover a task that fetches more than most
   const dg_sweep *sweep = &schedule->sweep;
   for (int64_t run = 0; run < sweep->phases * sweep->parts; run++)
     for (int64_t t = sweep->starts[run], end = sweep->starts[run + 1]; t < end; t++)
