@@ -40,10 +40,10 @@ def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
 }
 
 def Dg_PointsOp : Dg_Declaration<"points"> {
-  let summary = "so many points in each item, which mean what the user's operators make of them";
+  let summary = "so many points in each item, which mean what the user's operators make of them, or are `levels`";
   let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$domain,
-                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count);
-  let assemblyFormat = "$sym_name `on` $domain `count` $count attr-dict";
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count, UnitAttr:$levels);
+  let assemblyFormat = "$sym_name `on` $domain `count` $count (`levels` $levels^)? attr-dict";
   let hasVerifier = 1;
 }
 

@@ -161,5 +161,6 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
 }
 
 include "DgCallerOps.td"
+include "DgColumnOps.td"
 
 #endif

@@ -46,6 +46,7 @@ MlirOperation build_set(const builder *at, const char *name);
 MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe);
 MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree);
 MlirOperation build_points(const builder *at, const char *name, const char *domain, int count);
+MlirOperation build_levels(const builder *at, const char *name, const char *domain, int count);
 
 const char *symbol_name(MlirOperation declaration);
 
@@ -63,6 +64,7 @@ typedef struct {
   dg_recipe recipe;
   const dg_reference *references[DG_SHAPE_COUNT];
   int points; // per item, if no reference element gives them; otherwise 0
+  bool has_levels;
 } space_info;
 
 static inline bool is_domain(const space_info *space) { return space->name == space->domain; }

@@ -110,5 +110,8 @@ void map_set_interior(MlirOperation map, output_list outputs); // unless they re
 term_list all_terms(output_list outputs);
 output_list regroup_terms(term_list terms, output_list like);
 
+// The term for an op of a body, given those of its operands by value. It sets the formula's location.
+const term *read_term(formula *into, MlirOperation op, const table *term_of);
+
 // The op for any term but an input, on scalars or vectors of the given types.
 MlirValue build_term(const builder *at, const term *t, const MlirValue *operands, MlirType real, MlirType truth);

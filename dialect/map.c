@@ -130,7 +130,7 @@ bool is_term_op(MlirOperation op) {
   return mlirTypeIsAF64(type) || (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) == 1);
 }
 
-static const term *read_term(formula *into, MlirOperation op, const table *term_of) {
+const term *read_term(formula *into, MlirOperation op, const table *term_of) {
   const term_kind kind = term_kind_of(op);
   into->location = mlirOperationGetLocation(op);
   if (kind == TERM_CONSTANT) {

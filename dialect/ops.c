@@ -22,7 +22,8 @@ static const char *const op_names[OP_KIND_COUNT] = {
     [OP_APPLY] = "dg.apply",       [OP_SPARSE] = "dg.sparse",
     [OP_REDUCE] = "dg.reduce",     [OP_FROM_PLAIN] = "dg.from_plain",
     [OP_TO_PLAIN] = "dg.to_plain", [OP_EXTERN] = "dg.extern",
-    [OP_CALL] = "dg.call",         [OP_CHAIN] = "dg.chain"};
+    [OP_CALL] = "dg.call",         [OP_RECURRENCE] = "dg.recurrence",
+    [OP_CHAIN] = "dg.chain"};
 
 static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
                                              [GEOMETRY_METRIC] = "metric",

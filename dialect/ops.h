@@ -37,6 +37,7 @@ typedef enum {
   OP_TO_PLAIN,
   OP_EXTERN,
   OP_CALL,
+  OP_RECURRENCE,
   OP_KIND_COUNT
 } op_kind;
 

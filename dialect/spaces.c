@@ -81,6 +81,12 @@ MlirOperation build_points(const builder *at, const char *name, const char *doma
                                                                    {"count", ir_integer(count)}}});
 }
 
+MlirOperation build_levels(const builder *at, const char *name, const char *domain, int count) {
+  const MlirOperation points = build_points(at, name, domain, count);
+  ir_set(points, "levels", ir_flag(true));
+  return points;
+}
+
 const char *symbol_name(MlirOperation declaration) { return ir_as_string(ir_get(declaration, "sym_name")); }
 
 // The nearest, since MLIR's parser verifies a module inside another.
@@ -123,6 +129,7 @@ static space_info read_space(MlirOperation op) {
   } else if (kind_of(op) == OP_POINTS) {
     space = *find_space(op, ir_as_string(ir_get(op, "domain")));
     space.points = (int)ir_as_integer(ir_get(op, "count"), 0);
+    space.has_levels = ir_get(op, "levels").ptr;
   } else if (kind_of(op) == OP_QUADRATURE) {
     space = *find_space(op, ir_as_string(ir_get(op, "nodal")));
     space.recipe.degree = (int)ir_as_integer(ir_get(op, "degree"), 0);

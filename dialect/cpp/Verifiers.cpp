@@ -357,6 +357,12 @@ static LogicalResult verifySparseMatrixOp(Operation *op) {
 
 LogicalResult SparseOp::verify() { return verifySparseMatrixOp(*this); }
 
+LogicalResult RecurrenceOp::verifyRegions() {
+  if (failed(verifyFieldOp(*this))) return failure();
+  const char *fault = fault_in_recurrence(wrap(getOperation()));
+  return fault ? emitOpError("expects ") << fault : success();
+}
+
 LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();
   if (failed(verifyYield(*this, body, getResultTypes()))) return failure();

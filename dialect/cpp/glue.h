@@ -41,6 +41,7 @@ glue_storage glue_open_storage(MlirAttribute attribute);
 // In C, for the verifiers ---------------------------------------------------------------------------------------------
 
 bool is_term_op(MlirOperation op);
+const char *fault_in_recurrence(MlirOperation op); // what it lacks, or NULL
 bool matrices_fit(MlirOperation matrix_sum);
 bool is_one_whole_block(MlirOperation matrix_sum);
 bool sparse_matrix_fits(MlirOperation op);

@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 
 #include "analysis/lines.h"
+#include "recurrence.h"
 #include "sparse.h"
 
 static bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
@@ -50,9 +51,15 @@ static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
   return per_point * point_count(map, site_of(ir_result(map, 0)), shape) / (map_is_owned(map) ? 2 : 1);
 }
 
+static int64_t flops_of_recurrence(MlirOperation op) {
+  const recurrence loop = read_recurrence(&(formula){0}, op);
+  return loop.turns * cost_of_terms(put_values(&loop)).flops;
+}
+
 int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
   if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
+  if (kind_of(step) == OP_RECURRENCE) return flops_of_recurrence(step);
   if (is_conversion(kind_of(step))) return 0;
   if (kind_of(step) == OP_SPARSE) return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   const MlirValue input = ir_operand(step, 0);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/levels.h"
 #include "support/text.h"
 
 bool is_step(MlirOperation op) {
@@ -106,9 +107,20 @@ bool expect_chains(MlirOperation kernel, const char *pass_name) {
   return false;
 }
 
-static bool runs_before(MlirOperation a, MlirOperation b) {
+bool runs_before(MlirOperation a, MlirOperation b) {
   if (mlirBlockEqual(mlirOperationGetBlock(a), mlirOperationGetBlock(b))) return mlirOperationIsBeforeInBlock(a, b);
   return mlirOperationIsBeforeInBlock(parent_of(a), parent_of(b));
+}
+
+bool is_final_value(MlirValue value) {
+  EACH_USE (use, value) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    if (kind_of(user) != OP_YIELD) continue;
+    if (kind_of(parent_of(user)) == OP_KERNEL ||
+        is_final_value(ir_result(parent_of(user), (int)mlirOpOperandGetOperandNumber(use))))
+      return true;
+  }
+  return false;
 }
 
 bool can_update_in_place(MlirOperation kernel, const parameter *written) {
@@ -122,7 +134,9 @@ bool can_update_in_place(MlirOperation kernel, const parameter *written) {
   const reading_list readings = readings_of(written->initial);
   EACH (each, readings) {
     const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
-    if (mlirOperationEqual(each->step, writer) ? !is_same_point : !runs_before(each->step, writer)) return false;
+    if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)
+                                               : !runs_before(each->step, writer))
+      return false;
   }
   return true;
 }

@@ -37,6 +37,9 @@ const char *describe_place(MlirOperation op); // file:line
 bool expect_no_chains(MlirOperation kernel, const char *pass_name);
 bool expect_chains(MlirOperation kernel, const char *pass_name);
 
+bool runs_before(MlirOperation step, MlirOperation other);
+bool is_final_value(MlirValue value); // of any parameter
+
 // Whether a parameter's final value may be computed straight into it: nothing still needs what it held before.
 bool can_update_in_place(MlirOperation kernel, const parameter *written);
 

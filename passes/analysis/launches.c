@@ -78,5 +78,16 @@ sweep_list phases_of(MlirOperation chain) {
 
 site site_of_phase(op_list phase) {
   const MlirOperation first = phase.items[0];
+  if (kind_of(first) == OP_RECURRENCE) return (site){domain_of(first)};
   return site_of(is_global_reduction(first) ? ir_operand(first, 0) : ir_result(first, 0));
+}
+
+bool is_on_columns(MlirOperation chain) {
+  EACH_OP (op, ir_body(chain)) {
+    value_list fields = ir_operands(op);
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
+    EACH (field, fields)
+      if (level_count(op, site_of(*field))) return true;
+  }
+  return false;
 }

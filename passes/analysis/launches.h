@@ -33,3 +33,7 @@ sweep_list phases_of(MlirOperation chain);
 
 // The points that a phase deals out to threads.
 site site_of_phase(op_list phase);
+
+// Whether a chain touches a field on levels. Its blocks then have whole tiles of columns (DG_COLUMNS_IN_A_TILE), and
+// the same number of threads for each column.
+bool is_on_columns(MlirOperation chain);

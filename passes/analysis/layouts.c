@@ -1,5 +1,6 @@
 #include "analysis/layouts.h"
 
+#include "recurrence.h"
 #include "target.h"
 
 static MlirOperation kernel_of(MlirValue value) {
@@ -27,12 +28,12 @@ bool is_plain(MlirValue value) {
   return is_passed_to_extern(value);
 }
 
-// A GPU keeps a field as [item][component][point], and the items of a set in order.
+// Except on levels, a GPU keeps a field as [item][component][point], and the items of a set in order.
 bool needs_conversion(MlirValue value) {
   if (!is_plain(value)) return false;
   const MlirOperation kernel = kernel_of(value);
   const bool is_on_set = find_space(kernel, site_of(value).space)->shapes == 1U << DG_POINT;
-  return !(target_of(kernel).gpu && is_on_set && components_of(value) == 1);
+  return !(target_of(kernel).gpu && is_on_set && components_of(value) == 1 && !level_count(kernel, site_of(value)));
 }
 
 bool lacks_conversion(MlirOperation step) {

@@ -1,8 +1,5 @@
 #include "analysis/pressure.h"
 
-// For addresses and indices, and for the loads that ptxas starts early.
-enum { OTHER_REGISTERS = 48 };
-
 term_list roots_in_emission_order(output_list outputs) {
   const int64_t total = all_terms(outputs).count;
   term_list roots = {0};
@@ -14,7 +11,7 @@ term_list roots_in_emission_order(output_list outputs) {
 
 // A constant or a uniform is an operand that takes no register.
 static bool takes_register(const term *t) {
-  return t->kind != TERM_CONSTANT && (t->kind != TERM_INPUT || site_of(t->field).space);
+  return t->kind != TERM_CONSTANT && (t->kind != TERM_INPUT || !t->field.ptr || site_of(t->field).space);
 }
 
 typedef struct {
@@ -50,9 +47,28 @@ pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real
   return found;
 }
 
+int values_in_turn(const recurrence *loop, term_list order, int64_t first, int64_t end) {
+  int carried = 0;
+  for (int64_t k = first; k < end; k++)
+    carried += order.items[k]->kind == TERM_INPUT && tap_of(loop, order.items[k])->kind == TAP_RESULT;
+  return carried + (int)pressure_of_terms(order, first, end, sizeof(double)).live.count;
+}
+
+static pressure pressure_of_recurrence(MlirOperation op, int real_bytes) {
+  const recurrence loop = read_recurrence(&(formula){0}, op);
+  const term_list order = terms_in_order(put_values(&loop));
+  const pressure peak = pressure_of_terms(order, 0, order.count, real_bytes);
+  pressure found = {OTHER_REGISTERS + values_in_turn(&loop, order, 0, order.count) * real_bytes / 4};
+  EACH (each, peak.live)
+    if ((*each)->kind != TERM_INPUT) PUSH(found.live, *each);
+  return found;
+}
+
 pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
   pressure worst = {OTHER_REGISTERS};
   EACH_OP (op, ir_body(chain)) {
+    const pressure of_loop = kind_of(op) == OP_RECURRENCE ? pressure_of_recurrence(op, real_bytes) : worst;
+    if (of_loop.registers > worst.registers) worst = of_loop;
     if (kind_of(op) != OP_MAP) continue;
     const term_list order = terms_in_order(roots_in_emission_order(read_map(&(formula){0}, op, NULL)));
     const pressure own = pressure_of_terms(order, 0, order.count, real_bytes);

@@ -1,7 +1,10 @@
 // An estimate of the registers that a GPU thread needs for a map.
 #pragma once
 
-#include "formula.h"
+#include "recurrence.h"
+
+// For addresses and indices, and for the loads that ptxas starts early.
+enum { OTHER_REGISTERS = 48 };
 
 // The roots in the order they are emitted: like components of different results, which tend to share terms, together.
 term_list roots_in_emission_order(output_list outputs);
@@ -14,5 +17,8 @@ typedef struct {
 // For the terms order[first, end) alone. What they need of earlier terms, or leave for later ones, is in memory.
 pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real_bytes);
 
-// The worst of a chain's maps.
+// The same for part of a loop's body, in reals, with those that it carries from turn to turn.
+int values_in_turn(const recurrence *loop, term_list order, int64_t first, int64_t end);
+
+// The worst of a chain's maps and loops.
 pressure pressure_of_chain(MlirOperation chain, int real_bytes);

@@ -53,6 +53,7 @@ static void add_space(description *out, const space_info *space, dg_site where) 
                         recipe->family,
                         recipe->degree};
   info.points = space->points;
+  info.has_levels = space->has_levels;
   info.tri = add_matrix(out, recipe->tri);
   info.tet = add_matrix(out, recipe->tet);
   PUSH(out->spaces, info);

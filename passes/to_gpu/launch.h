@@ -1,6 +1,7 @@
 // Emits a chain on one shape as a GPU kernel. A block takes a run of elements, and in each phase its threads loop over
 // their points. Global fields are [element][component][point], and shared ones [component][element][point]:
-// either way, neighbouring threads touch neighbouring addresses.
+// either way, neighbouring threads touch neighbouring addresses. On levels it is columns that are
+// neighbours, in memory and among the threads.
 #pragma once
 
 #include "analysis/launches.h"
@@ -25,6 +26,7 @@ typedef struct {
   MlirOperation chain, function;
   int chain_index, elements, threads;
   dg_shape shape;
+  bool is_on_columns;
   MlirBlock entry;
   MlirOperation top; // of the work on a run of elements; staging goes before it
 
@@ -61,7 +63,8 @@ void emit_staging(launch *l); // of all that those have asked for
 typedef struct {
   MlirValue first;
   int64_t element_stride, component_stride;
-  bool is_constant; // throughout the launch
+  bool is_constant;                  // throughout the launch
+  int64_t point_stride, tile_stride; // the second is from one tile of columns to the next, or 0
 } block_field;
 
 block_field emit_block_field(launch *l, MlirValue value);
@@ -76,11 +79,13 @@ access access_to(MlirValue value, bool writes, bool is_own_point);
 
 // A loop of the block's threads over `points` per element. End it with end_region.
 spot begin_points(launch *l, int points, value_list carried);
+spot begin_points_in_order(launch *l, int points, value_list carried); // element by element, even on columns
 MlirValue emit_divide(launch *l, MlirValue a, int divisor);
 MlirValue emit_modulo(launch *l, MlirValue a, int divisor);
 
 void emit_phase(launch *l, op_list steps);
 void emit_reduction(launch *l, MlirOperation reduce);
+void emit_recurrence_phase(launch *l, MlirOperation op);
 void emit_conversion_phase(launch *l, MlirOperation conversion);
 
 // A thread works on at most so many components of a matrix sum at a time.

@@ -47,7 +47,7 @@ static void add_column(launch *l, const row_reader *reader, MlirValue column, va
   const MlirValue entry_address =
       emit_advance(e, reader->entries, column, (int64_t)reader->rows * e->machine.real_bytes);
   const MlirValue entry = emit_load_constant(e, e->real, entry_address, 0);
-  const MlirValue point = emit_advance(e, reader->line, column, (int64_t)reader->inner * e->machine.real_bytes);
+  const MlirValue point = emit_advance(e, reader->line, column, (int64_t)reader->inner * reader->source.point_stride);
   for (int c = 0; c < sums.count; c++)
     sums.items[c] = emit_multiply_add(e, entry, emit_component(l, reader->source, point, c), sums.items[c]);
 }
@@ -75,7 +75,7 @@ static value_list add_port(const matrix_sum *self, const line_pass *pass, line_p
   row_reader reader = {emit_advance(e, table, at.row, e->machine.real_bytes), .source = buffer_of(self, port.buffer),
                        by_column.columns, pass->inner};
   reader.line = emit_offset(e, emit_point_address(l, reader.source, (spot){at.element, emit_add(e, start, at.inner)}),
-                            (int64_t)port.first * e->machine.real_bytes);
+                            (int64_t)port.first * reader.source.point_stride);
   if (port.length > (pass->outer * pass->inner == 1 ? LONGEST_UNROLLED_IF_DENSE : LONGEST_UNROLLED)) {
     const MlirValue column = begin_loop(e, emit_integer(e, port.length), sums);
     sums = carried_values(e);

@@ -1,4 +1,6 @@
 // A launch's parameters, and where its fields and tables are.
+#include "analysis/layouts.h"
+#include "recurrence.h"
 #include "to_gpu/launch.h"
 
 MlirValue launch_argument(launch *l, dg_launch_argument_kind kind, int index) {
@@ -22,7 +24,7 @@ block_field emit_scratch_field(launch *l, int64_t start, int points, int compone
   emitter *e = l->e;
   const int64_t row = (int64_t)points * e->machine.real_bytes, offset = start * l->elements * e->machine.real_bytes;
   const int64_t end = offset + row * l->elements * components;
-  block_field field = {.element_stride = row, row * l->elements};
+  block_field field = {.element_stride = row, row * l->elements, .point_stride = e->machine.real_bytes};
   if (end <= shared_bytes_for_values(e->machine.gpu)) {
     l->shared_bytes = DG_MAX(l->shared_bytes, end);
     field.first = emit_offset(e, emit_shared_array(e, "shared_values", 0), offset);
@@ -42,7 +44,7 @@ static bool is_written_by(MlirOperation chain, storage place) {
   return false;
 }
 
-block_field emit_block_field(launch *l, MlirValue value) {
+static block_field emit_field_by_elements(launch *l, MlirValue value) {
   const storage place = storage_of(value);
   const int points = point_count(l->chain, site_of(value), l->shape), components = components_of(value);
   if (place.kind == STORAGE_SCRATCH) return emit_scratch_field(l, place.index, points, components);
@@ -50,12 +52,29 @@ block_field emit_block_field(launch *l, MlirValue value) {
   const dg_slot_info slot = place.kind == STORAGE_PARAM
                                 ? (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}
                                 : (dg_slot_info){DG_SLOT_TEMPORARY, temporary_index(l->kernel, value)};
-  return (block_field){block_entry(l, slot, row * components), row * components, row, !is_written_by(l->chain, place)};
+  return (block_field){block_entry(l, slot, row * components), row * components, row, !is_written_by(l->chain, place),
+                       l->e->machine.real_bytes};
+}
+
+// On levels the same stretch of memory is [level][component][column]: all the block's columns, or a tile of them.
+block_field emit_block_field(launch *l, MlirValue value) {
+  block_field field = emit_field_by_elements(l, value);
+  if (!level_count(l->chain, site_of(value)) || is_plain(value)) return field;
+  const bool is_tiled = storage_of(value).kind != STORAGE_SCRATCH && l->elements > DG_COLUMNS_IN_A_TILE;
+  field.element_stride = l->e->machine.real_bytes;
+  field.component_stride = field.element_stride * (is_tiled ? DG_COLUMNS_IN_A_TILE : l->elements);
+  field.point_stride = field.component_stride * components_of(value);
+  field.tile_stride = is_tiled ? field.component_stride * reals_per_item(value) : 0;
+  return field;
 }
 
 MlirValue emit_point_address(launch *l, block_field field, spot at) {
+  if (field.tile_stride) {
+    field.first = emit_advance(l->e, field.first, emit_divide(l, at.element, DG_COLUMNS_IN_A_TILE), field.tile_stride);
+    at.element = emit_modulo(l, at.element, DG_COLUMNS_IN_A_TILE);
+  }
   const MlirValue offset = emit_add(l->e, emit_scaled(l->e, at.element, field.element_stride),
-                                    emit_scaled(l->e, at.point, l->e->machine.real_bytes));
+                                    emit_scaled(l->e, at.point, field.point_stride));
   return emit_advance(l->e, field.first, offset, 1);
 }
 

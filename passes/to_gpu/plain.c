@@ -26,7 +26,7 @@ void emit_conversion_phase(launch *l, MlirOperation conversion) {
   const block_field rows = emit_block_field(l, plain), own = emit_block_field(l, is_reading ? result : input);
 
   const int components = components_of(plain);
-  const spot real = begin_points(l, (int)reals_per_item(plain), NOTHING);
+  const spot real = begin_points_in_order(l, (int)reals_per_item(plain), NOTHING);
   if (is_reading) limit_unrolling(e, 4); // for several loads in flight
   const spot at = {real.element, emit_divide(l, real.point, components)};
   const plain_spot found = l->shape == DG_POINT

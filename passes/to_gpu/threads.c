@@ -14,13 +14,25 @@ static void keep_loop_as_written(emitter *e) {
          ir_attribute("#llvm.loop_annotation<unroll = <disable = true>, licm = <disable = true>>"));
 }
 
-spot begin_points(launch *l, int points, value_list carried) {
+spot begin_points_in_order(launch *l, int points, value_list carried) {
   emitter *e = l->e;
   const MlirValue end = emit_scaled(e, l->items, points);
   const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), carried);
   keep_loop_as_written(e);
   if (l->elements == 1) return (spot){emit_integer(e, 0), index};
   return (spot){emit_divide(l, index, points), emit_modulo(l, index, points)};
+}
+
+// On columns, a thread keeps to one.
+spot begin_points(launch *l, int points, value_list carried) {
+  if (!l->is_on_columns) return begin_points_in_order(l, points, carried);
+  emitter *e = l->e;
+  const MlirValue element = emit_modulo(l, l->thread, l->elements), first = emit_divide(l, l->thread, l->elements);
+  const MlirValue end =
+      emit_choice(e, emit_compare(e, IS_LESS, element, l->items), emit_integer(e, points), emit_integer(e, 0));
+  const MlirValue point = begin_strided_loop(e, first, end, emit_integer(e, l->threads / l->elements), carried);
+  limit_unrolling(e, 1);
+  return (spot){element, point};
 }
 
 void emit_barrier(launch *l) {

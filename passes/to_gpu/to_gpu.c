@@ -96,6 +96,8 @@ static void emit_run(launch *l, MlirValue count) {
   EACH (phase, phases) {
     if (kind_of(phase->items[0]) == OP_REDUCE)
       emit_reduction(l, phase->items[0]);
+    else if (kind_of(phase->items[0]) == OP_RECURRENCE)
+      emit_recurrence_phase(l, phase->items[0]);
     else if (is_conversion(kind_of(phase->items[0])))
       emit_conversion_phase(l, phase->items[0]);
     else
@@ -176,7 +178,14 @@ static void record_launch(const launch *l, const char *name) {
 
 static void emit_launch(emitter *e, kernel_description *kernel, int chain_index, dg_shape shape) {
   const MlirOperation chain = kernel->chains.items[chain_index];
-  launch l = {e, kernel, chain, .chain_index = chain_index, chain_block(chain), chain_threads(chain), shape};
+  launch l = {e,
+              kernel,
+              chain,
+              .chain_index = chain_index,
+              chain_block(chain),
+              chain_threads(chain),
+              shape,
+              is_on_columns(chain)};
   const char *name = function_name(&l);
   e->at = ir_at_end(ir_body(e->module), mlirOperationGetLocation(chain));
   l.function =
@@ -213,6 +222,8 @@ static bool is_planned_for_gpu(MlirOperation kernel) {
     bool is_shaped =
         !chain_domain(*chain) || (chain_threads(*chain) && chain_block(*chain) && !chain_is_lagged(*chain));
     EACH_OP (op, ir_body(*chain)) is_shaped &= kind_of(op) != OP_MIRROR;
+    if (is_shaped && chain_domain(*chain) && is_on_columns(*chain))
+      is_shaped = chain_block(*chain) % DG_COLUMNS_IN_A_TILE == 0 && chain_threads(*chain) % chain_block(*chain) == 0;
     if (!is_shaped) return false;
   }
   return target_of(kernel).gpu;

@@ -4,8 +4,13 @@
 #include "to_openmp/step.h"
 
 static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
-    [OP_MAP] = emit_map,       [OP_APPLY] = emit_apply,           [OP_SPARSE] = emit_sparse,
-    [OP_REDUCE] = emit_reduce, [OP_FROM_PLAIN] = emit_conversion, [OP_TO_PLAIN] = emit_conversion,
+    [OP_MAP] = emit_map,
+    [OP_APPLY] = emit_apply,
+    [OP_SPARSE] = emit_sparse,
+    [OP_RECURRENCE] = emit_recurrence,
+    [OP_REDUCE] = emit_reduce,
+    [OP_FROM_PLAIN] = emit_conversion,
+    [OP_TO_PLAIN] = emit_conversion,
 };
 
 static const char *name_of_chain(const step *s) {

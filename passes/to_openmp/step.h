@@ -58,4 +58,5 @@ void emit_map(step *s);
 void emit_apply(step *s);
 void emit_sparse(step *s);
 void emit_reduce(step *s);
+void emit_recurrence(step *s);
 void emit_conversion(step *s);

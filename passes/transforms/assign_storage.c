@@ -1,6 +1,7 @@
 // Gives every value its storage (#dg.storage). Values whose lives do not overlap share it, in scratch and in main
-// memory, and a map may write a result over an input that it is the last to read.
+// memory, and a map or loop may write a result over an input that it is the last to read.
 #include "analysis/layouts.h"
+#include "analysis/levels.h"
 #include "analysis/planes.h"
 #include "analysis/sweeps.h"
 #include "passes.h"
@@ -23,7 +24,8 @@ static int number_of(const table *numbers, MlirOperation op) { return (int)unbox
 
 static bool may_overwrite(const allocator *self, const tenant *old, MlirValue value) {
   const MlirOperation step = ir_definer(value);
-  if (kind_of(step) != OP_MAP || old->last_step != number_of(&self->step_of, step) ||
+  if (old->last_step != number_of(&self->step_of, step) ||
+      (kind_of(step) != OP_MAP && !can_overwrite(value, old->value)) ||
       !mlirTypeEqual(mlirValueGetType(old->value), mlirValueGetType(value)) ||
       is_one_plane(old->value) != is_one_plane(value))
     return false;
@@ -103,9 +105,23 @@ static storage place(allocator *self, MlirValue value) {
     leaves_chain |= !mlirOperationEqual(parent_of(each->step), chain);
   }
   if (is_passed_to_extern(value)) return place_in_memory(self, sweep, last_sweep);
+  if (is_only_carried(value)) return (storage){STORAGE_REGISTER};
   if (!leaves_chain && stays_in_registers(value, readings)) return (storage){STORAGE_REGISTER};
   if (!leaves_chain) return place_in_scratch(self, value, last_step);
   return last_sweep == sweep ? (storage){STORAGE_POOL, self->pools++} : place_in_memory(self, sweep, last_sweep);
+}
+
+// What a loop over levels starts from, if it can be in the place of the loop's result; otherwise null.
+static MlirValue earlier_version(MlirOperation kernel, parameter written) {
+  const MlirOperation loop = ir_definer(written.final);
+  if (kind_of(loop) != OP_RECURRENCE || !start_of(written.final).ptr) return (MlirValue){0};
+  const MlirValue start = inside_chain(start_of(written.final));
+  bool can_share =
+      ir_definer(start).ptr && can_overwrite(written.final, start) && !is_final_value(start) && !is_plain(start);
+  const reading_list readings = readings_of(start);
+  EACH (each, readings) can_share &= mlirOperationEqual(each->step, loop) || runs_before(each->step, loop);
+  written.final = start;
+  return can_share && !written.is_plain && can_update_in_place(kernel, &written) ? start : (MlirValue){0};
 }
 
 static bool find_parameters(allocator *self, MlirOperation kernel) {
@@ -116,8 +132,8 @@ static bool find_parameters(allocator *self, MlirOperation kernel) {
       ir_error(kernel, "the result for '%s' would overwrite a value that is still needed", each->name);
       return false;
     }
-    const MlirValue final = inside_chain(each->final);
-    *TABLE_SLOT(&self->parameter_of, final) = boxed(each - parameters.items);
+    for (each->final = inside_chain(each->final); each->final.ptr; each->final = earlier_version(kernel, *each))
+      *TABLE_SLOT(&self->parameter_of, each->final) = boxed(each - parameters.items);
   }
   return true;
 }

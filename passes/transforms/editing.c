@@ -22,6 +22,15 @@ MlirOperation rebuild_map(MlirOperation map, output_list outputs) {
   return fresh;
 }
 
+MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop) {
+  const builder at = ir_before(op);
+  const MlirOperation fresh = build_recurrence(&at, loop);
+  set_placement(fresh, placement_of(op));
+  for (int r = 0; r < loop->results.count; r++) replace_value(ir_result(op, r), ir_result(fresh, r));
+  ir_erase(op);
+  return fresh;
+}
+
 void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs)) {
   formula terms = {0};
   const output_list interior = read_map_interior(&terms, map);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "analysis/dataflow.h"
-#include "formula.h"
+#include "recurrence.h"
 
 // Gives `fresh` the uses of `old`, and its name if it has one.
 void replace_value(MlirValue old, MlirValue fresh);
 
 // Replaces a map by one that computes `outputs`, and returns it.
 MlirOperation rebuild_map(MlirOperation map, output_list outputs);
+MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop);
 
 // Replaces a map by one whose bodies have been through `transform`, which keeps their meaning and adds no inputs.
 void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs));

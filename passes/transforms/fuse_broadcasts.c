@@ -6,6 +6,7 @@
 #include "analysis/stages.h"
 #include "passes.h"
 #include "transforms/editing.h"
+#include "transforms/fuse_levels.h"
 
 static bool is_fusable(const reading *link) {
   const MlirOperation writer = ir_definer(link->value);
@@ -65,6 +66,7 @@ static bool run(MlirOperation kernel, bool option) {
   (void)option;
   if (!expect_no_chains(kernel, fuse_broadcasts_pass.name)) return false;
   erase_dead_ops(kernel);
+  fuse_maps_into_loops(kernel);
   const staging staged = find_stages(kernel);
   int *heights = find_heights(&staged);
   join_producers(&staged, heights);

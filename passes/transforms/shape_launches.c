@@ -76,8 +76,31 @@ static launch_shape choose_shape(const needs *own, int items, int threads_per_it
   return best;
 }
 
+// Whole tiles of columns. Those too long for shared memory overflow in any case, and then a larger block is better.
+static launch_shape choose_column_shape(const needs *own, int items, int threads_per_item) {
+  launch_shape best = {0};
+  const int first = items ? items : fits(own, WARP) || threads_per_item ? WARP : THREADS_WITH_EVERY_REGISTER / 2;
+  for (int n = first; n == first || (!items && n <= THREADS_WITH_EVERY_REGISTER && fits(own, n)); n += WARP) {
+    const int fewest = n * DG_MAX(threads_per_item, 1);
+    const int most = threads_per_item ? fewest : DG_MAX(fewest, THREADS_WITH_EVERY_REGISTER);
+    for (int threads = fewest; threads <= most && (n == first || threads <= THREADS_WITH_EVERY_REGISTER); threads += n)
+      consider(own, (launch_shape){n, threads}, &best);
+  }
+  return best;
+}
+
+static bool any_is_on_columns(op_list chains) {
+  EACH (chain, chains)
+    if (is_on_columns(*chain)) return true;
+  return false;
+}
+
 static int usable_items(const hint *wish, op_list chains) {
   if (!wish) return 0;
+  if (any_is_on_columns(chains) && (wish->number % WARP || wish->number > MOST_THREADS_IN_A_BLOCK)) {
+    hint_refuse(wish, "a block takes columns %d at a time, and at most %d", WARP, MOST_THREADS_IN_A_BLOCK);
+    return 0;
+  }
   EACH (chain, chains) {
     const needs own = needs_of(*chain);
     if (wish->number == 1 || (fits(&own, (int)wish->number) && wish->number * own.most_points <= 1 << 16)) continue;
@@ -129,10 +152,11 @@ static bool run(MlirOperation kernel, bool option) {
   EACH (chain, all)
     if (chain_domain(*chain)) PUSH(chains, *chain);
   const int items = usable_items(find_hint(kernel, HINT_BLOCK), chains);
-  const int threads = usable_threads(find_hint(kernel, HINT_THREADS_PER_ELEMENT), items);
+  const int threads =
+      usable_threads(find_hint(kernel, HINT_THREADS_PER_ELEMENT), !items && any_is_on_columns(chains) ? WARP : items);
   EACH (chain, chains) {
     const needs own = needs_of(*chain);
-    const launch_shape shape = choose_shape(&own, items, threads);
+    const launch_shape shape = (is_on_columns(*chain) ? choose_column_shape : choose_shape)(&own, items, threads);
     chain_set_schedule(*chain, shape.items, false, false);
     chain_set_threads(*chain, shape.threads);
     if (!fits(&own, shape.items))

@@ -60,11 +60,22 @@ static output_list simplify(formula *terms, output_list outputs) {
   return regroup_terms(roots, outputs);
 }
 
+static void simplify_loop(MlirOperation op) {
+  recurrence loop = read_recurrence(&(formula){0}, op);
+  term_list values = put_values(&loop);
+  set_put_values(&loop, simplify(loop.terms, (output_list){&values, 1}).items[0]);
+  rebuild_recurrence(op, &loop);
+}
+
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   if (!expect_no_chains(kernel, simplify_pass.name)) return false;
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_MAP) transform_bodies(op, simplify);
+  EACH_OP (op, ir_body(kernel)) {
+    if (kind_of(op) == OP_MAP)
+      transform_bodies(op, simplify);
+    else if (kind_of(op) == OP_RECURRENCE)
+      simplify_loop(op);
+  }
   return true;
 }
 

@@ -11,6 +11,10 @@ static bool run(MlirOperation kernel, bool option) {
   const target machine = target_of(kernel);
   const op_list steps = steps_of(ir_body(kernel));
   EACH (step, steps) {
+    if (kind_of(*step) == OP_RECURRENCE) {
+      split_recurrence(kernel, *step);
+      continue;
+    }
     if (kind_of(*step) != OP_MAP || !domain_of(*step)) continue;
     if (machine.gpu)
       split_into_launches(kernel, *step, machine.registers);

@@ -5,3 +5,4 @@
 
 void split_into_loops(MlirOperation map);
 void split_into_launches(MlirOperation kernel, MlirOperation map, int registers);
+void split_recurrence(MlirOperation kernel, MlirOperation op);

@@ -47,7 +47,8 @@ static void copy_item(const dg_field *field, dg_shape shape, void *pack, int lan
   for (int p = 0; p < points; p++) {
     const int kept = rotation ? space->turned_points[rotation * points + p] : p;
     for (int c = 0; c < components; c++, at++) {
-      const int64_t index = dg_index_in_pack(domain, points, components, kept, c, lane);
+      const int64_t index = space->is_tiled ? ((int64_t)p * components + c) * DG_COLUMNS_IN_A_TILE + lane
+                                            : dg_index_in_pack(domain, points, components, kept, c, lane);
       if (in) dg_put_real(pack, domain->real_bytes, index, in[at]);
       if (out) out[at] = dg_get_real(pack, domain->real_bytes, index);
     }
@@ -61,10 +62,12 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
     const int64_t pack_bytes = dg_pack_bytes(field->space, field->components, shape);
     char *first = (char *)packs + dg_bytes_before(field->space, field->components, shape);
 #pragma omp parallel for schedule(static)
-    for (int64_t pack = 0; pack < batch->packs; pack++)
+    for (int64_t pack = 0; pack < batch->packs; pack++) {
+      const int column = field->space->is_tiled ? (int)(pack % DG_COLUMNS_IN_A_TILE) : 0;
       for (int lane = 0; lane < domain->lanes && (in || pack * domain->lanes + lane < batch->count); lane++)
-        copy_item(field, shape, first + pack * pack_bytes, lane, dg_element_in_lane(domain, shape, pack, lane), in,
-                  out);
+        copy_item(field, shape, first + (pack - column) * pack_bytes, lane + column,
+                  dg_element_in_lane(domain, shape, pack, lane), in, out);
+    }
   }
 }
 

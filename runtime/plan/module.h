@@ -3,12 +3,13 @@
 //
 // A pack is `lanes` items of one shape, side by side in each vector; the lanes left over in a shape's last pack repeat
 // its last item. A field is [pack][point][component][lane], shape after shape. A block is a run of packs.
-// On a GPU a pack is one item, and wherever points have components, the order is [component][point].
+// On a GPU a pack is one item, and wherever points have components, the order is [component][point]. But a field on
+// levels is in tiles, which are like packs with a column for each thread of a warp.
 #pragma once
 
 #include "dg.h"
 
-enum { DG_ABI_VERSION = 1, DG_NONE = -1 };
+enum { DG_ABI_VERSION = 1, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
 
 // `count` items, `at` bytes from the start of the description. A string also ends with a NUL.
 typedef struct {
@@ -53,7 +54,7 @@ typedef struct {
   int32_t domain, site;
   int32_t order, family, degree;
   dg_span tri, tet; // of doubles
-  int32_t points;
+  int32_t points, has_levels;
 } dg_space_info;
 
 typedef struct {

@@ -30,6 +30,7 @@ static void place_points(dg_arena *arena, const dg_module_info *module, const dg
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, const dg_domain *domain,
                    dg_space *space) {
   *space = (dg_space){DG_ITEMS(char, module, info->name), domain, domain->given, info->site};
+  space->is_tiled = info->has_levels && domain->is_on_device;
   DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
   if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];
@@ -45,9 +46,11 @@ int64_t dg_pack_bytes(const dg_space *space, int components, dg_shape shape) {
 }
 
 int64_t dg_bytes_before(const dg_space *space, int components, int shape) {
+  const int64_t unit = space->is_tiled ? DG_COLUMNS_IN_A_TILE : 1;
   int64_t bytes = 0;
   DG_EACH_SHAPE (earlier, (1U << shape) - 1)
-    bytes += space->domain->batches[earlier].packs * dg_pack_bytes(space, components, earlier);
+    bytes +=
+        dg_ceil_div(space->domain->batches[earlier].packs, unit) * unit * dg_pack_bytes(space, components, earlier);
   return bytes;
 }
 

@@ -14,6 +14,7 @@ struct dg_space {
   const dg_reference *references[DG_SHAPE_COUNT]; // for each shape of the mesh; none at items
   int points[DG_SHAPE_COUNT];                     // per item; the items of a set have the shape DG_POINT
   int64_t size;
+  bool is_tiled; // levels on a GPU
   const dg_space *faces;
   // [rotation][point]: where a point of an element is kept once the plan has turned it (alignment.h). NULL if in place.
   const int *turned_points;

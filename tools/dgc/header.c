@@ -46,7 +46,8 @@ static const char *describe_space(MlirOperation op) {
   const space_info *space = find_space(op, symbol_name(op));
   if (kind_of(op) == OP_QUADRATURE)
     return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal);
-  if (kind_of(op) == OP_POINTS) return format("%d points in each item of %s", space->points, space->domain);
+  if (kind_of(op) == OP_POINTS)
+    return format("%d %s in each item of %s", space->points, space->has_levels ? "levels" : "points", space->domain);
   if (kind_of(op) == OP_NODAL) return format("Nodes of order %d on %s", space->recipe.order, space->domain);
   return format("One point per %s of %s", kind_of(op) == OP_MESH ? "element" : "item", space->name);
 }

@@ -59,6 +59,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, true, &simplify_pass, false);
   add(&passes, fuses || chosen->gpu, &split_pass, false);
+  add(&passes, true, &carry_levels_pass, false);
   add(&passes, true, &form_chains_pass, !blocks && !shares);
   add(&passes, true, &convert_layouts_pass, false);
   add(&passes, shares, &promote_shared_pass, false);

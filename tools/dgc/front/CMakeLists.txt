@@ -3,6 +3,7 @@ add_library(dgc-front STATIC
   builtins/builtins.c builtins/fields.c builtins/math.c builtins/matrices.c builtins/spaces.c builtins/tensors.c
   evaluate/arithmetic.c evaluate/call.c evaluate/emitter.c evaluate/expression.c evaluate/index.c evaluate/list.c
   evaluate/object.c evaluate/place.c evaluate/scope.c evaluate/statement.c evaluate/tensor.c evaluate/variable.c
+  levels/emit.c levels/gaps.c levels/level.c levels/loop.c levels/trial.c
   load/load.c load/matrix_market.c load/npy.c load/table.c
   syntax/lexer.c syntax/parse_declaration.c syntax/parse_expression.c syntax/parse_statement.c syntax/parser.c)
 target_include_directories(dgc-front PRIVATE .)

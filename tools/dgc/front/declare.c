@@ -120,7 +120,8 @@ static void declare_space(const declaring *d) {
   space *declared = declare_space_symbol(d, recipe->kind, recipe->over);
   const builder at = at_module_end(d->whole, d->node->declared.at);
   if (recipe->kind == SPACE_POINTS) {
-    build_points(&at, declared->name, recipe->over->name, recipe->count);
+    declared->levels = recipe->has_levels ? recipe->count : 0;
+    (recipe->has_levels ? build_levels : build_points)(&at, declared->name, recipe->over->name, recipe->count);
   } else if (recipe->kind == SPACE_NODAL) {
     declared->nodal = declared;
     build_nodal(&at, declared->name, recipe->over->name, &recipe->points);

@@ -18,7 +18,8 @@ ARENA_ROOT static struct {
   jmp_buf *escape; // of the innermost attempt
   bool halted, last_was_printed;
   int count;
-  table reported; // locations
+  MlirLocation *muffled; // of the first error in a quiet attempt
+  table reported;        // locations
   LIST(active_call) calls;
 } errors;
 
@@ -38,8 +39,16 @@ bool attempt(void (*work)(void *context), void *context) {
   return true;
 }
 
+bool attempt_quietly(void (*work)(void *context), void *context, MlirLocation *failure) {
+  assert(!errors.muffled);
+  *(errors.muffled = failure) = NOWHERE;
+  const bool has_ended = attempt(work, context);
+  errors.muffled = NULL;
+  return has_ended && !failure->ptr;
+}
+
 void give_up(void) {
-  assert(has_errors());
+  assert(has_errors() || errors.muffled);
   longjmp(*errors.escape, 1);
 }
 
@@ -57,6 +66,11 @@ static void print_calls(void) {
 }
 
 __attribute__((format(printf, 2, 0))) static void print_error(MlirLocation at, const char *pattern, va_list arguments) {
+  if (errors.muffled) {
+    if (!errors.muffled->ptr) *errors.muffled = at;
+    errors.last_was_printed = false;
+    return;
+  }
   void **reported = TABLE_SLOT(&errors.reported, at);
   errors.last_was_printed = !*reported || mlirLocationIsNull(at);
   if (!errors.last_was_printed) return;
@@ -89,6 +103,7 @@ void fail(MlirLocation at, const char *pattern, ...) {
 }
 
 void fail_for_good(MlirLocation at, const char *pattern, ...) {
+  errors.muffled = NULL;
   va_list arguments;
   va_start(arguments, pattern);
   print_error(at, pattern, arguments);

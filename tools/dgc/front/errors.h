@@ -10,6 +10,9 @@
 // False if the work was abandoned.
 bool attempt(void (*work)(void *context), void *context);
 
+// The same, but an error is not reported, unless it is for good. It only leaves its place in `failure`.
+bool attempt_quietly(void (*work)(void *context), void *context, MlirLocation *failure);
+
 __attribute__((format(printf, 2, 3))) _Noreturn void fail(MlirLocation at, const char *pattern, ...);
 
 // Abandons every attempt, for when the rest of the program would only fail in the same way.

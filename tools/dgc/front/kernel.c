@@ -83,7 +83,11 @@ static void end_kernel(const evaluator *e, const declaration *node) {
     if (!written || !written->is_parameter) continue;
     const identifier declared = written->declared;
     const char *unwritten = first_unwritten(whole_of(e, written, declared.at));
-    if (!unwritten)
+    const int level = unwritten ? -1 : first_unwritten_level(e, whole_of(e, written, declared.at));
+    if (level >= 0)
+      report_error(declared.at, "'%s' is an 'out' parameter, but its level %d is not always written", declared.name,
+                   level);
+    else if (!unwritten)
       PUSH(results, emit_result(&e->kernel->out, written->value, declared.name));
     else if (written->is_written_in_one_arm)
       report_error(declared.at, "'%s' is an 'out' parameter, but only one arm of an 'if' writes '%s'", declared.name,

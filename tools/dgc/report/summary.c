@@ -30,6 +30,14 @@ static int64_t bytes_of(value_list values, int real_bytes) {
   return bytes;
 }
 
+// Loops over levels update a field in place, while it is in cache.
+static bool has_place_of(value_list written, MlirValue value) {
+  EACH (each, written)
+    if (storage_of(*each).kind == storage_of(value).kind && storage_of(*each).index == storage_of(value).index)
+      return true;
+  return false;
+}
+
 static sweep_summary summarise_sweep(op_list chains) {
   const int real_bytes = target_of(chains.items[0]).real_bytes;
   sweep_summary sweep = {chains};
@@ -48,7 +56,7 @@ static sweep_summary summarise_sweep(op_list chains) {
         *is_counted = &counted;
       }
       EACH (result, results)
-        if (is_whole_field(*result)) PUSH(sweep.writes, *result);
+        if (is_whole_field(*result) && !has_place_of(sweep.writes, *result)) PUSH(sweep.writes, *result);
     }
     pooled += bytes_of(values_kept_in(*chain, STORAGE_POOL), real_bytes);
   }

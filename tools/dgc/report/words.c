@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "caller.h"
+#include "recurrence.h"
 #include "report/report.h"
 
 enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
@@ -34,11 +35,21 @@ static bool reads_mirror(MlirOperation step) {
   return readings.count == 1 && readings.items[0].through == OP_MIRROR;
 }
 
+static const char *describe_loop(MlirOperation op) {
+  const recurrence loop = read_recurrence(&(formula){0}, op);
+  int carried = 0;
+  EACH (each, loop.taps) carried += each->is_carried;
+  if (loop.turns == 1) return "one level";
+  return format("loop over %s%s", counted(loop.turns, "level"),
+                carried ? format(", carrying %s", counted(carried, "value")) : "");
+}
+
 static const char *work_of(MlirOperation step) {
   const char *where = site_spelling(site_of(ir_result(step, 0)));
   switch (kind_of(step)) {
   case OP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
   case OP_APPLY: return format("matrices onto %s", where);
+  case OP_RECURRENCE: return describe_loop(step);
   case OP_FROM_PLAIN: return "from the caller's layout";
   case OP_TO_PLAIN: return "to the caller's layout";
   case OP_SPARSE: return format("sparse matrix onto %s", where);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "levels/levels.h"
+
 static binding *add_builtin(scope *to, binding_kind kind, const char *name) {
   return add_binding(to, kind, (identifier){ir_intern(name), NOWHERE});
 }
@@ -21,6 +23,7 @@ static void add_functions(scope *to) {
     *function = term_builtin(kind);
     add_function(to, function);
   }
+  add_function(to, &level_builtin);
   // These come later, and so replace `min` and `max` with forms that take any number of arguments.
   const builtin *const tables[] = {math_builtins, tensor_builtins, matrix_builtins, space_builtins, field_builtins};
   for (int i = 0; i < DG_COUNT(tables); i++)
@@ -40,8 +43,7 @@ static void add_constants(scope *to, workspace *work) {
 }
 
 scope *builtin_scope(workspace *work) {
-  static const char *const unsupported[] = {"level",       "levels",       "modal",        "tensor",
-                                            "serendipity", "weak_product", "weak_quotient"};
+  static const char *const unsupported[] = {"modal", "tensor", "serendipity", "weak_product", "weak_quotient"};
   scope *outermost = new_scope(NULL);
   add_functions(outermost);
   add_constants(outermost, work);

@@ -72,8 +72,8 @@ static object quadrature(const call *c) {
 static object points(const call *c) {
   const place over = as_space(c->arguments[0], c->name);
   if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
-  const int count = as_integer_in(c->arguments[1], "the number of points", 1, MAX_POINTS);
-  return recipe_object((space_recipe){over.space, .kind = SPACE_POINTS, .count = count});
+  const int count = as_integer_in(c->arguments[1], format("the number of %s", c->name), 1, MAX_POINTS);
+  return recipe_object((space_recipe){over.space, .kind = SPACE_POINTS, .count = count, .has_levels = c->variant});
 }
 
 static object faces(const call *c) {
@@ -96,6 +96,7 @@ const builtin space_builtins[] = {
     {"nodal", nodal, {"mesh", "order", "family", "tri", "tet"}, 2, 0},
     {"quadrature", quadrature, {"space", "degree"}, 2, 0},
     {"points", points, {"items", "count"}, 2, 0},
+    {"levels", points, {"columns", "count"}, 2, true},
     {"faces", faces, {"space"}, 1, 0},
     {"dim", dim, {"space"}, 1, 0},
     {0},

@@ -1,7 +1,7 @@
 // Calls: matching arguments to parameters, and inlining the user's functions.
 #include "builtins/builtins.h"
 #include "evaluate/arithmetic.h"
-#include "evaluate/evaluator.h"
+#include "levels/levels.h"
 
 enum { CALL_STEPS = 64, ARGUMENT_STEPS = 32 };
 
@@ -84,8 +84,11 @@ static object inline_function(const evaluator *e, object callee, const operand *
   evaluator inner = *e;
   inner.frame = &active;
   inner.scope = new_scope(callee.function.scope);
-  for (int i = 0; i < definition->formals.count; i++)
-    define(add_binding(inner.scope, BINDING_LOCAL, definition->formals.items[i].declared), arguments[i].value);
+  for (int i = 0; i < definition->formals.count; i++) {
+    binding *parameter = add_binding(inner.scope, BINDING_LOCAL, definition->formals.items[i].declared);
+    define(parameter, arguments[i].value);
+    parameter->follows_loop = arguments[i].follows_loop;
+  }
   enter_call(declared.name, at);
   if (!run_statements(&inner, definition->body)) fail(declared.at, "'%s' can end without a 'return'", declared.name);
   const object result = returned_value(e, &active);
@@ -93,15 +96,28 @@ static object inline_function(const evaluator *e, object callee, const operand *
   return result;
 }
 
+static object evaluate_level(const evaluator *e, const expression *node, const signature *of) {
+  evaluator inner = *e;
+  if (level_argument(node, 0)) inner.partly_read = level_argument(node, 0)->at;
+  const operand *arguments = evaluate_arguments(&inner, node, of, 2);
+  return read_level(e, arguments[0], arguments[1], node->at);
+}
+
+// A trial may emit what does not depend on it.
+static emitter *emitter_for(const evaluator *e, const operand *arguments, int count) {
+  return e->kernel || (e->trial && are_outside_loop(arguments, count)) ? &kernel_of(e)->out : NULL;
+}
+
 object evaluate_call(evaluator *e, const expression *node) {
   const object callee = evaluate(e, node->call.callee).value;
   const signature of = signature_of(callee, node->at);
+  if (callee.kind == OBJECT_BUILTIN && callee.builtin == &level_builtin) return evaluate_level(e, node, &of);
   const int count = of.is_variadic ? node->call.arguments.count : of.parameters.count;
   const operand *arguments = evaluate_arguments(e, node, &of, count);
   if (callee.kind == OBJECT_FUNCTION) return inline_function(e, callee, arguments, node->at);
   if (callee.kind == OBJECT_EXTERN) return call_extern(e, callee.external, arguments, node->at);
   const call request = {.work = work_at(e, node->at),
-                        .out = e->kernel ? &e->kernel->out : NULL,
+                        .out = emitter_for(e, arguments, count),
                         .spaces = e->spaces,
                         .name = of.name,
                         .variant = callee.builtin->variant,

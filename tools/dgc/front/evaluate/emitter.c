@@ -358,7 +358,8 @@ tensor emit_let(emitter *out, tensor value, const char *name, name_standing stan
 // An operator's result can be written straight into the first variable that is given it.
 static bool is_fresh(const emitter *out, MlirValue field) {
   const op_kind kind = field.ptr ? kind_of(ir_definer(field)) : OP_OTHER;
-  return (is_element_operator(kind) || kind == OP_REDUCE || kind == OP_CALL) && !TABLE_FIND(&out->claimed, field);
+  return (is_element_operator(kind) || kind == OP_REDUCE || kind == OP_CALL || kind == OP_RECURRENCE) &&
+         !TABLE_FIND(&out->claimed, field);
 }
 
 tensor emit_assignment(emitter *out, tensor value, const char *name, name_standing standing) {

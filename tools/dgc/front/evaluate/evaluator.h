@@ -10,8 +10,11 @@ typedef struct variable {
   identifier declared;
   tensor value; // changed in place; a term is NULL until it is written
   bool is_parameter, is_written_in_one_arm;
-  bool is_generic;       // declared without a space, so it takes that of what it is given
-  const struct arm *arm; // in which it was declared
+  bool is_generic;           // declared without a space, so it takes that of what it is given
+  const struct arm *arm;     // in which it was declared
+  const struct trial *trial; // the same (levels/levels.h)
+  struct variable *level_of; // if it stands for one level of that in a trial
+  bool follows_loop;
 } variable;
 
 typedef struct {
@@ -42,8 +45,10 @@ typedef struct {
   const table *scheduled; // the names that its schedules mention
   table has_local;        // the names of its lets and vars, at any depth
   string_list locals;
-  MlirOperation last_call; // of an extern
-  int failures;            // once something has been abandoned, what seems unwritten may not be
+  table gaps, extracted_levels, extractions; // see levels/
+  int64_t unrolled_levels;                   // read at a level that follows an unrolled loop
+  MlirOperation last_call;                   // of an extern
+  int failures;                              // once something has been abandoned, what seems unwritten may not be
 } kernel_state;
 
 // Small enough to copy, which is how an abandoned statement's changes are undone.
@@ -55,6 +60,8 @@ typedef struct {
   arm *arm;
   scope *scope;
   int nesting;
+  struct trial *trial;      // of a loop over levels, during which `kernel` is NULL
+  MlirLocation partly_read; // the variable here need be written only at the level that is asked of it
 } evaluator;
 
 // Expressions ---------------------------------------------------------------------------------------------------------
@@ -95,10 +102,12 @@ variable_part find_variable_part(evaluator *e, const expression *node);
 variable *declare_variable(const evaluator *e, binding *name, tensor initial);
 tensor read_part(const evaluator *e, variable_part part);
 void write_part(const evaluator *e, variable_part part, operand value);
+void assign_entries(const evaluator *e, variable *of, const int *offsets, tensor value); // whose shape is not checked
 variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at);
 
 // The spelling of the first entry of a part that has not been written, or NULL.
 const char *first_unwritten(variable_part part);
+int first_unwritten_level(const evaluator *e, variable_part part); // of those that have been, or -1
 
 // Undoes an arm's writes, and leaves in `before` what they had written.
 void rewind_arm(arm *finished);

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "evaluate/arithmetic.h"
-#include "evaluate/evaluator.h"
+#include "levels/levels.h"
 
 workspace *work_at(const evaluator *e, MlirLocation at) {
   e->work->formula.location = at;
@@ -16,6 +16,7 @@ void deepen(evaluator *e, MlirLocation at) {
 
 static object evaluate_name(evaluator *e, const expression *node) {
   const binding *found = look_up(e->scope, (identifier){node->name, node->at});
+  e->work->loop_reads += found->follows_loop;
   return found->variable ? tensor_object(read_part(e, whole_of(e, found->variable, node->at))) : found->value;
 }
 
@@ -113,7 +114,11 @@ static object evaluate_node(evaluator *e, const expression *node) {
 
 operand evaluate(evaluator *e, const expression *node) {
   deepen(e, node->at);
-  const operand result = {evaluate_node(e, node), node->at};
+  const int64_t loop_reads = e->work->loop_reads;
+  operand result = {evaluate_node(e, node), node->at};
+  result.follows_loop = e->work->loop_reads > loop_reads;
+  if (e->trial && result.value.kind == OBJECT_TENSOR && result.value.tensor.is_truth)
+    result.value.tensor = settle_condition(e, result.value.tensor);
   e->nesting--;
   return result;
 }

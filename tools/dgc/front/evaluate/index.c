@@ -1,5 +1,5 @@
 // Indices and slices, as in NumPy, except that a slice out of range is an error too.
-#include "evaluate/evaluator.h"
+#include "levels/levels.h"
 
 static stride evaluate_position(evaluator *e, const expression *node, int extent) {
   const int64_t index = as_integer(evaluate(e, node), "an index");
@@ -48,6 +48,7 @@ static variable *variable_named(const evaluator *e, const expression *node) {
 }
 
 variable_part find_variable_part(evaluator *e, const expression *node) {
+  if (e->trial && is_level_call(e, node)) return find_level_part(e, node);
   const bool is_indexed = node->kind == EXPRESSION_INDEX;
   variable *named = variable_named(e, is_indexed ? node->index.base : node);
   if (!is_indexed) return named ? whole_of(e, named, node->at) : (variable_part){0};
@@ -71,6 +72,15 @@ static object index_list(evaluator *e, const expression *node, object_list list)
   return (object){OBJECT_LIST, .list = items};
 }
 
+// In a trial, the first subscript of a constant may follow the turn.
+static tensor index_tensor(evaluator *e, const expression *node, tensor base) {
+  expression rest = *node;
+  const expression *first = node->index.subscripts.items[0];
+  if (e->trial && first->kind != EXPRESSION_SLICE && is_known(base) && pick_row_by_turn(e, &base, evaluate(e, first)))
+    rest.index.subscripts.items++, rest.index.subscripts.count--;
+  return rest.index.subscripts.count ? gather(e->work, base, evaluate_subscripts(e, &rest, base.shape)) : base;
+}
+
 object evaluate_index(evaluator *e, const expression *node) {
   // Only the entries that are read need to have been written.
   const variable_part part = find_variable_part(e, node);
@@ -78,5 +88,5 @@ object evaluate_index(evaluator *e, const expression *node) {
   const object base = evaluate(e, node->index.base).value;
   if (base.kind == OBJECT_LIST) return index_list(e, node, base.list);
   if (base.kind != OBJECT_TENSOR) fail(node->at, "%s cannot be indexed", describe(base));
-  return tensor_object(gather(e->work, base.tensor, evaluate_subscripts(e, node, base.tensor.shape)));
+  return tensor_object(index_tensor(e, node, base.tensor));
 }

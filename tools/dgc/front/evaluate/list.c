@@ -20,7 +20,9 @@ int count_turns(operand sequence) {
 scope *scope_of_turn(const evaluator *e, identifier name, object item) {
   spend(work_at(e, name.at), TURN_STEPS);
   scope *turn = new_scope(e->scope);
-  define(add_binding(turn, BINDING_LOCAL, name), item);
+  binding *variable = add_binding(turn, BINDING_LOCAL, name);
+  define(variable, item);
+  variable->follows_loop = true;
   return turn;
 }
 

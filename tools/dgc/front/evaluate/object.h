@@ -24,7 +24,8 @@ typedef struct {
   const space *over; // the mesh, or the nodal space
   dg_recipe points;
   space_kind kind;
-  int count; // of points(...)
+  int count; // of points(...) or levels(...)
+  bool has_levels;
 } space_recipe;
 
 typedef struct {
@@ -64,6 +65,7 @@ struct object {
 typedef struct {
   object value;
   MlirLocation at;
+  bool follows_loop; // it was computed from a loop's variable
 } operand;
 
 static inline object tensor_object(tensor value) { return (object){OBJECT_TENSOR, .tensor = value}; }

@@ -13,6 +13,7 @@ const char *way_between(place from, place to) {
   if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
   if (from.space->domain != to.space->domain) return "";
   const char *target = place_spelling(to);
+  if (from.space->levels) return "; level(..., k) gives one of its levels";
   if (has_points(from) && !has_geometry(from))
     return is_per_item(to) ? format("; reduce_sum(..., %s) gives one value each", target)
                            : "; an 'operator' goes between them";

@@ -12,6 +12,7 @@ typedef struct space {
   const struct space *nodal;  // the space of its basis; itself if it is nodal, and NULL if it has none
   int dim;                    // 0 on a set
   unsigned shapes;
+  int levels;              // or 0
   MlirValue boundary_code; // of a mesh: stands for dg.geometry boundary until the space of the faces is known
 } space;
 

@@ -18,6 +18,7 @@ typedef struct binding {
   binding_kind kind;
   identifier declared;
   bool is_sound; // false if its declaration failed, so that its uses fail in silence
+  bool follows_loop;
   object value;
   struct variable *variable;
   const struct binding *hidden; // the imported name that this one shadows

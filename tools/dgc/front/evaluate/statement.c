@@ -1,5 +1,5 @@
 #include "evaluate/arithmetic.h"
-#include "evaluate/evaluator.h"
+#include "levels/levels.h"
 
 enum { BINDING_STEPS = 48 };
 
@@ -23,8 +23,10 @@ static binding *declare_local(const evaluator *e, binding_kind kind, identifier 
 }
 
 static void run_let(evaluator *e, const statement *node) {
-  object value = evaluate(e, node->value).value;
+  const operand given = evaluate(e, node->value);
+  object value = given.value;
   binding *name = declare_local(e, BINDING_LET, node->declared);
+  name->follows_loop = given.follows_loop;
   if (e->kernel && value.kind == OBJECT_TENSOR)
     value.tensor =
         emit_let(&e->kernel->out, value.tensor, name->declared.name, standing_of_local(e, name->declared.name));
@@ -34,7 +36,8 @@ static void run_let(evaluator *e, const statement *node) {
 static void run_var(evaluator *e, const statement *node) {
   const operand initial = node->value ? evaluate(e, node->value) : (operand){0};
   tensor start = node->type ? evaluate_type(e, node->type) : as_tensor(initial, "var");
-  if (!e->kernel && !is_uniform(start.place)) fail(node->at, "a field exists only in a kernel, and this is a constant");
+  if (!kernel_of(e) && !is_uniform(start.place))
+    fail(node->at, "a field exists only in a kernel, and this is a constant");
   if (node->type) start.terms = filled_tensor(e->work, start.shape, number_tensor(e->work, 0)).terms;
   variable *declared = declare_variable(e, declare_local(e, BINDING_VARIABLE, node->declared), start);
   declared->is_generic = !node->type;
@@ -43,7 +46,10 @@ static void run_var(evaluator *e, const statement *node) {
 
 _Noreturn static void refuse_target(evaluator *e, const expression *target) {
   while (target->kind == EXPRESSION_INDEX) target = target->index.base;
-  if (target->kind == EXPRESSION_CALL) evaluate(e, target->call.callee); // `level` has its own error
+  if (is_level_call(e, target)) {
+    evaluate(e, target); // which may have a fault of its own
+    refuse_target(e, level_argument(target, 0));
+  }
   if (target->kind != EXPRESSION_NAME)
     fail(target->at, "only a 'var', an 'out' or 'inout' parameter, or entries of one, can be assigned");
   const char *name = target->name;
@@ -55,15 +61,27 @@ _Noreturn static void refuse_target(evaluator *e, const expression *target) {
   }
 }
 
-static void run_assignment(evaluator *e, const statement *node) {
-  const variable_part target = find_variable_part(e, node->target);
-  if (!target.of) refuse_target(e, node->target);
-  operand value = evaluate(e, node->value);
+static void assign(const evaluator *e, const statement *node, variable_part target, operand value) {
   if (node->symbol != TOKEN_ASSIGN) {
     const tensor change = as_tensor(value, target.of->declared.name);
     value.value.tensor = apply_infix(work_at(e, node->at), node->symbol, read_part(e, target), change);
+    value.follows_loop |= target.of->follows_loop;
   }
   write_part(e, target, value);
+}
+
+static bool assigns_level(const evaluator *e, const expression *target) {
+  while (target->kind == EXPRESSION_INDEX) target = target->index.base;
+  return e->kernel && is_level_call(e, target);
+}
+
+static void run_assignment(evaluator *e, const statement *node) {
+  const bool is_own_turn = assigns_level(e, node->target);
+  evaluator inside = is_own_turn ? begin_single_turn(e, node->at) : *e;
+  const variable_part target = find_variable_part(&inside, node->target);
+  if (!target.of) refuse_target(e, node->target);
+  assign(&inside, node, target, evaluate(e, node->value));
+  if (is_own_turn) end_single_turn(&inside);
 }
 
 static bool run_block(const evaluator *e, scope *parent, statement_list statements) {
@@ -75,8 +93,9 @@ static bool run_block(const evaluator *e, scope *parent, statement_list statemen
 static bool run_for(evaluator *e, const statement *node) {
   const operand sequence = evaluate(e, node->value);
   const int failures = e->kernel ? e->kernel->failures : 0;
-  for (int i = 0, count = count_turns(sequence); i < count; i++) {
-    if (run_block(e, scope_of_turn(e, node->declared, item_of(sequence.value, i)), node->body)) return true;
+  for_progress loop = {node, sequence.value, count_turns(sequence)};
+  for (run_recurrences(e, &loop); loop.next < loop.count; loop.next++, loop.to_unroll--, run_recurrences(e, &loop)) {
+    if (run_block(e, scope_of_turn(e, node->declared, item_of(sequence.value, loop.next)), node->body)) return true;
     if (e->kernel && e->kernel->failures > failures) break; // the other turns would fail alike
   }
   return false;

@@ -10,6 +10,7 @@
 typedef struct {
   formula formula;
   int64_t steps;
+  int64_t loop_reads; // of names that follow a loop's variable, so far
 } workspace;
 
 static inline MlirLocation here(const workspace *work) { return work->formula.location; }

@@ -1,11 +1,12 @@
 // Reading and writing variables. Both arms of a run-time `if` run on whole fields, each from the values before the
 // `if`, and selects then merge what they wrote.
 #include "evaluate/arithmetic.h"
-#include "evaluate/evaluator.h"
+#include "levels/levels.h"
 
 variable *declare_variable(const evaluator *e, binding *name, tensor initial) {
   name->variable = NEW(variable, 1);
-  *name->variable = (variable){.declared = name->declared, .value = copy_tensor(e->work, initial), .arm = e->arm};
+  *name->variable =
+      (variable){.declared = name->declared, .value = copy_tensor(e->work, initial), .arm = e->arm, .trial = e->trial};
   name->is_sound = true;
   return name->variable;
 }
@@ -30,9 +31,21 @@ const char *first_unwritten(variable_part part) {
   return NULL;
 }
 
+int first_unwritten_level(const evaluator *e, variable_part part) {
+  for (int i = 0; has_levels(part.of->value.place) && i < size_of(part.entries.shape); i++) {
+    const int level = first_gap(e->kernel, part.of->value.terms[part.entries.offsets[i]]);
+    if (level >= 0) return level;
+  }
+  return -1;
+}
+
 tensor read_part(const evaluator *e, variable_part part) {
+  e->work->loop_reads += part.of->follows_loop;
+  if (is_outer_column(e, part.of)) return gather(e->work, column_of(e, part.of), part.entries);
   const char *unwritten = first_unwritten(part);
-  if (unwritten && e->kernel->failures) give_up();
+  const int level = part.at.ptr == e->partly_read.ptr ? -1 : first_unwritten_level(e, part);
+  if ((unwritten || level >= 0) && kernel_of(e)->failures) give_up();
+  if (level >= 0) fail_unwritten(part.at, part.of->declared.name, level);
   if (unwritten)
     fail(part.at, "'%s' is read before it is written; declare '%s' as 'inout' to start from the caller's values",
          unwritten, part.of->declared.name);
@@ -40,6 +53,7 @@ tensor read_part(const evaluator *e, variable_part part) {
 }
 
 static void keep_version(const evaluator *e, variable *of) {
+  if (e->trial) note_write(e, of);
   if (!e->arm || of->arm == e->arm || TABLE_FIND(&e->arm->has_written, of)) return;
   *TABLE_SLOT(&e->arm->has_written, of) = of;
   PUSH(e->arm->before, (version){of, copy_tensor(e->work, of->value)});
@@ -66,11 +80,17 @@ static tensor fit_shape(workspace *work, variable_part part, tensor value, MlirL
 static void store(const evaluator *e, variable *of, const int *offsets, tensor value) {
   value.place = of->value.place;
   const bool is_field = of->is_parameter || (can_hold_field(value.place) && !of->value.is_truth);
-  if (is_field && size_of(value.shape)) {
+  if (is_field && !e->trial && size_of(value.shape)) {
     const name_standing standing = of->is_parameter ? NAME_IN_KERNEL : standing_of_local(e, of->declared.name);
     value = emit_assignment(&e->kernel->out, value, of->declared.name, standing);
   }
   for (int i = 0; i < size_of(value.shape); i++) of->value.terms[offsets[i]] = value.terms[i];
+}
+
+void assign_entries(const evaluator *e, variable *of, const int *offsets, tensor value) {
+  keep_version(e, of);
+  check_place(of, value.place, here(e->work));
+  store(e, of, offsets, value);
 }
 
 void write_part(const evaluator *e, variable_part part, operand value) {
@@ -80,6 +100,7 @@ void write_part(const evaluator *e, variable_part part, operand value) {
   (part.of->value.is_truth ? require_truths : require_reals)(given, name, value.at);
   const tensor fitted = fit_shape(work, part, given, value.at);
   keep_version(e, part.of);
+  part.of->follows_loop = value.follows_loop || (part.of->follows_loop && !part.is_whole);
   check_place(part.of, given.place, value.at);
   store(e, part.of, part.entries.offsets, fitted);
 }
@@ -108,6 +129,7 @@ static void merge_variable(const evaluator *e, variable *of, tensor condition, t
   check_place(of, condition.place, here(e->work));
   check_place(of, then.place, here(e->work));
   check_place(of, otherwise.place, here(e->work));
+  then = copy_tensor(e->work, then), otherwise = copy_tensor(e->work, otherwise); // either may be the variable's own
   term_list merged = {0};
   int_list offsets = {0};
   for (int i = 0; i < size_of(of->value.shape); i++) {
@@ -121,6 +143,7 @@ static void merge_variable(const evaluator *e, variable *of, tensor condition, t
     PUSH(offsets, i);
   }
   if (merged.count) store(e, of, offsets.items, (tensor){.shape = vector_shape(merged.count), .terms = merged.items});
+  EACH (i, offsets) merge_gaps(e, of, of->value.terms[*i], then.terms[*i], otherwise.terms[*i]);
 }
 
 void merge_arms(const evaluator *e, tensor condition, const arm *then, const arm *otherwise) {

@@ -1,0 +1,32 @@
+// dg.recurrence, with a column in each lane.
+#include "lowering/columns.h"
+
+#include "to_openmp/step.h"
+
+typedef struct {
+  column_finder finder;
+  step *s;
+  MlirValue pack;
+} pack_finder;
+
+static column find_in_pack(column_finder *finder, MlirValue field) {
+  const pack_finder *self = (pack_finder *)finder;
+  const int64_t unit = vector_bytes(&self->s->e->machine);
+  return (column){emit_pack_entry(self->s, emit_stored_value(self->s, field), self->pack), unit * components_of(field),
+                  unit};
+}
+
+static MlirValue load_uniform(column_finder *finder, MlirValue field, int component) {
+  step *s = ((pack_finder *)finder)->s;
+  const MlirValue uniforms = emit_slot(s, (dg_slot_info){DG_SLOT_UNIFORMS});
+  return emit_from_double(
+      s->e, emit_load(s->e, ir_type("f64"), uniforms, sizeof(double) * (uniform_index(field) + component)));
+}
+
+static void begin_turn(column_finder *finder, MlirValue turn) { (void)finder, (void)turn; }
+
+void emit_recurrence(step *s) {
+  pack_finder self = {{find_in_pack, load_uniform, begin_turn}, s, begin_packs(s, NOTHING)};
+  emit_column_loop(s->e, s->op, &self.finder);
+  end_plain_region(s->e);
+}

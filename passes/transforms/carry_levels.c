@@ -1,0 +1,30 @@
+// Marks the taps of each dg.recurrence whose value an earlier turn has already put or read. Those stay in registers
+// from turn to turn, so that each level is loaded at most once and no turn waits for its own store.
+#include "analysis/levels.h"
+#include "passes.h"
+#include "transforms/editing.h"
+
+// What is written comes first, since the next turn waits for it.
+static void carry(MlirOperation op, int room) {
+  recurrence loop = read_recurrence(&(formula){0}, op);
+  for (int wants_puts = 1; wants_puts >= 0; wants_puts--)
+    EACH (reader, loop.taps) {
+      const tap_source source = carrier_of(&loop, reader);
+      if (!source.distance || (source.written != NULL) != wants_puts) continue;
+      reader->is_carried = source.distance <= room;
+      room -= reader->is_carried ? source.distance : 0;
+    }
+  rebuild_recurrence(op, &loop);
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, carry_levels_pass.name)) return false;
+  const target machine = target_of(kernel);
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_RECURRENCE) carry(op, room_for_values(&machine) * 3 / 4);
+  return true;
+}
+
+const pass carry_levels_pass = {"dg-carry-levels", "Keep in registers what one level passes to the next",
+                                .run_on_kernel = run};

@@ -1,0 +1,131 @@
+// The symbols of a trial, and what depends on the turn alone.
+#include "levels/trial.h"
+
+#include <math.h>
+
+// A condition that changes more often than this is left for run time.
+enum { MOST_CHANGES = 4 };
+
+evaluator begin_trial(trial *self, const evaluator *outside, MlirLocation at, int turns) {
+  *self = (trial){*outside, at, turns};
+  evaluator inside = *outside;
+  inside.trial = self;
+  inside.kernel = NULL; // so that nothing is emitted
+  inside.arm = NULL;
+  return inside;
+}
+
+kernel_state *kernel_of(const evaluator *e) { return e->trial ? e->trial->outside.kernel : e->kernel; }
+
+void retry_single_turn(trial *self) {
+  self->needs_single_turn = true;
+  fail(self->at, "the first turn of this loop differs from the others");
+}
+
+const term *symbol_term(trial *self, symbol wanted) {
+  const intptr_t key[] = {wanted.kind,    wanted.component, wanted.at.first,
+                          wanted.at.step, wanted.writes,    (intptr_t)wanted.of};
+  void **known = table_slot(&self->known_symbols, key, sizeof key);
+  if (!*known) {
+    spend(self->outside.work, 32);
+    *known = boxed(self->symbols.count);
+    PUSH(self->symbols, wanted);
+  }
+  return term_variable(&self->outside.work->formula, (int)unboxed(*known));
+}
+
+const symbol *symbol_of(const trial *self, const term *t) {
+  return t->kind == TERM_INPUT && !t->field.ptr ? &self->symbols.items[t->component] : NULL;
+}
+
+static bool has_symbols(tensor value) {
+  const term_list order = terms_in_order(terms_of(value));
+  EACH (each, order)
+    if ((*each)->kind == TERM_INPUT && !(*each)->field.ptr) return true;
+  return false;
+}
+
+bool are_outside_loop(const operand *arguments, int count) {
+  for (const operand *each = arguments; each < arguments + count; each++) {
+    if (!each->at.ptr || each->value.kind != OBJECT_TENSOR || is_known(each->value.tensor)) continue;
+    if (!has_points(each->value.tensor.place) || has_symbols(each->value.tensor)) return false;
+  }
+  return true;
+}
+
+// Constants for each turn ---------------------------------------------------------------------------------------------
+
+static double value_in_turn(const term *t, const double *const *operands, int turn) {
+  const term_info *info = &term_infos[t->kind];
+  if (t->kind == TERM_CONSTANT) return t->constant;
+  if (t->kind == TERM_SELECT) return operands[operands[0][turn] != 0 ? 1 : 2][turn];
+  return info->arity == 1 ? info->unary(operands[0][turn]) : info->binary(operands[0][turn], operands[1][turn]);
+}
+
+// The table maps what depends on anything else to itself.
+static const void *work_out(trial *self, const term *t) {
+  const symbol *own = symbol_of(self, t);
+  if (t->kind == TERM_INPUT) return own && own->kind == SYMBOL_TABLE ? (const void *)own->values : t;
+  const double *operands[3] = {0};
+  for (int i = 0; i < term_infos[t->kind].arity; i++) {
+    const void *known = TABLE_FIND(&self->values_by_turn, t->operands[i]);
+    if (known == t->operands[i]) return t;
+    operands[i] = known;
+  }
+  spend(self->outside.work, self->turns);
+  double *values = NEW(double, self->turns);
+  for (int turn = 0; turn < self->turns; turn++) values[turn] = value_in_turn(t, operands, turn);
+  return values;
+}
+
+const double *values_by_turn(trial *self, const term *root) {
+  const term_list order =
+      TABLE_FIND(&self->values_by_turn, root) ? (term_list){0} : terms_in_order((term_list){&root, 1});
+  EACH (each, order) {
+    if (TABLE_FIND(&self->values_by_turn, *each)) continue;
+    const void *found = work_out(self, *each);
+    *TABLE_SLOT(&self->values_by_turn, *each) = (void *)found;
+  }
+  const void *known = TABLE_FIND(&self->values_by_turn, root);
+  return known == root ? NULL : known;
+}
+
+static const double *scalar_by_turn(const evaluator *e, tensor value) {
+  const bool may_follow = !value.shape.rank && is_uniform(value.place) && !is_known(value);
+  return may_follow ? values_by_turn(e->trial, value.terms[0]) : NULL;
+}
+
+tensor settle_condition(const evaluator *e, tensor condition) {
+  trial *self = e->trial;
+  const double *holds = scalar_by_turn(e, condition);
+  int changes = 0, first_change = self->turns;
+  for (int turn = self->turns - 1; holds && turn > 0; turn--)
+    if (holds[turn] != holds[turn - 1]) changes++, first_change = turn;
+  if (!holds || changes > MOST_CHANGES) return condition;
+  self->turns = first_change;
+  return scalar_tensor(e->work, term_truth(&e->work->formula, holds[0] != 0), UNIFORM);
+}
+
+bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index) {
+  trial *self = e->trial;
+  if (index.value.kind != OBJECT_TENSOR || index.value.tensor.is_truth || !rows->shape.rank || rows->is_truth)
+    return false;
+  const double *picks = scalar_by_turn(e, index.value.tensor);
+  if (!picks || !is_known(*rows)) return false;
+  const int count = rows->shape.extents[0];
+  int valid = 0;
+  while (valid < self->turns && picks[valid] == floor(picks[valid]) && picks[valid] >= -count && picks[valid] < count)
+    valid++;
+  if (!valid) retry_single_turn(self);
+  self->turns = valid;
+  const tensor row = new_tensor(e->work, axes_of(rows->shape, 1, rows->shape.rank), UNIFORM);
+  for (int i = 0; i < size_of(row.shape); i++) {
+    spend(e->work, valid);
+    double *values = NEW(double, valid);
+    for (int turn = 0; turn < valid; turn++)
+      values[turn] = rows->terms[((int)picks[turn] + count) % count * size_of(row.shape) + i]->constant;
+    row.terms[i] = symbol_term(self, (symbol){SYMBOL_TABLE, .values = values});
+  }
+  *rows = row;
+  return true;
+}

@@ -1,0 +1,76 @@
+// One run of a loop's body that stands for several turns.
+#pragma once
+
+#include "levels/levels.h"
+#include "recurrence.h"
+
+typedef enum {
+  SYMBOL_TABLE,  // a constant for each turn
+  SYMBOL_INPUT,  // a level of a stored field
+  SYMBOL_STATE,  // what a variable, or a level of one, holds as the turn begins
+  SYMBOL_COLUMN, // all the levels of a variable, after so many `writes` to it in this turn
+} symbol_kind;
+
+// What a term_variable stands for.
+typedef struct {
+  symbol_kind kind;
+  int component;
+  level_path at;
+  int64_t writes;
+  union {
+    const double *values;
+    MlirValue field;
+    variable *of;
+  };
+} symbol;
+
+// What a turn may change: one level of a variable on levels, or the whole of any other variable from outside the loop.
+typedef struct {
+  variable *of;
+  level_path at;
+  tensor first, last; // as the turn begins and ends; conditions are 0 or 1
+} cell;
+
+typedef struct {
+  variable own;
+  cell made;
+} level_cell;
+
+typedef struct trial {
+  evaluator outside;
+  MlirLocation at;
+  int turns;           // only ever lowered
+  const space *domain; // of the levels that it touches
+  bool follows_turn;   // some level does
+  bool needs_single_turn;
+
+  LIST(symbol) symbols;
+  table known_symbols, values_by_turn;
+  LIST(level_cell *) levels;
+  table known_levels, writes;
+  LIST(version) saved; // the other variables that it has written, as they were
+  table is_saved;
+  LIST(cell) cells; // once the body has run: those that it has written
+} trial;
+
+evaluator begin_trial(trial *self, const evaluator *outside, MlirLocation at, int turns);
+void save_variable(trial *self, variable *of);
+
+const term *symbol_term(trial *self, symbol wanted);
+const symbol *symbol_of(const trial *self, const term *t); // or NULL
+
+// [turn], or NULL if a term depends on anything but the turn.
+const double *values_by_turn(trial *self, const term *root);
+
+// Gives up on these turns, so that the first can be tried by itself.
+_Noreturn void retry_single_turn(trial *self);
+
+// [level]: those of a variable's entry that are yet to be written. NULL if there are none.
+const bool *gaps_of(const kernel_state *kernel, const variable *of, const term *entry);
+
+// What a term is, if it is an entry of one level of a stored field; otherwise NULL.
+const level_tap *find_extraction(const kernel_state *kernel, const term *entry);
+
+// Once the body has run. The first may lower `turns`, or fail; the second emits the loop and updates the variables.
+void settle_levels(trial *self);
+void emit_trial(trial *self);
