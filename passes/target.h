@@ -45,4 +45,6 @@ static inline target host_of(target machine) {
 static inline const char *real_name(const target *machine) {
   return machine->real_bytes == sizeof(float) ? "f32" : "f64";
 }
+// Of the second cache: how far to fetch ahead, and how long to count on what has been used.
+static inline int cache_for_prefetching(const target *machine) { return machine->l2_bytes / 4; }
 static inline int vector_bytes(const target *machine) { return machine->real_bytes * machine->lanes; }

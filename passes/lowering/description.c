@@ -179,7 +179,7 @@ void finish_kernel_description(const kernel_description *kernel, const target *m
   LIST(dg_chain_info) chains = {0};
   EACH (chain, kernel->chains)
     PUSH(chains, (dg_chain_info){domain_index(out, chain_domain(*chain)), packs_per_block(*chain, machine),
-                                 chain_is_lagged(*chain), chain_prefetches(*chain) ? machine->l2_bytes / 2 : 0,
+                                 chain_is_lagged(*chain), chain_prefetches(*chain) ? cache_for_prefetching(machine) : 0,
                                  kernel->scratch_bytes[chains.count]});
   dg_kernel_info info = {add_string(out, symbol_name(kernel->kernel)), .uniform_count = kernel->uniform_count};
   info.parameters = add_parameters(out, kernel->kernel);

@@ -37,28 +37,40 @@ static void emit_chunk(step *s, MlirValue chunk) {
   for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE) emit_prefetch(e, start, line);
 }
 
-// Spread evenly, the fetches hide behind the work. Running ahead costs little, since the window holds them back, but
-// falling behind costs much; so this errs on the fast side.
+// Spread evenly, the fetches hide behind the work. In bursts they take up all the misses that can be in flight.
 double chunks_per_work(op_list sweep, dg_shape shape, const target *machine) {
-  const double HASTE = 2; // of which about 1.8 turns flops into instructions
+  const double FLOPS_PER_WORK = 1.3;
   if (!chain_prefetches(sweep.items[0])) return 0;
   int64_t flops = 1;
   EACH (chain, sweep) {
     const op_list steps = steps_of(ir_body(*chain));
     EACH (each, steps) flops += flops_of_step(*each, shape);
   }
-  return HASTE * (double)(reals_missed_by(sweep, shape) * vector_bytes(machine)) / DG_CHUNK_BYTES / (double)flops;
+  return FLOPS_PER_WORK * (double)(reals_missed_by(sweep, shape) * vector_bytes(machine)) / DG_CHUNK_BYTES /
+         (double)flops;
 }
 
+static MlirValue emit_round(step *s, MlirValue next, int64_t count) {
+  emitter *e = s->e;
+  const MlirValue chunks = emit(e, "llvm.inttoptr", VALUES(next), pointer_type());
+  next = emit_add(e, next, emit_integer(e, count * (int64_t)sizeof(uint64_t)));
+  emit_store(e, next, s->scratch, NEXT);
+  emit_prefetch(e, chunks, 8 * (int64_t)CACHE_LINE); // the list itself
+  for (int64_t k = 0; k < count; k++) emit_chunk(s, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
+  return next;
+}
+
+// The pace is only an estimate. It stops when the window is full, and doubles when that is half empty.
 void emit_prefetches(step *s, double work) {
   emitter *e = s->e;
   const int64_t count = (int64_t)DG_MIN(work * s->chunks_per_work + 0.5, DG_MOST_CHUNKS_AT_ONCE);
   if (!count) return;
-  const MlirValue next = emit_load_integer(e, s->scratch, NEXT);
-  begin_if(e, emit_compare(e, IS_LESS, next, emit_load_integer(e, s->scratch, END)), (type_list){0});
-  emit_store(e, emit_add(e, next, emit_integer(e, count * (int64_t)sizeof(uint64_t))), s->scratch, NEXT);
-  const MlirValue chunks = emit(e, "llvm.inttoptr", VALUES(next), pointer_type());
-  emit_prefetch(e, chunks, 8 * (int64_t)CACHE_LINE); // the list itself
-  for (int64_t k = 0; k < count; k++) emit_chunk(s, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
+  const MlirValue next = emit_load_integer(e, s->scratch, NEXT), end = emit_load_integer(e, s->scratch, END);
+  begin_if(e, emit_compare(e, IS_LESS, next, end), NO_TYPES);
+  const MlirValue after = emit_round(s, next, count);
+  const int64_t half_window = cache_for_prefetching(&e->machine) / 2 / DG_CHUNK_BYTES * (int64_t)sizeof(uint64_t);
+  begin_if(e, emit_compare(e, IS_LESS, emit_add(e, after, emit_integer(e, half_window)), end), NO_TYPES);
+  emit_round(s, after, count);
+  end_plain_region(e);
   end_plain_region(e);
 }

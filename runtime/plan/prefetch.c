@@ -1,16 +1,25 @@
 // Lists, for each thread, the memory that its tasks will miss in cache, in the order they need it. Generated code
 // fetches it a little at a time while it works on the tasks before. A simple model of the cache leaves out what will
-// still be there.
+// still be there. The same share of the cache is left for what has been fetched ahead.
 #include <string.h>
 
 #include "plan/plan.h"
+
+// A chunk is taken to stay in cache until as many others have missed as the cache holds.
+typedef struct {
+  uint64_t chunk;
+  int64_t misses_before;
+} last_use;
+
+enum { REMEMBERED = 1 << 16 }; // so many more than a cache holds that few collide
 
 typedef struct {
   dg_plan *plan;
   const dg_kernel *kernel;
   const dg_domain *domain;
-  uint64_t *cached; // direct-mapped
-  size_t cache_size;
+  int64_t cache_size;
+  last_use *uses;   // by a hash of the chunk
+  int64_t misses;   // a clock
   uint64_t *chunks; // NULL while they are only counted
   int64_t count;
 } lister;
@@ -20,9 +29,11 @@ static void touch(lister *self, uint64_t base, uintptr_t start, int64_t bytes) {
   const uintptr_t first = base ? start : start / DG_CHUNK_BYTES * DG_CHUNK_BYTES;
   for (uintptr_t at = first; at < start + bytes; at += DG_CHUNK_BYTES) {
     const uint64_t chunk = at << DG_CHUNK_BASE_BITS | base;
-    uint64_t *line = &self->cached[(chunk * 0x9e3779b97f4a7c15 >> 32) % self->cache_size];
-    if (*line == chunk) continue;
-    *line = chunk;
+    last_use *last = &self->uses[(chunk * 0x9e3779b97f4a7c15 >> 32) % REMEMBERED];
+    const bool is_cached = last->chunk == chunk && self->misses - last->misses_before < self->cache_size;
+    *last = (last_use){chunk, self->misses};
+    if (is_cached) continue;
+    self->misses++;
     if (self->chunks) self->chunks[self->count] = chunk;
     self->count++;
   }
@@ -117,7 +128,7 @@ static void list_chunks(lister *self, dg_schedule *schedule) {
   const dg_use_info *uses = DG_KERNEL_ITEMS(dg_use_info, self->plan, self->kernel, uses);
   self->count = 0;
   for (int64_t run = 0; run < sweep->phases * sweep->parts; run++) {
-    memset(self->cached, 0, self->cache_size * sizeof *self->cached);
+    self->misses += self->cache_size; // another thread, or much later
     for (dg_task *task = sweep->tasks + sweep->starts[run]; task < sweep->tasks + sweep->starts[run + 1]; task++) {
       touch(self, 0, (uintptr_t)task, sizeof *task);
       for (const dg_use_info *use = uses; use < uses + self->kernel->info->uses.count; use++)
@@ -134,14 +145,14 @@ void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain) {
   dg_schedule *schedule = kernel->schedules[chain];
   lister self = {plan, kernel, &plan->domains[info->domain],
                  .cache_size = DG_MAX(info->cache_bytes / DG_CHUNK_BYTES, 1)};
-  self.cached = DG_NEW(&plan->scratch, uint64_t, self.cache_size);
+  self.uses = DG_NEW(&plan->scratch, last_use, REMEMBERED);
   list_chunks(&self, schedule);
   schedule->sweep.chunks = self.chunks =
-      dg_plan_memory(plan, (self.count + DG_MOST_CHUNKS_AT_ONCE) * sizeof *self.chunks);
+      dg_plan_memory(plan, (self.count + 2 * (int64_t)DG_MOST_CHUNKS_AT_ONCE) * sizeof *self.chunks);
   list_chunks(&self, schedule);
-  enum { AHEAD = (96 << 10) / DG_CHUNK_BYTES }; // enough to cover a task that fetches more than most
   const dg_sweep *sweep = &schedule->sweep;
   for (int64_t run = 0; run < sweep->phases * sweep->parts; run++)
     for (int64_t t = sweep->starts[run], end = sweep->starts[run + 1]; t < end; t++)
-      sweep->tasks[t].end_chunk = DG_MIN(sweep->tasks[t].next_chunk + AHEAD, sweep->tasks[end - 1].next_chunk);
+      sweep->tasks[t].end_chunk =
+          DG_MIN(sweep->tasks[t].next_chunk + self.cache_size, sweep->tasks[end - 1].next_chunk);
 }
