@@ -336,7 +336,14 @@ static tensor read_back(emitter *out, tensor value, term_batch all, term_batch s
   return result;
 }
 
+// Work on reals stays lazy, so only what a reduction gives can take a name.
+static void name_reduction(emitter *out, tensor value, const char *name, name_standing standing) {
+  const MlirValue field = exact_field(terms_of(value), value.place);
+  if (field.ptr) give_name(out, field, name, standing);
+}
+
 tensor emit_let(emitter *out, tensor value, const char *name, name_standing standing) {
+  if (is_uniform(value.place) && standing != NAME_IN_FUNCTION) name_reduction(out, value, name, standing);
   if (value.is_truth || !can_hold_field(value.place)) return value;
   if (standing == NAME_IN_FUNCTION) {
     name_lazily(out, value, name);
