@@ -5,13 +5,9 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   return()
 endif()
 
-# MLIR's op traits are found by type names, which only the compiler that built it spells the same way.
-find_program(CMAKE_C_COMPILER NAMES clang-22 clang)
-find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++)
+include(tools/cmake/Compilers.cmake)
 project(dgc VERSION 0.1.0 DESCRIPTION "Compiler for discontinuous Galerkin operators" LANGUAGES C CXX)
-if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  message(FATAL_ERROR "dgc must be built with clang, as MLIR was: set CC=clang-22 and CXX=clang++-22.")
-endif()
+check_compilers()
 
 option(DG_EXAMPLES "Build the examples, which need libpng" ON)
 option(DG_TESTS "Build what the tests need" ON)
@@ -32,9 +28,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM stays where it is when an insta
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
 add_compile_definitions(_GNU_SOURCE)
 
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
-execute_process(COMMAND ${LLVM_CONFIG} --libdir OUTPUT_VARIABLE llvm_libdir OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${llvm_libdir}/cmake/mlir)
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${llvm_libdir}/cmake/mlir NO_DEFAULT_PATH)
 find_package(OpenMP REQUIRED COMPONENTS C)
 cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH openmp_libdir)
 
