@@ -1,0 +1,3 @@
+dg_field *u, *per_element;
+dg_output outputs[3];
+double time;
