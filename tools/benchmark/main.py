@@ -6,6 +6,7 @@ copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, whe
 
   tools/bench                                      both equations on hexes at P = 3, and what each pass gains
   tools/bench --table --threads 1 2 --json r.json  all the shapes and orders
+  tools/bench --sets                               kernels on sets, such as columns, against a copy
   tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
 """
 
@@ -20,6 +21,7 @@ from .measure import Plan, measure, progress
 from .plot import Chart
 from .process import BenchError
 from .results import Results, load_results
+from .sets import SET_CASES, measure_sets
 from .tables import as_text
 from .toolchain import build_project
 
@@ -43,6 +45,8 @@ def read_options() -> argparse.Namespace:
     add("--shapes", nargs="+", choices=DIMENSIONS, help="default: hex")
     add("--orders", nargs="+", type=count, metavar="P", help="default: 3")
     add("--table", action="store_true", help="hex at P = 2, 3, 4 and 6; tet, quad and tri at P = 3")
+    kernels = sorted({case.kernel for case in SET_CASES})
+    add("--sets", nargs="*", choices=kernels, help="time these kernels on sets instead, or all of them")
     add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
     add("--dof", type=amount, default=1e7, help="about how many degrees of freedom (default: 1e7)")
     add = parser.add_argument_group("comparisons").add_argument
@@ -62,6 +66,8 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.table and (options.shapes or options.orders):
         parser.error("--table chooses the shapes and orders itself")
+    if options.sets is not None and (options.json or options.from_json or options.plot):
+        parser.error("--sets only prints its tables")
     for path in (options.json, options.plot):
         if path and not path.parent.is_dir():
             parser.error(f"there is no folder {path.parent}")
@@ -92,6 +98,10 @@ def take_results(options: argparse.Namespace) -> Results:
 def main() -> int:
     options = read_options()
     try:
+        if options.sets is not None:
+            build = options.build or build_project()
+            print(measure_sets(build, options.sets, options.threads, options.repeats, options.seconds))
+            return 0
         results = load_results(options.from_json) if options.from_json else take_results(options)
         print(as_text(results))
         if options.plot:

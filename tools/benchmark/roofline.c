@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "stopwatch.h"
 
@@ -41,9 +42,16 @@ static void copy_past_cache(void *context) {
   for (int64_t i = 0; i < b.count; i++) __builtin_nontemporal_store(b.from[i], &b.to[i]);
 }
 
+// As a field has.
+static void *huge_pages(size_t bytes) {
+  void *pages = aligned_alloc(2 << 20, bytes);
+  if (pages) madvise(pages, bytes, MADV_HUGEPAGE);
+  return pages;
+}
+
 static double copy_bytes_per_second(double budget) {
   const size_t bytes = LEAST_BYTES + (size_t)BYTES_PER_THREAD * omp_get_max_threads();
-  buffers b = {aligned_alloc(sizeof(vector), bytes), aligned_alloc(sizeof(vector), bytes), bytes / sizeof(vector)};
+  buffers b = {huge_pages(bytes), huge_pages(bytes), bytes / sizeof(vector)};
   if (!b.from || !b.to) fputs("roofline: out of memory\n", stderr), exit(1);
 #pragma omp parallel for schedule(static) // a page lands near the thread that first touches it
   for (int64_t i = 0; i < b.count; i++) b.from[i] = b.to[i] = (double)i;

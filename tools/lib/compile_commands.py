@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = ROOT / "test"
 INCLUDE_FOLDERS = [TESTS, ROOT / "runtime", ROOT / "runtime/include"]
+SET_TIME_MACROS = ["-DKERNEL=subject_update", "-DSIZES=items", "-DARGUMENTS=FIELD(Cells, 1), FIELD(Cells, 1)"]
 
 
 def generated_includes(source: Path) -> list[str]:
@@ -38,7 +39,8 @@ def folder_of_test_header(source: Path, name: str, build: Path) -> Path:
 
 def folder_of_benchmark_header(name: str, build: Path) -> Path:
     module = (build / "lint" / name).with_suffix(".o")
-    subprocess.run([build / "bin/dgc", TESTS / "programs/euler.dg", "-D", "P=1", "-o", module], check=True)
+    program = ["broadcast.dg"] if name == "subject.h" else ["euler.dg", "-D", "P=1"]
+    subprocess.run([build / "bin/dgc", *program, "-o", module], cwd=TESTS / "programs", check=True)
     return module.parent
 
 
@@ -56,7 +58,7 @@ def command_for(source: Path, build: Path) -> dict[str, object]:
         for name in generated_includes(source)
     ]
     flags = ["-std=c17", "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
-    flags += mpi_flags(build)
+    flags += mpi_flags(build) + SET_TIME_MACROS * (source.name == "set_time.c")
     return {"directory": str(ROOT), "file": str(source), "arguments": ["clang", *flags, "-c", str(source)]}
 
 

@@ -1,0 +1,109 @@
+"""Times kernels on sets against a copy of the bytes that they must move, with data far beyond the caches."""
+
+import json
+import statistics
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from .measure import processor_name, progress
+from .process import HERE, ROOT, output_of
+from .tables import markdown, threads_in_words
+from .toolchain import Toolchain
+
+BYTES_MOVED = 600e6  # by one call
+
+
+@dataclass(frozen=True)
+class SetCase:
+    """A call to a kernel of test/programs, in the macros of set_time.c."""
+
+    name: str
+    program: str
+    kernel: str
+    arguments: str
+    sizes: str = "items"  # the counts of the sets; the sweeps must run over `items` of them
+    flags: tuple[str, ...] = ()
+    idle_externs: tuple[str, ...] = ()
+
+
+def fields(space: str, *components: int) -> str:
+    return ", ".join(f"FIELD({space}, {count})" for count in components)
+
+
+SET_CASES = [
+    SetCase("update", "broadcast", "update", fields("Cells", 1, 1)),
+    SetCase("polynomial", "broadcast", "polynomial", fields("Cells", 1, 1, 1)),
+    SetCase("plume", "column", "plume", fields("C", 1, 1, 1, 1, 1) + ", 0.4"),
+    SetCase("tridiagonal solve", "column", "solve", fields("C", 1, 1, 1, 1, 1)),
+    SetCase(
+        "ETDRK4 step, less its transforms",
+        "spectral",
+        "step",
+        fields("Modes", 2, 1, 1, 1, 1, 3) + ", 0.0",
+        sizes="items, items",
+        idle_externs=("fft", "ifft"),
+    ),
+]
+
+
+@dataclass
+class Subject:
+    executable: Path
+    sweeps: int
+    bytes_per_item: int
+
+
+def compile_subject(tools: Toolchain, case: SetCase, folder: Path, *flags: str) -> Subject:
+    folder.mkdir()
+    module, executable = folder / "subject.o", folder / "set_time"
+    program = ROOT / f"test/programs/{case.program}.dg"
+    report = json.loads(output_of(tools.dgc, program, *case.flags, *flags, "--report=json", "-o", module))
+    kernel = next(each for each in report["kernels"] if each["name"] == case.kernel)
+    macros = [f"-DKERNEL=subject_{case.kernel}", f"-DSIZES={case.sizes}", f"-DARGUMENTS={case.arguments}"]
+    macros.append("-DIDLE_EXTERNS=" + " ".join(f"IDLE({name})" for name in case.idle_externs))
+    output_of(tools.cc, "-O1", f"-I{folder}", *macros, HERE / "set_time.c", module, "-o", executable, *tools.libdg)
+    return Subject(executable, kernel["sweeps"], kernel["bytes_per_item"])
+
+
+def measure_row(
+    tools: Toolchain, name: str, pair: list[Subject], threads: int, repeats: int, seconds: float
+) -> dict[str, str]:
+    """The copy, the kernel and the kernel at -O0 take turns, and the ratios are taken within each turn."""
+    fused = pair[0]
+    items = round(BYTES_MOVED / fused.bytes_per_item)
+    samples = []
+    for _ in range(repeats):
+        copy = tools.measure_roofline(threads, seconds).copy_gb_per_s
+        ours, apart = (float(output_of(each.executable, items, seconds, OMP_NUM_THREADS=threads)) for each in pair)
+        speed = items * fused.bytes_per_item / ours / 1e9
+        samples.append((1e9 * ours / items, speed, speed / copy, apart / ours))
+    time, speed, of_copy, gain = (statistics.median(column) for column in zip(*samples, strict=True))
+    return {
+        "Kernel": name,
+        "Sweeps": str(fused.sweeps),
+        "B/item": str(fused.bytes_per_item),
+        "ns/item": f"{time:.2f}",
+        "GB/s": f"{speed:.1f}",
+        "Of a copy": f"{of_copy:.0%}",
+        "Speed-up over -O0": f"{gain:.2f}",
+    }
+
+
+def measure_sets(build: Path, kernels: list[str], thread_counts: list[int], repeats: int, seconds: float) -> str:
+    """Returns the tables. With no `kernels` it times them all."""
+    rows: dict[int, list[dict[str, str]]] = {threads: [] for threads in thread_counts}
+    with tempfile.TemporaryDirectory(prefix="dgc-bench-") as work:
+        tools = Toolchain(build, Path(work))
+        for number, case in enumerate(SET_CASES):
+            if kernels and case.kernel not in kernels:
+                continue
+            progress(f"{case.name}: compiling and running")
+            pair = [
+                compile_subject(tools, case, Path(work) / f"{number}"),
+                compile_subject(tools, case, Path(work) / f"{number}-O0", "-O0"),
+            ]
+            for threads, table in rows.items():
+                table.append(measure_row(tools, case.name, pair, threads, repeats, seconds))
+        tables = [f"{threads_in_words(threads)}:\n\n{markdown(table, 1)}" for threads, table in rows.items()]
+        return "\n\n".join([f"{tools.version()} on {processor_name()}", *tables])
