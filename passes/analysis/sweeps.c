@@ -64,9 +64,13 @@ bool is_only_written(MlirOperation kernel, MlirValue value) {
   return false;
 }
 
-static int64_t reals_if_missed(table *seen, MlirOperation step, MlirValue value, dg_shape shape) {
-  if (TABLE_FIND(seen, value) || !site_of(value).space) return 0;
-  *TABLE_SLOT(seen, value) = seen;
+// A parameter that is updated in place is fetched once.
+static int64_t reals_if_missed(value_list *seen, MlirOperation step, MlirValue value, dg_shape shape) {
+  if (!site_of(value).space) return 0;
+  const storage place = storage_of(value);
+  EACH (other, *seen)
+    if (storage_of(*other).kind == place.kind && storage_of(*other).index == place.index) return 0;
+  PUSH(*seen, value);
   return (int64_t)point_count(step, site_of(value), shape) * components_of(value);
 }
 
@@ -74,7 +78,7 @@ int64_t reals_missed_by(op_list sweep, dg_shape shape) {
   int64_t reals = 0;
   EACH (chain, sweep) {
     const op_list steps = steps_of(ir_body(*chain));
-    table seen = {0};
+    value_list seen = {0};
     EACH (step, steps) {
       const reading_list readings = readings_by(*step);
       EACH (each, readings) {
