@@ -17,9 +17,10 @@ def Dg_MeshOp : Dg_Declaration<"mesh"> {
 }
 
 def Dg_SetOp : Dg_Declaration<"set"> {
-  let summary = "items without geometry, counted at run time";
-  let arguments = (ins SymbolNameAttr:$sym_name);
-  let assemblyFormat = "$sym_name attr-dict";
+  let summary = "items without geometry, counted at run time; or the product of other sets, the fastest last";
+  let arguments = (ins SymbolNameAttr:$sym_name, OptionalAttr<FlatSymbolRefArrayAttr>:$factors);
+  let assemblyFormat = "$sym_name (`=` $factors^)? attr-dict";
+  let hasVerifier = 1;
 }
 
 def Dg_NodalOp : Dg_Declaration<"nodal"> {
@@ -32,7 +33,7 @@ def Dg_NodalOp : Dg_Declaration<"nodal"> {
 }
 
 def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
-  let summary = "the points of a rule that is exact to `degree`, over a nodal space";
+  let summary = "the points of a rule that is exact to `degree`, over a nodal or modal space";
   let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$nodal,
                        ConfinedAttr<I64Attr, [IntNonNegative]>:$degree);
   let assemblyFormat = "$sym_name `of` $nodal `degree` $degree attr-dict";

@@ -135,6 +135,9 @@ def Dg_SparseOp : Dg_SparseMatrixOp<"sparse", "a sparse matrix times each item a
 
 def Dg_ReduceOp : Dg_FieldOp<"reduce"> {
   let summary = "combines the points of each item, or of all items, as the result's type says";
+  let description = [{
+    Onto a factor of its input's domain it is a *collapse*: point by point, it combines the items of the other factors.
+  }];
   let arguments = (ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input);
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "custom<Word>($kind) $input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
@@ -162,5 +165,6 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
 
 include "DgCallerOps.td"
 include "DgColumnOps.td"
+include "DgProductOps.td"
 
 #endif

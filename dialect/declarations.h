@@ -3,6 +3,7 @@
 
 #include "element/reference.h"
 #include "ir.h"
+#include "modal.h"
 
 // Fields --------------------------------------------------------------------------------------------------------------
 
@@ -65,8 +66,12 @@ typedef struct {
   const dg_reference *references[DG_SHAPE_COUNT];
   int points; // per item, if no reference element gives them; otherwise 0
   bool has_levels;
+  string_list factors; // of its domain, if that is a product
+  modal_basis basis;   // of a modal space, or of the one that a quadrature is over
+  int axis_points;     // of such a quadrature, whose first axis varies fastest; otherwise 0
 } space_info;
 
+static inline bool is_modal(const space_info *space) { return space->basis.dim && !space->axis_points; }
 static inline bool is_domain(const space_info *space) { return space->name == space->domain; }
 
 const space_info *find_space(MlirOperation inside, const char *name);

@@ -6,24 +6,45 @@
 #include "cpp/glue.h"
 #include "support/text.h"
 
-static const char *const op_names[OP_KIND_COUNT] = {
-    [OP_MESH] = "dg.mesh",         [OP_SET] = "dg.set",
-    [OP_NODAL] = "dg.nodal",       [OP_QUADRATURE] = "dg.quadrature",
-    [OP_POINTS] = "dg.points",     [OP_MATRIX] = "dg.matrix",
-    [OP_KERNEL] = "dg.kernel",     [OP_HINT] = "dg.hint",
-    [OP_YIELD] = "dg.yield",       [OP_MAP] = "dg.map",
-    [OP_GEOMETRY] = "dg.geometry", [OP_NEIGHBOR] = "dg.neighbor",
-    [OP_MIRROR] = "dg.mirror",     [OP_ROWS] = "dg.rows",
-    [OP_GRAD] = "dg.grad",         [OP_DIV] = "dg.div",
-    [OP_WEAK_DIV] = "dg.weak_div", [OP_LIFT] = "dg.lift",
-    [OP_TRACE] = "dg.trace",       [OP_INTERP] = "dg.interp",
-    [OP_PROJECT] = "dg.project",   [OP_OPERATOR] = "dg.operator",
-    [OP_INTEGRAL] = "dg.integral", [OP_CONSERVATIVE] = "dg.conservative",
-    [OP_APPLY] = "dg.apply",       [OP_SPARSE] = "dg.sparse",
-    [OP_REDUCE] = "dg.reduce",     [OP_FROM_PLAIN] = "dg.from_plain",
-    [OP_TO_PLAIN] = "dg.to_plain", [OP_EXTERN] = "dg.extern",
-    [OP_CALL] = "dg.call",         [OP_RECURRENCE] = "dg.recurrence",
-    [OP_CHAIN] = "dg.chain"};
+static const char *const op_names[OP_KIND_COUNT] = {[OP_MESH] = "dg.mesh",
+                                                    [OP_SET] = "dg.set",
+                                                    [OP_NODAL] = "dg.nodal",
+                                                    [OP_QUADRATURE] = "dg.quadrature",
+                                                    [OP_POINTS] = "dg.points",
+                                                    [OP_MODAL] = "dg.modal",
+                                                    [OP_MATRIX] = "dg.matrix",
+                                                    [OP_KERNEL] = "dg.kernel",
+                                                    [OP_HINT] = "dg.hint",
+                                                    [OP_YIELD] = "dg.yield",
+                                                    [OP_MAP] = "dg.map",
+                                                    [OP_GEOMETRY] = "dg.geometry",
+                                                    [OP_NEIGHBOR] = "dg.neighbor",
+                                                    [OP_MIRROR] = "dg.mirror",
+                                                    [OP_COORDS] = "dg.coords",
+                                                    [OP_SPREAD] = "dg.spread",
+                                                    [OP_ROWS] = "dg.rows",
+                                                    [OP_GRAD] = "dg.grad",
+                                                    [OP_DIV] = "dg.div",
+                                                    [OP_WEAK_DIV] = "dg.weak_div",
+                                                    [OP_LIFT] = "dg.lift",
+                                                    [OP_TRACE] = "dg.trace",
+                                                    [OP_INTERP] = "dg.interp",
+                                                    [OP_PROJECT] = "dg.project",
+                                                    [OP_OPERATOR] = "dg.operator",
+                                                    [OP_WEAK_PRODUCT] = "dg.weak_product",
+                                                    [OP_WEAK_QUOTIENT] = "dg.weak_quotient",
+                                                    [OP_INTEGRAL] = "dg.integral",
+                                                    [OP_CONSERVATIVE] = "dg.conservative",
+                                                    [OP_APPLY] = "dg.apply",
+                                                    [OP_SPARSE] = "dg.sparse",
+                                                    [OP_SOLVE] = "dg.solve",
+                                                    [OP_REDUCE] = "dg.reduce",
+                                                    [OP_FROM_PLAIN] = "dg.from_plain",
+                                                    [OP_TO_PLAIN] = "dg.to_plain",
+                                                    [OP_EXTERN] = "dg.extern",
+                                                    [OP_CALL] = "dg.call",
+                                                    [OP_RECURRENCE] = "dg.recurrence",
+                                                    [OP_CHAIN] = "dg.chain"};
 
 static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
                                              [GEOMETRY_METRIC] = "metric",
@@ -49,7 +70,8 @@ static MlirAttribute attribute_of(MlirOperation op, op_kind kind, const char *na
 }
 
 MlirValue build_operator(const builder *at, op_kind kind, value_list operands, MlirType result) {
-  assert(is_element_operator(kind) || is_exchange(kind) || kind == OP_CONSERVATIVE);
+  assert(is_element_operator(kind) || (is_view(kind) && kind != OP_GEOMETRY && kind != OP_ROWS) ||
+         kind == OP_CONSERVATIVE);
   return ir_build_value(at, (op_spec){.name = op_names[kind], .operands = operands, .results = TYPES(result)});
 }
 

@@ -9,6 +9,7 @@ typedef enum {
   OP_SET,
   OP_NODAL,
   OP_POINTS,
+  OP_MODAL,
   OP_QUADRATURE,
   OP_MATRIX,
   OP_KERNEL,
@@ -18,6 +19,8 @@ typedef enum {
   OP_GEOMETRY,
   OP_NEIGHBOR,
   OP_MIRROR,
+  OP_COORDS,
+  OP_SPREAD,
   OP_ROWS,
   OP_GRAD,
   OP_DIV,
@@ -27,10 +30,13 @@ typedef enum {
   OP_INTERP,
   OP_PROJECT,
   OP_OPERATOR,
+  OP_WEAK_PRODUCT,
+  OP_WEAK_QUOTIENT,
   OP_INTEGRAL,
   OP_CONSERVATIVE,
   OP_APPLY,
   OP_SPARSE,
+  OP_SOLVE,
   OP_REDUCE,
   OP_CHAIN,
   OP_FROM_PLAIN,
@@ -50,8 +56,8 @@ static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kin
 static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }
 static inline bool is_element_operator(op_kind kind) { return kind >= OP_GRAD && kind <= OP_INTEGRAL; }
 
-// An op that has only operands and one result: an element operator, an exchange or dg.conservative.
-// Only a map may read a view (is_view), and only a map may give a kernel's result from one.
+// An op that has only operands and one result: an element operator, most views, or dg.conservative.
+// Only a map may read a view (is_view) other than a dg.spread, and only a map may give a kernel's result from one.
 MlirValue build_operator(const builder *at, op_kind kind, value_list operands, MlirType result);
 
 // The second operand of dg.grad or dg.div, or null.
@@ -68,7 +74,7 @@ void geometry_set_stored(MlirOperation geometry);
 
 typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduce_kind;
 
-// `onto` is the input's domain, or uniform.
+// `onto` is the input's domain, a space on a factor of it, or uniform.
 MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto);
 reduce_kind reduce_kind_of(MlirOperation reduce);
 bool is_global_reduction(MlirOperation op);

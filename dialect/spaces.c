@@ -1,5 +1,6 @@
 // The field type, and the domains and spaces that it names.
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 #include "cpp/glue.h"
@@ -126,6 +127,13 @@ static space_info read_space(MlirOperation op) {
     space.recipe = (dg_recipe){(int)ir_as_integer(ir_get(op, "order"), 0),
                                find_word(ir_as_string(ir_get(op, "family")), families, DG_COUNT(families)),
                                dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
+  } else if (kind_of(op) == OP_SET) {
+    space.factors = ir_as_strings(ir_get(op, "factors"));
+  } else if (kind_of(op) == OP_MODAL) {
+    space = *find_space(op, ir_as_string(ir_get(op, "domain")));
+    space.basis = (modal_basis){(int)ir_as_integer(ir_get(op, "dim"), 0), (int)ir_as_integer(ir_get(op, "order"), 0),
+                                strcmp(ir_as_string(ir_get(op, "family")), "tensor") == 0};
+    space.points = (int)modes_of(space.basis).count;
   } else if (kind_of(op) == OP_POINTS) {
     space = *find_space(op, ir_as_string(ir_get(op, "domain")));
     space.points = (int)ir_as_integer(ir_get(op, "count"), 0);
@@ -133,6 +141,8 @@ static space_info read_space(MlirOperation op) {
   } else if (kind_of(op) == OP_QUADRATURE) {
     space = *find_space(op, ir_as_string(ir_get(op, "nodal")));
     space.recipe.degree = (int)ir_as_integer(ir_get(op, "degree"), 0);
+    if (space.basis.dim) space.axis_points = space.recipe.degree / 2 + 1;
+    if (space.basis.dim) space.points = (int)pow(space.axis_points, space.basis.dim);
   }
   space.name = symbol_name(op);
   if (space.nodal)

@@ -30,6 +30,7 @@ namespace {
 struct Site {
   FieldType type;
   Operation *space = nullptr, *nodal = nullptr, *domain = nullptr;
+  bool hasBasis = false; // a modal one
 
   Site(Operation *user, Value field) : Site(user, cast<FieldType>(field.getType())) {}
   Site(Operation *user, FieldType type) : type(type) {
@@ -38,6 +39,7 @@ struct Site {
     if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
     if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
     if (auto points = dyn_cast_or_null<PointsOp>(domain)) domain = lookUp(user, points.getDomain());
+    if (auto modes = dyn_cast_or_null<ModalOp>(domain)) hasBasis = true, domain = lookUp(user, modes.getDomain());
   }
 
   bool isUniform() const { return !type.getSpace(); }
@@ -61,8 +63,10 @@ struct Site {
 } // namespace
 
 static bool isView(Value value) {
-  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp>(value.getDefiningOp());
+  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp, CoordsOp, SpreadOp>(value.getDefiningOp());
 }
+
+static bool isOnlyForMaps(Value value) { return isView(value) && !value.getDefiningOp<SpreadOp>(); }
 
 static LogicalResult require(Operation *op, bool holds, const Twine &expected) {
   if (holds) return success();
@@ -100,7 +104,7 @@ static LogicalResult verifyFieldOp(Operation *op) {
   if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults())) ||
       failed(verifyMarks(op)))
     return failure();
-  if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isView))
+  if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
     return op->emitOpError("reads a view, which only dg.map may do");
   return require(op, hasOnePerResult<StringAttr>(op, "names") && hasOnePerResult<StorageAttr>(op, "storage"),
                  "one name and one storage per result");
@@ -156,6 +160,22 @@ LogicalResult MeshOp::verify() {
   return success();
 }
 
+LogicalResult SetOp::verify() {
+  if (!getFactors()) return success();
+  SmallPtrSet<Operation *, 4> sets;
+  for (auto name : getFactors()->getAsRange<FlatSymbolRefAttr>()) {
+    auto set = dyn_cast_or_null<SetOp>(lookUp(*this, name.getValue()));
+    if (!set || set.getFactors() || !set->isBeforeInBlock(*this) || !sets.insert(set).second)
+      return emitOpError("expects distinct, earlier sets that are no products, but has ") << name;
+  }
+  return sets.size() > 1 ? success() : emitOpError("expects two factors or more");
+}
+
+LogicalResult ModalOp::verify() {
+  if (isa_and_nonnull<SetOp>(lookUp(*this, getDomain()))) return success();
+  return emitOpError("expects a set, not ") << getDomainAttr();
+}
+
 LogicalResult NodalOp::verify() {
   if (!isa_and_nonnull<MeshOp>(lookUp(*this, getMesh()))) return emitOpError("expects a mesh, not ") << getMeshAttr();
   if (getFamily() == "lobatto" && getOrder() == 0) return emitOpError("needs order 1 or more for Lobatto points");
@@ -166,8 +186,8 @@ LogicalResult NodalOp::verify() {
 }
 
 LogicalResult QuadratureOp::verify() {
-  if (isa_and_nonnull<NodalOp>(lookUp(*this, getNodal()))) return success();
-  return emitOpError("expects a nodal space, not ") << getNodalAttr();
+  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getNodal()))) return success();
+  return emitOpError("expects a nodal space or a modal one, not ") << getNodalAttr();
 }
 
 LogicalResult PointsOp::verify() {
@@ -301,18 +321,39 @@ LogicalResult TraceOp::verify() {
                         [](Site in, Site out) { return in.atNodes() && out.onFaces() && isAlike(in, out); });
 }
 
+static LogicalResult verifyProductOp(Operation *op, const Twine &expected) {
+  if (failed(verifyFieldOp(op))) return failure();
+  return require(op, fits_product_or_basis(wrap(op)), expected);
+}
+
+LogicalResult CoordsOp::verify() {
+  return verifyProductOp(*this, "a component per axis of a modal space's quadrature");
+}
+LogicalResult SpreadOp::verify() { return verifyProductOp(*this, "a field on a factor, and its like on the product"); }
+
+static LogicalResult verifyWeakOp(Operation *op) {
+  return verifyProductOp(op, "modal fields, the second with axes of the first, and a result like the first");
+}
+
+LogicalResult WeakProductOp::verify() { return verifyWeakOp(*this); }
+LogicalResult WeakQuotientOp::verify() { return verifyWeakOp(*this); }
+
 LogicalResult InterpOp::verify() {
+  if (Site(*this, getResult()).hasBasis) return verifyProductOp(*this, "a field with axes of the result's quadrature");
   return verifyOperator(*this, "a nodal field, and its like at points",
                         [](Site in, Site out) { return in.atNodes() && out.atPoints() && isAlike(in, out); });
 }
 
 LogicalResult ProjectOp::verify() {
+  if (Site(*this, getResult()).hasBasis) return verifyProductOp(*this, "a field with axes of the result's modal space");
   return verifyOperator(*this, "a field at points, and its like on a nodal space",
                         [](Site in, Site out) { return in.atPoints() && out.atNodes() && isAlike(in, out); });
 }
 
 static LogicalResult verifyReduction(Operation *op) {
-  return verifyOperator(op, "a field, and its like per item or uniform", [](Site in, Site out) {
+  return verifyOperator(op, "a field, and its like per item or uniform, or on a factor", [=](Site in, Site out) {
+    if (isa<IntegralOp>(op) ? in.hasBasis : !out.isUniform() && in.domain != out.domain)
+      return fits_product_or_basis(wrap(op));
     return !in.isUniform() && in.components() == out.components() && (out.isUniform() || out.space == in.domain);
   });
 }
@@ -363,6 +404,26 @@ LogicalResult RecurrenceOp::verifyRegions() {
   return fault ? emitOpError("expects ") << fault : success();
 }
 
+LogicalResult SolveOp::verify() {
+  if (failed(verifySparseMatrixOp(*this))) return failure();
+  return require(*this, getHolder() && Site(*this, getInput()).isSame(Site(*this, getResult())),
+                 "a holder of entries, and a result on its input's space");
+}
+
+// What a chain collapses is complete only after it, and its blocks are grouped for one factor.
+static LogicalResult verifyFactors(Block &body, Operation *domain) {
+  Operation *factor = nullptr;
+  for (auto reduce : body.getOps<ReduceOp>()) {
+    Operation *onto = Site(reduce, reduce.getResult()).domain;
+    if (!onto || onto == domain) continue;
+    if (factor && factor != onto) return reduce.emitOpError("collapses onto a second factor in one chain");
+    if (!llvm::all_of(reduce->getUsers(), llvm::IsaPred<YieldOp>))
+      return reduce.emitOpError("is a collapse, so its own chain cannot use its result");
+    factor = onto;
+  }
+  return success();
+}
+
 LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();
   if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
@@ -382,6 +443,9 @@ LogicalResult ChainOp::verifyRegions() {
     if (readsOwnField && Site(&op, op.getResult(0)).isUniform() && llvm::any_of(op.getUsers(), isInside))
       return op.emitOpError("is global, so its own chain cannot use its result");
   }
+  if (failed(verifyFactors(body, domain))) return failure();
+  if (auto set = dyn_cast_or_null<SetOp>(domain); set && set.getFactors() && getLagged())
+    return emitOpError("is lagged, which no chain over a product can be");
   auto previous = dyn_cast_or_null<ChainOp>((*this)->getPrevNode());
   if (getLagged() && !(previous && previous.getDomain() == getDomain() && previous.getBlock() == getBlock()))
     return emitOpError("is lagged, but does not follow a chain with the same domain and block");

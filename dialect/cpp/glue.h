@@ -44,6 +44,7 @@ bool is_term_op(MlirOperation op);
 const char *fault_in_recurrence(MlirOperation op); // what it lacks, or NULL
 bool matrices_fit(MlirOperation matrix_sum);
 bool is_one_whole_block(MlirOperation matrix_sum);
+bool fits_product_or_basis(MlirOperation op);
 bool sparse_matrix_fits(MlirOperation op);
 
 #ifdef __cplusplus

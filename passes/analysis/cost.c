@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 
 #include "analysis/lines.h"
+#include "lowering/solve.h"
 #include "recurrence.h"
 #include "sparse.h"
 
@@ -61,6 +62,7 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
   if (kind_of(step) == OP_RECURRENCE) return flops_of_recurrence(step);
   if (is_conversion(kind_of(step))) return 0;
+  if (kind_of(step) == OP_SOLVE) return flops_of_solve(step);
   if (kind_of(step) == OP_SPARSE) return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   const MlirValue input = ir_operand(step, 0);
   return (int64_t)point_count(step, site_of(input), shape) * components_of(input);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/levels.h"
+#include "products.h"
 #include "support/text.h"
 
 bool is_step(MlirOperation op) {
@@ -68,7 +69,8 @@ bool is_exchanged(MlirValue value) {
 
 const char *domain_of(MlirOperation step) {
   if (kind_of(step) == OP_CALL) return NULL;
-  const site at = site_of(is_global_reduction(step) ? ir_operand(step, 0) : ir_result(step, 0));
+  const site at =
+      site_of(kind_of(step) == OP_REDUCE || kind_of(step) == OP_INTEGRAL ? ir_operand(step, 0) : ir_result(step, 0));
   return at.space ? find_space(step, at.space)->domain : NULL;
 }
 
@@ -133,6 +135,7 @@ bool can_update_in_place(MlirOperation kernel, const parameter *written) {
     if (parameters.items[i].final.ptr && mlirValueEqual(inside_chain(parameters.items[i].final), final)) return false;
   const reading_list readings = readings_of(written->initial);
   EACH (each, readings) {
+    if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done
     const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
     if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)
                                                : !runs_before(each->step, writer))

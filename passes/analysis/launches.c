@@ -3,6 +3,7 @@
 #include "analysis/contraction.h"
 #include "analysis/pressure.h"
 #include "lowering/metric.h"
+#include "lowering/solve.h"
 #include "plan/module.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
@@ -18,6 +19,7 @@ bool has_phases(MlirOperation chain) {
 int64_t launch_scratch_reals(MlirOperation chain) {
   int64_t work = 0;
   EACH_OP (op, ir_body(chain)) {
+    if (kind_of(op) == OP_SOLVE) work = DG_MAX(work, solve_work_points(op));
     if (kind_of(op) != OP_APPLY) continue;
     DG_EACH_SHAPE (shape, find_space(op, domain_of(op))->shapes)
       work = DG_MAX(work, (int64_t)plan_contraction(op, shape).work_points * components_of(ir_result(op, 0)));
@@ -79,6 +81,7 @@ sweep_list phases_of(MlirOperation chain) {
 site site_of_phase(op_list phase) {
   const MlirOperation first = phase.items[0];
   if (kind_of(first) == OP_RECURRENCE) return (site){domain_of(first)};
+  if (kind_of(first) == OP_SOLVE) return (site){domain_of(first)};
   return site_of(is_global_reduction(first) ? ir_operand(first, 0) : ir_result(first, 0));
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/stages.h"
 
 #include "analysis/min_cut.h"
+#include "products.h"
 
 // A step's reading of another step's result, or of a parameter.
 typedef struct {
@@ -26,8 +27,9 @@ static dependence_list find_needs(const staging *staged, MlirOperation step) {
   EACH (each, readings) {
     const MlirOperation writer = ir_definer(each->value);
     const bool must_wait =
-        writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) ||
-                       placement_of(writer) == PLACE_IN_MEMORY || (kind_of(step) == OP_CALL && domain_of(writer)));
+        writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) || each->through == OP_SPREAD ||
+                       is_collapse(writer) || placement_of(writer) == PLACE_IN_MEMORY ||
+                       (kind_of(step) == OP_CALL && domain_of(writer)));
     PUSH(needs, (dependence){step_index(staged, writer), must_wait, each->value});
   }
   return needs;

@@ -1,6 +1,7 @@
 // Divides a kernel's steps into stages. A step that reads across faces, or reads a global reduction, must come a stage
-// after the step that it reads, and so must a call. There are as few stages as that allows, and a step that is free to
-// go in several goes where the least data has to be carried from one stage to the next.
+// after the step that it reads, and so must a call, and whatever passes between a product and a factor. There are as
+// few stages as that allows, and a step that is free to go in several goes where the least data has to be carried from
+// one stage to the next.
 #pragma once
 
 #include "analysis/dataflow.h"

@@ -4,6 +4,7 @@
 
 #include "analysis/face_slots.h"
 #include "analysis/sweeps.h"
+#include "products.h"
 
 static dg_span add_items(description *out, const void *items, int64_t count, size_t size) {
   text_append(&out->bytes, &(double){0}, -out->bytes.length % sizeof(double));
@@ -40,6 +41,9 @@ static void add_domain(description *out, MlirOperation op, const space_info *dom
   info.boundaries = ADD_LIST(out, boundaries);
   info.shapes_const = add_string(out, mesh_shapes_const(op) ? mesh_shapes_const(op) : "");
   info.keeps_orientations = mesh_keeps_orientations(op);
+  int_list factors = {0};
+  EACH (factor, domain->factors) PUSH(factors, domain_index(out, *factor));
+  info.factors = ADD_LIST(out, factors);
   PUSH(out->domains, info);
   PUSH(out->domain_names, domain->name);
 }
@@ -180,7 +184,7 @@ void finish_kernel_description(const kernel_description *kernel, const target *m
   EACH (chain, kernel->chains)
     PUSH(chains, (dg_chain_info){domain_index(out, chain_domain(*chain)), packs_per_block(*chain, machine),
                                  chain_is_lagged(*chain), chain_prefetches(*chain) ? cache_for_prefetching(machine) : 0,
-                                 kernel->scratch_bytes[chains.count]});
+                                 kernel->scratch_bytes[chains.count], domain_index(out, collapsed_domain(*chain))});
   dg_kernel_info info = {add_string(out, symbol_name(kernel->kernel)), .uniform_count = kernel->uniform_count};
   info.parameters = add_parameters(out, kernel->kernel);
   info.temporaries = ADD_LIST(out, kernel->temporaries);

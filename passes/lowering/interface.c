@@ -4,6 +4,7 @@
 #include "analysis/sweeps.h"
 #include "caller.h"
 #include "lowering/externs.h"
+#include "lowering/factors.h"
 #include "lowering/reductions.h"
 #include "passes.h"
 
@@ -34,11 +35,13 @@ static bool is_ready(MlirOperation kernel, const char *pass_name) {
 
 static void emit_create(emitter *e, const description *module) {
   type_list types = {0};
-  EACH (domain, module->domains) PUSH(types, domain->shapes == 1U << DG_POINT ? e->integer : pointer_type());
+  EACH (domain, module->domains)
+    if (!domain->factors.count) PUSH(types, domain->shapes == 1U << DG_POINT ? e->integer : pointer_type());
   PUSH(types, pointer_type());
   const value_list given = begin_function(e, format("%s_create", e->machine.prefix), types, ir_type("i32"), EXPORTED);
   const MlirValue domains = emit_stack(e, (int)module->domains.count);
-  for (int d = 0; d < module->domains.count; d++) emit_store(e, given.items[d], domains, d * sizeof(dg_argument));
+  for (int d = 0, taken = 0; d < module->domains.count; d++)
+    if (!module->domains.items[d].factors.count) emit_store(e, given.items[taken++], domains, d * sizeof(dg_argument));
   const value_list arguments = VALUES(emit_address(e, DESCRIPTION_SYMBOL), emit_address(e, DEVICE_CODE_SYMBOL), domains,
                                       given.items[given.count - 1]);
   end_function(e, VALUES(emit_call(e, "dg_plan_create", arguments, ir_type("i32"))));
@@ -52,7 +55,7 @@ static void emit_plan_functions(emitter *e, const description *module) {
             begin_function(e, format("%s_destroy", prefix), TYPES(pointer_type()), VOID, EXPORTED), VOID);
   end_function(e, NOTHING);
   for (int s = 0; s < module->space_names.count; s++) {
-    if (!module->space_names.items[s]) continue;
+    if (!module->space_names.items[s] || !is_users_space(module->space_names.items[s])) continue;
     const char *name = format("%s_space_%s", prefix, c_spelling(module->space_names.items[s]));
     const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
     end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));
@@ -94,6 +97,8 @@ static void emit_run(emitter *e, kernel_description *kernel, const sweep_functio
         emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
       } else if (kind_of(op) == OP_CALL) {
         emit_extern_call(e, kernel, op, plan, frame);
+      } else if (is_collapse(op)) {
+        emit_end_of_collapse(e, kernel, op, plan);
       } else if (is_global_reduction(op)) {
         const int slot = slot_index(kernel, partials_slot(op, sweep->first_chain + c));
         emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, sweep->kernel_index), emit_integer(e, slot)), VOID);

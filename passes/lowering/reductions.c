@@ -10,9 +10,11 @@ static const struct {
                   [REDUCE_MIN] = {TERM_MIN, INFINITY, DG_MINIMUM},
                   [REDUCE_MAX] = {TERM_MAX, -INFINITY, DG_MAXIMUM}};
 
+dg_reduction reduction_in_runtime(MlirOperation reduce) { return reductions[reduce_kind_of(reduce)].in_runtime; }
+
 dg_slot_info partials_slot(MlirOperation reduce, int chain) {
   const MlirValue result = ir_result(reduce, 0);
-  return (dg_slot_info){DG_SLOT_PARTIALS, chain, reductions[reduce_kind_of(reduce)].in_runtime, components_of(result),
+  return (dg_slot_info){DG_SLOT_PARTIALS, chain, reduction_in_runtime(reduce), components_of(result),
                         uniform_index(result)};
 }
 

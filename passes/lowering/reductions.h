@@ -5,5 +5,6 @@
 #include "lowering/emit.h"
 
 dg_slot_info partials_slot(MlirOperation reduce, int chain);
+dg_reduction reduction_in_runtime(MlirOperation reduce);
 MlirValue emit_neutral(emitter *e, MlirOperation reduce);
 MlirValue emit_combine(emitter *e, MlirOperation reduce, MlirValue a, MlirValue b);

@@ -34,6 +34,7 @@ typedef struct {
   MlirValue thread;
   MlirValue block, run, first_item; // i64; a block's first run has the block's own number
   MlirValue items;                  // in this run
+  MlirValue place;                  // on a product: the run's entry in the tables of dg_block_place
   int64_t shared_bytes, overflow_bytes;
   access_list since_barrier;
 
@@ -80,13 +81,18 @@ access access_to(MlirValue value, bool writes, bool is_own_point);
 // A loop of the block's threads over `points` per element. End it with end_region.
 spot begin_points(launch *l, int points, value_list carried);
 spot begin_points_in_order(launch *l, int points, value_list carried); // element by element, even on columns
+void keep_loop_as_written(emitter *e);                                 // that has just begun
 MlirValue emit_divide(launch *l, MlirValue a, int divisor);
 MlirValue emit_modulo(launch *l, MlirValue a, int divisor);
 
 void emit_phase(launch *l, op_list steps);
 void emit_reduction(launch *l, MlirOperation reduce);
 void emit_recurrence_phase(launch *l, MlirOperation op);
+void emit_solve_phase(launch *l, MlirOperation solve);
 void emit_conversion_phase(launch *l, MlirOperation conversion);
+
+// Over each run of `width` lanes. Every lane of the warp must take part.
+MlirValue reduce_lanes(emitter *e, MlirOperation reduce, MlirValue value, int width);
 
 // A thread works on at most so many components of a matrix sum at a time.
 enum { MOST_SUMS = 16 };

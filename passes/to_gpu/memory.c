@@ -2,13 +2,16 @@
 #include "analysis/layouts.h"
 #include "recurrence.h"
 #include "to_gpu/launch.h"
+#include "to_gpu/product.h"
 
 MlirValue launch_argument(launch *l, dg_launch_argument_kind kind, int index) {
   for (int a = 0; a < l->arguments.count; a++)
     if (l->arguments.items[a].kind == (int)kind && l->arguments.items[a].index == index)
       return ir_argument(l->entry, a);
   PUSH(l->arguments, (dg_launch_argument){kind, index});
-  const char *type = kind == DG_PASS_UNIFORM ? "f64" : kind == DG_PASS_ITEM_COUNT ? "i64" : "!llvm.ptr<1>";
+  const char *type = kind == DG_PASS_UNIFORM                                    ? "f64"
+                     : kind == DG_PASS_ITEM_COUNT || kind == DG_PASS_GROUP_SIZE ? "i64"
+                                                                                : "!llvm.ptr<1>";
   return mlirBlockAddArgument(l->entry, ir_type(type), mlirOperationGetLocation(l->chain));
 }
 
@@ -58,6 +61,7 @@ static block_field emit_field_by_elements(launch *l, MlirValue value) {
 
 // On levels the same stretch of memory is [level][component][column]: all the block's columns, or a tile of them.
 block_field emit_block_field(launch *l, MlirValue value) {
+  if (is_spread(value)) return emit_factor_field(l, ir_operand(ir_definer(value), 0));
   block_field field = emit_field_by_elements(l, value);
   if (!level_count(l->chain, site_of(value)) || is_plain(value)) return field;
   const bool is_tiled = storage_of(value).kind != STORAGE_SCRATCH && l->elements > DG_COLUMNS_IN_A_TILE;

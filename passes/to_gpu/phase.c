@@ -1,6 +1,7 @@
 // A phase: one loop over points, in which a thread does each step for its own.
 #include "analysis/pressure.h"
 #include "to_gpu/launch.h"
+#include "to_gpu/product.h"
 
 typedef struct {
   launch *l;
@@ -40,6 +41,7 @@ static void evaluate_view(phase *self, MlirValue field) {
   if (find(&self->held, (component){field}).ptr || is_summed_on_demand(field)) return;
   if (kind_of(view) == OP_GEOMETRY)
     put_all(&self->held, field, 0, emit_geometry_at(self->l, view, spot_in(self, field)));
+  if (kind_of(view) == OP_COORDS) put_all(&self->held, field, 0, emit_coords_at(self->l, view, self->at));
   if (kind_of(view) == OP_ROWS) put_all(&self->held, field, 0, emit_matrix_sum_at(self->l, view, self->at, 0));
 }
 
@@ -84,7 +86,7 @@ static MlirValue load_input(term_emitter *terms, const term *input) {
 static bool comes_from_global_memory(MlirValue field, op_list steps) {
   EACH (step, steps)
     if (mlirOperationEqual(*step, ir_definer(inside_chain(field)))) return false;
-  if (is_view(kind_of(ir_definer(field)))) return is_across_face(field);
+  if (is_view(kind_of(ir_definer(field)))) return is_across_face(field) || is_spread(field);
   return site_of(field).space && (storage_of(field).kind == STORAGE_PARAM || storage_of(field).kind == STORAGE_MEMORY);
 }
 

@@ -2,8 +2,7 @@
 #include "lowering/reductions.h"
 #include "to_gpu/launch.h"
 
-// Over each run of `width` lanes. Every lane of the warp must take part.
-static MlirValue reduce_lanes(emitter *e, MlirOperation reduce, MlirValue value, int width) {
+MlirValue reduce_lanes(emitter *e, MlirOperation reduce, MlirValue value, int width) {
   for (int distance = width / 2; distance > 0; distance /= 2) {
     const MlirOperation shuffle =
         ir_build(&e->at, (op_spec){"gpu.shuffle",

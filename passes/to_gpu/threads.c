@@ -9,7 +9,7 @@ MlirValue emit_modulo(launch *l, MlirValue a, int divisor) {
 }
 
 // A thread often stays on one line of points from trip to trip, and hoisting the loads of that line would spill.
-static void keep_loop_as_written(emitter *e) {
+void keep_loop_as_written(emitter *e) {
   ir_set(mlirBlockGetParentOperation(e->at.block), "loop_annotation",
          ir_attribute("#llvm.loop_annotation<unroll = <disable = true>, licm = <disable = true>>"));
 }

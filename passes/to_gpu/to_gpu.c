@@ -8,6 +8,7 @@
 #include "lowering/interface.h"
 #include "passes.h"
 #include "to_gpu/launch.h"
+#include "to_gpu/product.h"
 
 static const char facts_attribute[] = "dg.launch", resident_attribute[] = "nvvm.minctasm";
 
@@ -84,17 +85,36 @@ static int most_blocks_for(const launch *l) {
   return is_short || overflows(l->chain) || has_global_reduction(l->chain) ? MOST_LOOPING_BLOCKS : 0;
 }
 
-static void emit_run(launch *l, MlirValue count) {
+// Ends a loop in which a block takes one run after another.
+static void end_runs(launch *l) {
+  bool reuses_shared = l->staged_bytes > 0;
+  EACH (each, l->since_barrier) reuses_shared |= each->kind == STORAGE_SCRATCH;
+  if (reuses_shared) emit_barrier(l);
+  end_plain_region(l->e);
+}
+
+static void find_items(launch *l, MlirValue count) {
   emitter *e = l->e, wide = *e;
   wide.integer = ir_type("i64");
   l->first_item = emit_scaled(e, l->run, l->elements);
   const MlirValue left = emit_on_integers(e, "arith.minui", emit_on_integers(e, "arith.subi", count, l->first_item),
                                           emit_integer(&wide, l->elements));
   l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
-  l->top = ir_definer(emit_integer(e, 0));
+}
+
+static void emit_run(launch *l, MlirValue count) {
+  if (is_over_product(l->chain))
+    begin_group(l);
+  else
+    find_items(l, count);
+  l->top = ir_definer(emit_integer(l->e, 0));
   const sweep_list phases = phases_of(l->chain);
   EACH (phase, phases) {
-    if (kind_of(phase->items[0]) == OP_REDUCE)
+    if (is_collapse(phase->items[0]))
+      emit_collapse_phase(l, phase->items[0]);
+    else if (kind_of(phase->items[0]) == OP_SOLVE)
+      emit_solve_phase(l, phase->items[0]);
+    else if (kind_of(phase->items[0]) == OP_REDUCE)
       emit_reduction(l, phase->items[0]);
     else if (kind_of(phase->items[0]) == OP_RECURRENCE)
       emit_recurrence_phase(l, phase->items[0]);
@@ -104,6 +124,7 @@ static void emit_run(launch *l, MlirValue count) {
       emit_phase(l, *phase);
   }
   emit_staging(l);
+  if (is_over_product(l->chain)) end_runs(l);
 }
 
 static void emit_runs(launch *l) {
@@ -119,10 +140,7 @@ static void emit_runs(launch *l) {
                                           emit_integer(&wide, l->elements));
   l->run = begin_strided_loop(e, l->block, runs, emit_hardware_index(e, "gpu.grid_dim", wide.integer), NOTHING);
   emit_run(l, count);
-  bool reuses_shared = l->staged_bytes > 0;
-  EACH (each, l->since_barrier) reuses_shared |= each->kind == STORAGE_SCRATCH;
-  if (reuses_shared) emit_barrier(l);
-  end_plain_region(e);
+  end_runs(l);
 }
 
 // Each block has its own part of the overflow.

@@ -8,6 +8,7 @@ static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
     [OP_APPLY] = emit_apply,
     [OP_SPARSE] = emit_sparse,
     [OP_RECURRENCE] = emit_recurrence,
+    [OP_SOLVE] = emit_solve,
     [OP_REDUCE] = emit_reduce,
     [OP_FROM_PLAIN] = emit_conversion,
     [OP_TO_PLAIN] = emit_conversion,

@@ -1,4 +1,5 @@
 #include "to_openmp/inputs.h"
+#include "products.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
   map_input input = {field, .is_used = NEW(bool, components), .loaded = NEW(MlirValue, components)};
   EACH (each, needed)
     if ((*each)->field.ptr == field.ptr) input.is_used[(*each)->component] = true;
-  if (is_view(kind_of(ir_definer(field)))) input.view = ir_definer(field);
+  if (is_view(kind_of(ir_definer(field))) && !is_spread(field)) input.view = ir_definer(field);
   input.kind = kind_of(input.view);
 
   const dg_reach reach = s->reach;
@@ -65,7 +66,7 @@ static void enter_exchanged_face(step *s, map_input *input, const point_group *f
 }
 
 void enter_group(step *s, map_input *input, const point_group *group) {
-  if (is_uniform(input) || input->kind == OP_ROWS) return;
+  if (is_uniform(input) || input->kind == OP_ROWS || input->kind == OP_COORDS) return;
   if (input->kind == OP_GEOMETRY)
     enter_geometry_group(s, input, group);
   else if (is_exchange(input->kind))
@@ -74,12 +75,21 @@ void enter_group(step *s, map_input *input, const point_group *group) {
     enter_stored_group(s, input, group);
 }
 
+static void load_coords(emitter *e, map_input *input, MlirValue point) {
+  const dg_matrix coords = reference_coords(input->view);
+  const MlirValue table = emit_real_table(e, coords.entries, (int64_t)coords.rows * coords.columns);
+  const MlirValue own = emit_advance(e, table, point, (int64_t)coords.columns * e->machine.real_bytes);
+  for (int c = 0; c < coords.columns; c++) input->loaded[c] = emit_load_splat(e, own, c);
+}
+
 void enter_point(step *s, map_input *input, const point_group *group, MlirValue point_in_group) {
   emitter *e = s->e;
   if (is_uniform(input)) return;
   memset(input->loaded, 0, components_of(input->field) * sizeof *input->loaded);
   if (input->kind == OP_ROWS)
     emit_rows_at(s, input, emit_add(e, group->first_point, point_in_group));
+  else if (input->kind == OP_COORDS)
+    load_coords(s->e, input, emit_add(s->e, group->first_point, point_in_group));
   else
     input->at_point = emit_advance(e, input->in_group,
                                    emit(e, "arith.muli", VALUES(point_in_group, input->point_stride), e->integer), 1);

@@ -1,6 +1,7 @@
 // dg.from_plain and dg.to_plain. The caller has a row of reals for each item, and a pack has an item in each lane, so
 // a conversion is a transpose. It moves whole vectors and shuffles them in registers, and touches nothing beyond the
 // rows. The last pack, if it is not full, and elements that the plan has turned go a real at a time.
+#include "to_openmp/product.h"
 #include "to_openmp/step.h"
 
 typedef struct {
@@ -163,6 +164,8 @@ void emit_conversion(step *s) {
   self.length = (int)reals_per_item(input);
   const per_pack vectors = emit_stored_value(s, self.is_reading ? result : input);
   per_pack rows = emit_stored_value(s, self.is_reading ? input : result), places = {0};
+  if (is_over_product(parent_of(s->op)))
+    rows.first = emit_advance(e, rows.first, emit_padding_before(s, input), -row_bytes(&self));
   if (self.is_on_mesh) {
     rows = (per_pack){emit_advance(e, rows.first, EMIT_TASK(s, first_pack), -rows.pack_bytes), 0};
     places = emit_pack_table(s, (dg_slot_info){DG_SLOT_PLAIN_ROWS, space_index(s->kernel->module, site_of(input))},

@@ -1,5 +1,6 @@
 // dg.reduce, a component at a time.
 #include "lowering/reductions.h"
+#include "to_openmp/product.h"
 #include "to_openmp/step.h"
 
 // Over the points of one pack, for the component at `values`.
@@ -13,8 +14,7 @@ static MlirValue reduce_points(step *s, MlirValue values) {
   return end_region(e, VALUES(emit_combine(e, s->op, carried_values(e).items[0], next))).items[0];
 }
 
-// True in the lanes that hold items of their own.
-static MlirValue emit_real_lanes(step *s, MlirValue pack) {
+MlirValue emit_real_lanes(step *s, MlirValue pack) {
   emitter *e = s->e;
   double *numbers = NEW(double, e->machine.lanes);
   for (int lane = 0; lane < e->machine.lanes; lane++) numbers[lane] = lane;
@@ -47,6 +47,10 @@ static void reduce_items(step *s, per_pack input, MlirValue component) {
 }
 
 void emit_reduce(step *s) {
+  if (is_collapse(s->op)) {
+    emit_collapse(s);
+    return;
+  }
   per_pack input = emit_stored_value(s, ir_operand(s->op, 0));
   const MlirValue component = begin_fixed_loop(s->e, components_of(ir_result(s->op, 0)));
   input.first = emit_advance(s->e, input.first, component, vector_bytes(&s->e->machine));

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "analysis/planes.h"
+#include "to_openmp/product.h"
 
 MlirValue emit_slot(step *s, dg_slot_info slot) {
   const int index = slot_index(s->kernel, slot);
@@ -15,6 +16,7 @@ per_pack emit_pack_table(step *s, dg_slot_info slot, int64_t pack_bytes) {
 }
 
 per_pack emit_stored_value(step *s, MlirValue value) {
+  if (is_spread(value)) return emit_spread(s, value);
   emitter *e = s->e;
   const storage place = storage_of(value);
   const int64_t unit = vector_bytes(&e->machine);

@@ -45,6 +45,9 @@ MlirValue emit_work_space(step *s, int64_t vectors);
 // A loop over the packs of the block.
 MlirValue begin_packs(step *s, value_list carried);
 
+// True in the lanes of a pack that hold items of their own.
+MlirValue emit_real_lanes(step *s, MlirValue pack);
+
 // Before a thread's tasks; before each; and in a loop body that takes this much `work`, as term_cost counts `issue`.
 void emit_prefetch_start(emitter *e, MlirValue scratch);
 void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
@@ -57,6 +60,7 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
 void emit_map(step *s);
 void emit_apply(step *s);
 void emit_sparse(step *s);
+void emit_solve(step *s);
 void emit_reduce(step *s);
 void emit_recurrence(step *s);
 void emit_conversion(step *s);

@@ -3,6 +3,7 @@
 // a way that the processor cannot foresee, so it prefetches.
 #include "analysis/sweeps.h"
 #include "passes.h"
+#include "products.h"
 
 // Each lagged chain widens the front of blocks that wait in cache. Past this many, a new sweep costs less.
 enum { MOST_CHAINS_IN_A_SWEEP = 6, MOST_SCRATCH_BYTES = 256 << 20 };
@@ -21,7 +22,7 @@ static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
 }
 
 static bool can_join(op_list sweep, MlirOperation chain) {
-  return sweep.count && sweep.count < MOST_CHAINS_IN_A_SWEEP && chain_domain(chain) &&
+  return sweep.count && sweep.count < MOST_CHAINS_IN_A_SWEEP && chain_domain(chain) && !is_over_product(chain) &&
          chain_domain(chain) == chain_domain(sweep.items[0]) && !reads_reduction_in(chain, sweep);
 }
 

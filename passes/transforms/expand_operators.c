@@ -3,6 +3,7 @@
 #include "target.h"
 #include "transforms/editing.h"
 #include "transforms/expansion.h"
+#include "transforms/modal_operators.h"
 #include "transforms/own_operators.h"
 
 // On a GPU, a gradient that --dg-fuse-gradients has left is stored whole.
@@ -17,6 +18,7 @@ static bool run(MlirOperation kernel, bool option) {
   if (!expect_no_chains(kernel, expand_operators_pass.name)) return false;
   erase_dead_ops(kernel);
   expand_own_operators(kernel);
+  expand_modal_operators(kernel);
   const op_list ops = ir_ops(ir_body(kernel));
   EACH (op, ops)
     if (is_element_operator(kind_of(*op))) expand(*op);

@@ -7,6 +7,7 @@
 #include "analysis/stages.h"
 #include "passes.h"
 #include "transforms/editing.h"
+#include "transforms/factor_copies.h"
 
 // Neighbours read only the plan's own memory. So an argument is read by one block alone, and can be updated in place.
 static void copy_exchanged_parameters(MlirOperation kernel) {
@@ -78,6 +79,9 @@ static void copy_to_parameter(MlirOperation kernel, ordering *order, const param
   for (int s = 0; s < order->steps.count; s++)
     if (domain_of(order->steps.items[s]) == domain_of(ir_definer(copy)) || kind_of(order->steps.items[s]) == OP_CALL)
       stage = DG_MAX(stage, order->keys.items[s] >> 32);
+  for (int s = 0; s < order->steps.count; s++)
+    if (runs_over_product_of(order->steps.items[s], domain_of(ir_definer(copy))))
+      stage = DG_MAX(stage, (order->keys.items[s] >> 32) + 1);
   PUSH(order->keys, stage << 32 | domain_number(ir_definer(copy)));
   PUSH(order->steps, ir_definer(copy));
 }
@@ -146,6 +150,7 @@ static bool run(MlirOperation kernel, bool isolate) {
   drop_promises(kernel);
   copy_exchanged_parameters(kernel);
   copy_parameters_of_calls(kernel);
+  copy_plain_factors(kernel);
   ordering order = order_steps(kernel);
   protect_parameters(kernel, &order);
   table key_of = {0};
@@ -155,7 +160,9 @@ static bool run(MlirOperation kernel, bool isolate) {
   const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
   for (int64_t first = 0, last = 1; first < steps.count; first = last++) {
     const int64_t *key = TABLE_FIND(&key_of, steps.items[first]);
-    while (!isolate && last < steps.count && *(int64_t *)TABLE_FIND(&key_of, steps.items[last]) == *key) last++;
+    while (!isolate && last < steps.count && *(int64_t *)TABLE_FIND(&key_of, steps.items[last]) == *key &&
+           !collapses_elsewhere(steps.items[last], (op_list){steps.items + first, last - first}))
+      last++;
     wrap_in_chain(&end, (op_list){steps.items + first, last - first});
   }
   EACH_OP (op, ir_body(kernel))

@@ -57,7 +57,7 @@ static bool overwrites_argument(MlirOperation step) {
   return false;
 }
 
-static bool goes_by_points(MlirOperation step) { return kind_of(step) == OP_MAP || kind_of(step) == OP_APPLY; }
+static bool goes_by_points(MlirOperation step) { return kind_of(step) == OP_MAP || applies_matrix(kind_of(step)); }
 
 static bool can_join(MlirOperation step, MlirOperation last) {
   if (!goes_by_points(step) || !goes_by_points(last) || has_inner_barriers(step) ||

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cuda/driver.h"
 #include "cuda/halo.h"
+#include "plan/product.h"
 
 typedef union {
   void *pointer;
@@ -29,7 +30,9 @@ void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
            dg_arena_string(&plan->scratch, dg_error()));
 }
 
+// On a product the grid runs over groups, each of which passes for one full run.
 static int64_t items_of(const dg_plan *plan, const dg_chain_info *chain, const dg_launch_info *info) {
+  if (plan->domains[chain->domain].factor_count) return dg_groups_of(plan->domains, chain).count * chain->packs;
   return plan->domains[chain->domain].batches[info->shape].count;
 }
 
@@ -81,6 +84,9 @@ static word word_for(const dg_plan *plan, const dg_kernel *kernel, const dg_laun
                            dg_slot_shift(plan, kernel, info, argument.index, first)};
   case DG_PASS_UNIFORM: return (word){.real = kernel->uniforms[argument.index]};
   case DG_PASS_ITEM_COUNT: return (word){.count = end - first};
+  case DG_PASS_GROUP_SIZE:
+    return (word){
+        .count = dg_groups_of(plan->domains, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain]).size};
   case DG_PASS_OVERFLOW: break;
   }
   return (word){launch->overflow};

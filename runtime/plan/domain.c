@@ -102,10 +102,9 @@ static void flag_faces(dg_domain *domain) {
 }
 
 static void init_set(const char *module, int64_t count, dg_domain *domain) {
-  const int64_t most = INT64_C(1) << 44; // keeps every size in bytes far from overflow
-  if (count < 0 || count > most)
+  if (count < 0 || count > DG_MOST_ITEMS)
     dg_raise(DG_ERROR_ARGUMENT, "%s_create: the set %s cannot have %lld items", module, domain->name, (long long)count);
-  domain->count = count;
+  domain->count = domain->row_length = count;
   domain->shapes = 1U << DG_POINT;
   domain->batches[DG_POINT] = (dg_batch){count, dg_ceil_div(count, domain->lanes)};
 }

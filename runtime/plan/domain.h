@@ -27,6 +27,11 @@ typedef struct dg_domain {
   unsigned shapes; // that it has items of
   dg_batch batches[DG_SHAPE_COUNT];
 
+  // Of a set. One that is no product is a single row.
+  const int32_t *factors; // among the plan's domains
+  int factor_count;
+  int64_t row_length;
+
   // The rest is for meshes.
   dg_mesh *given;      // owned
   const dg_mesh *mesh; // the same elements, turned to line up with each other
@@ -42,8 +47,22 @@ typedef struct dg_domain {
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain);
 
+#define DG_MOST_ITEMS (INT64_C(1) << 44) // of a set; keeps every size in bytes far from overflow
+
+static inline int64_t dg_packs_in_row(const dg_domain *set) { return dg_ceil_div(set->row_length, set->lanes); }
+
+// The lanes with items of their own, in packs that follow each other within a row.
+static inline int64_t dg_items_in_packs(const dg_domain *domain, dg_shape shape, int64_t first, int64_t count) {
+  const int64_t left = domain->factor_count ? domain->row_length - first % dg_packs_in_row(domain) * domain->lanes
+                                            : domain->batches[shape].count - first * domain->lanes;
+  return DG_MIN(count * domain->lanes, left);
+}
+
 static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape, int64_t pack, int lane) {
   const dg_batch *batch = &domain->batches[shape];
+  if (domain->factor_count)
+    return pack / dg_packs_in_row(domain) * domain->row_length +
+           DG_MIN(pack % dg_packs_in_row(domain) * domain->lanes + lane, domain->row_length - 1);
   const int64_t position = DG_MIN(pack * domain->lanes + lane, batch->count - 1);
   return batch->elements ? batch->elements[position] : position;
 }

@@ -64,7 +64,7 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
 #pragma omp parallel for schedule(static)
     for (int64_t pack = 0; pack < batch->packs; pack++) {
       const int column = field->space->is_tiled ? (int)(pack % DG_COLUMNS_IN_A_TILE) : 0;
-      for (int lane = 0; lane < domain->lanes && (in || pack * domain->lanes + lane < batch->count); lane++)
+      for (int lane = 0; lane < (in ? domain->lanes : dg_items_in_packs(domain, shape, pack, 1)); lane++)
         copy_item(field, shape, first + (pack - column) * pack_bytes, lane + column,
                   dg_element_in_lane(domain, shape, pack, lane), in, out);
     }

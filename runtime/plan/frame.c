@@ -3,6 +3,7 @@
 
 #include "cuda/launch.h"
 #include "plan/halo.h"
+#include "plan/product.h"
 
 static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
 
@@ -184,6 +185,10 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
   case DG_SLOT_PLAIN_ROWS:
     DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
       pointers[shape] = dg_plan_plain_rows(plan, &plan->spaces[slot->index], shape);
+    break;
+  case DG_SLOT_FACTOR:
+    pointers[DG_POINT] = dg_plan_block_places(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index],
+                                              &plan->domains[slot->detail]);
     break;
   case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
   }

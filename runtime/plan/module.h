@@ -40,6 +40,7 @@ typedef struct {
   dg_span boundaries;         // of spans: the kinds' names
   dg_span shapes_const;       // the const that gave the shapes, if one did
   int32_t keeps_orientations; // no element may be turned
+  dg_span factors;            // of a product (product.h): the indices of its sets, as int32_t
 } dg_domain_info;
 
 typedef enum {
@@ -90,6 +91,7 @@ typedef struct {
   int32_t is_lagged;   // in the previous chain's sweep
   int32_t cache_bytes; // that prefetching can count on; 0 if the sweep does not prefetch
   int64_t scratch_bytes;
+  int32_t onto; // the factor that it collapses onto, or DG_NONE
 } dg_chain_info;
 
 typedef enum { DG_OWN_BLOCK = 0, DG_OWNED_FACES = 1, DG_MIRRORED_FACES = 2, DG_ALL_FACES = 3 } dg_reach;
@@ -112,6 +114,7 @@ typedef enum {
   DG_SLOT_FACE_FLAGS, // int32_t[pack] of domain `index`
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
   DG_SLOT_PLAIN_ROWS, // dg_plain_row[pack][lane] of space `index`
+  DG_SLOT_FACTOR,     // dg_block_place[block] of chain `index`, in domain `detail`: its own product, or a factor
   DG_SLOT_PARTIALS    // real[block][component][lane] of chain `index`; `detail` is a dg_reduction
 } dg_slot_kind;
 
@@ -138,7 +141,13 @@ typedef struct {
   int64_t overflow_bytes; // of global memory for each block, for what does not fit in shared memory
 } dg_launch_info;
 
-typedef enum { DG_PASS_SLOT, DG_PASS_UNIFORM, DG_PASS_ITEM_COUNT, DG_PASS_OVERFLOW } dg_launch_argument_kind;
+typedef enum {
+  DG_PASS_SLOT,
+  DG_PASS_UNIFORM,
+  DG_PASS_ITEM_COUNT,
+  DG_PASS_OVERFLOW,
+  DG_PASS_GROUP_SIZE
+} dg_launch_argument_kind;
 
 // Each is 8 bytes. More than fit in the 4 KiB of parameters are passed in an array.
 typedef struct {
@@ -188,6 +197,14 @@ typedef struct {
   int32_t straight_lanes; // in a pack's first: how many lanes have an item of their own with its points in order
 } dg_plain_row;
 
+// Where a block of a product starts in one of its factors, or in the product itself.
+typedef struct {
+  int64_t item, pack;
+  int32_t lane;
+  int32_t items; // in the block
+  int32_t adds;  // to totals that an earlier block of its group has started
+} dg_block_place;
+
 // Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.
 enum { DG_BOUNDARY_BITS = 0, DG_MIRRORED_BITS = 8 };
 
@@ -231,6 +248,10 @@ void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);
 
 // Turns the partials in a slot into uniforms.
 void dg_call_reduce(dg_plan *plan, int64_t kernel, int64_t slot);
+
+// Gives a collapse's result, which is behind `slot`, the neutral value if its product has no items.
+void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_t slot, int64_t space,
+                          int64_t components, int64_t reduction);
 
 // An extern is called only if the first of these says so, and then with the GPU's context current. After a failure on
 // any rank, the kernel does not go on.

@@ -8,6 +8,7 @@
 #include "cuda/halo.h"
 #include "cuda/launch.h"
 #include "plan/pages.h"
+#include "plan/product.h"
 #include "plan/together.h"
 
 static void allocate_buffers(dg_plan *plan) {
@@ -64,9 +65,13 @@ static void create(void *context) {
   dg_check_processor(module);
   if (module->is_cuda) dg_load_device_code(plan, request->code);
   plan->domains = DG_NEW(&plan->arena, dg_domain, module->domains.count);
-  for (uint32_t d = 0; d < module->domains.count; d++)
-    dg_domain_init(&plan->arena, module, &DG_ITEMS(dg_domain_info, module, module->domains)[d], request->domains[d],
-                   &plan->domains[d]);
+  for (uint32_t d = 0; d < module->domains.count; d++) {
+    const dg_domain_info *info = &DG_ITEMS(dg_domain_info, module, module->domains)[d];
+    if (info->factors.count)
+      dg_product_init(plan, info, &plan->domains[d]);
+    else
+      dg_domain_init(&plan->arena, module, info, request->domains[d], &plan->domains[d]);
+  }
   plan->spaces = DG_NEW(&plan->arena, dg_space, module->spaces.count);
   for (uint32_t s = 0; s < module->spaces.count; s++) {
     const dg_space_info *info = &DG_ITEMS(dg_space_info, module, module->spaces)[s];

@@ -1,4 +1,5 @@
 #include "plan/sweep.h"
+#include "plan/product.h"
 
 #include "plan/pool.h"
 
@@ -73,6 +74,21 @@ static void assign_parts(inspector *self) {
   self->part_of = DG_NEW(self->scratch, int, out->block_count);
   for (int64_t b = 0; b < out->block_count; b++)
     self->part_of[b] = (int)(self->in.parts * before[b] / before[out->block_count]);
+}
+
+// A part has whole groups.
+static void deal_product(dg_arena *arena, inspector *self) {
+  const dg_chain_info *chain = &DG_ITEMS(dg_chain_info, self->in.module, self->in.kernel->chains)[self->in.first_chain];
+  const dg_domain *domains = self->in.domain - chain->domain;
+  const dg_groups groups = dg_groups_of(domains, chain);
+  dg_schedule *out = self->out;
+  out->block_count = groups.count * groups.size;
+  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
+  self->part_of = DG_NEW(self->scratch, int, out->block_count);
+  for (int64_t b = 0; b < out->block_count; b++) {
+    out->blocks[b] = dg_product_block(domains, chain, b);
+    self->part_of[b] = (int)(b / groups.size * self->in.parts / groups.count);
+  }
 }
 
 static void add_contact(inspector *self, int64_t block, contact added) {
@@ -162,8 +178,7 @@ static void demand(inspector *self, int chain, int64_t block) {
 
   const dg_domain *domain = self->in.domain;
   const dg_pack_run run = self->out->blocks[block];
-  const int64_t items =
-      DG_MIN(run.packs * domain->lanes, domain->batches[run.shape].count - run.first_pack * domain->lanes);
+  const int64_t items = dg_items_in_packs(domain, run.shape, run.first_pack, run.packs);
   *self->next_task++ = (dg_task){(self->in.first_chain + chain) * DG_FRAME_STRIDE + run.shape,
                                  block,
                                  run.first_pack,
@@ -305,8 +320,12 @@ dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_swee
                     DG_ITEMS(dg_temporary_info, request->module, request->kernel->temporaries)};
   self.out->packs_per_block =
       DG_ITEMS(dg_chain_info, request->module, request->kernel->chains)[request->first_chain].packs;
-  list_blocks(arena, request->domain, self.out);
-  assign_parts(&self);
+  if (request->domain->factor_count) {
+    deal_product(arena, &self);
+  } else {
+    list_blocks(arena, request->domain, self.out);
+    assign_parts(&self);
+  }
   list_contacts(&self);
   prepare(arena, &self);
   for (int chain = 0; chain < request->chain_count; chain++)

@@ -81,7 +81,7 @@ dg.nodal @V on @M order 0 gauss {tri = dense<0.0> : tensor<1x3xf64>}
 // -----
 
 dg.mesh @M ["quad"]
-// expected-error @below {{expects a nodal space, not @M}}
+// expected-error @below {{expects a nodal space or a modal one, not @M}}
 dg.quadrature @Q of @M degree 2
 
 // -----

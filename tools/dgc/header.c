@@ -44,6 +44,12 @@ static void copy_comment(text *out, MlirOperation declaration) {
 
 static const char *describe_space(MlirOperation op) {
   const space_info *space = find_space(op, symbol_name(op));
+  if (space->axis_points)
+    return format("Gauss points in each item of %s, %d to an axis, the first axis fastest", space->domain,
+                  space->axis_points);
+  if (is_modal(space))
+    return format("The %d %s modes of order %d in each item of %s", space->points,
+                  space->basis.is_tensor ? "tensor" : "serendipity", space->basis.order, space->domain);
   if (kind_of(op) == OP_QUADRATURE)
     return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal);
   if (kind_of(op) == OP_POINTS)
@@ -68,7 +74,7 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text_print(out, "typedef struct %s_plan %s_plan;\n\n", prefix, prefix);
   text_print(out, "// Allocates all that the kernels need, for the current number of OpenMP threads.\n");
   EACH_OP (op, ir_body(module)) {
-    if (kind_of(op) != OP_MESH && kind_of(op) != OP_SET) continue;
+    if ((kind_of(op) != OP_MESH && kind_of(op) != OP_SET) || find_space(op, symbol_name(op))->factors.count) continue;
     text_print(out, "//   %s: %s\n", symbol_name(op), describe_domain(op));
     text_print(&parameters, "%s, ",
                c_parameter(kind_of(op) == OP_MESH ? "const dg_mesh *" : "int64_t ", symbol_name(op)));

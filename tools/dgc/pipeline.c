@@ -50,6 +50,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   text passes = {0};
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
+  add(&passes, fuses, &fold_moments_pass, false);
   add(&passes, true, &expand_operators_pass, false);
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, blocks, &share_faces_pass, false);

@@ -1,4 +1,5 @@
 // The declarations of a file, other than kernels and schedules.
+#include "products.h"
 #include "program.h"
 
 typedef struct {
@@ -104,9 +105,21 @@ static void declare_mesh(const declaring *d) {
 }
 
 static void declare_set(const declaring *d) {
-  if (d->node->value) fail_unsupported(d->node->value->at, "a product of sets");
+  const operand given = d->node->value ? evaluate_here(d, d->node->value) : (operand){0};
+  if (d->node->value && (given.value.kind != OBJECT_RECIPE || given.value.recipe->kind != SPACE_SET))
+    fail_needing(given, "set", "a product of sets, such as Conf * Vel");
+  space *set = declare_space_symbol(d, SPACE_SET, NULL);
+  set->products = &d->whole->products;
   const builder at = at_module_end(d->whole, d->node->declared.at);
-  build_set(&at, declare_space_symbol(d, SPACE_SET, NULL)->name);
+  if (!d->node->value) {
+    build_set(&at, set->name);
+    return;
+  }
+  set->factors = given.value.recipe->factors;
+  string_list names = {0};
+  EACH (factor, set->factors) PUSH(names, (*factor)->name);
+  build_product(&at, set->name, names);
+  PUSH(d->whole->products, set);
 }
 
 static void declare_space(const declaring *d) {
@@ -115,13 +128,17 @@ static void declare_space(const declaring *d) {
     define(declare_name(d, BINDING_GLOBAL, d->node->declared), given.value);
     return;
   }
-  if (given.value.kind != OBJECT_RECIPE) fail_needing(given, "space", "nodal(...), quadrature(...) or their like");
+  if (given.value.kind != OBJECT_RECIPE || given.value.recipe->kind == SPACE_SET)
+    fail_needing(given, "space", "nodal(...), quadrature(...) or their like");
   const space_recipe *recipe = given.value.recipe;
   space *declared = declare_space_symbol(d, recipe->kind, recipe->over);
   const builder at = at_module_end(d->whole, d->node->declared.at);
   if (recipe->kind == SPACE_POINTS) {
     declared->levels = recipe->has_levels ? recipe->count : 0;
     (recipe->has_levels ? build_levels : build_points)(&at, declared->name, recipe->over->name, recipe->count);
+  } else if (recipe->kind == SPACE_MODAL) {
+    declared->basis = recipe->basis;
+    build_modal(&at, declared->name, recipe->over->name, recipe->basis);
   } else if (recipe->kind == SPACE_NODAL) {
     declared->nodal = declared;
     build_nodal(&at, declared->name, recipe->over->name, &recipe->points);

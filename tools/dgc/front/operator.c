@@ -15,13 +15,12 @@ typedef LIST(dg_matrix) factor_list; // fastest first
 
 static object apply_operator(const call *c) {
   const own_operator *own = c->data;
-  if (!c->out) fail(c->at, "'%s' gives a field, which exists only in a kernel", c->name);
   tensor value = real_argument(c, 0);
   if (!broadcasts(value.place, own->from))
     fail(c->arguments[0].at, "'%s' needs a value on %s, not %s", c->name, place_spelling(own->from),
          describe_tensor(value));
   value.place = own->from;
-  const MlirValue input = emit_field(c->out, value);
+  const MlirValue input = emit_field(emitter_of(c), value);
   const void *const asked[] = {own, input.ptr};
   MlirValue result = {TABLE_FIND(&c->out->results, asked)};
   if (!result.ptr) {

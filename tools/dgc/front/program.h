@@ -36,7 +36,7 @@ typedef struct {
   workspace work;
   scope *builtins;
   table symbols; // name -> the declaration of a mesh, set, space or kernel
-  space_list spaces;
+  space_list spaces, products;
   mesh_in_progress last_mesh;
   MlirBlock stand_ins; // its arguments are the meshes' boundary codes
   LIST(kernel_state *) kernels;

@@ -19,7 +19,8 @@ enum {
   MAX_SIMPLEX_ORDER = 8,  // of a space on any other shape
   MAX_DEGREE = 60,
   MAX_SOLID_DEGREE = 26, // on tets and pyramids, whose rules do not factor and so have dense matrices
-  MAX_POINTS = 32768,    // in an item, of points(...)
+  MAX_POINTS = 32768,    // in an item, of points(...) or of a quadrature over a modal space
+  MAX_MODES = 1000,
   MAX_BOUNDARY_KINDS = 100,
   MAX_ERRORS = 20
 };

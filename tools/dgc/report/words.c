@@ -52,6 +52,7 @@ static const char *work_of(MlirOperation step) {
   case OP_RECURRENCE: return describe_loop(step);
   case OP_FROM_PLAIN: return "from the caller's layout";
   case OP_TO_PLAIN: return "to the caller's layout";
+  case OP_SOLVE: return format("linear solve on %s", where);
   case OP_SPARSE: return format("sparse matrix onto %s", where);
   default: break;
   }

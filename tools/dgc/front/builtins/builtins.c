@@ -1,4 +1,5 @@
 #include "builtins/builtins.h"
+#include "builtins/modal.h"
 
 #include <math.h>
 
@@ -25,7 +26,8 @@ static void add_functions(scope *to) {
   }
   add_function(to, &level_builtin);
   // These come later, and so replace `min` and `max` with forms that take any number of arguments.
-  const builtin *const tables[] = {math_builtins, tensor_builtins, matrix_builtins, space_builtins, field_builtins};
+  const builtin *const tables[] = {math_builtins,  tensor_builtins, matrix_builtins,
+                                   space_builtins, field_builtins,  modal_builtins};
   for (int i = 0; i < DG_COUNT(tables); i++)
     for (const builtin *function = tables[i]; function->name; function++) add_function(to, function);
 }
@@ -43,10 +45,8 @@ static void add_constants(scope *to, workspace *work) {
 }
 
 scope *builtin_scope(workspace *work) {
-  static const char *const unsupported[] = {"modal", "tensor", "serendipity", "weak_product", "weak_quotient"};
   scope *outermost = new_scope(NULL);
   add_functions(outermost);
   add_constants(outermost, work);
-  for (int i = 0; i < DG_COUNT(unsupported); i++) add_builtin(outermost, BINDING_UNSUPPORTED, unsupported[i]);
   return outermost;
 }

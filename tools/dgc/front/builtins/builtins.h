@@ -21,6 +21,9 @@ typedef struct {
 static inline bool is_given(operand argument) { return argument.at.ptr; }
 static inline tensor real_argument(const call *c, int index) { return as_reals(c->arguments[index], c->name); }
 
+// Fails outside a kernel.
+emitter *emitter_of(const call *c);
+
 typedef struct builtin {
   const char *name; // NULL at the end of a table
   object (*apply)(const call *c);
@@ -31,6 +34,8 @@ typedef struct builtin {
 } builtin;
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[];
+
+object recipe_object(space_recipe given);
 
 // Those of math.h that are a single term.
 builtin term_builtin(term_kind kind);

@@ -1,7 +1,8 @@
 // The DG operators, geometry and reductions: what sees more of a field than one point.
 #include "builtins/builtins.h"
+#include "builtins/modal.h"
 
-static emitter *emitter_of(const call *c) {
+emitter *emitter_of(const call *c) {
   if (!c->out) fail(c->at, "'%s' gives a field, which exists only in a kernel", c->name);
   return c->out;
 }
@@ -134,6 +135,7 @@ static void require_same_domain(const call *c, tensor value, place onto) {
 }
 
 static object interp(const call *c) {
+  if (involves_basis(c)) return modal_transfer(c);
   const place onto = as_space(c->arguments[1], c->name);
   emitter *out = emitter_of(c);
   if (broadcasts(real_argument(c, 0).place, onto)) return tensor_object(moved_to(real_argument(c, 0), onto));
@@ -147,6 +149,7 @@ static object interp(const call *c) {
 }
 
 static object project(const call *c) {
+  if (involves_basis(c)) return modal_transfer(c);
   const tensor value = volume_argument(c);
   const place onto = as_space(c->arguments[1], c->name);
   emitter *out = emitter_of(c);
@@ -161,6 +164,7 @@ static object project(const call *c) {
 
 static object coords(const call *c) {
   const place at = as_space(c->arguments[0], c->name);
+  if (has_basis(at)) return modal_coords(c);
   if (at.space->domain->kind != SPACE_MESH) fail_needing(c->arguments[0], c->name, "a mesh, or a space on one");
   if (has_points(at)) infer_space(c, at, c->arguments[0].at);
   return tensor_object(emit_geometry(emitter_of(c), GEOMETRY_COORDS, at));
@@ -192,11 +196,12 @@ static place reduction_target(const call *c, tensor *value) {
   const place onto = as_space(given, c->name);
   if (!is_per_item(onto)) fail_needing(given, c->name, "a mesh or a set here");
   if (is_uniform(value->place)) value->place = onto;
-  require_same_domain(c, *value, onto);
+  if (!is_factor(onto.space, value->place.space->domain)) require_same_domain(c, *value, onto);
   return onto;
 }
 
 static object integral(const call *c) {
+  if (involves_basis(c)) return modal_integral(c);
   tensor value = real_argument(c, 0);
   const place onto = reduction_target(c, &value);
   value = on_points(c, 0, value);
@@ -210,9 +215,12 @@ static object reduce(const call *c) {
   if (is_uniform(value.place))
     fail(c->arguments[0].at, "'%s' needs a field, not %s; %s(...) combines the entries of a tensor", c->name,
          describe_tensor(value), c->name + sizeof "reduce");
+  if (is_modal_place(value.place))
+    fail(c->arguments[0].at, "'%s' would combine modes, not values; use integral(...), or interp(...) first", c->name);
+  if (onto.space && onto.space != value.place.space->domain) return tensor_object(collapse(c, value, onto));
   if (same_place(value.place, onto)) return tensor_object(value);
   if (value.place.faces) value = on_points(c, 0, value);
-  return tensor_object(c->variant == REDUCE_SUM ? emit_sum(out, value, onto)
+  return tensor_object(c->variant == REDUCE_SUM ? emit_whole_reduction(out, REDUCE_SUM, value, onto)
                                                 : emit_extremum(out, c->variant, value, onto));
 }
 

@@ -1,7 +1,8 @@
 // Describing spaces, and asking about them.
 #include "builtins/builtins.h"
+#include "builtins/modal.h"
 
-static object recipe_object(space_recipe given) {
+object recipe_object(space_recipe given) {
   space_recipe *recipe = NEW(space_recipe, 1);
   *recipe = given;
   return (object){OBJECT_RECIPE, .recipe = recipe};
@@ -62,7 +63,9 @@ static object nodal(const call *c) {
 }
 
 static object quadrature(const call *c) {
-  const space *over = space_argument(c, SPACE_NODAL, "a nodal space");
+  if (c->arguments[0].value.kind == OBJECT_SPACE && is_modal_place(c->arguments[0].value.space))
+    return modal_quadrature(c);
+  const space *over = space_argument(c, SPACE_NODAL, "a nodal or modal space");
   const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
                          ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)
                          : as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE);
@@ -72,6 +75,8 @@ static object quadrature(const call *c) {
 static object points(const call *c) {
   const place over = as_space(c->arguments[0], c->name);
   if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
+  if (c->variant && over.space->factors.count)
+    fail(c->arguments[0].at, "'levels' needs a mesh or a single set, and %s is a product", over.space->name);
   const int count = as_integer_in(c->arguments[1], format("the number of %s", c->name), 1, MAX_POINTS);
   return recipe_object((space_recipe){over.space, .kind = SPACE_POINTS, .count = count, .has_levels = c->variant});
 }
@@ -87,6 +92,7 @@ static object dim(const call *c) {
   if (of.value.kind == OBJECT_SHAPE || of.value.kind == OBJECT_LIST)
     return tensor_object(number_tensor(c->work, dim_of_shapes(as_shapes(of, c->name))));
   if (of.value.kind == OBJECT_TENSOR) fail(of.at, "'dim' needs a mesh or a space; len(x) is the length of a tensor");
+  if (has_basis(as_space(of, c->name))) return tensor_object(number_tensor(c->work, of.value.space.space->basis.dim));
   const space *domain = as_space(of, c->name).space->domain;
   if (domain->kind != SPACE_MESH) fail_needing(of, c->name, "a mesh, or a space on one");
   return tensor_object(number_tensor(c->work, domain->dim));

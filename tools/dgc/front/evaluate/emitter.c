@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "evaluate/linearity.h"
+#include "products.h"
+
 // What it costs, in steps, to emit one op of a kernel and one term of a map.
 enum { OP_STEPS = 200, TERM_STEPS = 32 };
 
@@ -37,11 +40,27 @@ static bool is_computed(const term *t) { return t->kind != TERM_CONSTANT && t->k
 
 // Terms that are in fields already ------------------------------------------------------------------------------------
 
+// A factor's field, where a product reads it; NULL for any other.
+static const term *find_spread(emitter *out, const term *input, place at) {
+  const space *product = at.space->domain;
+  const char *home = site_of(input->field).space;
+  if (!product->factors.count || !home ||
+      find_space(mlirBlockGetParentOperation(out->body), home)->domain == product->name)
+    return NULL;
+  const key asked = key_of(OP_SPREAD, (place){product, false}, input->field.ptr, NULL);
+  if (!TABLE_FIND(&out->results, asked)) {
+    const builder next = next_op(out);
+    *TABLE_SLOT(&out->results, asked) = (void *)spread_over(&next, input->field, product->name).ptr;
+  }
+  return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, input->component);
+}
+
 static const term *find_holder(emitter *out, const term *t, place at) {
   if (is_uniform(at)) return NULL;
   const space *domain = at.space->domain;
   if (t->kind == TERM_INPUT && at.faces && t->field.ptr == domain->boundary_code.ptr)
     return emit_geometry(out, GEOMETRY_BOUNDARY, at).terms[0];
+  if (t->kind == TERM_INPUT) return find_spread(out, t, at);
   const key per_point = key_of(0, at, t, NULL), per_item = key_of(0, (place){domain, false}, t, NULL);
   const term *holder = TABLE_FIND(&out->holders, per_point);
   return holder ? holder : TABLE_FIND(&out->holders, per_item);
@@ -153,6 +172,7 @@ static term_batch batch_of(emitter *out, tensor value) {
 
 static MlirValue emit_map(emitter *out, term_batch terms) {
   check_field_shape(vector_shape(terms.resolved.count), here(out->work));
+  if (is_modal_place(terms.at)) require_linear(terms.resolved, terms.at, here(out->work));
   const builder at = next_op(out);
   const MlirValue field = build_single_map(&at, site_at(terms.at), terms.resolved);
   for (int i = 0; i < terms.resolved.count; i++) {
@@ -221,7 +241,7 @@ static MlirValue emit_once(emitter *out, int operation, MlirValue first, MlirVal
   else if (operation >= REDUCTION)
     result = build_reduce(&at, operation - REDUCTION, first, site_at(onto));
   else
-    result = build_operator(&at, operation, second.ptr ? VALUES(first, second) : VALUES(first),
+    result = build_operator(&at, operation, (value_list){(MlirValue[]){first, second}, !!first.ptr + !!second.ptr},
                             field_type(site_at(onto), components));
   *TABLE_SLOT(&out->results, asked) = (void *)result.ptr;
   return result;
@@ -229,7 +249,7 @@ static MlirValue emit_once(emitter *out, int operation, MlirValue first, MlirVal
 
 static tensor emit_on_whole(emitter *out, int operation, const tensor *operands, int count, shape result, place onto) {
   check_field_shape(result, here(out->work));
-  const MlirValue first = materialize(out, batch_of(out, operands[0]));
+  const MlirValue first = count ? materialize(out, batch_of(out, operands[0])) : NO_FIELD;
   const MlirValue second = count > 1 ? materialize(out, batch_of(out, operands[1])) : NO_FIELD;
   return field_tensor(out->work, emit_once(out, operation, first, second, size_of(result), onto), result, onto);
 }
@@ -238,8 +258,8 @@ tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int cou
   return emit_on_whole(out, kind, operands, count, result, onto);
 }
 
-tensor emit_sum(emitter *out, tensor operand, place onto) {
-  return emit_on_whole(out, REDUCTION + REDUCE_SUM, &operand, 1, operand.shape, onto);
+tensor emit_whole_reduction(emitter *out, reduce_kind kind, tensor operand, place onto) {
+  return emit_on_whole(out, REDUCTION + (int)kind, &operand, 1, operand.shape, onto);
 }
 
 tensor emit_geometry(emitter *out, geometry_kind kind, place at) {

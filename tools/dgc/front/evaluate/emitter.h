@@ -32,7 +32,7 @@ MlirValue emit_field(emitter *out, tensor value);
 
 // Operands broadcast to their places, which are the caller's to check.
 tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int count, shape result, place onto);
-tensor emit_sum(emitter *out, tensor operand, place onto);
+tensor emit_whole_reduction(emitter *out, reduce_kind kind, tensor operand, place onto);
 tensor emit_geometry(emitter *out, geometry_kind kind, place at);
 
 // For what acts on each component alone and leaves constants as they are: OP_TRACE, OP_INTERP, OP_NEIGHBOR, and a

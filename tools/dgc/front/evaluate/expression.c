@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "builtins/modal.h"
 #include "evaluate/arithmetic.h"
 #include "levels/levels.h"
 
@@ -33,6 +34,8 @@ static bool are_equal(workspace *work, object a, object b) {
   case OBJECT_STRING: return strcmp(a.string, b.string) == 0;
   case OBJECT_SHAPE: return a.shape == b.shape;
   case OBJECT_FAMILY: return a.family == b.family;
+  case OBJECT_BASIS:
+    return a.basis.dim == b.basis.dim && a.basis.order == b.basis.order && a.basis.is_tensor == b.basis.is_tensor;
   case OBJECT_SPACE: return same_place(a.space, b.space);
   case OBJECT_BOUNDARY: return a.boundary.mesh == b.boundary.mesh && a.boundary.index == b.boundary.index;
   case OBJECT_FUNCTION: return a.function.definition == b.function.definition;
@@ -58,6 +61,8 @@ static bool compares_words(object a, object b) {
   return a.kind != OBJECT_TENSOR && b.kind != OBJECT_TENSOR;
 }
 
+static bool is_space_or_recipe(object value) { return value.kind == OBJECT_SPACE || value.kind == OBJECT_RECIPE; }
+
 static object apply_operation(evaluator *e, operand left, operation next) {
   if (decides_alone(left.value, next.symbol)) return left.value;
   const operand right = evaluate(e, next.operand);
@@ -66,8 +71,8 @@ static object apply_operation(evaluator *e, operand left, operation next) {
     const bool holds = are_equal(work, left.value, right.value) == (next.symbol == TOKEN_EQUAL);
     return tensor_object(scalar_tensor(work, term_truth(&work->formula, holds), UNIFORM));
   }
-  if (next.symbol == TOKEN_STAR && left.value.kind == OBJECT_SPACE && right.value.kind == OBJECT_SPACE)
-    fail_unsupported(next.at, "a product of sets");
+  if (next.symbol == TOKEN_STAR && is_space_or_recipe(left.value) && is_space_or_recipe(right.value))
+    return multiply_sets(left, right);
   const char *what = token_spellings[next.symbol];
   const tensor a = as_tensor(left, what), b = as_tensor(right, what);
   return tensor_object(apply_infix(work, next.symbol, a, b));

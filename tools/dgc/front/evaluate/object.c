@@ -17,7 +17,10 @@ const char *describe(object value) {
   case OBJECT_LIST: return "a list";
   case OBJECT_SHAPE: return format("the shape %s", dg_shapes[value.shape].name);
   case OBJECT_FAMILY: return "a family of points";
-  case OBJECT_RECIPE: return "a space that no 'space' declaration has named";
+  case OBJECT_BASIS: return "a basis";
+  case OBJECT_RECIPE:
+    return value.recipe->kind == SPACE_SET ? "a product that no 'set' declaration has named"
+                                           : "a space that no 'space' declaration has named";
   case OBJECT_SPACE: return describe_space(value.space);
   case OBJECT_BOUNDARY: return "a kind of boundary";
   case OBJECT_FUNCTION: return format("the function '%s'", value.function.definition->declared.name);

@@ -10,6 +10,7 @@ typedef enum {
   OBJECT_LIST, // of anything but tensors
   OBJECT_SHAPE,
   OBJECT_FAMILY,
+  OBJECT_BASIS,
   OBJECT_RECIPE,
   OBJECT_SPACE, // `real` is the uniform one
   OBJECT_BOUNDARY,
@@ -26,6 +27,8 @@ typedef struct {
   space_kind kind;
   int count; // of points(...) or levels(...)
   bool has_levels;
+  modal_basis basis;
+  space_list factors; // of a product of sets
 } space_recipe;
 
 typedef struct {
@@ -46,6 +49,7 @@ struct object {
     object_list list;
     dg_shape shape;
     dg_family family;
+    modal_basis basis;
     const space_recipe *recipe;
     place space;
     struct {

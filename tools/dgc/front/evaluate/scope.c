@@ -43,10 +43,6 @@ static string_list visible_names(const scope *in) {
 binding *look_up(const scope *in, identifier name) {
   binding *found = find_binding(in, name.name);
   if (!found) fail(name.at, "unknown name '%s'%s", name.name, suggestion(name.name, visible_names(in)));
-  if (found->kind == BINDING_UNSUPPORTED) {
-    found->kind = BINDING_BUILTIN; // and unsound, so this is said once
-    fail_unsupported(name.at, format("'%s'", name.name));
-  }
   if (found->rival) {
     report_error(name.at, "'%s' is ambiguous, because two imported files declare it", name.name);
     report_note(found->rival->declared.at, "one is here");

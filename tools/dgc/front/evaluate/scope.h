@@ -5,7 +5,6 @@
 
 typedef enum {
   BINDING_BUILTIN,
-  BINDING_UNSUPPORTED, // a built-in of the language that this version lacks
   BINDING_CONST,
   BINDING_GLOBAL, // any other declaration
   BINDING_LET,

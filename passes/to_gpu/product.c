@@ -1,0 +1,102 @@
+#include "to_gpu/product.h"
+
+#include "lowering/factors.h"
+#include "lowering/reductions.h"
+
+#define LOAD_PLACE(e, type, place, member) emit_load_constant(e, ir_type(type), place, offsetof(dg_block_place, member))
+
+static MlirValue emit_place(launch *l, dg_slot_info slot) {
+  return emit_advance(l->e, launch_slot(l, slot), l->place, sizeof(dg_block_place));
+}
+
+void begin_group(launch *l) {
+  emitter *e = l->e, wide = *e;
+  wide.integer = ir_type("i64");
+  const MlirValue size = launch_argument(l, DG_PASS_GROUP_SIZE, 0), zero = emit_integer(&wide, 0),
+                  none = emit_integer(&wide, -1), first = emit_on_integers(e, "arith.muli", l->run, size);
+  const MlirValue turn = begin_strided_loop(e, zero, size, emit_integer(&wide, 1), NOTHING);
+  keep_loop_as_written(e);
+  l->place = emit_add(e, first, turn);
+  l->run = emit_choice(e, emit_compare(e, IS_EQUAL, turn, zero), l->run, none); // only one can be a block's first
+  const int product = domain_index(l->kernel->module, chain_domain(l->chain));
+  const MlirValue place = emit_place(l, (dg_slot_info){DG_SLOT_FACTOR, l->chain_index, product});
+  l->first_item = LOAD_PLACE(e, "i64", place, item);
+  l->items = l->elements == 1 ? emit_integer(e, 1) : LOAD_PLACE(e, "i32", place, items);
+}
+
+block_field emit_factor_field(launch *l, MlirValue field) {
+  const MlirValue own_first = l->first_item;
+  l->first_item = LOAD_PLACE(l->e, "i64", emit_place(l, factor_slot(l->kernel, l->chain_index, field)), item);
+  block_field found = emit_block_field(l, field);
+  l->first_item = own_first;
+  if (!varies_within_block(l->chain, field)) found.element_stride = 0;
+  return found;
+}
+
+// A total always falls to the same thread, which starts it in the group's first run and adds to it in the others.
+static void add_to_total(launch *l, MlirOperation collapse, MlirValue address, MlirValue own) {
+  emitter *e = l->e;
+  const MlirValue place = emit_place(l, factor_slot(l->kernel, l->chain_index, ir_result(collapse, 0)));
+  begin_if(e, emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i32", place, adds), emit_integer(e, 0)), TYPES(e->real));
+  begin_else(e, VALUES(own));
+  const MlirValue total = emit_combine(e, collapse, emit_load(e, e->real, address, 0), own);
+  emit_store(e, end_region(e, VALUES(total)).items[0], address, 0);
+}
+
+// `real` counts through an item's points, component after component.
+static MlirValue address_of_real(launch *l, block_field field, int points, MlirValue element, MlirValue real) {
+  return emit_advance(l->e, emit_point_address(l, field, (spot){element, emit_modulo(l, real, points)}),
+                      emit_divide(l, real, points), field.component_stride);
+}
+
+static void collapse_item_by_item(launch *l, MlirOperation collapse, block_field from, block_field onto) {
+  const MlirValue result = ir_result(collapse, 0);
+  const int points = most_points(collapse, site_of(result));
+  const spot real = begin_points(l, (int)reals_per_item(result), NOTHING);
+  const MlirValue own = emit_component(l, from, address_of_real(l, from, points, real.element, real.point), 0);
+  add_to_total(l, collapse, address_of_real(l, onto, points, real.element, real.point), own);
+  end_plain_region(l->e);
+}
+
+// Each total gets a team of lanes, which stride over the elements.
+static void collapse_across_items(launch *l, MlirOperation collapse, block_field from, block_field onto) {
+  emitter *e = l->e;
+  const MlirValue result = ir_result(collapse, 0), zero = emit_integer(e, 0);
+  const int points = most_points(collapse, site_of(result)), totals = (int)reals_per_item(result);
+  int team = 1;
+  while (2 * team <= DG_MIN(WARP, l->elements / 2) && 2 * team * totals <= l->threads) team *= 2;
+
+  const MlirValue end = emit_integer(e, dg_ceil_div((int64_t)totals * team, WARP) * WARP);
+  const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), NOTHING);
+  limit_unrolling(e, 1);
+  const MlirValue real = emit_divide(l, index, team), member = emit_modulo(l, index, team);
+  const MlirValue exists = emit_compare(e, IS_LESS, real, emit_integer(e, totals));
+  const MlirValue items = emit_choice(e, exists, l->items, zero), stride = emit_integer(e, team);
+  const MlirValue element = begin_strided_loop(e, member, items, stride, VALUES(emit_neutral(e, collapse)));
+  const MlirValue so_far = emit_combine(e, collapse, carried_values(e).items[0],
+                                        emit_component(l, from, address_of_real(l, from, points, element, real), 0));
+  const MlirValue own = reduce_lanes(e, collapse, end_region(e, VALUES(so_far)).items[0], team);
+  begin_if(e, emit_on_integers(e, "arith.andi", exists, emit_compare(e, IS_EQUAL, member, zero)), NO_TYPES);
+  add_to_total(l, collapse, address_of_real(l, onto, points, zero, real), own);
+  end_plain_region(e);
+  end_plain_region(e);
+}
+
+void emit_collapse_phase(launch *l, MlirOperation collapse) {
+  const MlirValue input = ir_operand(collapse, 0), result = ir_result(collapse, 0);
+  order_accesses(l, LIST_OF(access_list, access, access_to(input, false, false)));
+  const block_field from = emit_block_field(l, input), onto = emit_factor_field(l, result);
+  (varies_within_block(l->chain, result) ? collapse_item_by_item : collapse_across_items)(l, collapse, from, onto);
+}
+
+value_list emit_coords_at(launch *l, MlirOperation coords, spot at) {
+  emitter *e = l->e;
+  const dg_matrix points = reference_coords(coords);
+  const int side = find_space(coords, site_of(ir_result(coords, 0)).space)->axis_points;
+  const MlirValue line = emit_constant_table(l, dg_transpose(&compiler_arena, points).entries, side);
+  value_list components = {0};
+  for (MlirValue rest = at.point; components.count < points.columns; rest = emit_divide(l, rest, side))
+    PUSH(components,
+         emit_load_constant(e, e->real, emit_advance(e, line, emit_modulo(l, rest, side), e->machine.real_bytes), 0));
+  return components;
+}

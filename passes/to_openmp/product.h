@@ -1,0 +1,13 @@
+// Work on a product of sets, whose blocks each lie within one row of its last factor.
+#pragma once
+
+#include "products.h"
+#include "to_openmp/step.h"
+
+// The values of a dg.spread. Those that are the same throughout the block are broadcast once, into work space.
+per_pack emit_spread(step *s, MlirValue spread);
+
+// How many lanes before the block's first are padding, which the caller's own arrays do not have.
+MlirValue emit_padding_before(step *s, MlirValue field);
+
+void emit_collapse(step *s);

@@ -1,0 +1,254 @@
+// Takes the quadrature points out of a moment. If what is integrated or projected is a polynomial in the coordinates
+// times modal fields, with coefficients that are constant in an item, then evaluation, each monomial and the weights
+// fold into one sparse matrix from modes to modes. The matrices are summed with the rule's own points, so the answer is
+// the same even where the rule is not exact. Anything else, such as a product of two fields, stays at the points.
+#include <string.h>
+
+#include "analysis/legendre.h"
+#include "passes.h"
+#include "support/text.h"
+#include "transforms/editing.h"
+#include "transforms/modal_operators.h"
+
+// A higher power, once multiplied out, would lose accuracy to cancellation.
+enum { HIGHEST_POWER = 6, MOST_SUMMANDS = 128 };
+
+// coefficient * monomial * source, where a null source stands for 1.
+typedef struct {
+  const term *coefficient, *source; // the second is a component of a modal field
+  exponents monomial;
+} summand;
+
+typedef LIST(summand) expansion;
+
+typedef struct {
+  MlirOperation op;
+  const space_info *rule;
+  formula terms;
+  table expansion_of; // term -> expansion; absent if it has none
+} folder;
+
+// Expanding -----------------------------------------------------------------------------------------------------------
+
+static expansion only(summand one) {
+  expansion made = {0};
+  PUSH(made, one);
+  return made;
+}
+
+static bool is_coefficient(const expansion *of) {
+  return of->count == 1 && !of->items[0].source && !memcmp(&of->items[0].monomial, &(exponents){0}, sizeof(exponents));
+}
+
+static void add_summand(formula *in, expansion *sum, summand added) {
+  EACH (each, *sum) {
+    if (each->source != added.source || memcmp(&each->monomial, &added.monomial, sizeof added.monomial) != 0) continue;
+    each->coefficient = term_binary(in, TERM_ADD, each->coefficient, added.coefficient);
+    return;
+  }
+  PUSH(*sum, added);
+}
+
+static void add_scaled(formula *in, expansion *sum, const expansion *added, term_kind how, const term *factor) {
+  EACH (each, *added)
+    add_summand(in, sum, (summand){term_binary(in, how, each->coefficient, factor), each->source, each->monomial});
+}
+
+// These are empty if the term has no expansion.
+static expansion product_of(formula *in, const expansion *a, const expansion *b) {
+  expansion product = {0};
+  EACH (x, *a)
+    EACH (y, *b) {
+      summand both = {term_binary(in, TERM_MUL, x->coefficient, y->coefficient), x->source ? x->source : y->source};
+      bool fits = !(x->source && y->source) && product.count <= MOST_SUMMANDS;
+      for (int axis = 0; axis < MOST_MODAL_AXES; axis++) {
+        both.monomial.along[axis] = x->monomial.along[axis] + y->monomial.along[axis];
+        fits &= both.monomial.along[axis] <= HIGHEST_POWER;
+      }
+      if (!fits) return (expansion){0};
+      add_summand(in, &product, both);
+    }
+  return product;
+}
+
+static expansion expand_input(folder *self, const term *t) {
+  const MlirOperation writer = ir_definer(t->field);
+  summand made = {term_constant(&self->terms, 1)};
+  if (site_of(t->field).space != self->rule->name) return only((summand){t});
+  if (kind_of(writer) == OP_COORDS) {
+    made.monomial.along[t->component] = 1;
+    return only(made);
+  }
+  if (kind_of(writer) != OP_INTERP || is_kept_apart(placement_of(writer)) ||
+      !is_modal(find_space(writer, site_of(ir_operand(writer, 0)).space)))
+    return (expansion){0};
+  made.source = term_input(&self->terms, ir_operand(writer, 0), t->component);
+  return only(made);
+}
+
+static expansion expand_term(folder *self, const term *t) {
+  if (t->kind == TERM_INPUT) return expand_input(self, t);
+  formula *in = &self->terms;
+  const expansion *operands[3] = {0};
+  bool is_constant_in_item = true;
+  for (int i = 0; i < term_infos[t->kind].arity; i++) {
+    operands[i] = TABLE_FIND(&self->expansion_of, t->operands[i]);
+    if (!operands[i]) return (expansion){0};
+    is_constant_in_item &= is_coefficient(operands[i]);
+  }
+  if (is_constant_in_item) return only((summand){t});
+  expansion made = {0};
+  const term *one = term_constant(in, 1), *minus_one = term_constant(in, -1);
+  if (t->kind == TERM_NEG) add_scaled(in, &made, operands[0], TERM_MUL, minus_one);
+  if (!operands[1]) return made;
+  if (t->kind == TERM_MUL) return product_of(in, operands[0], operands[1]);
+  if (t->kind == TERM_DIV && is_coefficient(operands[1])) add_scaled(in, &made, operands[0], TERM_DIV, t->operands[1]);
+  if (t->kind != TERM_ADD && t->kind != TERM_SUB) return made;
+  add_scaled(in, &made, operands[0], TERM_MUL, one);
+  add_scaled(in, &made, operands[1], TERM_MUL, t->kind == TERM_ADD ? one : minus_one);
+  return made;
+}
+
+// The integrand, with the maps that lead to it at the points inlined.
+static term_list integrand_of(folder *self) {
+  const MlirValue input = ir_operand(self->op, 0);
+  table is_needed = {0};
+  op_list maps = {0};
+  *TABLE_SLOT(&is_needed, input) = &is_needed;
+  const op_list ops = ir_ops(mlirOperationGetBlock(self->op));
+  for (int64_t k = ops.count - 1; k >= 0; k--) {
+    const MlirOperation map = ops.items[k];
+    if (kind_of(map) != OP_MAP || is_kept_apart(placement_of(map))) continue;
+    const value_list results = ir_results(map), operands = ir_operands(map);
+    bool is_read = false;
+    EACH (result, results) is_read |= TABLE_FIND(&is_needed, *result) && site_of(*result).space == self->rule->name;
+    if (!is_read) continue;
+    PUSH(maps, map);
+    EACH (operand, operands) *TABLE_SLOT(&is_needed, *operand) = &is_needed;
+  }
+  bindings bound = {0};
+  term_list integrand = term_inputs(&self->terms, input);
+  for (int64_t k = maps.count - 1; k >= 0; k--) {
+    const output_list outputs = read_map(&self->terms, maps.items[k], &bound);
+    for (int r = 0; r < outputs.count; r++) {
+      bind_field(&bound, ir_result(maps.items[k], r), outputs.items[r]);
+      if (mlirValueEqual(ir_result(maps.items[k], r), input)) integrand = outputs.items[r];
+    }
+  }
+  return integrand;
+}
+
+static bool expand_all(folder *self, term_list roots) {
+  const term_list order = terms_in_order(roots);
+  EACH (each, order) {
+    const expansion made = expand_term(self, *each);
+    if (!made.count || made.count > MOST_SUMMANDS) return false;
+    *TABLE_SLOT(&self->expansion_of, *each) = memcpy(NEW(expansion, 1), &made, sizeof made);
+  }
+  return true;
+}
+
+// Folding -------------------------------------------------------------------------------------------------------------
+
+// One monomial's moment of one field. Moments of different integrands share these.
+typedef struct {
+  sparse_matrix matrix;
+  MlirValue value; // null until it is needed
+} moment;
+
+static moment *find_moment(const folder *self, table *moments, summand of) {
+  const space_info *onto = space_of_parts(self->op);
+  const MlirValue source = of.source ? of.source->field : (MlirValue){0};
+  uintptr_t key[4] = {(uintptr_t)source.ptr, (uintptr_t)self->rule->name, (uintptr_t)onto->name};
+  memcpy(&key[3], &of.monomial, sizeof of.monomial);
+  void **known = TABLE_SLOT(moments, key);
+  if (*known) return *known;
+  const space_info *from = find_space(self->op, source.ptr ? site_of(source).space : self->rule->domain);
+  const axis_product matrix = moment_between(from, onto, self->rule, of.monomial);
+  moment *made = NEW(moment, 1);
+  made->matrix = multiplied_out(&matrix);
+  return *known = made;
+}
+
+// Against evaluating one field at the points and integrating each component, axis by axis.
+static bool is_cheaper_folded(const folder *self, table *moments, term_list integrand) {
+  int64_t cost = 0;
+  EACH (root, integrand)
+    EACH (each, *(expansion *)TABLE_FIND(&self->expansion_of, *root)) {
+      const moment *own = find_moment(self, moments, *each);
+      cost += sparse_row_count(&own->matrix) + (own->value.ptr ? 0 : own->matrix.columns.count);
+    }
+  return cost <= (integrand.count + 1) * self->rule->points * (self->rule->basis.dim + 2) * self->rule->axis_points;
+}
+
+static const term *moment_term(folder *self, table *moments, summand of) {
+  moment *own = find_moment(self, moments, of);
+  if (!own->value.ptr) {
+    const builder at = ir_before(self->op);
+    const term *one = term_constant(&self->terms, 1);
+    const MlirValue source = of.source ? spread_over(&at, of.source->field, self->rule->domain)
+                                       : build_single_map(&at, (site){self->rule->domain}, (term_list){&one, 1});
+    own->value = build_sparse(&at, OP_SPARSE, &own->matrix, source, (MlirValue){0}, site_of_parts(self->op));
+    set_name(own->value,
+             of.source && name_of(of.source->field) ? format("moments of %s", name_of(of.source->field)) : NULL);
+  }
+  return term_input(&self->terms, own->value, of.source ? of.source->component : 0);
+}
+
+// A coefficient is worked out once for an item, and not for each of its modes.
+static void store_coefficients(folder *self, term_list integrand) {
+  term_list computed = {0};
+  LIST(summand *) users = {0};
+  EACH (root, integrand)
+    EACH (each, *(expansion *)TABLE_FIND(&self->expansion_of, *root)) {
+      if (each->coefficient->kind == TERM_CONSTANT || each->coefficient->kind == TERM_INPUT) continue;
+      int64_t place = 0;
+      while (place < computed.count && computed.items[place] != each->coefficient) place++;
+      if (place == computed.count) PUSH(computed, each->coefficient);
+      PUSH(users, each);
+    }
+  if (!computed.count) return;
+  const builder at = ir_before(self->op);
+  const MlirValue stored = build_single_map(&at, (site){self->rule->domain}, computed);
+  set_name(stored, "coefficients of moments");
+  EACH (user, users)
+    for (int c = 0; c < computed.count; c++)
+      if ((*user)->coefficient == computed.items[c]) (*user)->coefficient = term_input(&self->terms, stored, c);
+}
+
+static bool fold(MlirOperation op, table *moments) {
+  folder self = {op, find_space(op, site_of(ir_operand(op, 0)).space), {.location = mlirOperationGetLocation(op)}};
+  if (!self.rule->axis_points || space_of_parts(op)->axis_points || first_axis_in(space_of_parts(op), self.rule) < 0)
+    return false;
+  const term_list integrand = integrand_of(&self);
+  if (!expand_all(&self, integrand) || !is_cheaper_folded(&self, moments, integrand)) return false;
+  store_coefficients(&self, integrand);
+  term_list parts = {0};
+  EACH (root, integrand) {
+    const term *sum = term_constant(&self.terms, 0);
+    EACH (each, *(expansion *)TABLE_FIND(&self.expansion_of, *root))
+      sum = term_binary(&self.terms, TERM_ADD, sum,
+                        term_binary(&self.terms, TERM_MUL, each->coefficient, moment_term(&self, moments, *each)));
+    PUSH(parts, sum);
+  }
+  const builder at = ir_before(op);
+  const MlirValue folded = sum_parts(op, build_single_map(&at, site_of_parts(op), parts));
+  set_placement(ir_definer(folded), placement_of(op));
+  replace_value(ir_result(op, 0), folded);
+  return true;
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_no_chains(kernel, fold_moments_pass.name)) return false;
+  erase_dead_ops(kernel);
+  table moments = {0};
+  EACH_OP (op, ir_body(kernel))
+    if ((kind_of(op) == OP_INTEGRAL || kind_of(op) == OP_PROJECT) && fold(op, &moments))
+      kernel_note(kernel, "the moment at %s goes from modes to modes, without the points of %s", describe_place(op),
+                  site_of(ir_operand(op, 0)).space);
+  erase_dead_ops(kernel);
+  return true;
+}
+
+const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes", .run_on_kernel = run};

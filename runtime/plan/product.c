@@ -1,0 +1,114 @@
+#include "plan/product.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cuda/driver.h"
+
+void dg_product_init(dg_plan *plan, const dg_domain_info *info, dg_domain *product) {
+  const dg_module_info *module = plan->module;
+  const int32_t *factors = DG_ITEMS(int32_t, module, info->factors);
+  *product = (dg_domain){DG_ITEMS(char, module, info->name),
+                         module->lanes,
+                         module->real_bytes,
+                         module->is_cuda,
+                         .shapes = 1U << DG_POINT,
+                         .factors = factors,
+                         .factor_count = (int)info->factors.count};
+  const dg_domain *last = &plan->domains[factors[product->factor_count - 1]];
+  double rows = 1;
+  for (int f = 0; f < product->factor_count - 1; f++) rows *= (double)plan->domains[factors[f]].count;
+  if (rows * (double)last->count > (double)DG_MOST_ITEMS)
+    dg_raise(DG_ERROR_ARGUMENT, "%s_create: the set %s cannot have %.0f items", DG_ITEMS(char, module, module->name),
+             product->name, rows * (double)last->count);
+  const int64_t row_count = last->count ? (int64_t)rows : 0;
+  product->count = row_count * last->count;
+  product->row_length = last->count;
+  product->batches[DG_POINT] = (dg_batch){product->count, row_count * last->batches[DG_POINT].packs};
+}
+
+// Groups --------------------------------------------------------------------------------------------------------------
+
+// The rows of a product that has items, as [outer][own][inner] about one of its factors. The own rows of a factor that
+// takes in the last set are that factor's rows; those of any other are its items.
+typedef struct {
+  int64_t outer, own, inner;
+  bool is_last;
+} row_grid;
+
+static row_grid rows_about(const dg_domain *domains, const dg_domain *product, const dg_domain *factor) {
+  const int32_t first_set = factor->factor_count ? factor->factors[0] : (int32_t)(factor - domains);
+  int first = 0;
+  while (product->factors[first] != first_set) first++;
+  const int end = first + DG_MAX(factor->factor_count, 1);
+  row_grid grid = {1, 1, 1, end == product->factor_count};
+  for (int f = 0; f < product->factor_count - 1; f++)
+    *(f < first ? &grid.outer : f < end ? &grid.own : &grid.inner) *= domains[product->factors[f]].count;
+  return grid;
+}
+
+static row_grid rows_of_chain(const dg_domain *domains, const dg_chain_info *chain) {
+  return rows_about(domains, &domains[chain->domain], &domains[chain->onto == DG_NONE ? chain->domain : chain->onto]);
+}
+
+static int64_t blocks_in_row(const dg_domain *domains, const dg_chain_info *chain) {
+  return dg_ceil_div(dg_packs_in_row(&domains[chain->domain]), chain->packs);
+}
+
+dg_groups dg_groups_of(const dg_domain *domains, const dg_chain_info *chain) {
+  if (!domains[chain->domain].count) return (dg_groups){0, 1};
+  const row_grid rows = rows_of_chain(domains, chain);
+  const int64_t across = blocks_in_row(domains, chain);
+  return rows.is_last ? (dg_groups){rows.own * across, rows.outer}
+                      : (dg_groups){rows.own, rows.outer * rows.inner * across};
+}
+
+dg_pack_run dg_product_block(const dg_domain *domains, const dg_chain_info *chain, int64_t block) {
+  const row_grid rows = rows_of_chain(domains, chain);
+  const int64_t across = blocks_in_row(domains, chain), row_packs = dg_packs_in_row(&domains[chain->domain]);
+  const int64_t size = dg_groups_of(domains, chain).size, group = block / size, turn = block % size;
+  const int64_t row = rows.is_last
+                          ? turn * rows.own + group / across
+                          : (turn / across / rows.inner * rows.own + group) * rows.inner + turn / across % rows.inner;
+  const int64_t start = (rows.is_last ? group : turn) % across * chain->packs;
+  return (dg_pack_run){DG_POINT, row * row_packs + start, DG_MIN(chain->packs, row_packs - start)};
+}
+
+dg_block_place *dg_plan_block_places(dg_plan *plan, const dg_chain_info *chain, const dg_domain *factor) {
+  const dg_domain *product = &plan->domains[chain->domain];
+  const dg_groups groups = dg_groups_of(plan->domains, chain);
+  const dg_table table = dg_plan_table(plan, groups.count * groups.size * sizeof(dg_block_place));
+  dg_block_place *places = table.draft;
+  for (int64_t block = 0; block < groups.count * groups.size; block++) {
+    const row_grid rows = rows_about(plan->domains, product, factor);
+    const dg_pack_run run = dg_product_block(plan->domains, chain, block);
+    const int64_t first = dg_element_in_lane(product, DG_POINT, run.first_pack, 0);
+    const int64_t item = (rows.is_last ? first : first / product->row_length / rows.inner) % factor->count;
+    const int64_t column = item % factor->row_length;
+    places[block] = (dg_block_place){item, item / factor->row_length * dg_packs_in_row(factor) + column / factor->lanes,
+                                     (int32_t)(column % factor->lanes),
+                                     (int32_t)dg_items_in_packs(product, DG_POINT, run.first_pack, run.packs),
+                                     block % groups.size != 0};
+  }
+  return dg_publish(table);
+}
+
+// Collapsing nothing --------------------------------------------------------------------------------------------------
+
+void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_t slot, int64_t space,
+                          int64_t components, int64_t reduction) {
+  if (plan->domains[product].count) return;
+  const int real_bytes = plan->module->real_bytes;
+  const double neutral = reduction == DG_SUM ? 0 : reduction == DG_MINIMUM ? INFINITY : -INFINITY;
+  double piece[512];
+  for (int64_t i = 0; i < (int64_t)sizeof piece / real_bytes; i++) dg_put_real(piece, real_bytes, i, neutral);
+  char *values = plan->kernels[kernel].frame[slot * DG_FRAME_STRIDE + DG_POINT];
+  const size_t bytes = dg_bytes_before(&plan->spaces[space], (int)components, DG_SHAPE_COUNT);
+  for (size_t at = 0; at < bytes && !plan->status; at += sizeof piece) {
+    if (plan->module->is_cuda)
+      plan->status = dg_cuda_upload(values + at, piece, DG_MIN(sizeof piece, bytes - at));
+    else
+      memcpy(values + at, piece, DG_MIN(sizeof piece, bytes - at));
+  }
+}

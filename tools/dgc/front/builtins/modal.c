@@ -1,0 +1,185 @@
+#include "builtins/modal.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "evaluate/arithmetic.h"
+#include "products.h"
+
+// Spaces --------------------------------------------------------------------------------------------------------------
+
+static void add_sets(space_list *sets, operand given) {
+  const object value = given.value;
+  const bool is_unnamed = value.kind == OBJECT_RECIPE && value.recipe->kind == SPACE_SET;
+  if (!is_unnamed && (value.kind != OBJECT_SPACE || !is_per_item(value.space) || value.space.space->kind != SPACE_SET))
+    fail(given.at, "only sets can be multiplied together, and this is %s", describe(value));
+  space_list own = is_unnamed ? value.recipe->factors : value.space.space->factors;
+  if (!own.count) PUSH(own, value.space.space);
+  EACH (set, own) {
+    EACH (earlier, *sets)
+      if (*earlier == *set)
+        fail(given.at, "%s is in this product twice, so a field on it could be on either; declare a second set",
+             (*set)->name);
+    PUSH(*sets, *set);
+  }
+}
+
+object multiply_sets(operand a, operand b) {
+  space_recipe product = {.kind = SPACE_SET};
+  add_sets(&product.factors, a);
+  add_sets(&product.factors, b);
+  return recipe_object(product);
+}
+
+static object basis(const call *c) {
+  const modal_basis made = {as_integer_in(c->arguments[0], "the dimension of a basis", 1, MOST_MODAL_AXES),
+                            as_integer_in(c->arguments[1], "the order of a basis", 1, HIGHEST_MODAL_ORDER), c->variant};
+  const int64_t modes = modes_of(made).count;
+  spend(c->work, 8 * modes);
+  if (modes > MAX_MODES)
+    fail(c->at, "%s(%d, %d) has %lld modes, more than the limit of %d", c->name, made.dim, made.order, (long long)modes,
+         MAX_MODES);
+  return (object){OBJECT_BASIS, .basis = made};
+}
+
+static object modal(const call *c) {
+  const place over = as_space(c->arguments[0], c->name);
+  if (over.space->kind != SPACE_SET) fail_needing(c->arguments[0], c->name, "a set");
+  if (c->arguments[1].value.kind != OBJECT_BASIS)
+    fail_needing(c->arguments[1], c->name, "serendipity(dim, order) or tensor(dim, order)");
+  return recipe_object((space_recipe){over.space, .kind = SPACE_MODAL, .basis = c->arguments[1].value.basis});
+}
+
+object modal_quadrature(const call *c) {
+  const space *over = c->arguments[0].value.space.space;
+  const int degree = as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE), side = degree / 2 + 1;
+  const double points = pow(side, over->basis.dim);
+  if (points > MAX_POINTS)
+    fail(c->arguments[1].at, "degree %d in %d dimensions takes %.0f points, more than the limit of %d", degree,
+         over->basis.dim, points, MAX_POINTS);
+  return recipe_object((space_recipe){over, {.degree = degree}, SPACE_QUADRATURE});
+}
+
+// Between spaces ------------------------------------------------------------------------------------------------------
+
+static const space_info *info_of(const call *c, place at) {
+  return find_space(mlirBlockGetParentOperation(emitter_of(c)->body), at.space->name);
+}
+
+// Fails unless the axes of `part` are among those of `whole`.
+static void require_axes(const call *c, place part, place whole) {
+  const space_info *own = info_of(c, part), *all = info_of(c, whole);
+  const char *a = place_spelling(part), *b = place_spelling(whole);
+  if (!has_basis(whole) || (has_points(part) && !has_basis(part)))
+    fail(c->at, "'%s' cannot relate %s to %s, since %s has no modal basis", c->name, a, b, has_basis(whole) ? a : b);
+  if (own->domain != all->domain && place_of_factor(own, all) == NO_FACTOR)
+    fail(c->at, "'%s' needs %s to be on %s or on a factor of it, but it is on %s%s", c->name, a, all->domain,
+         own->domain, place_of_factor(all, own) ? "; integral(...) goes from a product to a factor" : "");
+  if (first_axis_in(own, all) < 0 && place_of_factor(own, all) == MIDDLE_FACTOR)
+    fail(c->at, "'%s' cannot tell which axes of %s are those of %s, since %s is neither first nor last in %s", c->name,
+         b, a, own->domain, all->domain);
+  if (first_axis_in(own, all) < 0)
+    fail(c->at, "'%s' cannot relate %s, in %s, to %s, in %d", c->name, a, counted(own->basis.dim, "dimension"), b,
+         all->basis.dim);
+  if (own->axis_points && all->axis_points && own->axis_points != all->axis_points)
+    fail(c->at, "'%s' cannot go between %s and %s, which have different points; project(...) leaves a quadrature",
+         c->name, a, b);
+}
+
+bool involves_basis(const call *c) {
+  const object first = c->arguments[0].value, second = c->arguments[1].value;
+  return (first.kind == OBJECT_TENSOR && has_basis(first.tensor.place)) ||
+         (second.kind == OBJECT_SPACE && has_basis(second.space));
+}
+
+static bool is_within(modal_basis part, modal_basis whole) {
+  return part.order <= whole.order && (whole.is_tensor || !part.is_tensor || part.dim == 1 || part.order == 1);
+}
+
+static tensor carried_to(const call *c, tensor value, place onto) {
+  if (same_place(value.place, onto)) return value;
+  if (!is_modal_place(onto) && broadcasts(value.place, onto)) return (tensor){value.shape, onto, false, value.terms};
+  if (is_uniform(value.place)) value.place = (place){onto.space->domain};
+  require_axes(c, value.place, onto);
+  return emit_operator(emitter_of(c), is_modal_place(onto) ? OP_PROJECT : OP_INTERP, &value, 1, value.shape, onto);
+}
+
+object modal_transfer(const call *c) {
+  const tensor value = real_argument(c, 0);
+  const place onto = as_space(c->arguments[1], c->name);
+  const bool projects = strcmp(c->name, "project") == 0;
+  if (projects ? !is_modal_place(onto) : !has_basis(onto))
+    fail_needing(c->arguments[1], c->name,
+                 projects ? "a modal space here" : "a modal space or a quadrature over one here");
+  if (!projects && is_modal_place(onto) && has_basis(value.place) &&
+      !(is_modal_place(value.place) && is_within(value.place.space->basis, onto.space->basis)))
+    fail(c->at, "%s does not hold every field on %s; project(..., %s) gives the nearest", onto.space->name,
+         value.place.space->name, onto.space->name);
+  return tensor_object(carried_to(c, value, onto));
+}
+
+object modal_integral(const call *c) {
+  const tensor value = real_argument(c, 0);
+  if (!has_basis(value.place))
+    fail(c->arguments[0].at,
+         "'%s' needs a modal field or one at the points of a quadrature, not %s; say where it is "
+         "with interp(...)",
+         c->name, describe_tensor(value));
+  const place onto = is_given(c->arguments[1]) ? as_space(c->arguments[1], c->name) : UNIFORM;
+  if (!is_uniform(onto)) require_axes(c, onto, value.place);
+  if (same_place(value.place, onto)) return tensor_object(value);
+  return tensor_object(emit_operator(emitter_of(c), OP_INTEGRAL, &value, 1, value.shape, onto));
+}
+
+object modal_coords(const call *c) {
+  const place at = c->arguments[0].value.space;
+  if (is_modal_place(at))
+    fail(c->arguments[0].at, "%s has modes, not points; take the coordinates of a quadrature over it", at.space->name);
+  return tensor_object(emit_operator(emitter_of(c), OP_COORDS, NULL, 0, vector_shape(at.space->basis.dim), at));
+}
+
+tensor collapse(const call *c, tensor value, place onto) {
+  const place items = {value.place.space->domain};
+  if (has_points(value.place)) value = emit_whole_reduction(emitter_of(c), c->variant, value, items);
+  return emit_whole_reduction(emitter_of(c), c->variant, value, onto);
+}
+
+// Products ------------------------------------------------------------------------------------------------------------
+
+static tensor modal_argument(const call *c, int index) {
+  const tensor value = real_argument(c, index);
+  if (has_points(value.place) && !is_modal_place(value.place))
+    fail(c->arguments[index].at, "'%s' needs a modal field, not %s; values at points multiply with '*'", c->name,
+         describe_tensor(value));
+  return value;
+}
+
+static bool is_on_factor_of(tensor a, tensor b) {
+  return has_points(a.place) && is_factor(a.place.space->domain, b.place.space->domain);
+}
+
+static object weak_operator(const call *c) {
+  const bool divides = c->variant == OP_WEAK_QUOTIENT;
+  tensor field = modal_argument(c, !divides), weight = modal_argument(c, divides);
+  if (!has_points(weight.place) || (!divides && !has_points(field.place)))
+    return tensor_object(apply_infix(c->work, divides ? TOKEN_SLASH : TOKEN_STAR, field, weight));
+  if (field.shape.rank && weight.shape.rank && !same_shape(field.shape, weight.shape))
+    fail(c->at, "'%s' needs equal shapes or a scalar, but has %s and %s", c->name, describe_tensor(real_argument(c, 0)),
+         describe_tensor(real_argument(c, 1)));
+  const shape result = field.shape.rank ? field.shape : weight.shape;
+  if (divides && (!has_points(field.place) || is_on_factor_of(field, weight)))
+    field = carried_to(c, field, weight.place);
+  const bool swaps = is_on_factor_of(field, weight);
+  const tensor operands[] = {swaps ? weight : field, swaps ? field : weight};
+  require_axes(c, operands[1].place, operands[0].place);
+  return tensor_object(emit_operator(emitter_of(c), c->variant, operands, 2, result, operands[0].place));
+}
+
+const builtin modal_builtins[] = {
+    {"serendipity", basis, {"dim", "order"}, 2, false},
+    {"tensor", basis, {"dim", "order"}, 2, true},
+    {"modal", modal, {"set", "basis"}, 2, 0},
+    {"weak_product", weak_operator, {"a", "f"}, 2, OP_WEAK_PRODUCT},
+    {"weak_quotient", weak_operator, {"f", "a"}, 2, OP_WEAK_QUOTIENT},
+    {0},
+};

@@ -1,0 +1,48 @@
+#include "evaluate/linearity.h"
+
+static bool is_among(const table *modal, const term *t) { return TABLE_FIND(modal, t); }
+static bool is_modal_or_zero(const table *modal, const term *t) { return is_among(modal, t) || is_constant(t, 0); }
+
+_Noreturn static void refuse_constant(MlirLocation at, const char *space) {
+  fail(at, "a number or a per-item value is not a modal field; project(..., %s) makes it one", space);
+}
+
+// For an operation with at least one modal operand.
+static void check_operation(const table *modal, const term *t, const char *space) {
+  const term *const *operands = t->operands;
+  switch (t->kind) {
+  case TERM_NEG: return;
+  case TERM_SELECT: operands++; // fallthrough
+  case TERM_ADD:
+  case TERM_SUB:
+    if (!is_modal_or_zero(modal, operands[0]) || !is_modal_or_zero(modal, operands[1]))
+      refuse_constant(t->location, space);
+    return;
+  case TERM_MUL:
+    if (!is_among(modal, operands[0]) || !is_among(modal, operands[1])) return;
+    fail(t->location, "modal fields do not multiply mode by mode; use weak_product(a, b), or interp(...) them at the "
+                      "points of a quadrature");
+  case TERM_DIV:
+    if (!is_among(modal, operands[1])) return;
+    fail(t->location, "cannot divide by a modal field mode by mode; use weak_quotient(f, a), the inverse of "
+                      "weak_product, or interp(...) it at the points of a quadrature");
+  default:
+    fail(t->location, "modal fields only add, and scale by per-item values; for anything else use weak_product, or "
+                      "interp(...) them at the points of a quadrature");
+  }
+}
+
+void require_linear(term_list roots, place at, MlirLocation statement) {
+  const term_list order = terms_in_order(roots);
+  table modal = {0};
+  EACH (each, order) {
+    const term *t = *each;
+    bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name;
+    for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&modal, t->operands[i]);
+    if (!varies) continue;
+    if (t->kind != TERM_INPUT) check_operation(&modal, t, at.space->name);
+    *TABLE_SLOT(&modal, t) = &modal;
+  }
+  EACH (root, roots)
+    if (!is_modal_or_zero(&modal, *root)) refuse_constant(statement, at.space->name);
+}
