@@ -1,9 +1,16 @@
-// Which values in the pool have a slot for each face (runtime/plan/pool.h). Their steps must go face by face.
+// Fields whose faces are not kept together, so that every step that touches them must go face by face.
 #pragma once
 
 #include "analysis/contraction.h"
 
+// Whether a value has a slot in the pool for each face (runtime/plan/pool.h).
 bool is_pooled_by_faces(MlirValue value);
 
-// The same pass, with its targets cut where one face of `face_points` ends and the next begins, if they can be.
-line_pass cut_targets_at_faces(line_pass pass, int face_points);
+// If a value is a mere copy of a dg.mirror, the field that is mirrored. Otherwise null.
+MlirValue mirrored_field_of(MlirValue value);
+
+// Whether such a copy need hold only the mirrored faces, because its readers can take the others from that field.
+bool leaves_own_faces(MlirValue value, dg_shape shape);
+
+// The same ports, with those into `buffer` cut where one face ends and the next begins, if they can be.
+port_list cut_at_faces(const line_pass *pass, port_list ports, int buffer, int face_points);

@@ -64,21 +64,60 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   end_plain_region(e);
 }
 
+// A field in the current pack. If its faces are not kept together, each has a start of its own.
 typedef struct {
-  value_list inputs;
-  value_list results; // one, or a start for each face
+  value_list starts;
+  int points; // that each start serves
+} buffer;
+
+typedef struct {
+  LIST(buffer) inputs;
+  buffer result;
   MlirValue work;
-  int components, points_in_result;
+  int components;
 } pack_buffers;
+
+static buffer open_buffer(step *s, MlirValue field, MlirValue pack) {
+  emitter *e = s->e;
+  const per_pack stored = emit_stored_value(s, field);
+  const MlirValue entry = emit_pack_entry(s, stored, pack);
+  const bool has_gaps = leaves_own_faces(field, s->shape);
+  const bool is_apart = has_gaps || (stored.is_by_faces && dg_shape_is_tensor(s->shape));
+  const int pieces = is_apart ? dg_shapes[s->shape].face_count : 1;
+  buffer opened = {.points = point_count(s->op, site_of(field), s->shape) / pieces};
+  for (int face = 0; face < pieces; face++)
+    PUSH(opened.starts, emit_start_for_face(s, stored, entry, emit_integer(e, face)));
+  if (!has_gaps) return opened;
+
+  const MlirValue flags = emit_face_flags(s, pack);
+  s->reach = DG_OWNED_FACES;
+  const MlirValue own = emit_pack_entry(s, emit_stored_value(s, mirrored_field_of(field)), pack);
+  s->reach = DG_ALL_FACES;
+  for (int face = 0; face < pieces; face++)
+    opened.starts.items[face] =
+        emit_choice(e, emit_face_flag(e, flags, emit_integer(e, face), DG_MIRRORED_BITS), entry, own);
+  return opened;
+}
+
+static void cut_ports(const pack_buffers *buffers, line_pass *pass) {
+  for (int i = 0; i < buffers->inputs.count; i++)
+    if (buffers->inputs.items[i].starts.count > 1)
+      pass->sources = cut_at_faces(pass, pass->sources, i, buffers->inputs.items[i].points);
+  if (buffers->result.starts.count > 1)
+    pass->targets = cut_at_faces(pass, pass->targets, IN_RESULT, buffers->result.points);
+}
+
+static MlirValue start_for(const pack_buffers *buffers, const line_port *port) {
+  if (port->buffer == IN_WORK) return buffers->work;
+  const buffer *field = port->buffer == IN_RESULT ? &buffers->result : &buffers->inputs.items[port->buffer];
+  return field->starts.items[port->first / field->points];
+}
 
 static value_list emit_ports(emitter *e, const pack_buffers *buffers, port_list ports, MlirValue outer, int width) {
   const int64_t unit = vector_bytes(&e->machine);
   value_list pointers = {0};
   EACH (port, ports) {
-    const MlirValue buffer = port->buffer == IN_RESULT ? buffers->results.items[port->first / buffers->points_in_result]
-                             : port->buffer == IN_WORK ? buffers->work
-                                                       : buffers->inputs.items[port->buffer];
-    const MlirValue lines = emit_advance(e, buffer, outer, unit * port->length * width);
+    const MlirValue lines = emit_advance(e, start_for(buffers, port), outer, unit * port->length * width);
     PUSH(pointers, emit_offset(e, lines, unit * port->first * buffers->components));
   }
   return pointers;
@@ -98,20 +137,14 @@ static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pas
 void emit_apply(step *s) {
   const contraction plan = plan_contraction(s->op, s->shape);
   const value_list operands = ir_operands(s->op);
-  LIST(per_pack) inputs = {0};
-  EACH (operand, operands) PUSH(inputs, emit_stored_value(s, *operand));
-  const per_pack result = emit_stored_value(s, ir_result(s->op, 0));
   pack_buffers buffers = {.components = components_of(ir_result(s->op, 0))};
   buffers.work = emit_work_space(s, (int64_t)plan.work_points * buffers.components);
 
   const MlirValue pack = begin_packs(s, NOTHING);
-  EACH (input, inputs) PUSH(buffers.inputs, emit_pack_entry(s, *input, pack));
-  const int pieces = result.is_by_faces && dg_shape_is_tensor(s->shape) ? dg_shapes[s->shape].face_count : 1;
-  buffers.points_in_result = point_count(s->op, site_of(ir_result(s->op, 0)), s->shape) / pieces;
-  for (int face = 0; face < pieces; face++)
-    PUSH(buffers.results, emit_start_for_face(s, result, emit_pack_entry(s, result, pack), emit_integer(s->e, face)));
+  EACH (operand, operands) PUSH(buffers.inputs, open_buffer(s, *operand, pack));
+  buffers.result = open_buffer(s, ir_result(s->op, 0), pack);
   EACH (pass, plan.passes) {
-    if (pieces > 1) *pass = cut_targets_at_faces(*pass, buffers.points_in_result);
+    cut_ports(&buffers, pass);
     if (s->part == WHOLE_STEP || (s->part == ONE_PLANE) == (pass->planes > 0)) emit_pass(s, &buffers, pass);
   }
   end_plain_region(s->e);

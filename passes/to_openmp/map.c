@@ -1,5 +1,6 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
 #include "analysis/cost.h"
+#include "analysis/face_slots.h"
 #include "analysis/sweeps.h"
 #include "to_openmp/inputs.h"
 
@@ -108,31 +109,17 @@ static void emit_points(map_emitter *self, const point_group *group, output_list
 
 // Faces ---------------------------------------------------------------------------------------------------------------
 
-static MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits, comparison with_zero) {
-  const MlirValue bit = emit(e, "arith.shli", VALUES(emit_integer(e, 1 << bits), face), e->integer);
-  return emit_compare(e, with_zero, emit(e, "arith.andi", VALUES(flags, bit), e->integer), emit_integer(e, 0));
-}
-
 static void emit_by_boundary(map_emitter *self, const point_group *face, MlirValue flags) {
   emitter *e = self->s->e;
   if (!self->interior.count) {
     emit_points(self, face, self->outputs);
     return;
   }
-  begin_if(e, emit_face_flag(e, flags, face->index, DG_BOUNDARY_BITS, IS_EQUAL), (type_list){0});
-  emit_points(self, face, self->interior);
-  begin_else(e, NOTHING);
+  begin_if(e, emit_face_flag(e, flags, face->index, DG_BOUNDARY_BITS), NO_TYPES);
   emit_points(self, face, self->outputs);
+  begin_else(e, NOTHING);
+  emit_points(self, face, self->interior);
   end_plain_region(e);
-}
-
-// Then a mirrored face can be gathered straight into the result.
-static bool only_copies_mirror(const map_emitter *self) {
-  if (self->inputs.count != 1 || self->inputs.items[0].kind != OP_MIRROR || self->outputs.count != 1) return false;
-  const term_list output = self->outputs.items[0];
-  for (int c = 0; c < output.count; c++)
-    if (output.items[c]->kind != TERM_INPUT || output.items[c]->component != c) return false;
-  return output.count == components_of(self->inputs.items[0].field);
 }
 
 static void find_results(map_emitter *self, const point_group *group) {
@@ -146,19 +133,22 @@ static void find_results(map_emitter *self, const point_group *group) {
   }
 }
 
+// A mere copy of a mirror is gathered straight into the result.
 static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
-  emitter *e = self->s->e;
-  const bool is_owned = map_is_owned(self->s->op), skips_mirrored = is_owned || only_copies_mirror(self);
+  step *s = self->s;
+  const bool is_copy = mirrored_field_of(ir_result(s->op, 0)).ptr, skips_mirrored = is_copy || map_is_owned(s->op);
   find_results(self, &group);
-  if (flags.ptr) group.is_mirrored = emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS, IS_NOT_EQUAL);
+  if (flags.ptr) group.is_mirrored = emit_face_flag(s->e, flags, group.index, DG_MIRRORED_BITS);
   if (skips_mirrored) {
-    begin_if(e, group.is_mirrored, NO_TYPES);
-    if (!is_owned) emit_gather(self->s, self->inputs.items, &group, self->results_in_group.items[0]);
-    begin_else(e, NOTHING);
+    begin_if(s->e, group.is_mirrored, NO_TYPES);
+    if (is_copy) emit_gather(s, self->inputs.items, &group, self->results_in_group.items[0]);
+    begin_else(s->e, NOTHING);
   }
-  EACH (input, self->inputs) enter_group(self->s, input, &group);
-  emit_by_boundary(self, &group, flags);
-  if (skips_mirrored) end_plain_region(e);
+  if (!leaves_own_faces(ir_result(s->op, 0), s->shape)) {
+    EACH (input, self->inputs) enter_group(s, input, &group);
+    emit_by_boundary(self, &group, flags);
+  }
+  if (skips_mirrored) end_plain_region(s->e);
 }
 
 // Loops ---------------------------------------------------------------------------------------------------------------
@@ -226,16 +216,10 @@ static void open_results(map_emitter *self) {
 static void emit_packs(map_emitter *self) {
   step *s = self->s;
   self->results_in_pack = NOTHING;
-  per_pack flag_table = {0};
-  if (self->where.faces)
-    flag_table = emit_pack_table(
-        s, (dg_slot_info){DG_SLOT_FACE_FLAGS, domain_index(s->kernel->module, domain_of(s->op))}, sizeof(int32_t));
-
   const MlirValue pack = begin_packs(s, NOTHING);
   EACH (input, self->inputs) enter_pack(s, input, pack);
   EACH (result, self->results) PUSH(self->results_in_pack, emit_pack_entry(s, *result, pack));
-  const MlirValue flags =
-      self->where.faces ? emit_load_int32(s->e, emit_pack_entry(s, flag_table, pack), 0) : (MlirValue){0};
+  const MlirValue flags = self->where.faces ? emit_face_flags(s, pack) : (MlirValue){0};
   emit_group(self, begin_groups(self), flags);
   end_plain_region(s->e);
   end_plain_region(s->e);

@@ -48,6 +48,16 @@ MlirValue emit_start_for_face(step *s, per_pack of, MlirValue entry, MlirValue f
   return of.is_by_faces ? emit_load_pointer(s->e, emit_advance(s->e, entry, face, sizeof(void *)), 0) : entry;
 }
 
+MlirValue emit_face_flags(step *s, MlirValue pack) {
+  const dg_slot_info slot = {DG_SLOT_FACE_FLAGS, domain_index(s->kernel->module, domain_of(s->op))};
+  return emit_load_int32(s->e, emit_pack_entry(s, emit_pack_table(s, slot, sizeof(int32_t)), pack), 0);
+}
+
+MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits) {
+  const MlirValue bit = emit_on_integers(e, "arith.shli", emit_integer(e, 1 << bits), face);
+  return emit_compare(e, IS_NOT_EQUAL, emit_on_integers(e, "arith.andi", flags, bit), emit_integer(e, 0));
+}
+
 MlirValue emit_work_space(step *s, int64_t vectors) {
   const MlirValue start = emit_offset(s->e, s->scratch, s->scratch_used);
   s->scratch_used += vectors * vector_bytes(&s->e->machine);

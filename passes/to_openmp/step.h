@@ -39,6 +39,10 @@ MlirValue emit_pack_entry(step *s, per_pack of, MlirValue pack);
 // What to add a point's usual offset to, for the points of one face.
 MlirValue emit_start_for_face(step *s, per_pack of, MlirValue entry, MlirValue face);
 
+// A pack's DG_BOUNDARY_BITS and DG_MIRRORED_BITS, and whether a face has its bit among them.
+MlirValue emit_face_flags(step *s, MlirValue pack);
+MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits);
+
 // Space that no other part of this step uses.
 MlirValue emit_work_space(step *s, int64_t vectors);
 
