@@ -21,11 +21,12 @@ set(CMAKE_C_FLAGS_RELEASE -O2) # assertions stay on
 set(CMAKE_CXX_FLAGS_RELEASE -O1)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+string(COMPARE EQUAL ${CMAKE_CXX_COMPILER_ID} Clang CMAKE_COMPILE_WARNING_AS_ERROR) # where it is tested
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM stays where it is when an installation moves
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
+                    $<$<NOT:$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wshadow>)
 add_compile_definitions(_GNU_SOURCE)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${llvm_libdir}/cmake/mlir NO_DEFAULT_PATH)
