@@ -62,16 +62,29 @@ is_provided() {
 
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+apt_get() { as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300 "$@"; }
+
+# shellcheck disable=SC2016 # apt expands it
+mirror_of() { apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' "Codename: $1" | sed -n 1p; }
+
+# Debian's installer adds this suite, but debootstrap does not. It lies beside the main archive.
+add_security_suite() {
+  local mirror list=/etc/apt/sources.list.d/bookworm-security.list
+  mirror=$(mirror_of bookworm)
+  [[ $mirror && ! -e $list ]] || return 0
+  say "Adding bookworm-security, which has LLVM 22, to apt's sources as $list"
+  echo "deb ${mirror%/}-security bookworm-security main" | as_root tee "$list" >/dev/null
+  apt_get update || [[ $(mirror_of bookworm-security) ]] || as_root rm "$list"
+}
+
 apt_install() {
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300)
-  if ((EUID != 0)); then
-    have sudo || die "as root, run: apt-get update && apt-get install $*"
-    apt=(sudo "${apt[@]}")
-  fi
+  ((EUID == 0)) || have sudo || die "as root, run: apt-get update && apt-get install $*"
   say "Installing $*"
   # One broken source fails the update, but the packages may well come from another.
-  "${apt[@]}" update || say "apt-get update failed; trying the lists at hand"
-  "${apt[@]}" install --no-install-recommends "$@" ||
+  apt_get update || say "apt-get update failed; trying the lists at hand"
+  apt-cache show llvm-22-dev &>/dev/null || [[ $(mirror_of bookworm-security) ]] || add_security_suite
+  apt_get install --no-install-recommends "$@" ||
     die "the packages could not be installed. LLVM 22 is in bookworm-security: is that among apt's sources?"
 }
 
