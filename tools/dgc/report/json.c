@@ -59,17 +59,19 @@ static const char *kernel_object(MlirOperation kernel, const target *machine, co
   const kernel_summary summary = summarise_kernel(kernel);
   const tally total = summary.total;
   const hint_list wishes = kernel_hints(kernel);
+  const char *metrics = choice_of_metrics(kernel);
   string_list sweeps = {0}, hints = {0};
   EACH (sweep, summary.sweeps) PUSH(sweeps, sweep_object(kernel, sweep, machine));
   EACH (wish, wishes)
     PUSH(hints, format("{\"hint\": %s, \"met\": %s}", quoted(hint_spelling(wish)), wish->met ? "true" : "false"));
-  return format("{\"name\": %s, \"sweeps\": %d, \"reads\": %d, \"writes\": %d, \"bytes_per_item\": %lld, "
-                "\"flops_per_item\": %lld,\n"
-                "   \"pool_bytes_per_item\": %lld, \"hints\": %s, \"notes\": %s,\n   \"sweep_details\": %s%s}",
-                quoted(symbol_name(kernel)), total.sweeps, total.reads, total.writes, (long long)total.bytes_per_item,
-                (long long)total.flops_per_item, (long long)total.pool_bytes_per_item, joined(hints, "", ", "),
-                string_array(kernel_notes(kernel)), object_array(sweeps, 2),
-                machine->gpu ? launches_member(kernel, launches) : "");
+  return format(
+      "{\"name\": %s, \"sweeps\": %d, \"reads\": %d, \"writes\": %d, \"bytes_per_item\": %lld, "
+      "\"flops_per_item\": %lld,\n"
+      "   \"pool_bytes_per_item\": %lld, \"metrics\": %s, \"hints\": %s, \"notes\": %s,\n   \"sweep_details\": %s%s}",
+      quoted(symbol_name(kernel)), total.sweeps, total.reads, total.writes, (long long)total.bytes_per_item,
+      (long long)total.flops_per_item, (long long)total.pool_bytes_per_item, metrics ? quoted(metrics) : "null",
+      joined(hints, "", ", "), string_array(kernel_notes(kernel)), object_array(sweeps, 2),
+      machine->gpu ? launches_member(kernel, launches) : "");
 }
 
 text report_as_json(MlirOperation module, compiled_launches launches) {

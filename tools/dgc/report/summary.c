@@ -1,5 +1,6 @@
 #include "analysis/cost.h"
 #include "analysis/pressure.h"
+#include "lowering/metric.h"
 #include "report/report.h"
 
 static bool is_whole_field(MlirValue value) {
@@ -108,6 +109,20 @@ string_list names_of(value_list values) {
     if (find_word(name, names.items, (int)names.count) < 0) PUSH(names, name);
   }
   return names;
+}
+
+const char *choice_of_metrics(MlirOperation kernel) {
+  const op_list chains = chains_of(kernel);
+  const char *choice = NULL;
+  EACH (chain, chains)
+    EACH_OP (op, ir_body(*chain)) {
+      if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
+      DG_EACH_SHAPE (shape, find_space(op, chain_domain(*chain))->shapes & (1U << DG_QUAD | 1U << DG_HEX)) {
+        if (may_be_multilinear(op, shape)) return "recomputed";
+        choice = "stored";
+      }
+    }
+  return choice;
 }
 
 string_list lines_live_at_peak(MlirOperation chain) {

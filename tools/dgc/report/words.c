@@ -81,11 +81,12 @@ static void add_row(page *out, line row) {
 }
 
 static void add_step(page *out, MlirOperation step) {
+  const char *work = format("%s%s", work_of(step), plane_run_number(step) >= 0 ? ", by planes" : "");
   const value_list results = ir_results(step);
   EACH (each, results) {
     const bool is_first = each == results.items;
     add_row(out, (line){3,
-                        {name_in_report(*each), is_first ? work_of(step) : "  in the same loop", home_of(out, *each),
+                        {name_in_report(*each), is_first ? work : "  in the same loop", home_of(out, *each),
                          is_first ? describe_place(step) : ""}});
   }
   const char *reason = reason_for_step(step, out->chosen);
@@ -177,6 +178,8 @@ static void add_kernel(page *out, MlirOperation written) {
   const string_list gone = fused_away(written, out->kernel), notes = kernel_notes(out->kernel);
   const hint_list hints = kernel_hints(out->kernel);
   if (gone.count) say(out, 1, "never stored: %s", join_words(gone));
+  const char *metrics = choice_of_metrics(out->kernel);
+  if (metrics) say(out, 1, "metric terms of straight-sided elements: %s", metrics);
   EACH (wish, hints)
     if (wish->met) say(out, 1, "as the schedule asks: %s", hint_spelling(wish));
   EACH (note, notes) say(out, 1, "note: %s", *note);
