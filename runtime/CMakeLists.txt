@@ -16,4 +16,5 @@ target_link_libraries(dg-internal INTERFACE dg)
 
 publish_library(dg dg.h)
 
+add_subdirectory(checkpoint)
 add_subdirectory(mpi)

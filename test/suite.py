@@ -48,6 +48,7 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.available_features |= processor_features()
     if "-fsanitize" in cc:
         config.available_features.add("sanitizers")
+    config.available_features |= {package.stem for package in pathlib.Path(build).glob("lib/pkgconfig/dg-*.pc")}
     config.test_source_root = f"{source}/test"
     config.test_exec_root = f"{build}/test"
     config.environment["PATH"] = os.pathsep.join([f"{build}/bin", llvm_tools, os.environ["PATH"]])

@@ -132,13 +132,16 @@ typedef struct dg_output {
   int first, count;
 } dg_output;
 
-// Writes fields of one mesh as a .vtu file of Lagrange cells, whole or not at all.
+// Writes fields of one mesh as a .vtu file of Lagrange cells, whole or not at all. If the mesh is spread over
+// ranks they all call this, and write a .pvtu file with a piece for each.
 dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count);
 
 // A time series: the .pvd file at `path`, and a numbered .vtu file beside it for each step.
 typedef struct dg_series dg_series;
 
 dg_status dg_series_create(const char *path, dg_series **series);
+// Keeps the steps of the series at `path` that come before `time`, for a run that restarts. Without a file, creates it.
+dg_status dg_series_resume(const char *path, double time, dg_series **series);
 dg_status dg_series_write(dg_series *series, double time, const dg_output *outputs, int output_count);
 void dg_series_destroy(dg_series *series);
 

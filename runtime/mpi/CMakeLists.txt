@@ -7,7 +7,7 @@ if(NOT MPI_C_FOUND OR NOT METIS_INCLUDE_DIR OR NOT METIS_LIBRARY)
 endif()
 
 add_library(dg-mpi STATIC
-  channel.c communicator.c cuts.c divide.c partition.c scatter.c
+  channel.c communicator.c cuts.c divide.c partition.c scatter.c sets.c
   parts/groups.c parts/match.c parts/nodes.c parts/part.c parts/periodic.c parts/sources.c parts/stitch.c)
 target_include_directories(dg-mpi PRIVATE .. ${METIS_INCLUDE_DIR})
 target_link_libraries(dg-mpi PUBLIC dg $<BUILD_INTERFACE:MPI::MPI_C> PRIVATE ${METIS_LIBRARY})

@@ -6,10 +6,10 @@
 #include "base/error.h"
 #include "plan/domain.h"
 
-// The mesh is dealt before any program is known, so these are for a typical one: the time that an element of each shape
-// takes in the Navier-Stokes equations at P = 3, and the points on a face. Only shapes of one dimension ever meet.
-static const int costs[DG_SHAPE_COUNT] = {[DG_LINE] = 1, [DG_TRI] = 3,   [DG_QUAD] = 4,   [DG_TET] = 5,
-                                          [DG_HEX] = 8,  [DG_PRISM] = 7, [DG_PYRAMID] = 9};
+const int dg_shape_costs[DG_SHAPE_COUNT] = {[DG_LINE] = 1, [DG_TRI] = 3,   [DG_QUAD] = 4,   [DG_TET] = 5,
+                                            [DG_HEX] = 8,  [DG_PRISM] = 7, [DG_PYRAMID] = 9};
+
+// In proportion, at that order.
 static const int face_points[DG_SHAPE_COUNT] = {[DG_POINT] = 1, [DG_LINE] = 1, [DG_TRI] = 5, [DG_QUAD] = 8};
 
 // With fewer to a part, METIS leaves parts empty, and prints that it has.
@@ -33,7 +33,7 @@ static graph graph_of(dg_arena *arena, const dg_mesh *mesh) {
              DG_NEW(arena, idx_t, count * DG_MAX_FACES), DG_NEW(arena, idx_t, count)};
   for (int64_t e = 0; e < count; e++) {
     const dg_shape_info *info = &dg_shapes[mesh->elements[e].shape];
-    g.weights[e] = costs[mesh->elements[e].shape];
+    g.weights[e] = dg_shape_costs[mesh->elements[e].shape];
     g.starts[e + 1] = g.starts[e];
     for (int f = 0; f < info->face_count; f++) {
       const int64_t neighbor = dg_face_of(mesh, e, f)->neighbor;
@@ -43,6 +43,7 @@ static graph graph_of(dg_arena *arena, const dg_mesh *mesh) {
   return g;
 }
 
+// Bisection balances better than METIS's k-way method, and on boxes it cuts no more faces.
 // Returns false if the sums of the weights are too large for this build of METIS.
 static bool ask_metis(dg_arena *arena, const dg_mesh *mesh, int parts, int *owners) {
   if (mesh->element_count > IDX_MAX / (DG_MAX_FACES * face_points[DG_QUAD])) return false;
@@ -50,12 +51,13 @@ static bool ask_metis(dg_arena *arena, const dg_mesh *mesh, int parts, int *owne
   idx_t count = (idx_t)mesh->element_count, constraints = 1, part_count = parts, cut = 0, options[METIS_NOPTIONS];
   idx_t *found = DG_NEW(arena, idx_t, count);
   METIS_SetDefaultOptions(options);
-  options[METIS_OPTION_UFACTOR] = 10; // a part may cost 1% more than the mean
+  options[METIS_OPTION_UFACTOR] = 3;                     // thousandths by which two halves may be out of balance
+  options[METIS_OPTION_NCUTS] = count < 1000000 ? 3 : 1; // tries at each bisection
 
   // METIS seeds and draws from rand(), whose state is the caller's.
   char *callers_state = initstate(1, DG_NEW(arena, char, 128), 128);
-  const int result = METIS_PartGraphKway(&count, &constraints, g.starts, g.neighbors, g.weights, NULL, g.edge_weights,
-                                         &part_count, NULL, NULL, options, &cut, found);
+  const int result = METIS_PartGraphRecursive(&count, &constraints, g.starts, g.neighbors, g.weights, NULL,
+                                              g.edge_weights, &part_count, NULL, NULL, options, &cut, found);
   setstate(callers_state);
   if (result != METIS_OK)
     dg_raise(result == METIS_ERROR_MEMORY ? DG_ERROR_MEMORY : DG_ERROR_MESH, "%s: METIS %s while it made %d parts",
@@ -68,7 +70,7 @@ static void deal_in_runs(dg_arena *arena, const dg_mesh *mesh, int parts, double
   const int64_t *order = dg_order_elements(arena, mesh, 64 * sizeof(double)); // as for hexes at P = 3
   double before = 0;
   for (const int64_t *e = order; e < order + mesh->element_count; e++) {
-    const int cost = costs[mesh->elements[*e].shape];
+    const int cost = dg_shape_costs[mesh->elements[*e].shape];
     owners[*e] = (int)(parts * (before + cost / 2.0) / total);
     before += cost;
   }
@@ -79,8 +81,8 @@ int *dg_partition_mesh(dg_arena *arena, const dg_mesh *mesh, int parts) {
   if (parts == 1) return owners;
   double total = 0;
   for (int64_t e = 0; e < mesh->element_count; e++) {
-    total += costs[mesh->elements[e].shape];
-    dearest = DG_MAX(dearest, costs[mesh->elements[e].shape]);
+    total += dg_shape_costs[mesh->elements[e].shape];
+    dearest = DG_MAX(dearest, dg_shape_costs[mesh->elements[e].shape]);
   }
   if (total / parts < LEAST_ELEMENTS * dearest || !ask_metis(arena, mesh, parts, owners))
     deal_in_runs(arena, mesh, parts, total, owners);

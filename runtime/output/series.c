@@ -1,49 +1,60 @@
-// A .pvd file lists the .vtu file and the time of each step. It is replaced after each step's own file is complete, so
-// a run may be looked at while it goes on, or be killed.
+// A .pvd file lists the file and the time of each step. It is replaced after each step's own file is complete, so a run
+// may be looked at while it goes on, or be killed.
+#include <errno.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "base/collective.h"
 #include "output/vtu.h"
 #include "output/xml.h"
 
-enum { SUFFIX_BYTES = sizeof "_9223372036854775807.vtu" };
+enum { SUFFIX_BYTES = sizeof "_9223372036854775807.pvtu" };
+
+typedef struct {
+  double time;
+  bool is_in_pieces;
+} step;
 
 struct dg_series {
   dg_arena arena;
   const char *path;
   char *step_path; // the path without ".pvd", and then room for a suffix
   size_t stem_length;
-  DG_LIST(double) times;
+  DG_LIST(step) steps;
 };
 
-static const char *step_path(dg_series *series, int64_t step) {
-  snprintf(series->step_path + series->stem_length, SUFFIX_BYTES, "_%06" PRId64 ".vtu", step);
+static const char *step_path(dg_series *series, int64_t index) {
+  snprintf(series->step_path + series->stem_length, SUFFIX_BYTES, "_%06" PRId64 ".%s", index,
+           series->steps.items[index].is_in_pieces ? "pvtu" : "vtu");
   return series->step_path;
 }
 
-static const char *last_part(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 static void write_collection(dg_writer *writer, void *context) {
+  if (!writer) return;
   dg_series *series = context;
   dg_print(writer, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
-  for (int64_t step = 0; step < series->times.count; step++) {
-    dg_print(writer, "  <DataSet timestep=\"%.17g\" part=\"0\"", series->times.items[step]);
-    dg_print_attribute(writer, "file", last_part(step_path(series, step)));
+  for (int64_t index = 0; index < series->steps.count; index++) {
+    dg_print(writer, "  <DataSet timestep=\"%.17g\" part=\"0\"", series->steps.items[index].time);
+    dg_print_attribute(writer, "file", dg_file_name(step_path(series, index)));
     dg_print(writer, "/>\n");
   }
   dg_print(writer, "</Collection>\n</VTKFile>\n");
 }
 
-static void copy_paths(void *context) {
-  dg_series *series = context;
+// Starting ------------------------------------------------------------------------------------------------------------
+
+typedef struct {
+  dg_series *series;
+  const double *resumed_at; // NULL for a new series
+  FILE *older;
+  locale_t c_locale;
+} start;
+
+static void copy_paths(dg_series *series) {
   const char *extension = strrchr(series->path, '.');
   series->stem_length =
       extension && !strcmp(extension, ".pvd") ? (size_t)(extension - series->path) : strlen(series->path);
@@ -52,40 +63,95 @@ static void copy_paths(void *context) {
   series->path = dg_arena_string(&series->arena, series->path);
 }
 
-dg_status dg_series_create(const char *path, dg_series **series) {
+// Reads only what write_collection writes: a step to a line, whose file has the step's number.
+static void read_steps(start *self) {
+  dg_series *series = self->series;
+  char line[2048], *end = NULL;
+  for (int64_t number = 1; fgets(line, sizeof line, self->older); number++) {
+    if (strstr(line, "</Collection>") && !strstr(line, "<DataSet")) return;
+    if (!strstr(line, "<DataSet")) continue;
+    const char *time = strstr(line, "timestep=\"");
+    const step found = {time ? strtod_l(time + strlen("timestep=\""), &end, self->c_locale) : 0,
+                        strstr(line, ".pvtu\"") != NULL};
+    DG_PUSH(&series->arena, series->steps, found);
+    if (!time || *end != '"' || !strstr(line, step_path(series, series->steps.count - 1) + series->stem_length))
+      dg_raise(DG_ERROR_FILE, "%s:%" PRId64 ": this is not step %" PRId64 " as dg_series_write writes it", series->path,
+               number, series->steps.count - 1);
+    if (found.time < *self->resumed_at) continue;
+    series->steps.count--;
+    return;
+  }
+  dg_raise(DG_ERROR_FILE, "%s: this is not a whole .pvd file", series->path);
+}
+
+// A new file is written at once, so that a bad path fails now and not mid-run. An older one stays until the next step.
+static void start_series(void *context) {
+  start *self = context;
+  dg_series *series = self->series;
+  copy_paths(series);
+  self->older = self->resumed_at ? fopen(series->path, "re") : NULL;
+  if (!self->older && self->resumed_at && errno != ENOENT)
+    dg_raise(DG_ERROR_FILE, "%s: cannot read the file: %s", series->path, strerror(errno));
+  if (!self->older) {
+    dg_raise_on_failure(dg_write_whole_file(series->path, write_collection, series));
+    return;
+  }
+  self->c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+  if (!self->c_locale) dg_raise(DG_ERROR_MEMORY, "out of memory: could not make a locale");
+  read_steps(self);
+}
+
+static dg_status open_series(const char *caller, const char *path, const double *resumed_at, dg_series **series) {
   if (series) *series = NULL;
-  if (!path || !series) return dg_fail(DG_ERROR_ARGUMENT, "dg_series_create: the %s is NULL", path ? "series" : "path");
-  if (!dg_is_xml_text(last_part(path)))
-    return dg_fail(DG_ERROR_ARGUMENT, "dg_series_create: the file's name is not UTF-8, or has a control character");
-  dg_series *made = calloc(1, sizeof *made);
-  if (!made) return dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a series");
-  made->path = path;
-  dg_status status = dg_guard(copy_paths, made);
-  if (status == DG_OK) status = dg_write_whole_file(path, write_collection, made); // a bad path fails now, not mid-run
+  if (!path || !series) return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, path ? "series" : "path");
+  if (resumed_at && isnan(*resumed_at)) return dg_fail(DG_ERROR_ARGUMENT, "%s: the time is nan", caller);
+  if (!dg_is_xml_text(dg_file_name(path)))
+    return dg_fail(DG_ERROR_ARGUMENT, "%s: the file's name is not UTF-8, or has a control character", caller);
+  start self = {calloc(1, sizeof(dg_series)), resumed_at};
+  if (!self.series) return dg_fail(DG_ERROR_MEMORY, "out of memory: could not allocate a series");
+  self.series->path = path;
+  const dg_status status = dg_guard(start_series, &self);
+  if (self.older) fclose(self.older);
+  if (self.c_locale) freelocale(self.c_locale);
   if (status == DG_OK)
-    *series = made;
+    *series = self.series;
   else
-    dg_series_destroy(made);
+    dg_series_destroy(self.series);
   return status;
 }
 
-static void make_room_for_step(void *context) {
-  dg_series *series = context;
-  series->times.items = dg_arena_make_room(&series->arena, series->times.items, series->times.count,
-                                           &series->times.capacity, sizeof(double));
+dg_status dg_series_create(const char *path, dg_series **series) {
+  return open_series("dg_series_create", path, NULL, series);
+}
+
+dg_status dg_series_resume(const char *path, double time, dg_series **series) {
+  return open_series("dg_series_resume", path, &time, series);
+}
+
+// Steps ---------------------------------------------------------------------------------------------------------------
+
+typedef struct {
+  dg_series *series;
+  step added;
+} addition;
+
+static void add_step(void *context) {
+  const addition *self = context;
+  if (!self->series) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the series is NULL");
+  if (!isfinite(self->added.time)) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the time is %g", self->added.time);
+  DG_PUSH(&self->series->arena, self->series->steps, self->added);
 }
 
 dg_status dg_series_write(dg_series *series, double time, const dg_output *outputs, int output_count) {
-  if (!series) return dg_fail(DG_ERROR_ARGUMENT, "dg_series_write: the series is NULL");
-  if (!isfinite(time)) return dg_fail(DG_ERROR_ARGUMENT, "dg_series_write: the time is %g", time);
-  dg_status status = dg_guard(make_room_for_step, series);
+  const dg_ranks *ranks = dg_ranks_of_outputs(outputs, output_count);
+  const int64_t index = series ? series->steps.count : 0;
+  dg_status status = dg_collectively(ranks, add_step, &(addition){series, {time, ranks != NULL}});
+  if (!series) return status;
   if (status == DG_OK)
-    status = dg_vtu_write_at("dg_series_write", step_path(series, series->times.count), &time, outputs, output_count);
-  if (status != DG_OK) return status;
-
-  series->times.items[series->times.count++] = time;
-  status = dg_write_whole_file(series->path, write_collection, series);
-  if (status != DG_OK) series->times.count--;
+    status = dg_vtu_write_at("dg_series_write", step_path(series, index), &time, outputs, output_count);
+  if (status == DG_OK)
+    status = dg_write_whole_files(ranks, dg_own_rank(ranks) ? NULL : series->path, write_collection, series);
+  if (status != DG_OK) series->steps.count = index;
   return status;
 }
 

@@ -6,14 +6,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/collective.h"
 #include "output/lagrange_cell.h"
+#include "output/pieces.h"
 #include "output/resample.h"
 #include "output/xml.h"
 #include "plan/space.h"
 
 typedef struct {
-  const char *caller;
+  const char *caller, *path;
   const double *time;
   const dg_output *outputs;
   int output_count;
@@ -53,7 +54,7 @@ static void check_space(const grid *g, const char *name, const dg_space *space) 
     REFUSE(g, "\"%s\" lies on %s, whose points have no place in an element", name, space->name);
   if (space->site == DG_AT_FACES)
     REFUSE(g, "\"%s\" lies on faces; lift it onto a nodal space, or integrate it per element", name);
-  if (space->references[space->mesh->elements[0].shape]->recipe.degree != DG_NODAL)
+  if (space->recipe.degree != DG_NODAL)
     REFUSE(g, "\"%s\" lies on the quadrature space %s; project it onto a nodal space", name, space->name);
 }
 
@@ -87,6 +88,7 @@ static void choose_cell(grid *g, const dg_element *element) {
 
 static void prepare(void *context) {
   grid *g = context;
+  if (!g->path) REFUSE(g, "the path is NULL");
   if (g->output_count < 1 || !g->outputs) REFUSE(g, "there are no outputs");
   int64_t most_values = 0;
   for (int i = 0; i < g->output_count; i++) {
@@ -229,18 +231,7 @@ static void write_grid(dg_writer *writer, void *context) {
   g->writer = writer;
   array *arrays = DG_NEW(&g->arena, array, 4 + (size_t)g->output_count);
   const int count = list_arrays(g, arrays);
-  dg_print(writer,
-           "<?xml version=\"1.0\"?>\n"
-           "<VTKFile type=\"UnstructuredGrid\" version=\"2.1\" byte_order=\"%s\" header_type=\"UInt64\">\n"
-           "<UnstructuredGrid>\n",
-           __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian");
-  if (g->time)
-    dg_print(
-        writer,
-        "<FieldData>\n"
-        "  <DataArray Name=\"TimeValue\" type=\"Float64\" NumberOfTuples=\"1\" format=\"ascii\">%.17g</DataArray>\n"
-        "</FieldData>\n",
-        *g->time);
+  dg_print_vtk_head(writer, "UnstructuredGrid", g->time);
   print_piece(g, arrays, count);
   dg_print(writer, "</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_");
   for (const array *a = arrays; a < arrays + count; a++) {
@@ -255,16 +246,43 @@ static void write_grid(dg_writer *writer, void *context) {
   dg_print(writer, "\n</AppendedData>\n</VTKFile>\n");
 }
 
+static void write_piece(dg_writer *writer, void *context) {
+  if (writer) write_grid(writer, context);
+}
+
+static void describe_arrays(dg_writer *writer, void *context) {
+  grid *g = context;
+  array *arrays = DG_NEW(&g->arena, array, 4 + (size_t)g->output_count);
+  const int count = list_arrays(g, arrays);
+  for (const array *a = arrays; a < arrays + count; a++) {
+    if (!strcmp(a->section, "Cells")) continue;
+    if (a == arrays || strcmp(a[-1].section, a->section) != 0) dg_print(writer, "<P%s>\n", a->section);
+    dg_print(writer, "  <PDataArray");
+    dg_print_attribute(writer, "Name", a->name);
+    dg_print(writer, " type=\"%s\" NumberOfComponents=\"%d\"/>\n", a->type, a->width);
+    if (a + 1 == arrays + count || strcmp(a[1].section, a->section) != 0) dg_print(writer, "</P%s>\n", a->section);
+  }
+}
+
+const dg_ranks *dg_ranks_of_outputs(const dg_output *outputs, int output_count) {
+  for (int i = 0; outputs && i < output_count; i++)
+    if (outputs[i].field && outputs[i].field->space->mesh) return dg_ranks_of(outputs[i].field->space->mesh);
+  return NULL;
+}
+
 dg_status dg_vtu_write_at(const char *caller, const char *path, const double *time, const dg_output *outputs,
                           int output_count) {
-  grid g = {.caller = caller, .time = time, .outputs = outputs, .output_count = output_count};
-  dg_status status = dg_guard(prepare, &g);
-  if (status == DG_OK) status = dg_write_whole_file(path, write_grid, &g);
+  const dg_ranks *ranks = dg_ranks_of_outputs(outputs, output_count);
+  grid g = {.caller = caller, .path = path, .time = time, .outputs = outputs, .output_count = output_count};
+  dg_status status = dg_collectively(ranks, prepare, &g);
+  if (status == DG_OK && (ranks || dg_is_pvtu(path)))
+    status = dg_write_pieces(&(dg_pieces){ranks, path, time, g.mesh->element_count, describe_arrays, write_piece, &g});
+  else if (status == DG_OK)
+    status = dg_write_whole_file(path, write_grid, &g);
   dg_arena_free(&g.arena);
   return status;
 }
 
 dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count) {
-  if (!path) return dg_fail(DG_ERROR_ARGUMENT, "dg_vtu_write: the path is NULL");
   return dg_vtu_write_at("dg_vtu_write", path, NULL, outputs, output_count);
 }

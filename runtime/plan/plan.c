@@ -71,6 +71,7 @@ static void create(void *context) {
       dg_product_init(plan, info, &plan->domains[d]);
     else
       dg_domain_init(&plan->arena, module, info, request->domains[d], &plan->domains[d]);
+    plan->domains[d].sharers = &plan->ranks[info->factors.count ? plan->domains[d].factors[0] : (int32_t)d];
   }
   plan->spaces = DG_NEW(&plan->arena, dg_space, module->spaces.count);
   for (uint32_t s = 0; s < module->spaces.count; s++) {
@@ -84,14 +85,16 @@ static void create(void *context) {
 
 dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *code, const dg_argument *domains,
                          dg_plan **plan) {
-  if (!plan) return dg_fail(DG_ERROR_ARGUMENT, "a module's create was given NULL in place of the plan's address");
-  *plan = NULL;
+  if (plan) *plan = NULL;
   if (module->abi_version != DG_ABI_VERSION)
     return dg_fail(
         DG_ERROR_UNSUPPORTED,
         "an object was compiled for version %d of libdg's binary interface, and this library has version %d; "
         "compile it again with the dgc that came with this library",
         module->abi_version, DG_ABI_VERSION);
+  if (!plan)
+    return dg_agree_on_plan(
+        module, domains, dg_fail(DG_ERROR_ARGUMENT, "a module's create was given NULL in place of the plan's address"));
   creation request = {calloc(1, sizeof(dg_plan)), code, domains};
   if (request.plan) request.plan->module = module;
   dg_status status = dg_join_ranks(request.plan, module, domains);

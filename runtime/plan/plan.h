@@ -25,7 +25,7 @@ struct dg_plan {
   dg_arena scratch; // for the work of creating it
   const dg_module_info *module;
   dg_domain *domains;
-  dg_ranks **ranks; // [domain]: NULL unless it is a distributed mesh
+  dg_ranks **ranks; // [domain]: those that share its items, or NULL
   dg_space *spaces;
   dg_kernel *kernels;
   dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use

@@ -5,9 +5,15 @@
 #include "base/error.h"
 #include "cuda/driver.h"
 
+static bool is_set(const dg_module_info *module, uint32_t d) {
+  return DG_ITEMS(dg_domain_info, module, module->domains)[d].shapes == 1U << DG_POINT;
+}
+
 static const dg_ranks *ranks_of_domain(const dg_module_info *module, const dg_argument *domains, uint32_t d) {
-  const bool is_set = DG_ITEMS(dg_domain_info, module, module->domains)[d].shapes == 1U << DG_POINT;
-  return is_set ? NULL : dg_ranks_of(domains[d].pointer);
+  if (!is_set(module, d)) return dg_ranks_of(domains[d].pointer);
+  for (uint32_t mesh = 0; mesh < module->domains.count; mesh++)
+    if (!is_set(module, mesh) && dg_ranks_of(domains[mesh].pointer)) return dg_ranks_of(domains[mesh].pointer);
+  return NULL;
 }
 
 static uint32_t mixed(uint32_t hash, uint32_t value) { return (hash ^ value) * 16777619; }

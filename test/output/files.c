@@ -63,6 +63,40 @@ static void test_series(dg_field *u) {
   dg_series_destroy(series);
 }
 
+static int steps_listed(const char *path) {
+  char line[256];
+  int count = 0;
+  FILE *file = fopen(path, "r");
+  EXPECT(file);
+  while (fgets(line, sizeof line, file)) count += strstr(line, "<DataSet") != NULL;
+  fclose(file);
+  return count;
+}
+
+static void write_text(const char *path, const char *text) {
+  FILE *file = fopen(path, "w");
+  EXPECT(file && fputs(text, file) >= 0 && !fclose(file));
+}
+
+// Steps from the time of the restart on are dropped, but not before there is a new one.
+static void test_resuming(const dg_field *u) {
+  const dg_output output = {"u", .field = u};
+  dg_series *series;
+  EXPECT_OK(dg_series_resume("resumed.pvd", 5, &series));
+  for (int step = 0; step < 4; step++) EXPECT_OK(dg_series_write(series, step / 3.0, &output, 1));
+  dg_series_destroy(series);
+  EXPECT_OK(dg_series_resume("resumed.pvd", 2 / 3.0, &series));
+  EXPECT(steps_listed("resumed.pvd") == 4);
+  EXPECT_OK(dg_series_write(series, 2 / 3.0, &output, 1));
+  EXPECT(steps_listed("resumed.pvd") == 3);
+  dg_series_destroy(series);
+
+  write_text("other.pvd", "<Collection>\n<DataSet timestep=\"0\" file=\"mine.vtu\"/>\n</Collection>\n");
+  EXPECT_ERROR(dg_series_resume("other.pvd", 1, &series), DG_ERROR_FILE, "other.pvd:2: this is not step 0");
+  write_text("other.pvd", "notes\n");
+  EXPECT_ERROR(dg_series_resume("other.pvd", 1, &series), DG_ERROR_FILE, "not a whole .pvd file");
+}
+
 static void test_destinations(const dg_field *u) {
   const dg_output output = {"u", .field = u};
   struct stat status;
@@ -109,6 +143,7 @@ int main(void) {
   dg_field *u;
   EXPECT_OK(dg_field_create(fields_space_V(plan), 1, &u));
   test_series(u);
+  test_resuming(u);
   test_destinations(u);
   test_refusals(plan, u);
   dg_field_destroy(u);

@@ -1,0 +1,24 @@
+// dg_set_share_mpi: gives a plan's set the ranks over which it is reduced.
+#include "base/error.h"
+#include "dg_mpi.h"
+#include "mpi/communicator.h"
+#include "plan/domain.h"
+#include "plan/space.h"
+
+static dg_status check_space(const dg_space *space) {
+  if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_set_share_mpi: the space is NULL");
+  if (!space->mesh) return DG_OK;
+  return dg_fail(DG_ERROR_ARGUMENT, "dg_set_share_mpi: %s is on a mesh, which has the ranks that it was made with",
+                 space->name);
+}
+
+dg_status dg_set_share_mpi(MPI_Comm comm, const dg_space *space) {
+  dg_ranks *ranks = NULL;
+  dg_status status = dg_open_ranks("dg_set_share_mpi", comm, &ranks);
+  if (status != DG_OK) return status;
+  status = ranks->agree(ranks, check_space(space));
+  dg_ranks *spare = ranks;
+  if (status == DG_OK && space) spare = *space->domain->sharers, *space->domain->sharers = ranks;
+  if (spare) spare->release(spare);
+  return status;
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+project(user C)
+find_package(dg REQUIRED)
+add_executable(user ../installed.c)
+dg_add_module(user ../../../checkpoint/Inputs/state.dg)
+target_link_libraries(user PRIVATE dg::mpi dg::checkpoint)

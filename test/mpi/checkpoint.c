@@ -1,0 +1,72 @@
+// A checkpoint of mixed shapes and a set passes between any two ways of dealing them out, and to one process.
+//
+// REQUIRES: dg-checkpoint
+// RUN: rm -rf %t && mkdir -p %t/out && cd %t && cc=(%{cc}) packages=(dg-checkpoint) && source %S/Inputs/functions.sh
+// RUN: build %s state %S/../checkpoint/Inputs/state.dg && %{mpirun} 4 ./checkpoint && test "$(ls -A out)" = a.h5
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "checkpoint/Inputs/saved.h"
+#include "mpi/Inputs/local_grids.h"
+
+typedef enum { LOCAL, SCATTERED, ALL_ON_THE_LAST, WHOLE } dealing;
+
+static void deal(state *self, flawed_grid *planned, dealing how) {
+  const int holder = rank == rank_count - 1 ? 0 : 1;
+  local_arrays own = how == LOCAL ? part_of_grid(planned, rank, rank_count) : part_of_grid(planned, 0, 1);
+  if (how == ALL_ON_THE_LAST && holder) own.arrays = (dg_mesh_arrays){2};
+  dg_mesh *whole = NULL, *mesh;
+  if (how == SCATTERED || how == WHOLE) EXPECT_OK(dg_mesh_create(&own.arrays, &whole));
+  if (how == WHOLE) {
+    open_state(self, whole, 0, PROBES);
+    return;
+  }
+  EXPECT_OK(whole ? dg_mesh_scatter_mpi(MPI_COMM_WORLD, whole, &mesh)
+                  : dg_mesh_create_mpi(MPI_COMM_WORLD, &own.arrays, own.node_numbers, &mesh));
+  dg_mesh_destroy(whole);
+  const int64_t first = PROBES * rank / rank_count, end = PROBES * (rank + 1) / rank_count;
+  open_state(self, mesh, how == ALL_ON_THE_LAST ? 0 : first, how == ALL_ON_THE_LAST ? PROBES : end - first);
+  if (how == ALL_ON_THE_LAST) EXPECT_OK(dg_set_share_mpi(MPI_COMM_SELF, state_space_Samples(self->plan)));
+}
+
+static void test_failures(state *own, double saved_time) {
+  struct rlimit limit;
+  EXPECT(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && !getrlimit(RLIMIT_FSIZE, &limit));
+  EXPECT(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, limit.rlim_max}));
+  set_state(own, 9);
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_write("out/a.h5", own->entries, ENTRIES), DG_ERROR_FILE, "File too large");
+  EXPECT(!setrlimit(RLIMIT_FSIZE, &limit));
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_write("absent/a.h5", own->entries, ENTRIES), DG_ERROR_FILE, "No such file");
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_write("out/a.h5", own->entries, ENTRIES - (rank == 1)), DG_ERROR_ARGUMENT,
+                      "different paths or entries");
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_read("absent.h5", own->entries, ENTRIES), DG_ERROR_FILE, "No such file");
+  EXPECT_OK(dg_checkpoint_read("out/a.h5", own->entries, ENTRIES));
+  expect_state(own, saved_time, 1e-15);
+}
+
+int main(void) {
+  start_mpi();
+  flawed_grid planned = plan_grid((grid){MIXED_2D, 64, STRAIGHT}); // more than a file's buffer holds
+  state states[WHOLE + 1];
+  for (dealing how = LOCAL; how <= WHOLE; how++) deal(&states[how], &planned, how);
+  for (dealing from = LOCAL; from <= WHOLE; from++) {
+    set_state(&states[from], 1 + from);
+    if (from != WHOLE || rank == 0) EXPECT_OK(dg_checkpoint_write("out/a.h5", states[from].entries, ENTRIES));
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (dealing to = LOCAL; to <= WHOLE; to++) {
+      set_state(&states[to], 0);
+      EXPECT_OK(dg_checkpoint_read("out/a.h5", states[to].entries, ENTRIES));
+      expect_state(&states[to], 1 + from, 1e-15);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  test_failures(&states[LOCAL], 1 + WHOLE);
+
+  // Only the last rank sees that this is another mesh, and no rank's fields change.
+  planned.maker.pieces.items[planned.maker.pieces.count - 1].tag += 1;
+  deal(&states[LOCAL], &planned, LOCAL);
+  set_state(&states[LOCAL], 9);
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_read("out/a.h5", states[LOCAL].entries, ENTRIES), DG_ERROR_MESH, "(on rank 3)");
+  expect_state(&states[LOCAL], 9, 1e-15);
+  MPI_Finalize();
+}

@@ -1,0 +1,67 @@
+// Parts cost the same and are compact, nothing is printed, and the caller's random numbers are left alone.
+//
+// RUN: %{cc} %s %{libdg-mpi} -o %t && %t > %t.out 2>&1; status=$? && cat %t.out && test $status = 0 && not test -s
+// %t.out
+#include "mpi/partition.h"
+#include "numerics/Inputs/grids.h"
+
+enum { MOST_PARTS = 64 };
+
+// A cube of side 8 in eight parts has at best 3 planes of 64 faces between them. Slices would have 7.
+static void test_compactness(dg_arena *arena) {
+  dg_mesh *mesh = make_grid((grid){DG_HEX, 8, .is_shuffled = true});
+  const int *owners = dg_partition_mesh(arena, mesh, 8);
+  int counts[8] = {0}, sides_on_cuts = 0;
+  for (int64_t e = 0; e < mesh->element_count; e++) {
+    counts[owners[e]]++;
+    for (const dg_face *face = &mesh->faces[6 * e]; face < &mesh->faces[6 * e + 6]; face++)
+      sides_on_cuts += face->neighbor != DG_NO_ELEMENT && owners[face->neighbor] != owners[e];
+  }
+  for (int part = 0; part < 8; part++) EXPECT(counts[part] <= 64 * 1.02);
+  EXPECT(sides_on_cuts / 2 <= 4 * 64);
+  dg_mesh_destroy(mesh);
+}
+
+// In a strip of quads and then triangles, two parts of equal cost do not have equal counts.
+static void test_costs(dg_arena *arena) {
+  enum { LENGTH = 300, QUADS = 200 };
+  double coords[LENGTH + 1][2][2];
+  int64_t quads[QUADS][4], tris[LENGTH - QUADS][6];
+  for (int64_t i = 0; i <= LENGTH; i++) {
+    memcpy(coords[i], (double[]){(double)i, 0, (double)i, 1}, sizeof coords[i]);
+    const int64_t a = 2 * i, cell[] = {a, a + 2, a + 3, a + 1}, halves[] = {a, a + 2, a + 3, a, a + 3, a + 1};
+    if (i < QUADS) memcpy(quads[i], cell, sizeof cell);
+    if (i >= QUADS && i < LENGTH) memcpy(tris[i - QUADS], halves, sizeof halves);
+  }
+  const dg_cells lists[] = {{DG_QUAD, 1, QUADS, quads[0]}, {DG_TRI, 1, 2 * (LENGTH - QUADS), tris[0]}};
+  dg_mesh *mesh;
+  EXPECT_OK(dg_mesh_create(&(dg_mesh_arrays){2, 2 * LENGTH + 2, coords[0][0], 2, .element_lists = lists}, &mesh));
+  const int *owners = dg_partition_mesh(arena, mesh, 2);
+  double costs[2] = {0};
+  for (int64_t e = 0; e < mesh->element_count; e++) costs[owners[e]] += dg_shape_costs[mesh->elements[e].shape];
+  EXPECT(dg_shape_costs[DG_TRI] < 0.9 * dg_shape_costs[DG_QUAD]);
+  EXPECT_NEAR(costs[0] / costs[1], 1, 0.025);
+  dg_mesh_destroy(mesh);
+}
+
+// Each count of parts, on both sides of the one where METIS is no longer asked.
+static void test_small_parts(dg_arena *arena) {
+  dg_mesh *mesh = make_grid((grid){MIXED_3D, 2, .is_periodic = true});
+  for (int parts = 1; parts <= MOST_PARTS; parts++) {
+    const int *owners = dg_partition_mesh(arena, mesh, parts);
+    for (int64_t e = 0; e < mesh->element_count; e++) EXPECT(owners[e] >= 0 && owners[e] < parts);
+  }
+  dg_mesh_destroy(mesh);
+}
+
+int main(void) {
+  dg_arena arena = {0};
+  srandom(5); // NOLINT(bugprone-random-generator-seed): the sequence is drawn twice
+  const long first = random();
+  srandom(5); // NOLINT(bugprone-random-generator-seed)
+  test_compactness(&arena);
+  test_costs(&arena);
+  test_small_parts(&arena);
+  EXPECT(random() == first);
+  dg_arena_free(&arena);
+}
