@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "check.h"
+#include "ranks.h"
+#include "restart.h"
 #include "scheme.h"
 
 double stage_a[STAGE_COUNT], stage_b[STAGE_COUNT];
@@ -26,12 +28,28 @@ static void fetch_coefficients(void) {
   scheme_destroy(plan);
 }
 
+// When the next snapshot is due. The last is at the end time exactly.
+static double frame_time(const march *run) { return run->chosen.end * ((double)run->frame / run->chosen.frames); }
+
+static void restart(march *run) {
+  restore_march(run, run->chosen.restart);
+  if (!(run->time <= run->chosen.end))
+    fail("%s is at t = %g, which is past --end %g", run->chosen.restart, run->time, run->chosen.end);
+  run->first_step = run->steps, run->first_time = run->time;
+  while (frame_time(run) < run->time) run->frame++;
+  if (run->chosen.series) check(dg_series_resume(run->chosen.series, run->time, &run->series));
+  printf("restarted at t = %g, after step %" PRId64 "\n", run->time, run->steps);
+}
+
 march start_march(options chosen, const dg_space *space, const dg_output *outputs, int output_count) {
   march run = {.chosen = chosen, .outputs = outputs, .output_count = output_count};
   fetch_coefficients();
-  for (int i = 0; i < output_count; i++) run.dofs += dg_space_size(space) * outputs[i].count;
-  if (chosen.series) check(dg_series_create(chosen.series, &run.series));
+  for (int i = 0; i < output_count; i++) run.dofs += sum_over_ranks(dg_space_size(space)) * outputs[i].count;
   printf("%s\n%" PRId64 " degrees of freedom, until t = %g\n", chosen.about, run.dofs, chosen.end);
+  if (chosen.restart)
+    restart(&run);
+  else if (chosen.series)
+    check(dg_series_create(chosen.series, &run.series));
   return run;
 }
 
@@ -42,17 +60,17 @@ static void show_progress(march *run) {
   if (percent / stride == run->percent_shown / stride) return;
   run->percent_shown = percent;
   printf("%4d%%  t = %-8.4g step %-8" PRId64 "%5.0f s left  %c", percent, run->time, run->steps,
-         run->seconds * (run->chosen.end / run->time - 1), is_terminal && percent < 100 ? '\r' : '\n');
+         run->seconds * (run->chosen.end - run->time) / (run->time - run->first_time),
+         is_terminal && percent < 100 ? '\r' : '\n');
   fflush(stdout);
 }
 
-// When the next snapshot is due. The last is at the end time exactly.
-static double frame_time(const march *run) { return run->chosen.end * ((double)run->frame / run->chosen.frames); }
-
 static void finish(march *run) {
-  if (run->steps)
-    printf("%" PRId64 " steps in %.2f s: %.2f ns per DoF per stage\n", run->steps, run->seconds,
-           1e9 * run->seconds / ((double)run->steps * STAGE_COUNT * (double)run->dofs));
+  const int64_t steps = run->steps - run->first_step;
+  if (steps)
+    printf("%" PRId64 " steps in %.2f s: %.2f ns per DoF per stage\n", steps, run->seconds,
+           1e9 * run->seconds / ((double)steps * STAGE_COUNT * (double)run->dofs));
+  if (run->chosen.checkpoint) printf("checkpoint at t = %g: %s\n", run->time, run->chosen.checkpoint);
   if (run->series) printf("series: %s\n", run->chosen.series);
   dg_series_destroy(run->series);
   run->series = NULL;
@@ -69,12 +87,16 @@ bool next_step(march *run, double spectral_radius) {
   if (!(run->time + run->dt > run->time))
     fail("the solution is NaN or unphysical at t = %g, after step %" PRId64 "; try a lower --cfl or a finer mesh",
          run->time, run->steps);
-  if (run->steps) show_progress(run);
+  const int64_t steps = run->steps - run->first_step;
+  if (steps) show_progress(run);
   if (run->series && run->time == frame_time(run)) {
     check(dg_series_write(run->series, run->time, run->outputs, run->output_count));
     run->frame++;
   }
-  if (run->time == run->chosen.end) return finish(run), false;
+  const bool is_last = run->time == run->chosen.end || (steps && steps == run->chosen.most_steps);
+  if (run->chosen.checkpoint && (is_last || steps % run->chosen.checkpoint_steps == 0))
+    save_march(run, run->chosen.checkpoint);
+  if (is_last) return finish(run), false;
 
   run->next_time = fmin(run->time + run->dt, run->series ? frame_time(run) : run->chosen.end);
   run->dt = run->next_time - run->time;

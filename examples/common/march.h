@@ -1,4 +1,5 @@
-// Time stepping: the size of each step, progress, snapshots, and the stop on NaN. The example runs the stages:
+// Time stepping: the size of each step, progress, snapshots, checkpoints, and the stop on NaN. The example runs the
+// stages:
 //
 //   while (next_step(&run, stiffness(plan, u)))
 //     for (int s = 0; s < STAGE_COUNT; s++) check(NAME_stage(plan, u, k, stage_a[s], stage_b[s], run.dt));
@@ -21,13 +22,16 @@ typedef struct {
   int output_count, frame, percent_shown;
   dg_series *series;
   int64_t dofs;
+  int64_t first_step; // these two are 0 unless it has restarted
+  double first_time;
   double next_time;
   double seconds, resumed; // wall time spent in steps, and when the last began
 } march;
 
-// The outputs are the parts of the state, which is on `space`. They must outlive the march.
+// The outputs are the parts of the state, which is on `space`. They must outlive the march. A restart replaces
+// the state.
 march start_march(options chosen, const dg_space *space, const dg_output *outputs, int output_count);
 
 // Takes the operator's spectral radius at the present state, and fails if that is not finite. Returns false at the end
-// time, after it has printed the speed and closed the series.
+// time or the last step, after it has printed the speed and closed the series.
 bool next_step(march *run, double spectral_radius);

@@ -4,16 +4,25 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "check.h"
+#include "ranks.h"
 
 enum { MOST_COUNT = 100000 };
 
-static const struct option known[] = {
-    {"cells", required_argument, NULL, 'n'},  {"end", required_argument, NULL, 'e'},
-    {"cfl", required_argument, NULL, 'c'},    {"picture", required_argument, NULL, 'p'},
-    {"series", required_argument, NULL, 's'}, {"frames", required_argument, NULL, 'f'},
-    {"help", no_argument, NULL, 'h'},         {0}};
+static const struct option known[] = {{"cells", required_argument, NULL, 'n'},
+                                      {"end", required_argument, NULL, 'e'},
+                                      {"cfl", required_argument, NULL, 'c'},
+                                      {"picture", required_argument, NULL, 'p'},
+                                      {"series", required_argument, NULL, 's'},
+                                      {"frames", required_argument, NULL, 'f'},
+                                      {"checkpoint", required_argument, NULL, 'C'},
+                                      {"every", required_argument, NULL, 'E'},
+                                      {"steps", required_argument, NULL, 'S'},
+                                      {"restart", required_argument, NULL, 'R'},
+                                      {"help", no_argument, NULL, 'h'},
+                                      {0}};
 
 static _Noreturn void help(const char *program, options defaults) {
   printf("usage: %s [options] [MESH.msh]\n%s\n\n", program, defaults.about);
@@ -24,6 +33,13 @@ static _Noreturn void help(const char *program, options defaults) {
          "  --series FILE.pvd   also write a time series for ParaView\n"
          "  --frames N          the intervals in that series (default: %d)\n",
          defaults.cells, defaults.end, defaults.cfl, defaults.picture, defaults.frames);
+  if (defaults.can_restart)
+    printf("  --checkpoint FILE   keep the state in an HDF5 file: at the start, as it goes and at the end\n"
+           "  --every N           the steps between checkpoints (default: %d)\n"
+           "  --steps N           stop after this many steps, even before the end time\n"
+           "  --restart FILE      go on from a checkpoint\n",
+           defaults.checkpoint_steps);
+  stop_ranks();
   exit(0);
 }
 
@@ -46,8 +62,11 @@ static int count(const char *option, const char *text) {
 options read_options(int argc, char **argv, options defaults) {
   if (!defaults.cfl) defaults.cfl = 0.9;
   if (!defaults.frames) defaults.frames = 20;
+  if (!defaults.checkpoint_steps) defaults.checkpoint_steps = 100;
   options chosen = defaults;
   for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    if (strchr("CESR", option) && !defaults.can_restart)
+      fail("this example has no checkpoints; --help lists the options");
     switch (option) {
     case 'n': chosen.cells = count("--cells", optarg); break;
     case 'e': chosen.end = number("--end", optarg); break;
@@ -55,6 +74,10 @@ options read_options(int argc, char **argv, options defaults) {
     case 'p': chosen.picture = optarg; break;
     case 's': chosen.series = optarg; break;
     case 'f': chosen.frames = count("--frames", optarg); break;
+    case 'C': chosen.checkpoint = optarg; break;
+    case 'E': chosen.checkpoint_steps = count("--every", optarg); break;
+    case 'S': chosen.most_steps = count("--steps", optarg); break;
+    case 'R': chosen.restart = optarg; break;
     case 'h': help(argv[0], defaults);
     default: fail("--help lists the options");
     }

@@ -1,6 +1,8 @@
 // The command line that all the examples share.
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct {
   const char *about;
   const char *mesh; // a Gmsh file, or NULL for the example's own mesh
@@ -9,6 +11,9 @@ typedef struct {
   const char *picture;
   const char *series; // or NULL for none
   int frames;
+  bool can_restart;                 // or else the rest is not offered
+  const char *checkpoint, *restart; // or NULL
+  int checkpoint_steps, most_steps; // the second is 0 for no limit
 } options;
 
 // Returns `defaults` as changed by the command line. Exits after --help, or a mistake.

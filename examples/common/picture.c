@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "check.h"
+#include "ranks.h"
 #include "raster.h"
 
 enum { MOST_WIDTH = 800, MOST_HEIGHT = 480, COLOR_COUNT = 255, TRANSPARENT = COLOR_COUNT };
@@ -17,6 +18,12 @@ typedef struct {
 static const range empty = {INFINITY, -INFINITY};
 
 static range including(range r, double value) { return (range){fmin(r.low, value), fmax(r.high, value)}; }
+
+static range over_ranks(range own) {
+  double reach[] = {-own.low, own.high};
+  maximum_over_ranks(reach, 2);
+  return (range){-reach[0], reach[1]};
+}
 
 // In the mesh's units, with y upwards. A 3D mesh is seen from above one of its corners, with z upwards.
 static vertex projected(const double *x, int dim, double value) {
@@ -44,6 +51,7 @@ static raster frame(vertex *points, int64_t count, view shown) {
   if (shown.left == shown.right) {
     x = y = empty;
     for (int64_t i = 0; i < count; i++) x = including(x, points[i].x), y = including(y, points[i].y);
+    x = over_ranks(x), y = over_ranks(y);
   }
   const double scale = fmin(MOST_WIDTH / (x.high - x.low), MOST_HEIGHT / (y.high - y.low));
   for (int64_t i = 0; i < count; i++) {
@@ -96,8 +104,9 @@ void write_picture(const char *path, const dg_space *space, const dg_field *fiel
   vertex *points = read_vertices(space, field, shown.dim);
   raster image = frame(points, dg_space_size(space), shown);
   draw_elements(&image, space, points, shown.dim);
+  merge_rasters(&image);
   const range span = color_range(&image, shown);
-  write_png(path, &image, shown.colors, span);
+  if (is_first_rank()) write_png(path, &image, shown.colors, span);
   printf("picture of %s, from %.4g to %.4g: %s\n", shown.name, span.low, span.high, path);
   destroy_raster(&image);
   free(points);

@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "check.h"
+#include "ranks.h"
 
 raster create_raster(int width, int height) {
   const size_t count = (size_t)width * height;
@@ -15,6 +17,18 @@ raster create_raster(int width, int height) {
 void destroy_raster(raster *image) {
   free(image->values);
   free(image->nearness);
+}
+
+void merge_rasters(raster *image) {
+  const int count = image->width * image->height;
+  double *own = memcpy(allocate(count, sizeof *own), image->nearness, count * sizeof *own);
+  maximum_over_ranks(image->nearness, count);
+  for (int i = 0; i < count; i++)
+    if (own[i] < image->nearness[i] || isnan(image->values[i])) image->values[i] = -INFINITY;
+  maximum_over_ranks(image->values, count);
+  for (int i = 0; i < count; i++)
+    if (image->values[i] == -INFINITY) image->values[i] = NAN;
+  free(own);
 }
 
 static double twice_area(vertex a, vertex b, vertex c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }

@@ -17,5 +17,8 @@ typedef struct {
 raster create_raster(int width, int height);
 void destroy_raster(raster *image);
 
+// Leaves every rank with the nearest of what they have all drawn.
+void merge_rasters(raster *image);
+
 // Draws a triangle, a quad, or the faces of a hex, from its Lobatto points. The count tells the shape.
 void draw_element(raster *image, int dim, const vertex *points, int count);

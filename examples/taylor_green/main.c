@@ -5,18 +5,17 @@
 #include "check.h"
 #include "march.h"
 #include "picture.h"
+#include "ranks.h"
 #include "taylor_green.h"
 
 static const options defaults = {"Taylor-Green vortex in the Navier-Stokes equations", .cells = 12, .end = 2,
-                                 .picture = "taylor_green.png"};
+                                 .picture = "taylor_green.png", .can_restart = true};
 
 static dg_mesh *make_mesh(options chosen) {
   const int n = chosen.cells;
   const dg_box cube = {DG_HEX, .cells = {n, n, n}, .high = {2 * M_PI, 2 * M_PI, 2 * M_PI},
                        .periodic = {true, true, true}};
-  dg_mesh *mesh;
-  check(chosen.mesh ? dg_mesh_read(chosen.mesh, &mesh) : dg_mesh_box(&cube, &mesh));
-  return mesh;
+  return open_mesh(chosen.mesh, &cube);
 }
 
 static double stiffness(taylor_green_plan *plan, const dg_field *u) {
@@ -34,6 +33,7 @@ static void draw(taylor_green_plan *plan, const dg_field *u, const char *path) {
 }
 
 int main(int argc, char **argv) {
+  start_ranks(&argc, &argv);
   const options chosen = read_options(argc, argv, defaults);
   dg_mesh *mesh = make_mesh(chosen);
   taylor_green_plan *plan;
@@ -62,4 +62,5 @@ int main(int argc, char **argv) {
   dg_field_destroy(k);
   taylor_green_destroy(plan);
   dg_mesh_destroy(mesh);
+  stop_ranks();
 }

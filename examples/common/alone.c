@@ -1,0 +1,15 @@
+#include "check.h"
+#include "ranks.h"
+
+void start_ranks(int *argc, char ***argv) { (void)argc, (void)argv; }
+void stop_ranks(void) {}
+bool is_first_rank(void) { return true; }
+
+dg_mesh *open_mesh(const char *path, const dg_box *box) {
+  dg_mesh *mesh;
+  check(path ? dg_mesh_read(path, &mesh) : dg_mesh_box(box, &mesh));
+  return mesh;
+}
+
+int64_t sum_over_ranks(int64_t own) { return own; }
+void maximum_over_ranks(double *values, int count) { (void)values, (void)count; }

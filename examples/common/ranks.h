@@ -1,0 +1,16 @@
+// What differs between an example that runs as one process (alone.c) and one that runs under mpirun (under_mpi.c).
+#pragma once
+
+#include <dg.h>
+
+// From the first on, only one rank prints.
+void start_ranks(int *argc, char ***argv);
+void stop_ranks(void);
+
+bool is_first_rank(void);
+
+// A Gmsh file if there is a path, and otherwise the box.
+dg_mesh *open_mesh(const char *path, const dg_box *box);
+
+int64_t sum_over_ranks(int64_t own);
+void maximum_over_ranks(double *values, int count);
