@@ -1,7 +1,6 @@
 // Parts cost the same and are compact, nothing is printed, and the caller's random numbers are left alone.
 //
-// RUN: %{cc} %s %{libdg-mpi} -o %t && %t > %t.out 2>&1; status=$? && cat %t.out && test $status = 0 && not test -s
-// %t.out
+// RUN: %{cc} %s %{libdg-mpi} -o %t && %t > %t.out && not test -s %t.out
 #include "mpi/partition.h"
 #include "numerics/Inputs/grids.h"
 
