@@ -28,8 +28,9 @@ dg_status dg_mesh_box_mpi(MPI_Comm comm, const dg_box *box, dg_mesh **mesh);
 // numbers: any rank may give any pair, as long as list i stands for the same translation on all of them.
 dg_status dg_mesh_create_mpi(MPI_Comm comm, const dg_mesh_arrays *arrays, const int64_t *node_numbers, dg_mesh **mesh);
 
-// Declares that the set under `space` is made of the items of all these ranks, so that its reductions are over them
-// all. A set starts with the ranks of its plan's first mesh that has any, and otherwise with MPI_COMM_SELF.
+// Declares that the set under `space` is made of the items of all these ranks, so that it is reduced over them all. A
+// product is shared through its first factor, and every rank has the whole of the later ones. Any other set starts with
+// the ranks of its plan's first mesh that has any, or else with MPI_COMM_SELF.
 dg_status dg_set_share_mpi(MPI_Comm comm, const dg_space *space);
 
 #ifdef __cplusplus

@@ -129,7 +129,8 @@ void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
   double *totals = &kernel->uniforms[slot->uniform];
   for (int c = 0; c < slot->components; c++)
     totals[c] = plan->status ? NAN : reduce_blocks(plan->module, slot, partials, c, 0, blocks);
-  const dg_ranks *ranks = plan->ranks[DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index].domain];
+  const dg_ranks *ranks =
+      *plan->domains[DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index].domain].sharers;
   if (ranks) dg_keep_failure(plan, ranks->reduce(ranks, slot->detail, totals, slot->components));
 }
 

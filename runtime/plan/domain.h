@@ -26,7 +26,7 @@ typedef struct dg_domain {
   int64_t count;
   unsigned shapes; // that it has items of
   dg_batch batches[DG_SHAPE_COUNT];
-  dg_ranks **sharers; // its place in the plan's `ranks`
+  dg_ranks **sharers; // its place in the plan's `ranks`; a product has its first factor's
 
   // Of a set. One that is no product is a single row.
   const int32_t *factors; // among the plan's domains

@@ -249,7 +249,8 @@ void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);
 // Turns the partials in a slot into uniforms.
 void dg_call_reduce(dg_plan *plan, int64_t kernel, int64_t slot);
 
-// Gives a collapse's result, which is behind `slot`, the neutral value if its product has no items.
+// Gives a collapse's result, which is behind `slot`, the neutral value if its product has no items, and combines
+// it over ranks.
 void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_t slot, int64_t space,
                           int64_t components, int64_t reduction);
 
