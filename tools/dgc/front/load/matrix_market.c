@@ -47,9 +47,10 @@ static int whole_in(const data_file *file, double number, const char *role, int 
   return (int)number;
 }
 
-static void add_entry(dg_matrix to, layout form, int row, int column, double value) {
+static void add_entry(const data_file *file, dg_matrix to, layout form, int row, int column, double value) {
   dg_row(to, row)[column] += value;
   if (form.mirror && row != column) dg_row(to, column)[row] += form.mirror * value;
+  if (!isfinite(dg_row(to, row)[column])) fail_in_data(file, "the sum of this repeated entry is not a finite number");
 }
 
 static void read_sparse(data_file *file, layout form, dg_matrix into, int count) {
@@ -57,7 +58,7 @@ static void read_sparse(data_file *file, layout form, dg_matrix into, int count)
     double numbers[3] = {0, 0, 1};
     read_numbers(file, numbers, 2 + form.has_values);
     const int row = whole_in(file, numbers[0], "the row", 1, into.rows);
-    add_entry(into, form, row - 1, whole_in(file, numbers[1], "the column", 1, into.columns) - 1, numbers[2]);
+    add_entry(file, into, form, row - 1, whole_in(file, numbers[1], "the column", 1, into.columns) - 1, numbers[2]);
   }
 }
 
@@ -67,7 +68,7 @@ static void read_dense(data_file *file, layout form, dg_matrix into) {
     for (int row = form.mirror ? column + (form.mirror < 0) : 0; row < into.rows; row++) {
       double value = 0;
       read_numbers(file, &value, 1);
-      add_entry(into, form, row, column, value);
+      add_entry(file, into, form, row, column, value);
     }
   }
 }

@@ -1,5 +1,6 @@
 // NumPy's .npy format: a magic string, a version, a header in the form of a Python dictionary, and the raw entries.
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,7 +82,9 @@ number_array read_npy(data_file *file) {
   const bool is_fortran = *value_in_header(file, header, "fortran_order") == 'T';
   if (file->length - end < (size_t)size_of(size) * type.bytes) fail_in_data(file, "it is cut off");
   double *entries = NEW(double, size_of(size));
-  for (int i = 0; i < size_of(size); i++)
+  for (int i = 0; i < size_of(size); i++) {
     entries[i] = read_entry(file->next + end + (size_t)(is_fortran ? fortran_offset(size, i) : i) * type.bytes, type);
+    if (!isfinite(entries[i])) fail_in_data(file, "entry %d, counting by rows from 0, is not a finite number", i);
+  }
   return (number_array){size, entries};
 }
