@@ -169,6 +169,11 @@ MlirValue emit_shared_array(emitter *e, const char *name, int64_t reals) {
 }
 
 static MlirValue emit_table(emitter *e, const char *element, int64_t count, const void *values, size_t size) {
+  if (e->machine.gpu) { // LLVM may widen a load to the next 16 bytes
+    const int64_t bytes = dg_ceil_div(count * (int64_t)size, 16) * 16;
+    values = memcpy(NEW(char, bytes), values, count * size);
+    count = bytes / (int64_t)size;
+  }
   const MlirType type = ir_type(format("tensor<%lldx%s>", (long long)count, element));
   const MlirAttribute contents = mlirDenseElementsAttrRawBufferGet(type, count * size, values);
   const char *name = TABLE_FIND(&e->symbols, contents);
