@@ -8,7 +8,8 @@
 #include "passes.h"
 #include "transforms/editing.h"
 
-enum { MOST_ROUNDS = 3 };
+// A larger formula has too many pairs of products to search, so opening it would only cost time and memory.
+enum { MOST_ROUNDS = 3, MOST_TERMS = 10000 };
 
 typedef struct {
   formula *terms;
@@ -52,7 +53,8 @@ static term_list refactor(formula *terms, term_list roots) {
 
 static output_list simplify(formula *terms, output_list outputs) {
   term_list roots = share_reciprocals(terms, all_terms(outputs));
-  for (int round = 0; round < MOST_ROUNDS; round++) {
+  const int rounds = terms_in_order(roots).count <= MOST_TERMS ? MOST_ROUNDS : 0;
+  for (int round = 0; round < rounds; round++) {
     const term_list better = refactor(terms, roots);
     if (better.items == roots.items) break;
     roots = better;

@@ -101,6 +101,21 @@ static void end_kernel(const evaluator *e, const declaration *node) {
   build_yield(&at, results);
 }
 
+static void check_item_size(MlirOperation kernel, MlirValue field) {
+  const int points = most_points(kernel, site_of(field));
+  if ((int64_t)points * components_of(field) > MAX_ITEM_VALUES)
+    fail(mlirValueGetLocation(field),
+         "a field here has %d components at %d points, over the limit of %d values in an item", components_of(field),
+         points, MAX_ITEM_VALUES);
+}
+
+static void check_item_sizes(MlirBlock body) {
+  const MlirOperation kernel = mlirBlockGetParentOperation(body);
+  for (int i = 0; i < mlirBlockGetNumArguments(body); i++) check_item_size(kernel, ir_argument(body, i));
+  EACH_OP (op, body)
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++) check_item_size(kernel, ir_result(op, r));
+}
+
 void declare_kernel(program *whole, scope *names, const declaration *node) {
   kernel_state *kernel = NEW(kernel_state, 1);
   *kernel = (kernel_state){
@@ -116,4 +131,5 @@ void declare_kernel(program *whole, scope *names, const declaration *node) {
   begin_kernel(whole, &e, node);
   run_statements(&e, node->body);
   if (!kernel->failures) end_kernel(&e, node);
+  check_item_sizes(kernel->out.body);
 }
