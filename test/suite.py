@@ -46,6 +46,7 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.suffixes = [".c", ".dg", ".mlir", ".test"]
     config.excludes = ["Inputs", "programs", "reference"]
     config.available_features |= processor_features()
+    config.available_features |= {"huge"} & set(lit_config.params)
     if "-fsanitize" in cc:
         config.available_features.add("sanitizers")
     config.available_features |= {package.stem for package in pathlib.Path(build).glob("lib/pkgconfig/dg-*.pc")}
