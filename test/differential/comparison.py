@@ -6,6 +6,7 @@ from random import Random
 
 import compiled
 import numpy as np
+from caller import Caller
 from compiled import Failure, Plan, command
 from generator.domains import random_domains
 from interpreter.bounds import exact
@@ -39,7 +40,7 @@ def compare(name, found, expected, counts):
 
 
 def check_kernel(case, module, name, plans, counts):
-    kernel, dtype = module.kernels[name], {"f64": np.float64, "f32": np.float32}[case.precision]
+    kernel, dtype = module.kernels[name], plans[0].caller.dtype
     arguments = random_arguments(np.random.default_rng(case.seed), module, kernel, dtype)
     call = Call(module, dtype)
     expected = {name: exact(values) for name, values in arguments.items()}
@@ -60,20 +61,22 @@ def check_kernel(case, module, name, plans, counts):
     counts.update({"kernels": 1, "kernels under traps": traps})
 
 
-def check_case(case, folder):
+def check_case(case, folder, sanitizer):
     """Raises a Failure, or returns counts of what was checked."""
     source = folder / "m.dg"
     source.write_text(case.source)
     flags = [flag for flag in case.flags if flag.startswith("--target")]
+    flags += ["-DUNROLLED=true"] * ("const UNROLLED" in case.source)
     module = Module(command("dgc", source, *flags, "--emit=dg", "-o", "-"))
     module.domains = random_domains(Random(f"domains {case.seed}"), module)
-    command("dgc", source, *case.flags, "-o", folder / "m.o")
-    library = compiled.load_module(folder / "m.o")
+    path = compiled.compile_module(source, case.flags, sanitizer)
+    caller = Caller(module, case.target, {"f64": np.float64, "f32": np.float32}[case.precision])
+    library = compiled.load_module(path, caller)
     domains = [each if isinstance(each, int) else compiled.create_mesh(each) for each in module.domains.values()]
     plans = []
     for threads in case.threads[: 2 if case.target == "openmp" else 1]:
         compiled.libdg.omp_set_num_threads(threads)
-        plans.append(Plan(library, domains, module))
+        plans.append(Plan(library, domains, caller))
     counts = Counter({"programs": 1, f"programs for {case.target}": 1})
     for name in module.kernels:
         check_kernel(case, module, name, plans, counts)

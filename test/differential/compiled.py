@@ -9,6 +9,7 @@ import numpy as np
 from generator.meshes import node_weights
 from interpreter.shapes import SHAPES
 
+TRAPS = 1 | 4 | 8  # on x86-64: FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW
 libdg = None
 
 
@@ -122,16 +123,29 @@ def face_order(site, coords):
     return order
 
 
-def load_module(path):
-    command("ld", "-shared", "-o", path.with_suffix(".so"), path)
+def compile_module(source, flags, sanitizer):
+    """With a sanitizer, clang finishes dgc's work and instruments the kernels."""
+    path = source.with_suffix(".o")
+    if not sanitizer or "--target=cuda" in flags:
+        command("dgc", source, *flags, "-o", path)
+        return path
+    command("dgc", source, *flags, "--emit=llvm", "-o", path.with_suffix(".ll"))
+    instrument = [f"-fsanitize={sanitizer}", "-mllvm", f"-force-attribute=sanitize_{sanitizer}"]
+    command("clang", "-c", "-O1", "-fPIC", *instrument, path.with_suffix(".ll"), "-o", path)
+    return path
+
+
+def load_module(path, caller):
+    externs = [f"--defsym={name}={ctypes.cast(each, c_void_p).value}" for name, each in caller.functions.items()]
+    command("ld", "-shared", *externs, "-o", path.with_suffix(".so"), path)
     return ctypes.CDLL(str(path.with_suffix(".so")))
 
 
 class Plan:
     """Of a module whose prefix is `m`. `domains` are the arguments of m_create."""
 
-    def __init__(self, library, domains, module):
-        self.library, self.module, self.plan, self.orders = library, module, c_void_p(), {}
+    def __init__(self, library, domains, caller):
+        self.library, self.caller, self.plan, self.orders = library, caller, c_void_p(), {}
         check(
             library.m_create(*(c_int64(each) if isinstance(each, int) else each for each in domains), byref(self.plan))
         )
@@ -147,7 +161,7 @@ class Plan:
 
     def order(self, type):
         """The interpreter's row for each of libdg's points."""
-        site = self.module.site_of(type)
+        site = self.caller.module.site_of(type)
         if not hasattr(site, "mesh"):
             return np.arange(site.size)
         if site not in self.orders:
@@ -162,6 +176,9 @@ class Plan:
         """Returns the argument, and a function that takes its values back."""
         if parameter.mode == "value":
             return c_double(values.item()), lambda: values
+        if parameter.is_plain:
+            pointer = self.caller.array(parameter.type, values)
+            return pointer, lambda: self.caller.read(parameter.type, pointer)
         order = self.order(parameter.type)
         given, field = values[order], c_void_p()
         if not parameter.type.space:
@@ -180,11 +197,9 @@ class Plan:
         """Returns what each parameter holds afterwards. With `traps`, a floating-point exception is a failure."""
         arguments = {each.name: self.upload(each, values[each.name]) for each in parameters}
         function = self.library[f"m_{name}"]
+        self.caller.calls = 0
         libdg.feenableexcept(TRAPS if traps else 0)
         status = function(self.plan, *(argument for argument, _ in arguments.values()))
         libdg.fedisableexcept(TRAPS)
         check(status)
         return {name: download() for name, (_, download) in arguments.items()}
-
-
-TRAPS = 1 | 4 | 8  # on x86-64: FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW

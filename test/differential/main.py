@@ -2,8 +2,10 @@
 
 import argparse
 import copy
+import itertools
 import os
 import pickle
+import re
 import signal
 import sys
 import traceback
@@ -16,13 +18,13 @@ from generator.cases import Case
 from interpreter import tables
 
 
-def outcome(case, folder):
+def outcome(case, options):
     """The counts, or what went wrong. The case runs in a process of its own, which may crash."""
     reading, writing = os.pipe()
     child = os.fork()
     if not child:
         try:
-            result = check_case(case, folder)
+            result = check_case(case, options.folder, options.sanitizer)
         except compiled.Failure as failure:
             result = str(failure)
         except Exception:
@@ -40,7 +42,7 @@ def outcome(case, folder):
     )
 
 
-def reduced(case, fault, folder):
+def reduced(case, fault, options):
     """Drops statements and hints, from the last, for as long as the same thing fails."""
     lines = case.source.split("\n")
     for index in reversed(range(len(lines))):
@@ -52,7 +54,7 @@ def reduced(case, fault, folder):
             line.replace(f" out {written}:", f" in {written}:").replace(f"(out {written}:", f"(in {written}:")
             for line in kept
         )
-        result = outcome(trial, folder)
+        result = outcome(trial, options)
         if isinstance(result, str) and result[:6] == fault[:6] and ("m.dg:" in result) == ("m.dg:" in fault):
             case, lines = trial, trial.source.split("\n")
     return case
@@ -68,29 +70,33 @@ def parse_arguments():
     parser.add_argument("folder", type=Path, help="where to work, and to leave each program that fails")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="how many programs")
+    parser.add_argument("--matching", default="", help="pass over programs that do not have this regular expression")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
     parser.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")
+    parser.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/sanitize, which preloads it")
     parser.add_argument("--reduce", action="store_true", help="cut down each program that fails")
     return parser.parse_args()
 
 
 def main():
     options = parse_arguments()
-    folder = options.folder.resolve()
+    folder = options.folder = options.folder.resolve()
+    os.environ.pop("LD_PRELOAD", None)  # it is for this process alone
     folder.mkdir(parents=True, exist_ok=True)
     tables.library = compiled.load_runtime(folder)
     counts, failures = Counter(), 0
-    for seed in range(options.first, options.first + options.count):
-        case = Case(seed, options.cpus, options.targets, options.program and options.program.read_text())
-        result = outcome(case, folder)
+    source = options.program and options.program.read_text()
+    cases = (Case(seed, options.cpus, options.targets, source) for seed in itertools.count(options.first))
+    for case in itertools.islice((each for each in cases if re.search(options.matching, each.source)), options.count):
+        result = outcome(case, options)
         if not isinstance(result, str):
             counts += result
             continue
         failures += 1
-        case = reduced(case, result, folder) if options.reduce else case
-        (folder / f"{seed}.dg").write_text(case.source)
-        print(f"seed {seed}: dgc {folder}/{seed}.dg {' '.join(case.flags)}\n  {result}", flush=True)
+        case = reduced(case, result, options) if options.reduce else case
+        (folder / f"{case.seed}.dg").write_text(case.source)
+        print(f"seed {case.seed}: dgc {folder}/{case.seed}.dg {' '.join(case.flags)}\n  {result}", flush=True)
     print(*(f"{count:10} {name}" for name, count in sorted(counts.items())), f"{failures:10} failures", sep="\n")
     sys.exit(failures > 0)
 

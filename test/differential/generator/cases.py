@@ -4,6 +4,7 @@ from random import Random
 
 from .expressions import FUNCTIONS
 from .kernels import Kernel
+from .levels import TURNS
 from .places import World
 
 SWITCHES = {
@@ -18,7 +19,7 @@ def random_program(random):
     world = World(random)
     kernels = [Kernel(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
     schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
-    return "\n".join([*world.lines, FUNCTIONS, *(kernel.text() for kernel in kernels), *schedules, ""])
+    return "\n".join([*world.lines, FUNCTIONS, TURNS, *(kernel.text() for kernel in kernels), *schedules, ""])
 
 
 class Case:

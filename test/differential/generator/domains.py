@@ -1,8 +1,7 @@
 """Random meshes and counts for a module's domains."""
 
-import re
-
 from interpreter.shapes import SHAPES
+from interpreter.syntax import quoted
 
 from .meshes import random_mesh
 
@@ -32,9 +31,7 @@ def random_domains(random, module):
         if op.name == "dg.set":
             domains[name] = random.choice(COUNTS + [random.randrange(20000)] * 2)
         if op.name == "dg.mesh":
-            shapes, kinds = (
-                re.findall(r'"(\w+)"', text) for text in op.text.split("{")[0].partition(" boundaries ")[::2]
-            )
+            shapes, kinds = map(quoted, op.text.partition(" boundaries ")[::2])
             spaces = [
                 each for each in module.declarations.values() if each.name == "dg.nodal" and each.symbols[1] == name
             ]

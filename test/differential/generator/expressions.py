@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from .places import UNIFORM, Place
+from .places import UNIFORM, Place, spelled
 
 FUNCTIONS = """\
 fn jump(f) = f - neighbor(f)
@@ -53,10 +53,6 @@ class Variable:
     uses: int = 0
 
 
-def spelled(place, shape):
-    return place.name + (str(list(shape)) if shape else "")
-
-
 class Operands(dict):
     """Fills a pattern, making each operand when it is first asked for."""
 
@@ -74,6 +70,7 @@ class Expressions:
         self.random, self.world = random, world
         self.variables, self.parameters = [], []
         self.operators_left = random.choice([1, 2, 3, 4, 6, 9])
+        self.plain_share = random.choice([0, 0, 0.5, 1])
         self.has_nans = random.random() < 0.15
 
     def chance(self, probability):
@@ -81,9 +78,10 @@ class Expressions:
 
     def parameter(self, mode, place, shape):
         made = Variable(f"p{len(self.parameters)}", place, shape, mode != "in", mode == "in")
+        is_plain = place.is_ordered and self.chance(self.plain_share)
         if mode == "in" and place is UNIFORM and not shape:
             mode = ""
-        self.parameters.append(f"{mode} {made.name}: {spelled(place, shape)}".strip())
+        self.parameters.append(f"{mode} {made.name}: {spelled(place, shape)}{' plain' * is_plain}".strip())
         return made
 
     def shape(self, place):
@@ -183,7 +181,15 @@ class Expressions:
     # Each way to make a value with an operator is a function of the operands' depth.
 
     def operators(self, place, shape):
-        return getattr(self, f"onto_{place.kind}")(place, shape)
+        ways = getattr(self, f"onto_{place.kind}")(place, shape)
+        for name, source, target in self.world.operators:
+            ways += [self.applied(f"{name}({{}})", source, shape)] * (3 if target is place else 0)
+        return ways
+
+    def onto_points(self, place, shape):
+        return []
+
+    onto_levels = onto_points
 
     def applied(self, pattern, source, shape):
         return lambda depth: pattern.format(self.value(source, shape, depth))
@@ -201,7 +207,10 @@ class Expressions:
 
     def onto_items(self, place, shape):
         sources = [each for each in self.world.places if each.domain is place and each is not place]
-        return self.reductions(sources, shape, f", {place.name}")
+        ways = self.reductions(sources, shape, f", {place.name}")
+        for source in self.world.of_kind("levels", place):
+            ways += [self.applied(f"level({{}}, {self.random.randrange(source.extents[0])})", source, shape)] * 2
+        return ways
 
     def interpolations(self, place, shape):
         sources = self.world.of_kind("nodal", place.domain)

@@ -1,18 +1,24 @@
 """Random kernels and schedules. Each statement is one line, so that a failing program can be cut down by lines."""
 
-from .expressions import Expressions, Variable, spelled
-from .places import UNIFORM
+from functools import partial
+
+from . import levels
+from .expressions import Expressions, Variable
+from .places import UNIFORM, spelled
 
 
 class Kernel(Expressions):
     def __init__(self, random, world, name):
         super().__init__(random, world)
         self.name, self.locals = name, []
-        state = random.choice(world.of_kind("nodal", None) or world.places)
+        state = random.choice(world.of_kind("nodal points", None) or world.places)
         self.variables += [
             self.parameter("inout", self.place() if i else state, self.shape(state)) for i in range(random.randrange(3))
         ]
         makers = [self.let] * 5 + [self.assignment] * 4 + [self.var, self.branch, self.loop, self.swap, self.output]
+        makers += [self.call] * 3 * len(world.externs)
+        for place in world.of_kind("levels", None):
+            makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
         self.lines = [random.choice(makers)() for _ in range(random.choice([1, 2, 3, 4, 6, 9]))]
         for unused in [each for each in self.locals if not each.uses]:
             self.lines.append(self.output(unused))
@@ -24,7 +30,9 @@ class Kernel(Expressions):
 
     def place(self):
         places = [UNIFORM, *self.world.places]
-        return self.random.choices(places, [{"nodal": 6, "faces": 2}.get(each.kind, 1) for each in places])[0]
+        return self.random.choices(
+            places, [{"nodal": 6, "points": 4, "levels": 3, "faces": 2}.get(each.kind, 1) for each in places]
+        )[0]
 
     def depth(self):
         return self.random.choice([0, 1, 1, 2, 2, 3, 4])
@@ -40,6 +48,14 @@ class Kernel(Expressions):
         shape = (self.random.randint(5, 12),) if self.chance(0.03) else self.shape(place)
         value = self.value(place, shape, self.depth())
         return f"let {self.local(place, shape, False)} = {value}"
+
+    def call(self):
+        name, inputs, outputs = self.random.choice(self.world.externs)
+        call = f"{name}({', '.join(self.within(*type, self.depth() // 2) for type in inputs)})"
+        results = [
+            f"let {self.local(*type, False)} = results{f'[{i}]' * (len(outputs) > 1)}" for i, type in enumerate(outputs)
+        ]
+        return "; ".join([f"let results = {call}", *results])
 
     def var(self):
         place = self.place()

@@ -1,8 +1,11 @@
 """The domains and spaces of a random program."""
 
+import math
 from dataclasses import dataclass, field
 
-from interpreter.shapes import SHAPES
+from interpreter.shapes import SHAPES, functions
+
+from .matrices import random_matrix
 
 MIXTURES = [
     *["line", "tri", "tet", "prism", "pyramid"] * 2,
@@ -14,7 +17,7 @@ OWN_TRIANGLE = "[[-0.6, -0.6], [0.2, -0.6], [-0.6, 0.2]]"
 
 @dataclass(eq=False)
 class Place:
-    """Where a value can be. `kind` is uniform, items, nodal, quadrature or faces."""
+    """Where a value can be. `kind` is uniform, items, nodal, quadrature, faces, points or levels."""
 
     name: str
     kind: str
@@ -23,10 +26,16 @@ class Place:
     dim: int = 0
     boundaries: list[str] = field(default_factory=list)
     faces: "Place | None" = None
+    extents: tuple = ()  # of each item's points, if they have a promised order
 
     @property
     def nodal(self):
         return self if self.kind == "nodal" else self.parent.nodal
+
+    @property
+    def is_ordered(self):
+        """Whether it can be plain, and have operators."""
+        return bool(self.extents and self.domain.extents)
 
     def holds_at(self, other):
         return self in (UNIFORM, other, other.domain)
@@ -35,14 +44,24 @@ class Place:
 UNIFORM = Place("real", "uniform")
 
 
+def spelled(place, shape):
+    return place.name + (str(list(shape)) if shape else "")
+
+
+def node_count(factor, order):
+    return functions(SHAPES[factor], order, SHAPES[factor].vertices).shape[1]
+
+
 class World:
     def __init__(self, random):
         self.random = random
         self.lines, self.places = [], []
-        for index, add in enumerate(
-            random.choice([[self.add_mesh]] * 6 + [[self.add_set], [self.add_set, self.add_mesh], [self.add_mesh] * 2])
-        ):
+        self.operators, self.externs = [], []  # each has a name, the place or types of its operands, and of its results
+        mesh, items = self.add_mesh, self.add_set
+        for index, add in enumerate(random.choices([[mesh], [items], [items, mesh], [mesh, mesh]], [12, 7, 1, 1])[0]):
             add(str(index))
+        if random.random() < 0.15:
+            self.add_externs()
 
     def of_kind(self, kinds, domain):
         return [place for place in self.places if place.kind in kinds.split() and domain in (None, place.domain)]
@@ -54,8 +73,8 @@ class World:
         self.places.append(place)
         return place
 
-    def add_space(self, name, kind, domain, declaration, parent=None):
-        place = Place(name, kind, domain, parent, domain.dim)
+    def add_space(self, name, kind, domain, declaration, parent=None, extents=()):
+        place = Place(name, kind, domain, parent, domain.dim * (kind not in ("points", "levels")), extents=extents)
         self.lines.append(f"space {name} = {declaration}")
         self.places.append(place)
         if kind in ("nodal", "quadrature"):
@@ -64,7 +83,51 @@ class World:
         return place
 
     def add_set(self, suffix):
-        self.add_domain(f"S{suffix}", f"set S{suffix}")
+        domain = self.add_domain(f"S{suffix}", f"set S{suffix}", extents=(1,))
+        if self.random.random() < 0.5:
+            self.add_levels(suffix, domain)
+        if self.random.random() < 0.45:
+            self.add_points(suffix, domain)
+
+    def add_levels(self, suffix, domain):
+        for letter in self.random.choice(["C", "C", "CD"]):
+            count = self.random.choice([1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 17])
+            self.add_space(letter + suffix, "levels", domain, f"levels({domain.name}, {count})", extents=(count,))
+
+    def add_points(self, suffix, domain):
+        random = self.random
+        for letter in random.choice(["N", "NR"]):
+            extents = tuple(
+                random.randint(1, most) for most in random.choice([[5], [40], [5, 5], [4, 4, 4], [4, 4, 4]])
+            )
+            self.add_space(
+                letter + suffix, "points", domain, f"points({domain.name}, {math.prod(extents)})", extents=extents
+            )
+        ordered = [place for place in self.places if place.domain is domain and place.is_ordered]
+        for index in range(random.randint(1, 4) if ordered else 0):
+            name, (source, target) = (
+                f"A{suffix}_{index}",
+                random.choices(ordered, [1 + 3 * (each is not domain) for each in ordered], k=2),
+            )
+            matrix = random_matrix(random, target.extents, source.extents)
+            self.lines.append(f"operator {name}: {source.name} -> {target.name} = {matrix}")
+            self.operators.append((name, source, target))
+
+    def add_externs(self):
+        random = self.random
+        places = [UNIFORM] + [place for place in self.places if place.is_ordered] * 3
+        for name in ("e0", "e1"):
+            inputs, outputs = (
+                [(random.choice(places), random.choice([(), (), (2,), (3,)])) for _ in range(random.choice([1, 1, 2]))]
+                for _ in range(2)
+            )
+            modes = ["in"] * len(inputs) + ["out"] * len(outputs)
+            formals = [
+                f"{mode} x{i}: {spelled(*type)}"
+                for i, (mode, type) in enumerate(zip(modes, inputs + outputs, strict=True))
+            ]
+            self.lines.append(f"extern {name}({', '.join(formals)})")
+            self.externs.append((name, inputs, outputs))
 
     def add_nodal(self, name, mesh, shapes):
         random = self.random
@@ -74,14 +137,17 @@ class World:
         options = random.choice(["", "", ", lobatto"]) if order else ""
         if order == 1 and {"tri", "tet", "prism"} & set(shapes) and random.random() < 0.2:
             options += f", tri = {OWN_TRIANGLE}"
-        return self.add_space(name, "nodal", mesh, f"nodal({mesh.name}, {order}{options})"), order
+        extents = tuple(node_count(factor, order) for factor in reversed(SHAPES[shapes[0]].factors))
+        return self.add_space(name, "nodal", mesh, f"nodal({mesh.name}, {order}{options})", extents=extents), order
 
     def add_mesh(self, suffix):
         random, name = self.random, f"M{suffix}"
         shapes = random.choice(MIXTURES).split()
         kinds = [kind + suffix for kind in ["wall", "inlet", "outlet"][: random.randrange(4)]]
         dim = SHAPES[shapes[0]].dim
-        mesh = self.add_domain(name, f"mesh {name} = [{', '.join(shapes)}]", dim=dim, boundaries=kinds)
+        mesh = self.add_domain(
+            name, f"mesh {name} = [{', '.join(shapes)}]", dim=dim, boundaries=kinds, extents=(1,) * (len(shapes) == 1)
+        )
         if kinds:
             self.lines.append(f"boundary {', '.join(kinds)}")
         nodal = [self.add_nodal(letter + suffix, mesh, shapes) for letter in random.choice(["V", "V", "VW"])]
@@ -94,3 +160,7 @@ class World:
                 f"quadrature({space.name}, degree = {2 * order + random.randrange(3)})",
                 space,
             )
+        if random.random() < 0.05:
+            self.add_levels(suffix, mesh)
+        if random.random() < 0.12:
+            self.add_points(suffix, mesh)

@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from .bounds import Arithmetic, joined
+from .bounds import Arithmetic, exact, joined
 from .element import Recipe
+from .externs import Extern
 from .operators import Operators
-from .scalars import number, run_scalar
+from .recurrence import run_recurrence
+from .scalars import run_scalar
 from .sites import MeshSite, Site
-from .syntax import VALUE, FieldType, field_types, parse
+from .syntax import VALUE, FieldType, dense, field_types, parse, quoted
 
 
 class Parameter(NamedTuple):
@@ -19,20 +22,19 @@ class Parameter(NamedTuple):
     name: str
     value: str
     type: FieldType
+    is_plain: bool
 
 
 def parameters(kernel):
     found = re.findall(rf'(\w+) "(\w+)" ({VALUE}): (!dg[^>]*>)', kernel.text)
-    return [Parameter(mode, name, value, field_types(type)[0]) for mode, name, value, type in found]
+    plain = quoted(kernel.attributes)
+    return [Parameter(mode, name, value, field_types(type)[0], name in plain) for mode, name, value, type in found]
 
 
-def dense(text):
-    """The first dense attribute in the text."""
-    entries, extents = re.search(r"dense<(.*?)> : tensor<([\dx]+)xf64>", text).groups()
-    shape = tuple(map(int, extents.split("x")))
-    if entries.startswith('"0x'):
-        return np.resize(np.frombuffer(bytes.fromhex(entries[3:-1]), "<f8"), shape)
-    return np.resize([number(word) for word in re.findall(r"[^\[\], ]+", entries)], shape)
+def kronecker(text):
+    """Of a dg.matrix that is one block."""
+    factors = re.findall(r"dense<.*?xf64>|\d+", text.partition("), [")[2])
+    return reduce(np.kron, [np.eye(int(factor)) if factor.isdigit() else dense(factor) for factor in factors])
 
 
 class Module:
@@ -42,6 +44,7 @@ class Module:
         ops = parse(text)
         self.declarations = {op.symbols[0]: op for op in ops if op.name != "dg.hint"}
         self.kernels = {op.symbols[0]: op for op in ops if op.name == "dg.kernel"}
+        self.externs = {op.symbols[0]: Extern(op) for op in ops if op.name == "dg.extern"}
         self.domains, self.sites = {}, {}
 
     def domain_of(self, space):
@@ -62,10 +65,11 @@ class Module:
     def site(self, space, faces=False):
         if (space, faces) not in self.sites:
             domain = self.domains.get(self.domain_of(space), 1)
-            if isinstance(domain, int):
-                made = Site(domain, 1)
+            op = self.declarations.get(space)
+            if op and op.name == "dg.points":
+                made = Site(domain, int(op.words[4]))
             else:
-                made = MeshSite(domain, self.recipe(self.declarations[space]), faces)
+                made = Site(domain, 1) if isinstance(domain, int) else MeshSite(domain, self.recipe(op), faces)
             made.domain = self.domain_of(space)
             self.sites[space, faces] = made
         return self.sites[space, faces]
@@ -80,7 +84,7 @@ class Call:
     def __init__(self, module, dtype):
         self.module, self.arithmetic = module, Arithmetic(dtype)
         self.operators = Operators(self.arithmetic, module.site)
-        self.values, self.sites = {}, {}
+        self.values, self.sites, self.extern_calls = {}, {}, 0
 
     def run(self, kernel, arguments):
         """Takes a field for each parameter, and returns those of the written ones, by name."""
@@ -104,11 +108,27 @@ class Call:
         operands, sources = [self.values[each] for each in op.operands], [self.sites[each] for each in op.operands]
         if name == "map":
             return self.run_map(op, targets[0])
+        if name == "recurrence":
+            inputs = [x[site.by_item] for x, site in zip(operands, sources, strict=True)]
+            shapes = [(*site.by_item.shape, type.components) for site, type in zip(targets, op.types, strict=True)]
+            return [
+                x.each(lambda a: a.reshape(-1, a.shape[2])) for x in run_recurrence(self.arithmetic, op, inputs, shapes)
+            ]
         if name == "geometry":
             return [self.operators.geometry(op.words[0], targets[0])]
         if name == "reduce":
             return [self.operators.reduce(op.words[0], sources[0], targets[0], operands[0])]
+        if name == "operator":
+            matrix = kronecker(self.module.declarations[op.symbols[0]].text)
+            return [self.operators.transfer(sources[0], targets[0], operands[0], lambda _: matrix)]
+        if name == "call":
+            return self.run_call(self.module.externs[op.symbols[0]], operands, op.types)
         return [getattr(self.operators, name)(sources, targets[0], *operands)]
+
+    def run_call(self, extern, operands, types):
+        self.extern_calls += 1
+        shapes = [(self.module.site_of(type).size, type.components) for type in types[:-1]]
+        return [*extern.results(self.arithmetic, self.extern_calls, operands, shapes), exact([[0]])]
 
     def spread(self, name, target):
         """A value's rows, one for each point of `target`, or one for all."""

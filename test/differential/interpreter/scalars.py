@@ -1,11 +1,11 @@
 """The ops in the body of a dg.map."""
 
 import math
-import struct
 
 import numpy as np
 
 from .bounds import Bounded, exact
+from .syntax import number
 
 ROUNDED = {"addf": np.add, "subf": np.subtract, "mulf": np.multiply}
 MONOTONIC = {
@@ -38,11 +38,6 @@ EXACT = {
     "xori": np.not_equal,
 }
 COMPARISONS = {"olt": np.less, "ole": np.less_equal, "oeq": np.equal, "une": np.not_equal}
-
-
-def number(word):
-    """MLIR prints a number's bits if no short decimal gives them back."""
-    return struct.unpack(">d", bytes.fromhex(word[2:]))[0] if word.startswith("0x") else float(word)
 
 
 def run_scalar(arithmetic, op, operands):

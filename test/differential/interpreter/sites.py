@@ -1,5 +1,6 @@
 """Where a field lives. A field is [point][component], with the points of one item after those of the one before."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,17 +20,25 @@ class Mesh:
     boundaries: list[str]  # the kinds
     kinds: np.ndarray  # [element][face]: the index of the face's kind, should it be on the boundary
 
-    def __len__(self):
-        return len(self.shapes)
-
 
 class Site:
-    """The same number of points in each item of a set."""
+    """The same number of points in each item of a set or mesh. A set's items have the shape "point"."""
 
-    def __init__(self, items, points):
-        self.item_count, self.size = items, items * points
-        self.rows = {"item": np.arange(self.size).reshape(items, points)}  # by shape: [item][point]
-        self.items = {"item": np.arange(items)}
+    def __init__(self, domain, points):
+        self.arrange(["point"] * domain if isinstance(domain, int) else domain.shapes, defaultdict(lambda: points))
+
+    def arrange(self, shapes, points):
+        shapes = np.array(shapes, str)
+        self.items = {shape: np.flatnonzero(shapes == shape) for shape in sorted(set(shapes.tolist())) or ["point"]}
+        counts = sum((shapes == shape) * points[shape] for shape in self.items)
+        starts, self.size = np.cumsum(counts) - counts, int(counts.sum())
+        # By shape: [item][point]
+        self.rows = {shape: starts[items, None] + np.arange(points[shape]) for shape, items in self.items.items()}
+
+    @cached_property
+    def by_item(self):
+        """[item][point], if every item has the same number of points."""
+        return np.arange(self.size).reshape(-1, next(iter(self.rows.values())).shape[1])
 
     @cached_property
     def item_of_point(self):
@@ -47,16 +56,13 @@ class MeshSite(Site):
     """The points or face points of a space, or without a recipe the elements' centres."""
 
     def __init__(self, mesh, recipe, faces):
-        self.mesh, self.faces, self.item_count = mesh, faces, len(mesh)
-        self.items = {shape: np.flatnonzero(np.array(mesh.shapes) == shape) for shape in sorted(set(mesh.shapes))}
-        self.elements = {shape: element(shape, recipe) for shape in self.items if recipe}
+        self.mesh, self.faces = mesh, faces
+        self.elements = {shape: element(shape, recipe) for shape in set(mesh.shapes) if recipe}
         self.points = {
             shape: self.elements[shape].points(faces) if recipe else SHAPES[shape].vertices.mean(0)[None]
-            for shape in self.items
+            for shape in set(mesh.shapes)
         }
-        starts = np.cumsum([0] + [len(self.points[shape]) for shape in mesh.shapes])
-        self.size = starts[-1]
-        self.rows = {shape: starts[items, None] + range(len(self.points[shape])) for shape, items in self.items.items()}
+        self.arrange(mesh.shapes, {shape: len(points) for shape, points in self.points.items()})
 
     def mapped(self, nodes, order, axis=None, points=None):
         by_shape = {}

@@ -1,7 +1,10 @@
 """Reads MLIR's printed form, in which an op is one line, and its regions are the lines between its braces."""
 
 import re
+import struct
 from dataclasses import dataclass, field
+
+import numpy as np
 
 VALUE = r"%[\w.$-]+(?:#\d+)?"
 
@@ -20,10 +23,11 @@ class Op:
     text: str  # all that follows the name
     arguments: list[str] = field(default_factory=list)  # of its region
     body: list["Op"] = field(default_factory=list)
+    attributes: str = ""  # what follows its region
 
     def __post_init__(self):
         self.operands = re.findall(VALUE, self.text)
-        self.symbols = re.findall(r"@(\w+)", self.text)
+        self.symbols = re.findall(r"@([\w.]+)", self.text)
         self.words = self.text.split()
 
     @property
@@ -35,6 +39,24 @@ class Op:
 def field_types(text):
     found = re.findall(r"!dg\.field<(faces )?(?:@(\w+)|uniform)(?:, (\d+))?>", text)
     return [FieldType(space or None, bool(faces), int(count or 1)) for faces, space, count in found]
+
+
+def quoted(text):
+    return re.findall(r'"(\w+)"', text)
+
+
+def number(word):
+    """MLIR prints a number's bits if no short decimal gives them back."""
+    return struct.unpack(">d", bytes.fromhex(word[2:]))[0] if word.startswith("0x") else float(word)
+
+
+def dense(text):
+    """The first dense attribute in the text."""
+    entries, extents = re.search(r"dense<(.*?)> : tensor<([\dx]+)xf64>", text).groups()
+    shape = tuple(map(int, extents.split("x")))
+    if entries.startswith('"0x'):
+        return np.resize(np.frombuffer(bytes.fromhex(entries[3:-1]), "<f8"), shape)
+    return np.resize([number(word) for word in re.findall(r"[^\[\], ]+", entries)], shape)
 
 
 def result_names(text):
@@ -49,7 +71,7 @@ def parse(text):
     open_ops = [Op([], "file", "")]
     for line in map(str.strip, text.splitlines()):
         if line.startswith("}"):
-            open_ops.pop()
+            open_ops.pop().attributes = line[1:]
         elif line.startswith("^"):
             open_ops[-1].arguments = re.findall(VALUE, line)
         elif line:
