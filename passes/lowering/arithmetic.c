@@ -35,13 +35,20 @@ static char vector_abi(const target *machine) {
   }
 }
 
+// In the C library that dgc is built against, which is the one that its objects will be linked with.
+static bool has_vector_form(term_kind kind) {
+  if (__GLIBC_PREREQ(2, 35)) return kind != TERM_FMOD;
+  return __GLIBC_PREREQ(2, 22) &&
+         (kind == TERM_EXP || kind == TERM_LOG || kind == TERM_POW || kind == TERM_SIN || kind == TERM_COS);
+}
+
 static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
   const int arity = term_infos[kind].arity;
   const char *name = format("%s%s", term_infos[kind].function, e->machine.real_bytes == sizeof(float) ? "f" : "");
   if (e->machine.lanes == 1)
     return emit_call(e, format("__nv_%s", name), (value_list){(MlirValue *)operands, arity}, e->real);
   const char abi = vector_abi(&e->machine);
-  if (abi && kind != TERM_FMOD)
+  if (abi && has_vector_form(kind))
     return emit_call(e, format("_ZGV%cN%d%.*s_%s", abi, e->machine.lanes, arity, "vv", name),
                      (value_list){(MlirValue *)operands, arity}, e->vector);
   value_list lanes = {0};

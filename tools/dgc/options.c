@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "front/errors.h"
 #include "output.h"
@@ -201,7 +202,7 @@ static void settle_processors(options *parsed, emit_kind emit) {
 
 // Beside the program wherever it has been moved to, in the build folder as in an installation.
 static const char *library_folder(void) {
-  char *self = realpath("/proc/self/exe", NULL);
+  char *self = realpath((const char *)getauxval(AT_EXECFN), NULL); // NOLINT(performance-no-int-to-ptr)
   const char *folder = self ? format("%s/share/dg", dirname(dirname(self))) : NULL;
   free(self);
   return folder;
