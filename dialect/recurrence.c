@@ -208,6 +208,7 @@ static const char *fault_in_puts(const recurrence *loop) {
 }
 
 const char *fault_in_recurrence(MlirOperation op) {
+  ir_use_context(mlirOperationGetContext(op));
   const char *fault = fault_in_fields(op);
   EACH_OP (inner, ir_body(op)) {
     if (fault) return fault;

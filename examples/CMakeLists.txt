@@ -30,6 +30,24 @@ add_example(taylor_green taylor_green.dg)
 add_example(shallow_water basin.dg)
 add_example(couette couette.dg)
 add_example(cylinder cylinder.dg)
+add_example(plume plume.dg)
+
+# One main.c, built for each target whose library of transforms is at hand.
+function(add_spectral_example name target transforms)
+  set(folder kuramoto_sivashinsky)
+  add_executable(${name} ${folder}/main.c ${folder}/${transforms} $<TARGET_OBJECTS:example-alone>)
+  dg_add_module(${name} ${folder}/etdrk4.dg OPTIONS --target=${target})
+  target_link_libraries(${name} PRIVATE example-common ${ARGN})
+endfunction()
+
+pkg_check_modules(FFTW QUIET IMPORTED_TARGET fftw3)
+if(FFTW_FOUND)
+  add_spectral_example(kuramoto_sivashinsky openmp fftw.c PkgConfig::FFTW)
+endif()
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::cufft)
+  add_spectral_example(kuramoto_sivashinsky_cuda cuda cufft.c CUDA::cufft CUDA::cudart)
+endif()
 
 # The same objects under MPI.
 if(TARGET dg-mpi)

@@ -58,6 +58,7 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.environment["OMP_NUM_THREADS"] = "2"
     config.environment["OMP_WAIT_POLICY"] = "passive"
     configure_cuda(config, lit_config, source, build)
+    config.available_features |= {path.name for path in pathlib.Path(build, "bin").glob("kuramoto_sivashinsky*")}
     warnings = "-Wall -Wextra -Werror -Wno-missing-field-initializers"
     config.substitutions += [
         ("%{run}", f'bash {source}/test/Inputs/run.sh %t "%{{dgc}}" "%{{cc}}"'),

@@ -43,6 +43,15 @@ static _Noreturn void help(const char *program, options defaults) {
   exit(0);
 }
 
+static _Noreturn void help_without_mesh(const char *program, options defaults) {
+  printf("usage: %s [options]\n%s\n\n", program, defaults.about);
+  printf("  --cells N           the number of %s (default: %d)\n"
+         "  --end T             the time at which to stop (default: %g)\n"
+         "  --picture FILE.png  where to draw the picture (default: %s)\n",
+         defaults.items, defaults.cells, defaults.end, defaults.picture);
+  exit(0);
+}
+
 static double number(const char *option, const char *text) {
   char *end;
   const double value = strtod(text, &end);
@@ -67,6 +76,7 @@ options read_options(int argc, char **argv, options defaults) {
   for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
     if (strchr("CESR", option) && !defaults.can_restart)
       fail("this example has no checkpoints; --help lists the options");
+    if (defaults.items && strchr("csf", option)) fail("this example has no --cfl, --series or --frames");
     switch (option) {
     case 'n': chosen.cells = count("--cells", optarg); break;
     case 'e': chosen.end = number("--end", optarg); break;
@@ -78,11 +88,14 @@ options read_options(int argc, char **argv, options defaults) {
     case 'E': chosen.checkpoint_steps = count("--every", optarg); break;
     case 'S': chosen.most_steps = count("--steps", optarg); break;
     case 'R': chosen.restart = optarg; break;
-    case 'h': help(argv[0], defaults);
+    case 'h':
+      if (defaults.items) help_without_mesh(argv[0], defaults);
+      help(argv[0], defaults);
     default: fail("--help lists the options");
     }
   }
   if (chosen.cfl == 0) fail("--cfl must be more than 0");
+  if (defaults.items && optind < argc) fail("this example takes no mesh, but was given '%s'", argv[optind]);
   if (argc - optind > 1) fail("there is more than one mesh: '%s' and '%s'", argv[optind], argv[optind + 1]);
   if (optind < argc) chosen.mesh = argv[optind];
   return chosen;

@@ -100,14 +100,27 @@ static void write_png(const char *path, const raster *image, palette colors, ran
   free(pixels);
 }
 
+static void finish(const char *path, raster *image, view shown) {
+  const range span = color_range(image, shown);
+  if (is_first_rank()) write_png(path, image, shown.colors, span);
+  printf("picture of %s, from %.4g to %.4g: %s\n", shown.name, span.low, span.high, path);
+  destroy_raster(image);
+}
+
 void write_picture(const char *path, const dg_space *space, const dg_field *field, view shown) {
   vertex *points = read_vertices(space, field, shown.dim);
   raster image = frame(points, dg_space_size(space), shown);
   draw_elements(&image, space, points, shown.dim);
   merge_rasters(&image);
-  const range span = color_range(&image, shown);
-  if (is_first_rank()) write_png(path, &image, shown.colors, span);
-  printf("picture of %s, from %.4g to %.4g: %s\n", shown.name, span.low, span.high, path);
-  destroy_raster(&image);
+  finish(path, &image, shown);
   free(points);
+}
+
+void write_grid_picture(const char *path, const double *values, int across, int up, view shown) {
+  raster image = create_raster(MOST_WIDTH, MOST_HEIGHT * 3 / 4);
+  for (int64_t y = 0; y < image.height; y++)
+    for (int64_t x = 0; x < image.width; x++)
+      image.values[(image.height - 1 - y) * image.width + x] =
+          values[x * across / image.width * up + y * up / image.height];
+  finish(path, &image, shown);
 }

@@ -15,3 +15,6 @@ typedef struct {
 
 // The space has Lobatto points, of any order but 7, where a triangle has as many as a quad of order 5.
 void write_picture(const char *path, const dg_space *space, const dg_field *field, view shown);
+
+// Draws values[across][up], stretched to fill the picture.
+void write_grid_picture(const char *path, const double *values, int across, int up, view shown);

@@ -175,6 +175,7 @@ static void build_part(distribution *self, int first, int end) {
   for (int r = 0; r < self->state.count; r++)
     if (self->part_results[r])
       set_name(self->state.items[r] = ir_result(part, self->part_results[r] - 1), name_of(ir_result(self->op, r)));
+  if (passed.count) set_name(ir_result(part, store), "what the next part needs");
   for (int c = 0; c < passed.count; c++) {
     level_tap *reader = NEW(level_tap, 1);
     *reader = (level_tap){TAP_INPUT, ir_result(part, store), .component = c, by_turn};

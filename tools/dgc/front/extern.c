@@ -82,6 +82,7 @@ object call_extern(const evaluator *e, const extern_function *function, const op
   object_list results = {0};
   for (int r = 0; r < function->outputs.count; r++) {
     const tensor type = function->outputs.items[r];
+    set_name(ir_result(call, r), format("%s(...)", function->name));
     PUSH(results, tensor_object(field_tensor(work, ir_result(call, r), type.shape, type.place)));
   }
   return results.count == 1 ? results.items[0] : (object){OBJECT_LIST, .list = results};

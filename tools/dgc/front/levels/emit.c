@@ -239,6 +239,7 @@ void emit_trial(trial *self) {
   const table reals = count_reals(self);
   for (int r = 0; r < built.results.count; r++) {
     const cell *own = built.results.items[r];
+    set_name(ir_result(op, r), own->of->declared.name);
     const place home = has_levels(own->of->value.place) ? own->of->value.place : own->last.place;
     tensor after = field_tensor(work, ir_result(op, r), own->last.shape, home);
     if (is_uniform(home)) after.terms = (const term **)TABLE_FIND(&reals, own->of);
