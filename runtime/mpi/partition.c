@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "plan/domain.h"
 
-const int dg_shape_costs[DG_SHAPE_COUNT] = {[DG_LINE] = 1, [DG_TRI] = 3,   [DG_QUAD] = 4,   [DG_TET] = 5,
-                                            [DG_HEX] = 8,  [DG_PRISM] = 7, [DG_PYRAMID] = 9};
+const int dg_shape_costs[DG_SHAPE_COUNT] = {[DG_LINE] = 1, [DG_TRI] = 1,    [DG_QUAD] = 1,    [DG_TET] = 13,
+                                            [DG_HEX] = 16, [DG_PRISM] = 15, [DG_PYRAMID] = 22};
 
 // In proportion, at that order.
 static const int face_points[DG_SHAPE_COUNT] = {[DG_POINT] = 1, [DG_LINE] = 1, [DG_TRI] = 5, [DG_QUAD] = 8};

@@ -21,26 +21,22 @@ static void test_compactness(dg_arena *arena) {
   dg_mesh_destroy(mesh);
 }
 
-// In a strip of quads and then triangles, two parts of equal cost do not have equal counts.
+// In a chain of tets and then pyramids, two parts of equal cost do not have equal counts.
 static void test_costs(dg_arena *arena) {
-  enum { LENGTH = 300, QUADS = 200 };
-  double coords[LENGTH + 1][2][2];
-  int64_t quads[QUADS][4], tris[LENGTH - QUADS][6];
-  for (int64_t i = 0; i <= LENGTH; i++) {
-    memcpy(coords[i], (double[]){(double)i, 0, (double)i, 1}, sizeof coords[i]);
-    const int64_t a = 2 * i, cell[] = {a, a + 2, a + 3, a + 1}, halves[] = {a, a + 2, a + 3, a, a + 3, a + 1};
-    if (i < QUADS) memcpy(quads[i], cell, sizeof cell);
-    if (i >= QUADS && i < LENGTH) memcpy(tris[i - QUADS], halves, sizeof halves);
+  enum { LENGTH = 600 };
+  dg_element elements[LENGTH];
+  dg_face faces[LENGTH][DG_MAX_FACES];
+  for (int e = 0; e < LENGTH; e++) {
+    elements[e] = (dg_element){.first_face = e * DG_MAX_FACES, e < LENGTH / 2 ? DG_TET : DG_PYRAMID};
+    for (int f = 0; f < DG_MAX_FACES; f++) faces[e][f].neighbor = DG_NO_ELEMENT;
+    if (e > 0) faces[e][1].neighbor = e - 1, faces[e - 1][2].neighbor = e;
   }
-  const dg_cells lists[] = {{DG_QUAD, 1, QUADS, quads[0]}, {DG_TRI, 1, 2 * (LENGTH - QUADS), tris[0]}};
-  dg_mesh *mesh;
-  EXPECT_OK(dg_mesh_create(&(dg_mesh_arrays){2, 2 * LENGTH + 2, coords[0][0], 2, .element_lists = lists}, &mesh));
-  const int *owners = dg_partition_mesh(arena, mesh, 2);
+  const int *owners =
+      dg_partition_mesh(arena, &(dg_mesh){.element_count = LENGTH, .elements = elements, .faces = faces[0]}, 2);
   double costs[2] = {0};
-  for (int64_t e = 0; e < mesh->element_count; e++) costs[owners[e]] += dg_shape_costs[mesh->elements[e].shape];
-  EXPECT(dg_shape_costs[DG_TRI] < 0.9 * dg_shape_costs[DG_QUAD]);
+  for (int e = 0; e < LENGTH; e++) costs[owners[e]] += dg_shape_costs[elements[e].shape];
+  EXPECT(dg_shape_costs[DG_TET] < 0.9 * dg_shape_costs[DG_PYRAMID]);
   EXPECT_NEAR(costs[0] / costs[1], 1, 0.025);
-  dg_mesh_destroy(mesh);
 }
 
 // Each count of parts, on both sides of the one where METIS is no longer asked.
