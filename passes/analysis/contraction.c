@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "analysis/even_odd.h"
+#include "target.h"
+
 static int choose_next_factor(const dg_block *block, const bool *done) {
   int best = -1;
   for (int f = 0; f < block->factor_count; f++) {
@@ -173,7 +176,8 @@ contraction plan_contraction(MlirOperation apply, dg_shape shape) {
   const int count = (int)mlirOperationGetNumOperands(apply);
   dg_operator *operators = NEW(dg_operator, count);
   for (int input = 0; input < count; input++) operators[input] = operator_of(apply, input, shape);
-  return plan_operators(operators, count);
+  const contraction plan = plan_operators(operators, count);
+  return target_of(apply).gpu ? plan : with_dense_passes_halved(plan);
 }
 
 int64_t count_nonzeros(dg_matrix matrix) {

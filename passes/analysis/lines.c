@@ -103,3 +103,23 @@ term_list line_terms(const line_pass *pass) {
   const term_list halved = multiply_by_halves(&in, matrix, pairs, inputs, start);
   return cost_of_terms(halved).issue < cost_of_terms(plain).issue ? halved : plain;
 }
+
+static int first_column_of(dg_matrix matrix, int row) {
+  int column = 0;
+  while (column < matrix.columns && dg_row(matrix, row)[column] == 0) column++;
+  return column;
+}
+
+int_list order_of_rows(const line_pass *pass) {
+  const dg_matrix matrix = pass->matrix;
+  int_list order = {0};
+  if (pair_columns(matrix).count) {
+    for (int k = 0; k < matrix.rows; k++) PUSH(order, k % 2 ? matrix.rows - 1 - k / 2 : k / 2);
+    return order;
+  }
+  int_list *starting_at = NEW(int_list, matrix.columns + 1);
+  for (int row = 0; row < matrix.rows; row++) PUSH(starting_at[first_column_of(matrix, row)], row);
+  for (int column = 0; column <= matrix.columns; column++)
+    EACH (row, starting_at[column]) PUSH(order, *row);
+  return order;
+}

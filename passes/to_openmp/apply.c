@@ -34,12 +34,11 @@ static void add_points(line_access *access, port_list ports, value_list pointers
   }
 }
 
-// Mirrored rows share their two halves, so they are finished together.
-static void emit_line(emitter *e, line_access *access, term_list rows, int columns) {
+static void emit_line(emitter *e, line_access *access, term_list rows, int_list order, int columns) {
   term_emitter terms = {e, load_point, access};
   access->loaded = NEW(MlirValue, access->points.count);
   for (int k = 0; k < rows.count; k++) {
-    const int row = k % 2 ? (int)rows.count - 1 - k / 2 : k / 2;
+    const int row = order.items[k];
     const term *value = rows.items[row];
     const line_point point = access->points.items[columns + row];
     const bool is_unchanged = value->kind == TERM_INPUT && value->component == columns + row;
@@ -51,6 +50,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   emitter *e = s->e;
   const line_pass *pass = lines->pass;
   const term_list rows = line_terms(pass);
+  const int_list order = order_of_rows(pass);
   const int64_t operations = cost_of_terms(rows).flops * 2 / 3 + pass->matrix.rows + pass->matrix.columns;
   int together = (int)DG_MAX(1, DG_MIN(lines->width, OPERATIONS_PER_ITERATION / operations));
   while (lines->width % together) together--;
@@ -60,7 +60,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   line_access access = {0};
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
-  for (; access.line < together; access.line++) emit_line(e, &access, rows, pass->matrix.columns);
+  for (; access.line < together; access.line++) emit_line(e, &access, rows, order, pass->matrix.columns);
   end_plain_region(e);
 }
 

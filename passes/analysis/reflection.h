@@ -1,0 +1,19 @@
+// Finds a mirror symmetry of a matrix from its numbers alone. An operator between symmetric sets of points has one
+// for each way of reflecting the element, in whatever order the points come.
+#pragma once
+
+#include "matrices.h"
+
+// Index i goes to image[i], times sign[i]. Doing it twice changes nothing.
+typedef struct {
+  int *image;
+  double *sign;
+} involution;
+
+// Applying both leaves the matrix as it is, to rounding.
+typedef struct {
+  involution rows, columns;
+} reflection;
+
+// The one that moves the most rows and columns, of those that a short search finds. Its pointers are null if none.
+reflection find_reflection(dg_matrix matrix);
