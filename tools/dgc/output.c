@@ -31,10 +31,11 @@ static void check_destination(const char *path, string_list inputs) {
 }
 
 static bool write_file(const char *path, const text *contents) {
-  FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
+  const bool is_printed = strcmp(path, "-") == 0;
+  FILE *file = is_printed ? stdout : fopen(path, "wb");
   if (!file) return false;
   const bool written = fwrite(text_string(contents), 1, contents->length, file) == contents->length;
-  return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
+  return (is_printed ? fflush(file) : fclose(file)) == 0 && written;
 }
 
 static _Noreturn void give_up(const char *path, const char *cause, string_list drafts) {

@@ -51,13 +51,14 @@ def mpi_flags(build: Path) -> list[str]:
 
 def command_for(source: Path, build: Path) -> dict[str, object]:
     is_test = source.is_relative_to(TESTS)
-    if source.suffix != ".c" or not (is_test or source.is_relative_to(ROOT / "tools/benchmark")):
+    if not (is_test or source.is_relative_to(ROOT / "tools/benchmark")):
         sys.exit(f"{source.relative_to(ROOT)} is not part of the build")
     generated = [
         folder_of_test_header(source, name, build) if is_test else folder_of_benchmark_header(name, build)
         for name in generated_includes(source)
     ]
-    flags = ["-std=c17", "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
+    standard = "-std=c17" if source.suffix == ".c" else "-std=c++17"
+    flags = [standard, "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
     flags += mpi_flags(build) + SET_TIME_MACROS * (source.name == "set_time.c")
     return {"directory": str(ROOT), "file": str(source), "arguments": ["clang", *flags, "-c", str(source)]}
 

@@ -17,7 +17,7 @@ PIECE = re.compile(
 )
 DECLARATION = re.compile(r"^(const|import|mesh|set|space|boundary|operator|fn|extern|kernel|schedule) ", re.MULTILINE)
 COMPILERS = {"c": "cc -std=c17 -x c", "cpp": "c++ -std=c++17 -x c++"}
-C_FLAGS = "-fsyntax-only -Wall -Werror -Wno-unused -I. $(pkg-config --cflags dg) $(pkg-config --silence-errors --cflags dg-mpi)"
+C_FLAGS = "-fsyntax-only -Wall -Werror -Wno-unused -I. $(pkg-config --cflags dg-mpi || pkg-config --cflags dg)"
 
 
 class Mistake(Exception):

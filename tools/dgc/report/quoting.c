@@ -94,7 +94,7 @@ static void quote_call(MlirOperation op, hint_list hints) {
   for (int i = 0; i < operands.count && i < arguments.count; i++)
     if (wants_name(operands.items[i]) && !is_scheduled(hints, arguments.items[i]))
       set_name(operands.items[i], shortened(arguments.items[i]));
-  if (operands.count && mlirOperationGetNumResults(op) == 1 && wants_name(ir_result(op, 0)))
+  if (operands.count && arguments.count && mlirOperationGetNumResults(op) == 1 && wants_name(ir_result(op, 0)))
     set_name(ir_result(op, 0), shortened(format("%.*s(%s)", length, call, arguments.items[0])));
 }
 
