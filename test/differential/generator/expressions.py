@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from . import modal
 from .places import UNIFORM, Place, spelled
 
 FUNCTIONS = """\
@@ -109,7 +110,7 @@ class Expressions:
         chosen.uses += 1
         if chosen.shape == shape:
             return chosen.name + ("[::-1]" if shape and self.chance(0.1) else "")
-        if not shape and not is_input and self.chance(0.4):
+        if not shape and not is_input and place.kind != "modal" and self.chance(0.4):
             return f"{self.random.choice(['sum', 'sum', 'norm', 'max', 'min', 'prod'])}({chosen.name})"
         return self.tensor(shape, lambda: self.entry(chosen))
 
@@ -127,12 +128,15 @@ class Expressions:
 
     def within(self, place, shape, depth):
         """On the place, or on one that holds everywhere in it."""
+        if place.kind == "modal":
+            return self.value(place, shape, depth)
         if self.chance(0.1):
             return self.tensor(shape, self.constant)
         wider = [each for each in (UNIFORM, *self.world.places) if each.holds_at(place)]
         return self.value(self.random.choice(wider) if self.chance(0.2) else place, shape, depth)
 
     def condition_within(self, place, depth):
+        place = place.of_scalars
         if place.kind == "faces" and place.domain.boundaries and self.chance(0.6):
             return f"on({self.random.choice(place.domain.boundaries)})"
         if self.chance(0.2):
@@ -153,16 +157,18 @@ class Expressions:
 
     def pointwise(self, place, shape, depth):
         random = self.random
-        if shape and self.chance(0.15):
+        is_linear = place.kind == "modal"
+        if shape and not is_linear and self.chance(0.15):
             return self.rearranged(place, shape, depth)
-        if not shape and self.chance(0.1):
+        if not shape and not is_linear and self.chance(0.1):
             size = (random.choice([2, 3]),)
             return f"dot({self.value(place, size, depth)}, {self.within(place, size, 0)})"
-        pattern = random.choice(random.choices([COMMON, RARER, RAREST, NOT_NUMBERS], [6, 3, 0.7, 3 * self.has_nans])[0])
+        patterns = random.choices([COMMON, RARER, RAREST, NOT_NUMBERS], [6, 3, 0.7, 3 * self.has_nans])[0]
+        pattern = random.choice(modal.LINEAR if is_linear else patterns)
         operands = {
             "x": lambda: self.value(place, shape, depth),
             "a": lambda: self.within(place, shape, random.randint(0, depth)),
-            "s": lambda: self.within(place, (), random.randint(0, depth) // 2),
+            "s": lambda: self.within(place.of_scalars, (), random.randint(0, depth) // 2),
             "v": lambda: self.variable(place, shape, is_input=True),
             "p": lambda: self.variable(place, (), is_input=True),
             "if": lambda: self.condition_within(place, depth // 2),
@@ -190,24 +196,25 @@ class Expressions:
         return []
 
     onto_levels = onto_points
+    onto_modal, onto_samples = modal.onto_modal, modal.onto_samples
 
     def applied(self, pattern, source, shape):
         return lambda depth: pattern.format(self.value(source, shape, depth))
 
     def reductions(self, sources, shape, rest):
         ways = []
-        for source in sources:
+        for source in (each for each in sources if each.kind != "modal"):
             names = [self.random.choice(["reduce_sum", "reduce_min", "reduce_max"])]
             names += ["integral"] * (source.kind in ("nodal", "quadrature", "faces"))
             ways += [self.applied(f"{name}({{}}{rest})", source, shape) for name in names]
         return ways
 
     def onto_uniform(self, place, shape):
-        return self.reductions(self.world.places, shape, "")
+        return self.reductions(self.world.places, shape, "") + modal.integrals(self, place, shape)
 
     def onto_items(self, place, shape):
-        sources = [each for each in self.world.places if each.domain is place and each is not place]
-        ways = self.reductions(sources, shape, f", {place.name}")
+        sources = [each for each in self.world.places if place.holds_at(each) and each is not place]
+        ways = self.reductions(sources, shape, f", {place.name}") + modal.integrals(self, place, shape)
         for source in self.world.of_kind("levels", place):
             ways += [self.applied(f"level({{}}, {self.random.randrange(source.extents[0])})", source, shape)] * 2
         return ways

@@ -11,7 +11,7 @@ class Kernel(Expressions):
     def __init__(self, random, world, name):
         super().__init__(random, world)
         self.name, self.locals = name, []
-        state = random.choice(world.of_kind("nodal points", None) or world.places)
+        state = random.choice(world.of_kind("nodal points modal", None) or world.places)
         self.variables += [
             self.parameter("inout", self.place() if i else state, self.shape(state)) for i in range(random.randrange(3))
         ]
@@ -31,7 +31,11 @@ class Kernel(Expressions):
     def place(self):
         places = [UNIFORM, *self.world.places]
         return self.random.choices(
-            places, [{"nodal": 6, "points": 4, "levels": 3, "faces": 2}.get(each.kind, 1) for each in places]
+            places,
+            [
+                {"nodal": 6, "points": 4, "levels": 3, "modal": 6, "samples": 3, "faces": 2}.get(each.kind, 1)
+                for each in places
+            ],
         )[0]
 
     def depth(self):
@@ -86,7 +90,8 @@ class Kernel(Expressions):
         value = self.within(place, shape, self.depth())
         if place.kind in ("nodal", "faces") and self.chance(0.3):  # neighbours read what is being overwritten
             value += f" + lift(neighbor(trace({target})))" if place.kind == "nodal" else f" + neighbor({target})"
-        return f"{target} {self.random.choice(['=', '=', '+=', '+=', '-=', '*='])} {value}"
+        operator = self.random.choice(["=", "=", "+=", "+=", "-="] + ["*="] * (place.kind != "modal"))
+        return f"{target} {operator} {value}"
 
     def branch(self):
         variable = self.writable()

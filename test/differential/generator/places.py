@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 
 from interpreter.shapes import SHAPES, functions
 
 from .matrices import random_matrix
+from .modal import add_product
 
 MIXTURES = [
     *["line", "tri", "tet", "prism", "pyramid"] * 2,
@@ -17,7 +19,7 @@ OWN_TRIANGLE = "[[-0.6, -0.6], [0.2, -0.6], [-0.6, 0.2]]"
 
 @dataclass(eq=False)
 class Place:
-    """Where a value can be. `kind` is uniform, items, nodal, quadrature, faces, points or levels."""
+    """Where a value can be. `kind` is uniform, items, nodal, quadrature, faces, points, levels, modal or samples."""
 
     name: str
     kind: str
@@ -27,18 +29,21 @@ class Place:
     boundaries: list[str] = field(default_factory=list)
     faces: "Place | None" = None
     extents: tuple = ()  # of each item's points, if they have a promised order
-
-    @property
-    def nodal(self):
-        return self if self.kind == "nodal" else self.parent.nodal
+    factors: list["Place"] = field(default_factory=list)  # of a product of sets
+    axes: int = 0  # of a modal basis, or of the samples of one
 
     @property
     def is_ordered(self):
         """Whether it can be plain, and have operators."""
         return bool(self.extents and self.domain.extents)
 
+    @property
+    def of_scalars(self):
+        """Where the factors and conditions of its values are: modal fields are only linear."""
+        return self.domain if self.kind == "modal" else self
+
     def holds_at(self, other):
-        return self in (UNIFORM, other, other.domain)
+        return self in (UNIFORM, other, other.domain, *(other.domain or other).factors)
 
 
 UNIFORM = Place("real", "uniform")
@@ -57,8 +62,9 @@ class World:
         self.random = random
         self.lines, self.places = [], []
         self.operators, self.externs = [], []  # each has a name, the place or types of its operands, and of its results
-        mesh, items = self.add_mesh, self.add_set
-        for index, add in enumerate(random.choices([[mesh], [items], [items, mesh], [mesh, mesh]], [12, 7, 1, 1])[0]):
+        mesh, items, product = self.add_mesh, self.add_set, partial(add_product, self)
+        choices = [[mesh], [items], [product], [items, mesh], [mesh, mesh]]
+        for index, add in enumerate(random.choices(choices, [12, 6, 5, 1, 1])[0]):
             add(str(index))
         if random.random() < 0.15:
             self.add_externs()

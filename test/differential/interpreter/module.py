@@ -1,5 +1,6 @@
 """A module's declarations, and the running of its kernels."""
 
+import math
 import re
 from dataclasses import replace
 from functools import reduce
@@ -10,6 +11,7 @@ import numpy as np
 from .bounds import Arithmetic, exact, joined
 from .element import Recipe
 from .externs import Extern
+from .modal import CONSTANT, modal_basis, quadrature_basis, run_modal
 from .operators import Operators
 from .recurrence import run_recurrence
 from .scalars import run_scalar
@@ -48,7 +50,22 @@ class Module:
         self.domains, self.sites = {}, {}
 
     def domain_of(self, space):
-        return space if space in self.domains or not space else self.domain_of(self.declarations[space].symbols[1])
+        op = self.declarations.get(space)
+        return space if not op or op.name in ("dg.mesh", "dg.set") else self.domain_of(op.symbols[1])
+
+    def extents(self, domain):
+        """The name and count of each set in it."""
+        op = self.declarations.get(domain)
+        return (
+            [(name, self.domains[name]) for name in op.symbols[1:] or op.symbols] if op and op.name == "dg.set" else []
+        )
+
+    def basis(self, op):
+        if op and op.name == "dg.modal":
+            return modal_basis(op.words[3], int(op.words[5]), int(op.words[7]))
+        if op and op.name == "dg.quadrature" and (over := self.basis(self.declarations[op.symbols[1]])).dim:
+            return quadrature_basis(over.dim, int(op.words[4]))
+        return CONSTANT
 
     def recipe(self, op):
         if op.name == "dg.quadrature":
@@ -62,16 +79,22 @@ class Module:
             )
         return None
 
+    def create_site(self, space, faces):
+        op, domain = self.declarations.get(space), self.domain_of(space)
+        basis, extents = self.basis(op), self.extents(domain)
+        items = math.prod(count for _, count in extents) if extents or not domain else self.domains[domain]
+        if op and op.name == "dg.points":
+            site = Site(items, int(op.words[4]))
+        else:
+            site = (
+                Site(items, len(basis.indices)) if isinstance(items, int) else MeshSite(items, self.recipe(op), faces)
+            )
+        site.domain, site.basis, site.extents, site.sets = domain, basis, extents, [name for name, _ in extents]
+        return site
+
     def site(self, space, faces=False):
         if (space, faces) not in self.sites:
-            domain = self.domains.get(self.domain_of(space), 1)
-            op = self.declarations.get(space)
-            if op and op.name == "dg.points":
-                made = Site(domain, int(op.words[4]))
-            else:
-                made = Site(domain, 1) if isinstance(domain, int) else MeshSite(domain, self.recipe(op), faces)
-            made.domain = self.domain_of(space)
-            self.sites[space, faces] = made
+            self.sites[space, faces] = self.create_site(space, faces)
         return self.sites[space, faces]
 
     def site_of(self, type):
@@ -116,13 +139,15 @@ class Call:
             ]
         if name == "geometry":
             return [self.operators.geometry(op.words[0], targets[0])]
-        if name == "reduce":
-            return [self.operators.reduce(op.words[0], sources[0], targets[0], operands[0])]
         if name == "operator":
             matrix = kronecker(self.module.declarations[op.symbols[0]].text)
             return [self.operators.transfer(sources[0], targets[0], operands[0], lambda _: matrix)]
         if name == "call":
             return self.run_call(self.module.externs[op.symbols[0]], operands, op.types)
+        if targets[0].sets or (sources and sources[0].sets):
+            return [run_modal(self.arithmetic, op, sources, targets[0], operands)]
+        if name == "reduce":
+            return [self.operators.reduce(op.words[0], sources[0], targets[0], operands[0])]
         return [getattr(self.operators, name)(sources, targets[0], *operands)]
 
     def run_call(self, extern, operands, types):
