@@ -76,33 +76,52 @@ static const char *shortened(const char *quote) {
   return cut ? format("%.*s ...", (int)(cut - shorter), shorter) : shorter;
 }
 
-// A schedule finds values by their names, so the report must not lend those to others.
-static bool is_scheduled(hint_list hints, const char *name) {
-  EACH (wish, hints)
-    if (wish->subject && strcmp(wish->subject, name) == 0) return true;
-  return false;
+// The names that mean something else in a kernel: a function's parameter may have one of them too.
+static table names_in_use(MlirOperation kernel) {
+  table used = {0};
+  const parameter_list parameters = kernel_parameters(kernel);
+  const hint_list hints = kernel_hints(kernel);
+  EACH (each, parameters) *TABLE_SLOT(&used, each->name) = kernel.ptr;
+  EACH (wish, hints) *TABLE_SLOT(&used, wish->subject) = kernel.ptr;
+  EACH_OP (op, ir_body(kernel))
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
+      const char *name = name_of(ir_result(op, r));
+      if (is_users_name(name)) *TABLE_SLOT(&used, name) = kernel.ptr;
+    }
+  return used;
 }
 
 static bool wants_name(MlirValue value) { return !name_of(value) && kind_of(ir_definer(value)) != OP_CONSERVATIVE; }
 
-static void quote_call(MlirOperation op, hint_list hints) {
+static const char *call_spelling(const char *callee, string_list arguments) {
+  text whole = {0};
+  EACH (each, arguments) text_print(&whole, "%s%s", each == arguments.items ? "" : ", ", *each);
+  const char *quote = format("%s(%s)", callee, text_string(&whole));
+  if (text_width(quote) > LONGEST_QUOTE && arguments.count > 1)
+    quote = format("%s(%s, ...)", callee, arguments.items[0]);
+  return shortened(quote);
+}
+
+static void quote_call(MlirOperation op, const table *used) {
   const char *call = source_text_at(mlirOperationGetLocation(op));
-  const int length = (int)name_length(call);
-  if (!length || *past_blanks(call + length) != '(') return;
-  const string_list arguments = arguments_at(past_blanks(call + length) + 1);
+  const char *callee = format("%.*s", (int)name_length(call), call), *bracket = past_blanks(call + strlen(callee));
+  if (!*callee || *bracket != '(') return;
+  const string_list arguments = arguments_at(bracket + 1);
   const value_list operands = ir_operands(op);
-  for (int i = 0; i < operands.count && i < arguments.count; i++)
-    if (wants_name(operands.items[i]) && !is_scheduled(hints, arguments.items[i]))
-      set_name(operands.items[i], shortened(arguments.items[i]));
-  if (operands.count && arguments.count && mlirOperationGetNumResults(op) == 1 && wants_name(ir_result(op, 0)))
-    set_name(ir_result(op, 0), shortened(format("%.*s(%s)", length, call, arguments.items[0])));
+  for (int i = 0; i < operands.count && i < arguments.count; i++) {
+    const char *quote = ir_intern(shortened(arguments.items[i]));
+    if (wants_name(operands.items[i]))
+      set_name(operands.items[i], TABLE_FIND(used, quote) ? format("argument of %s", callee) : quote);
+  }
+  if (operands.count && mlirOperationGetNumResults(op) == 1 && wants_name(ir_result(op, 0)))
+    set_name(ir_result(op, 0), call_spelling(callee, arguments));
 }
 
 void name_by_quoting(MlirOperation module) {
   const op_list kernels = module_kernels(module);
   EACH (kernel, kernels) {
-    const hint_list hints = kernel_hints(*kernel);
+    const table used = names_in_use(*kernel);
     EACH_OP (op, ir_body(*kernel))
-      if (kind_of(op) != OP_MAP && kind_of(op) != OP_YIELD) quote_call(op, hints);
+      if (kind_of(op) != OP_MAP && kind_of(op) != OP_RECURRENCE && kind_of(op) != OP_YIELD) quote_call(op, &used);
   }
 }
