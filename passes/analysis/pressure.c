@@ -1,12 +1,64 @@
 #include "analysis/pressure.h"
 
-term_list roots_in_emission_order(output_list outputs) {
+// Like components of different results tend to share terms, so they go together.
+static term_list interleaved_roots(output_list outputs) {
   const int64_t total = all_terms(outputs).count;
   term_list roots = {0};
   for (int c = 0; roots.count < total; c++)
     EACH (output, outputs)
       if (c < output->count) PUSH(roots, output->items[c]);
   return roots;
+}
+
+// Sethi and Ullman's count of the values that a term holds at once, as if it shared none; and its height.
+typedef struct {
+  int values, height;
+} need;
+
+static bool is_greater(const need *a, const need *b) {
+  return a->values != b->values ? a->values > b->values : a->height > b->height;
+}
+
+static table needs_of(term_list order) {
+  table needs = {0};
+  EACH (each, order) {
+    need *own = NEW(need, 1);
+    for (int i = 0; i < term_infos[(*each)->kind].arity; i++) {
+      const need *operand = TABLE_FIND(&needs, (*each)->operands[i]);
+      own->values = operand->values == own->values ? own->values + 1 : DG_MAX(own->values, operand->values);
+      own->height = DG_MAX(own->height, operand->height + 1);
+    }
+    *TABLE_SLOT(&needs, *each) = own;
+  }
+  return needs;
+}
+
+// Depth first, and the neediest operand first. So a long sum takes up each addend as it comes, whichever way it leans.
+term_list terms_in_emission_order(output_list outputs) {
+  const term_list roots = interleaved_roots(outputs);
+  const term_list all = terms_in_order(roots);
+  const table needs = needs_of(all), uses = count_uses(all, (term_list){0});
+  term_list order = {0}, path = {0};
+  table done = {0};
+  EACH (root, roots) {
+    if (!TABLE_FIND(&done, *root) && !use_count(&uses, *root)) PUSH(path, *root); // or else it comes when it is needed
+    while (path.count) {
+      const term *top = path.items[path.count - 1], *next = NULL;
+      for (int i = 0; i < term_infos[top->kind].arity; i++) {
+        const term *operand = top->operands[i];
+        if (TABLE_FIND(&done, operand)) continue;
+        if (!next || is_greater(TABLE_FIND(&needs, operand), TABLE_FIND(&needs, next))) next = operand;
+      }
+      if (next) {
+        PUSH(path, next);
+        continue;
+      }
+      *TABLE_SLOT(&done, top) = &done;
+      PUSH(order, top);
+      path.count--;
+    }
+  }
+  return order;
 }
 
 // A constant or a uniform is an operand that takes no register.
@@ -70,7 +122,7 @@ pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
     const pressure of_loop = kind_of(op) == OP_RECURRENCE ? pressure_of_recurrence(op, real_bytes) : worst;
     if (of_loop.registers > worst.registers) worst = of_loop;
     if (kind_of(op) != OP_MAP) continue;
-    const term_list order = terms_in_order(roots_in_emission_order(read_map(&(formula){0}, op, NULL)));
+    const term_list order = terms_in_emission_order(read_map(&(formula){0}, op, NULL));
     const pressure own = pressure_of_terms(order, 0, order.count, real_bytes);
     if (own.registers > worst.registers) worst = own;
   }

@@ -6,8 +6,8 @@
 // For addresses and indices, and for the loads that ptxas starts early.
 enum { OTHER_REGISTERS = 48 };
 
-// The roots in the order they are emitted: like components of different results, which tend to share terms, together.
-term_list roots_in_emission_order(output_list outputs);
+// Each term after its operands, in an order that holds few values at a time.
+term_list terms_in_emission_order(output_list outputs);
 
 typedef struct {
   int registers;

@@ -17,6 +17,8 @@ typedef struct {
   int64_t index;
 } component;
 
+typedef LIST(component) component_list;
+
 static MlirValue find(const table *values, component key) { return (MlirValue){TABLE_FIND(values, key)}; }
 static void put(table *values, component key, MlirValue value) { *TABLE_SLOT(values, key) = (void *)value.ptr; }
 
@@ -94,16 +96,18 @@ static bool comes_from_global_memory(MlirValue field, op_list steps) {
 // before anything else, and waits for them once. Those across a face go last, since their addresses are loaded too.
 static void load_ahead(phase *self, op_list steps) {
   enum { MOST_LOADS = 20 };
-  LIST(component) wanted = {0};
+  const int real_bytes = self->l->e->machine.real_bytes;
+  const int spare =
+      (MOST_REGISTERS_IN_A_THREAD - pressure_of_chain(self->l->chain, real_bytes).registers) * 4 / real_bytes;
+  component_list wanted = {0};
   table is_wanted = {0};
   EACH (step, steps) {
     if (kind_of(*step) != OP_MAP) continue;
     formula terms = {0};
     const output_list interior = read_map_interior(&terms, *step);
-    const term_list order =
-        terms_in_order(roots_in_emission_order(interior.count ? interior : read_map(&terms, *step, NULL)));
+    const term_list order = terms_in_emission_order(interior.count ? interior : read_map(&terms, *step, NULL));
     EACH (each, order) {
-      if (wanted.count == MOST_LOADS || (*each)->kind != TERM_INPUT) continue;
+      if (wanted.count >= DG_MIN(MOST_LOADS, spare) || (*each)->kind != TERM_INPUT) continue;
       const component input = {(*each)->field, (*each)->component};
       if (TABLE_FIND(&is_wanted, input) || !comes_from_global_memory(input.field, steps)) continue;
       *TABLE_SLOT(&is_wanted, input) = &is_wanted;
@@ -130,22 +134,39 @@ static void store_component(phase *self, MlirValue result, int component, MlirVa
   emit_store(self->l->e, value, emit_point_address(self->l, field, self->at), component * field.component_stride);
 }
 
+// term -> the components of the map's results that it gives
+static table find_results(MlirOperation map, output_list outputs) {
+  table given = {0};
+  for (int r = 0; r < outputs.count; r++)
+    for (int c = 0; c < outputs.items[r].count; c++) {
+      void **known = TABLE_SLOT(&given, outputs.items[r].items[c]);
+      if (!*known) *known = NEW(component_list, 1);
+      PUSH(*(component_list *)*known, (component){ir_result(map, r), c});
+    }
+  return given;
+}
+
 // Stores each result as soon as it is known, having first read whatever input lives in its place.
 static value_list emit_body(phase *self, MlirOperation map, output_list outputs) {
   term_emitter terms = {self->l->e, load_input, self};
-  const term_list roots = roots_in_emission_order(outputs), order = terms_in_order(roots);
+  const term_list order = terms_in_emission_order(outputs);
+  const table given = find_results(map, outputs);
   term_list inputs = {0};
   EACH (each, order)
     if ((*each)->kind == TERM_INPUT && !is_view(kind_of(ir_definer((*each)->field)))) PUSH(inputs, *each);
   self->loaded = (table){0};
-  for (int c = 0, done = 0; done < roots.count; c++)
-    for (int r = 0; r < outputs.count; r++) {
-      if (c >= outputs.items[r].count) continue;
-      const MlirValue result = ir_result(map, r), value = emit_terms_of(&terms, roots.items[done++]);
+  EACH (each, order) {
+    const component_list *results = TABLE_FIND(&given, *each);
+    if (!results && !term_infos[(*each)->kind].arity) continue; // it is fetched when it is used
+    const MlirValue value = emit_terms_of(&terms, *each);
+    for (int r = 0; results && r < results->count; r++) {
+      const component result = results->items[r];
       EACH (input, inputs)
-        if ((*input)->component == c && is_same_place((*input)->field, result)) load_input(&terms, *input);
-      store_component(self, result, c, value);
+        if ((*input)->component == result.index && is_same_place((*input)->field, result.field))
+          load_input(&terms, *input);
+      store_component(self, result.field, (int)result.index, value);
     }
+  }
   value_list values = {0};
   EACH (output, outputs)
     EACH (root, *output) PUSH(values, emit_terms_of(&terms, *root));

@@ -30,9 +30,11 @@ launch_list launches_in(MlirOperation device_module) {
   return launches;
 }
 
-bool allow_all_registers(MlirOperation device_module, const char *function) {
+bool allow_all_registers(MlirOperation device_module, const lowered_launch *launch) {
   EACH_OP (op, ir_body(device_module)) {
-    if (symbol_name(op) != function || ir_as_integer(ir_get(op, resident_attribute), 1) == 1) continue;
+    if (symbol_name(op) != launch->function) continue;
+    const int64_t blocks = ir_as_integer(ir_get(op, resident_attribute), 1);
+    if (blocks == 1 || blocks * launch->threads * MOST_REGISTERS_IN_A_THREAD <= REGISTERS_IN_A_MULTIPROCESSOR) break;
     ir_set(op, resident_attribute, ir_attribute("1 : i32"));
     return true;
   }

@@ -16,5 +16,5 @@ typedef LIST(lowered_launch) launch_list;
 MlirOperation device_module_of(MlirOperation module);
 launch_list launches_in(MlirOperation device_module);
 
-// Gives up the occupancy that a launch asks ptxas for. False if it asked for none.
-bool allow_all_registers(MlirOperation device_module, const char *function);
+// Gives up the occupancy that a launch asks ptxas for. False if that would gain it no registers.
+bool allow_all_registers(MlirOperation device_module, const lowered_launch *launch);

@@ -2,18 +2,19 @@
 // elements, so any choice runs; the best keeps threads busy in every phase, and enough of them resident.
 #include <math.h>
 
+#include "analysis/cost.h"
 #include "analysis/launches.h"
 #include "passes.h"
 
 // With no more threads than this, each may have every register. Past the occupancy below, more hides no latency.
-enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10 };
+enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10, FLOPS_TO_A_BYTE = 8 };
 static const double ample_occupancy = 0.25;
 
 typedef struct {
   target machine;
   int_list points; // of each phase
   int most_points, registers;
-  int64_t bytes_touched;
+  int64_t work;                         // per item, as bytes that would take as long to move
   int64_t bytes_per_item, record_bytes; // of values, which may overflow; of the mesh, which is copied if there is room
 } needs;
 
@@ -25,7 +26,10 @@ static needs needs_of(MlirOperation chain) {
   needs own = {target_of(chain)};
   own.registers = registers_to_allow(chain);
   own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
-  own.bytes_touched = bytes_touched((op_list){&chain, 1}, &own.machine);
+  own.work = bytes_touched((op_list){&chain, 1}, &own.machine);
+  const dg_shape some_shape = __builtin_ctz(find_space(chain, chain_domain(chain))->shapes);
+  EACH_OP (op, ir_body(chain))
+    if (kind_of(op) == OP_MAP) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
   const sweep_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
@@ -53,7 +57,7 @@ static double merit_of(const needs *own, launch_shape shape) {
   const double speed = sqrt(busy / all) * pow(fmin(occupancy / ample_occupancy, 1), 2);
   // A few small blocks hide each other's barriers, but each must have enough to do to be worth starting.
   const double overhead = 0.02 * fabs(log2(shape.threads / 128.0)) + 1e-6 * shape.items +
-                          0.005 * fmax(log2(BYTES_WORTH_A_BLOCK / ((double)own->bytes_touched * shape.items)), 0);
+                          0.005 * fmax(log2(BYTES_WORTH_A_BLOCK / ((double)own->work * shape.items)), 0);
   return speed * (1 - 0.2 * fmax(cache_lost - 0.6, 0)) * (1 - overhead);
 }
 

@@ -41,7 +41,9 @@ static term_list carried_past(const cutter *self, term_list order, int64_t end, 
     if (k < end && arity && !t->is_truth) PUSH(carried, t);
     for (int i = 0; (k >= end || t->is_truth) && i < arity; i++) *TABLE_SLOT(&is_needed, t->operands[i]) = &is_needed;
   }
-  return carried;
+  term_list in_order = {0};
+  while (carried.count) PUSH(in_order, carried.items[--carried.count]);
+  return in_order;
 }
 
 static void store_part(cutter *self, MlirOperation map, term_list carried) {
@@ -59,7 +61,7 @@ void split_into_launches(MlirOperation kernel, MlirOperation map, int registers)
   const int real_bytes = target_of(kernel).real_bytes;
   cutter self = {0};
   const output_list outputs = read_map(&self.terms, map, NULL);
-  const term_list roots = all_terms(outputs), order = terms_in_order(roots_in_emission_order(outputs));
+  const term_list roots = all_terms(outputs), order = terms_in_emission_order(outputs);
   const int needed = pressure_of_terms(order, 0, order.count, real_bytes).registers;
   if (needed <= registers) return;
 

@@ -9,7 +9,8 @@
 #include "base/error.h"
 
 // From cuda.h. A CUresult is an int, a CUdevice an int, and the handles and device addresses are pointer-sized.
-enum { OUT_OF_MEMORY = 2, MULTIPROCESSOR_COUNT = 16, MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
+enum { OUT_OF_MEMORY = 2, MAX_DYNAMIC_SHARED_SIZE_BYTES = 8 };
+enum { MULTIPROCESSOR_COUNT = 16, COMPUTE_CAPABILITY_MAJOR = 75, COMPUTE_CAPABILITY_MINOR = 76 };
 
 #define DRIVER_FUNCTIONS(X)                                                                                            \
   X(cuInit, unsigned)                                                                                                  \
@@ -39,7 +40,7 @@ static struct {
 #define DECLARE(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
   DRIVER_FUNCTIONS(DECLARE)
   void *context;
-  int multiprocessors;
+  int multiprocessors, major, minor;
   atomic_int preferred_device;
   atomic_bool has_started;
   char why_not[400];
@@ -84,6 +85,8 @@ static dg_status open_driver(void) {
   return CALL(cuInit, 0) || CALL(cuDeviceGetCount, &count) ||
                  CALL(cuDeviceGet, &device, driver.preferred_device % DG_MAX(count, 1)) ||
                  CALL(cuDeviceGetAttribute, &driver.multiprocessors, MULTIPROCESSOR_COUNT, device) ||
+                 CALL(cuDeviceGetAttribute, &driver.major, COMPUTE_CAPABILITY_MAJOR, device) ||
+                 CALL(cuDeviceGetAttribute, &driver.minor, COMPUTE_CAPABILITY_MINOR, device) ||
                  CALL(cuDevicePrimaryCtxRetain, &driver.context, device)
              ? DG_ERROR_DEVICE
              : DG_OK;
@@ -107,6 +110,7 @@ dg_status dg_cuda_start(void) {
 void dg_cuda_prefer_device(int ordinal) { driver.preferred_device = ordinal; }
 bool dg_cuda_has_started(void) { return driver.has_started; }
 int dg_cuda_multiprocessors(void) { return driver.multiprocessors; }
+int dg_cuda_architecture(void) { return 10 * driver.major + driver.minor; }
 
 dg_status dg_cuda_alloc(size_t bytes, void **zeroed) {
   bytes = DG_MAX(bytes, 1); // the driver refuses 0

@@ -31,3 +31,4 @@ dg_status dg_cuda_find_function(void *module, const char *name, int shared_bytes
 dg_status dg_cuda_launch(void *function, unsigned blocks, unsigned threads, unsigned shared_bytes, void **parameters);
 
 int dg_cuda_multiprocessors(void);
+int dg_cuda_architecture(void); // 90 for sm_90

@@ -19,15 +19,20 @@ struct dg_launch {
   void **parameters;
 };
 
+static _Noreturn void refuse_device(dg_plan *plan, const char *lack) {
+  dg_raise(DG_ERROR_DEVICE, "%s was compiled with --gpu=%s, and this sm_%d or its driver %s: %s",
+           DG_ITEMS(char, plan->module, plan->module->name), plan->compiled_for, dg_cuda_architecture(), lack,
+           dg_arena_string(&plan->scratch, dg_error()));
+}
+
 void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
   dg_raise_on_failure(dg_cuda_start());
   if (!code->ptx.count) return;
+  plan->compiled_for = DG_ITEMS(char, code, code->gpu);
   if (dg_cuda_load(DG_ITEMS(char, code, code->cubin), DG_ITEMS(char, code, code->ptx), &plan->device_module) == DG_OK)
     return;
   plan->device_module = NULL;
-  dg_raise(DG_ERROR_DEVICE, "%s was compiled with --gpu=%s, which this GPU or its driver cannot run: %s",
-           DG_ITEMS(char, plan->module, plan->module->name), DG_ITEMS(char, code, code->gpu),
-           dg_arena_string(&plan->scratch, dg_error()));
+  refuse_device(plan, "cannot run it");
 }
 
 // On a product the grid runs over groups, each of which passes for one full run.
@@ -58,8 +63,9 @@ static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_laun
   if (launch->blocks > INT32_MAX) // a field of them would take a tebibyte
     dg_raise(DG_ERROR_MEMORY, "%lld items are more than a GPU holds", (long long)launch->items);
   if (!launch->blocks) return;
-  dg_raise_on_failure(dg_cuda_find_function(plan->device_module, DG_ITEMS(char, plan->module, info->name),
-                                            info->shared_bytes, &launch->function));
+  if (dg_cuda_find_function(plan->device_module, DG_ITEMS(char, plan->module, info->name), info->shared_bytes,
+                            &launch->function))
+    refuse_device(plan, "cannot give it the shared memory that it counts on; compile it for this GPU");
   if (info->overflow_bytes) launch->overflow = dg_plan_memory(plan, launch->blocks * info->overflow_bytes);
 
   launch->words = DG_NEW(&plan->arena, word, info->argument_count);

@@ -31,6 +31,7 @@ struct dg_plan {
   dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
   DG_LIST(dg_buffer) allocations;
   void *device_module;
+  const char *compiled_for; // which GPU
   void *packing_module, *packing_function; // for halos on a GPU
   dg_buffer partials;                      // on a GPU: the host's copy of those that are being reduced
   dg_status status;                        // of the current call

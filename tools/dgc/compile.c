@@ -48,9 +48,11 @@ static int registers_of_spilling_chain(const attempt *made) {
   return most;
 }
 
-// --dg-split goes by an estimate. If ptxas spills all the same, it is run again with fewer registers to spend.
+// --dg-split goes by an estimate, which errs high, so ptxas has the last word. It first gets work that may be a little
+// too large, and for as long as it spills the pass is run again with fewer registers to spend.
 static bool compile_without_spills(MlirOperation module, const options *chosen, target machine, attempt *best) {
-  enum { MOST_RETRIES = 3, FEWEST_REGISTERS = 72 };
+  enum { MOST_RETRIES = 4, FEWEST_REGISTERS = 72 };
+  if (machine.gpu) machine.registers += machine.registers / 4;
   if (!try_compiling(module, chosen, &machine, best)) return false;
   for (int retry = 0; retry < MOST_RETRIES && spill_bytes_of(&best->device); retry++) {
     machine.registers = DG_MIN(machine.registers, registers_of_spilling_chain(best)) * 3 / 4;

@@ -53,7 +53,7 @@ bool compile_for_device(MlirOperation module, const options *chosen, device_code
   if (!compile_once(module, chosen, made)) return false;
   bool has_relented = false;
   EACH (each, made->launches)
-    has_relented |= each->spill_bytes && allow_all_registers(device_module_of(module), each->lowered.function);
+    has_relented |= each->spill_bytes && allow_all_registers(device_module_of(module), &each->lowered);
   return !has_relented || compile_once(module, chosen, made);
 }
 
