@@ -1,9 +1,9 @@
 // dg.apply and dg.rows, with a thread for each point of a pass's target (analysis/contraction.h).
-#include "analysis/contraction.h"
 #include "to_gpu/launch.h"
+#include "to_gpu/skew.h"
 
 // Written out in full, the rows of a dense matrix share their loads, and hold them in more registers than there are.
-enum { LONGEST_UNROLLED = 8, LONGEST_UNROLLED_IF_DENSE = 4, BANKS_OF_DOUBLES = 16 };
+enum { LONGEST_UNROLLED = 8, LONGEST_UNROLLED_IF_DENSE = 4 };
 
 typedef struct {
   launch *l;
@@ -39,11 +39,17 @@ typedef struct {
 typedef struct {
   MlirValue entries, line; // the row's first entry, in a table of [column][row]; the line's first point
   block_field source;
-  int rows, inner;
+  int rows, inner, columns;
+  MlirValue first_column; // if it is skewed
 } row_reader;
 
 static void add_column(launch *l, const row_reader *reader, MlirValue column, value_list sums) {
   emitter *e = l->e;
+  if (reader->first_column.ptr) {
+    column = emit_add(e, column, reader->first_column);
+    column =
+        emit_on_integers(e, "arith.minui", column, emit_add(e, column, emit_integer(e, -reader->columns))); // wraps
+  }
   const MlirValue entry_address =
       emit_advance(e, reader->entries, column, (int64_t)reader->rows * e->machine.real_bytes);
   const MlirValue entry = emit_load_constant(e, e->real, entry_address, 0);
@@ -58,10 +64,12 @@ static bool is_zero_column(dg_matrix matrix, int column) {
   return true;
 }
 
-// Where a warp's threads are on many different lines, those lines start in the same few banks. Each thread then starts
-// at a different point of its line, and wraps round.
-static bool needs_skew(const line_pass *pass, line_port port) {
-  return pass->targets.items[0].length < port.length && pass->outer > 1 && port.length * pass->inner % 2 == 0;
+// Columns of zeros are left out, and then all threads must take the columns in one order.
+static skew skew_for(const line_pass *pass, line_port port, int first_column, const row_reader *reader,
+                     int real_bytes) {
+  bool may_skew = is_shared_pointer(reader->line);
+  for (int j = 0; j < port.length; j++) may_skew &= !is_zero_column(pass->matrix, first_column + j);
+  return may_skew ? choose_skew(pass, port, real_bytes) : (skew){0, 1};
 }
 
 static value_list add_port(const matrix_sum *self, const line_pass *pass, line_port port, int first_column,
@@ -73,9 +81,12 @@ static value_list add_port(const matrix_sum *self, const line_pass *pass, line_p
       emit_constant_table(l, dg_row(by_column, first_column), (int64_t)port.length * by_column.columns);
   const MlirValue start = emit_scaled(e, at.outer, (int64_t)port.length * pass->inner);
   row_reader reader = {emit_advance(e, table, at.row, e->machine.real_bytes), .source = buffer_of(self, port.buffer),
-                       by_column.columns, pass->inner};
+                       by_column.columns, pass->inner, port.length};
   reader.line = emit_offset(e, emit_point_address(l, reader.source, (spot){at.element, emit_add(e, start, at.inner)}),
                             (int64_t)port.first * reader.source.point_stride);
+  const skew by = skew_for(pass, port, first_column, &reader, e->machine.real_bytes);
+  if (by.times)
+    reader.first_column = emit_modulo(l, emit_divide(l, emit_scaled(e, at.outer, by.times), by.over), port.length);
   if (port.length > (pass->outer * pass->inner == 1 ? LONGEST_UNROLLED_IF_DENSE : LONGEST_UNROLLED)) {
     const MlirValue column = begin_loop(e, emit_integer(e, port.length), sums);
     sums = carried_values(e);
@@ -83,14 +94,8 @@ static value_list add_port(const matrix_sum *self, const line_pass *pass, line_p
     add_column(l, &reader, column, sums);
     return end_region(e, sums);
   }
-  bool is_skewed = needs_skew(pass, port);
-  for (int j = 0; j < port.length; j++) is_skewed &= !is_zero_column(pass->matrix, first_column + j);
-  const MlirValue skew = emit_divide(l, start, BANKS_OF_DOUBLES);
-  for (int j = 0; j < port.length; j++) {
-    const MlirValue column = emit_integer(e, j);
-    if (!is_zero_column(pass->matrix, first_column + j))
-      add_column(l, &reader, is_skewed ? emit_modulo(l, emit_add(e, column, skew), port.length) : column, sums);
-  }
+  for (int j = 0; j < port.length; j++)
+    if (!is_zero_column(pass->matrix, first_column + j)) add_column(l, &reader, emit_integer(e, j), sums);
   return sums;
 }
 
