@@ -43,7 +43,7 @@ static const char usage[] =
     "  --precision=f64|f32        of fields and arithmetic (default: f64)\n"
     "  --target=openmp|cuda       (default: openmp)\n"
     "  --cpu=NAME                 native (default), x86-64-v3, x86-64-v4, neoverse-n1, or any that LLVM knows\n"
-    "  --gpu=NAME                 sm_80 (default), sm_90, ...; the object also runs on newer GPUs\n"
+    "  --gpu=NAME                 sm_80 (default), sm_90, ...; a newer GPU compiles the PTX in the object\n"
     "\n"
     "Optimisations; the first choice is the default\n"
     "  --broadcast-fusion=on|off\n"
