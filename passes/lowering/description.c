@@ -58,6 +58,8 @@ static void add_space(description *out, const space_info *space, dg_site where) 
                         recipe->degree};
   info.points = space->points;
   info.has_levels = space->has_levels;
+  if (space->basis.dim) info.order = space->basis.order;
+  info.modal_axes = space->basis.dim, info.is_tensor = space->basis.is_tensor, info.axis_points = space->axis_points;
   info.tri = add_matrix(out, recipe->tri);
   info.tet = add_matrix(out, recipe->tet);
   PUSH(out->spaces, info);

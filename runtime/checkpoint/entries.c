@@ -39,19 +39,29 @@ static void check_entry(const dg_checkpoint *self, int i) {
     REFUSE(self, "\"%s\" is spread over other ranks than the fields before it; give it a file of its own", entry->name);
 }
 
-// These words are part of the format.
+// The words of a recipe are part of the format.
+static int describe_points(const dg_space *space, char *text, size_t size) {
+  const dg_space_info *info = space->info;
+  if (space->site == DG_AT_ITEMS) return snprintf(text, size, "one point per %s", space->mesh ? "element" : "item");
+  if (space->site == DG_AT_POINTS && info->degree != DG_NODAL)
+    return snprintf(text, size, "quadrature, degree %d", info->degree);
+  if (space->site == DG_AT_POINTS)
+    return snprintf(text, size, "nodal, order %d, %s", info->order, info->family == DG_GAUSS ? "gauss" : "lobatto");
+  if (info->axis_points) return snprintf(text, size, "quadrature, %d axes", info->modal_axes);
+  if (info->modal_axes)
+    return snprintf(text, size, "modal, order %d, %d axes, %s", info->order, info->modal_axes,
+                    info->is_tensor ? "tensor" : "serendipity");
+  return snprintf(text, size, info->has_levels ? "levels" : "counted points");
+}
+
 static const char *recipe_of(dg_arena *arena, const dg_space *space) {
-  const dg_recipe *recipe = &space->recipe;
-  char text[128];
-  if (space->site == DG_AT_ITEMS)
-    snprintf(text, sizeof text, "one point per %s", space->mesh ? "element" : "item");
-  else if (space->site != DG_AT_POINTS)
-    snprintf(text, sizeof text, "counted points");
-  else if (recipe->degree == DG_NODAL)
-    snprintf(text, sizeof text, "nodal, order %d, %s", recipe->order, recipe->family == DG_GAUSS ? "gauss" : "lobatto");
-  else
-    snprintf(text, sizeof text, "quadrature, degree %d", recipe->degree);
-  return dg_arena_string(arena, text);
+  const dg_domain *domain = space->domain;
+  const size_t size = 64 + 32 * domain->factor_count;
+  char *text = DG_NEW(arena, char, size);
+  size_t used = describe_points(space, text, size);
+  for (int f = 1; f < domain->factor_count; f++)
+    used += snprintf(text + used, size - used, ", times %lld", (long long)domain->domains[domain->factors[f]].count);
+  return text;
 }
 
 static uint32_t mixed(uint32_t hash, const char *text, int number) {

@@ -29,7 +29,8 @@ typedef struct dg_domain {
   dg_ranks **sharers; // its place in the plan's `ranks`; a product has its first factor's
 
   // Of a set. One that is no product is a single row.
-  const int32_t *factors; // among the plan's domains
+  const int32_t *factors; // among `domains`, which are the plan's
+  const struct dg_domain *domains;
   int factor_count;
   int64_t row_length;
 

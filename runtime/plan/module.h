@@ -56,6 +56,7 @@ typedef struct {
   int32_t order, family, degree;
   dg_span tri, tet; // of doubles
   int32_t points, has_levels;
+  int32_t modal_axes, is_tensor, axis_points; // of a modal basis of that order, and of a quadrature over one
 } dg_space_info;
 
 typedef struct {

@@ -16,6 +16,7 @@ void dg_product_init(dg_plan *plan, const dg_domain_info *info, dg_domain *produ
                          module->is_cuda,
                          .shapes = 1U << DG_POINT,
                          .factors = factors,
+                         .domains = plan->domains,
                          .factor_count = (int)info->factors.count};
   const dg_domain *last = &plan->domains[factors[product->factor_count - 1]];
   double rows = 1;

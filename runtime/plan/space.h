@@ -15,6 +15,7 @@ struct dg_space {
   int points[DG_SHAPE_COUNT];                     // per item; the items of a set have the shape DG_POINT
   int64_t size;
   bool is_tiled; // levels on a GPU
+  const dg_space_info *info;
   const dg_space *faces;
   // [rotation][point]: where a point of an element is kept once the plan has turned it (alignment.h). NULL if in place.
   const int *turned_points;
