@@ -8,7 +8,8 @@ def Dg_RecurrenceOp : Dg_Op<"recurrence", [Pure, ParentOneOf<["KernelOp", "Chain
   let description = [{
     Each result begins as the input that `starts` names for it, or as zeros for -1. The body then runs `turns` times.
     In a turn every `dg.tap` reads its level, and only then does every `dg.put` write one. A level is
-    `first + turn * step`. Fields are on levels or, as if they had one level, per item; inputs may also be uniform.
+    `first + turn * step`. Fields are on levels or, as if they had one level, per item. An input may also be uniform,
+    and then the level is added to the component.
 
     This is a running sum over 10 levels:
 

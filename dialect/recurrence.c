@@ -191,7 +191,9 @@ static const char *fault_in_access(MlirOperation loop, MlirOperation op) {
   if (!is_within(op, "index", 0, fields.count) ||
       !is_within(op, "component", 0, components_of(fields.items[number_in(op, "index")])))
     return "taps and puts on components that its fields have";
-  const int levels = DG_MAX(level_count(loop, site_of(fields.items[number_in(op, "index")])), 1);
+  const MlirValue field = fields.items[number_in(op, "index")];
+  const int levels = site_of(field).space ? DG_MAX(level_count(loop, site_of(field)), 1)
+                                          : components_of(field) - number_in(op, "component");
   const int64_t last = path_in(op).first + (int64_t)path_in(op).step * (number_in(loop, "turns") - 1);
   if (!is_within(op, "first", 0, levels) || !is_within(op, "step", 1 - levels, levels) || last < 0 || last >= levels)
     return "taps and puts that stay within the levels of their fields";

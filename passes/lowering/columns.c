@@ -30,10 +30,17 @@ static MlirValue emit_level_address(emitter *e, column of, level_path at, MlirVa
                      at.first * of.level_stride + component * of.component_stride);
 }
 
+static MlirValue load_uniform(column_loop *self, MlirValue field, level_path at, MlirValue turn, int component) {
+  if (!at.step) return self->finder->load_uniform(self->finder, field, component + at.first);
+  const column reals = {self->finder->find_uniforms(self->finder), sizeof(double), sizeof(double)};
+  const MlirValue address = emit_level_address(self->e, reals, at, turn, uniform_index(field) + component);
+  return emit_from_double(self->e, emit_load(self->e, ir_type("f64"), address, 0));
+}
+
 // A null field is zeros.
 static MlirValue load_level(column_loop *self, MlirValue field, level_path at, MlirValue turn, int component) {
   if (!field.ptr) return emit_constant(self->e, 0);
-  if (!site_of(field).space) return self->finder->load_uniform(self->finder, field, component);
+  if (!site_of(field).space) return load_uniform(self, field, at, turn, component);
   const column of = column_of(self, field);
   return (of.is_constant ? emit_load_constant : emit_load)(self->e, self->e->vector,
                                                            emit_level_address(self->e, of, at, turn, component), 0);

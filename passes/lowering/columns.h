@@ -13,6 +13,7 @@ typedef struct {
 typedef struct column_finder {
   column (*find)(struct column_finder *self, MlirValue field);
   MlirValue (*load_uniform)(struct column_finder *self, MlirValue field, int component);
+  MlirValue (*find_uniforms)(struct column_finder *self); // the call's whole table of doubles
   void (*begin_turn)(struct column_finder *self, MlirValue turn);
 } column_finder;
 

@@ -23,6 +23,10 @@ static MlirValue load_uniform(column_finder *finder, MlirValue field, int compon
   return emit_from_double(l->e, launch_argument(l, DG_PASS_UNIFORM, uniform_index(field) + component));
 }
 
+static MlirValue find_uniforms(column_finder *finder) {
+  return launch_argument(((thread_finder *)finder)->l, DG_PASS_ALL_UNIFORMS, 0);
+}
+
 // A short body is unrolled a little, so that the loads of several levels are in flight at once.
 static void begin_turn(column_finder *finder, MlirValue turn) {
   enum { SHORT_BODY_OPS = 48 };
@@ -45,7 +49,8 @@ void emit_recurrence_phase(launch *l, MlirOperation op) {
   EACH (result, results) PUSH(accesses, column_access(*result, true));
   order_accesses(l, accesses);
   l->e->at.location = mlirOperationGetLocation(op);
-  thread_finder self = {{find_own, load_uniform, begin_turn}, l, op, begin_points(l, 1, NOTHING).element};
+  thread_finder self = {
+      {find_own, load_uniform, find_uniforms, begin_turn}, l, op, begin_points(l, 1, NOTHING).element};
   emit_column_loop(l->e, op, &self.finder);
   end_plain_region(l->e);
 }

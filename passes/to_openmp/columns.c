@@ -16,9 +16,13 @@ static column find_in_pack(column_finder *finder, MlirValue field) {
                   unit};
 }
 
+static MlirValue find_uniforms(column_finder *finder) {
+  return emit_slot(((pack_finder *)finder)->s, (dg_slot_info){DG_SLOT_UNIFORMS});
+}
+
 static MlirValue load_uniform(column_finder *finder, MlirValue field, int component) {
   step *s = ((pack_finder *)finder)->s;
-  const MlirValue uniforms = emit_slot(s, (dg_slot_info){DG_SLOT_UNIFORMS});
+  const MlirValue uniforms = find_uniforms(finder);
   return emit_from_double(
       s->e, emit_load(s->e, ir_type("f64"), uniforms, sizeof(double) * (uniform_index(field) + component)));
 }
@@ -26,7 +30,7 @@ static MlirValue load_uniform(column_finder *finder, MlirValue field, int compon
 static void begin_turn(column_finder *finder, MlirValue turn) { (void)finder, (void)turn; }
 
 void emit_recurrence(step *s) {
-  pack_finder self = {{find_in_pack, load_uniform, begin_turn}, s, begin_packs(s, NOTHING)};
+  pack_finder self = {{find_in_pack, load_uniform, find_uniforms, begin_turn}, s, begin_packs(s, NOTHING)};
   emit_column_loop(s->e, s->op, &self.finder);
   end_plain_region(s->e);
 }

@@ -13,6 +13,7 @@ typedef union {
 
 struct dg_launch {
   void *function, *overflow;
+  void *uniforms; // a copy of the call's, if the launch indexes them as it runs
   void *indirect; // where the arguments go, if they are too many to pass directly
   int64_t items, blocks;
   word *words;
@@ -71,6 +72,11 @@ static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_laun
   launch->words = DG_NEW(&plan->arena, word, info->argument_count);
   launch->parameters = DG_NEW(&plan->arena, void *, info->argument_count);
   for (int a = 0; a < info->argument_count; a++) launch->parameters[a] = &launch->words[a];
+  const dg_launch_argument *arguments =
+      DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + info->first_argument;
+  for (int a = 0; a < info->argument_count; a++)
+    if (arguments[a].kind == DG_PASS_ALL_UNIFORMS)
+      launch->uniforms = dg_plan_memory(plan, kernel->info->uniform_count * sizeof(double));
   if (info->argument_count <= DG_MOST_DIRECT_ARGUMENTS) return;
   launch->indirect = dg_plan_memory(plan, info->argument_count * sizeof(word));
   launch->parameters[0] = &launch->indirect;
@@ -89,6 +95,7 @@ static word word_for(const dg_plan *plan, const dg_kernel *kernel, const dg_laun
     return (word){.count = (intptr_t)kernel->frame[argument.index * DG_FRAME_STRIDE + info->shape] +
                            dg_slot_shift(plan, kernel, info, argument.index, first)};
   case DG_PASS_UNIFORM: return (word){.real = kernel->uniforms[argument.index]};
+  case DG_PASS_ALL_UNIFORMS: return (word){launch->uniforms};
   case DG_PASS_ITEM_COUNT: return (word){.count = end - first};
   case DG_PASS_GROUP_SIZE:
     return (word){
@@ -109,7 +116,9 @@ void dg_launch_items(dg_plan *plan, const dg_kernel *kernel, int64_t index, int6
   if (plan->status || !blocks) return;
   for (int a = 0; a < info->argument_count; a++)
     launch->words[a] = word_for(plan, kernel, info, launch, arguments[a], first, end);
-  if (launch->indirect)
+  if (launch->uniforms)
+    plan->status = dg_cuda_upload(launch->uniforms, kernel->uniforms, kernel->info->uniform_count * sizeof(double));
+  if (launch->indirect && !plan->status)
     plan->status = dg_cuda_upload(launch->indirect, launch->words, info->argument_count * sizeof(word));
   if (!plan->status)
     plan->status =

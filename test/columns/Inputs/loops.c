@@ -73,6 +73,15 @@ static void counters(column c) {
   c.y[nz - 1][0] = time, c.y[nz - 1][1] = found ? total : 0;
 }
 
+static void profile(column c) {
+  *c.s = 0;
+  for (int k = 1; k < nz; k++) {
+    c.y[k][0] = t * (100 * (pow(k, 1.5) - c.a[k] * pow(k - 1, 1.5)) + sin(nz - k)) / 1000;
+    c.y[k][1] = t * (sin(k) - c.a[k] * sin(k - 1) + sin(nz - k)) / 1000;
+    *c.s += t * pow(k, 1.5) / 10;
+  }
+}
+
 static void nested(column c) {
   for (int round = 0; round < 2; round++) {
     for (int k = 0; k < nz; k++) c.x[k] = 0.5 * c.x[k] + *c.s;
@@ -137,7 +146,8 @@ static state worked_example(const loops_plan *plan, void (*reference)(column)) {
                      random_field(loops_space_Columns(plan), 1)};
   if (own.s.size) nz = (int)(own.a.size / own.s.size);
   for (int64_t i = 0; i < own.s.size; i++)
-    reference((column){&own.a.values[i * nz], &own.x.values[i * nz], (double (*)[2])own.y.values + i * nz, &own.s.values[i]});
+    reference(
+        (column){&own.a.values[i * nz], &own.x.values[i * nz], (double (*)[2])own.y.values + i * nz, &own.s.values[i]});
   return own;
 }
 
@@ -147,8 +157,8 @@ static const struct {
   const char *name;
   dg_status (*kernel)(loops_plan *, const dg_field *, dg_field *, dg_field *, dg_field *, double);
   void (*reference)(column);
-} cases[] = {CASE(upward),   CASE(downward), CASE(entangled), CASE(old_values), CASE(reversed), CASE(edges),
-             CASE(counters), CASE(nested),   CASE(distant),   CASE(triangular), CASE(matrices)};
+} cases[] = {CASE(upward),   CASE(downward), CASE(entangled), CASE(old_values), CASE(reversed),   CASE(edges),
+             CASE(counters), CASE(profile),  CASE(nested),    CASE(distant),    CASE(triangular), CASE(matrices)};
 
 static void test_fresh(loops_plan *plan) {
   const state own = worked_example(plan, fresh);

@@ -72,11 +72,12 @@ static object index_list(evaluator *e, const expression *node, object_list list)
   return (object){OBJECT_LIST, .list = items};
 }
 
-// In a trial, the first subscript of a constant may follow the turn.
+// In a trial, the first subscript of some reals may follow the turn.
 static tensor index_tensor(evaluator *e, const expression *node, tensor base) {
   expression rest = *node;
   const expression *first = node->index.subscripts.items[0];
-  if (e->trial && first->kind != EXPRESSION_SLICE && is_known(base) && pick_row_by_turn(e, &base, evaluate(e, first)))
+  if (e->trial && first->kind != EXPRESSION_SLICE && is_uniform(base.place) &&
+      pick_row_by_turn(e, &base, evaluate(e, first)))
     rest.index.subscripts.items++, rest.index.subscripts.count--;
   return rest.index.subscripts.count ? gather(e->work, base, evaluate_subscripts(e, &rest, base.shape)) : base;
 }

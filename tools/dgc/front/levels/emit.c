@@ -118,7 +118,8 @@ static const term *tap_field(building *self, const term *input, level_path at) {
   if (extracted) return add_tap(&self->loop, *extracted);
   const site home = site_of(input->field);
   const bool is_on_levels = level_count(mlirBlockGetParentOperation(e->kernel->out.body), home);
-  level_tap reader = {TAP_INPUT, input->field, .component = input->component, is_on_levels ? at : (level_path){0}};
+  level_tap reader = {TAP_INPUT, input->field, .component = input->component,
+                      is_on_levels || !home.space ? at : (level_path){0}};
   if (home.space && !is_on_levels &&
       (home.space != self->run->domain->name || is_view(kind_of(ir_definer(input->field)))))
     reader =
@@ -132,7 +133,7 @@ static const term *tap_state(building *self, const symbol *read) {
   const tensor before = value_before(self->run, read->of);
   const term *entry = before.terms[read->component];
   if (entry->kind == TERM_CONSTANT) return entry;
-  if (entry->kind == TERM_INPUT) return tap_field(self, entry, read->at);
+  if (entry->kind == TERM_INPUT && site_of(entry->field).space) return tap_field(self, entry, read->at);
   const MlirValue field = emit_field(&self->run->outside.kernel->out, before);
   return tap_field(self, term_input(self->loop.terms, field, read->component), read->at);
 }
@@ -184,7 +185,10 @@ static const term *in_this_turn(void *context, const term *old, const term *rebu
   const symbol *read = symbol_of(self->run, old);
   spend(self->run->outside.work, 4);
   if (!read) return rebuilt;
-  if (read->kind == SYMBOL_TABLE) return term_constant(&self->run->outside.work->formula, read->values[self->turn]);
+  formula *in = &self->run->outside.work->formula;
+  if (read->kind == SYMBOL_TABLE) return term_constant(in, read->values[self->turn]);
+  if (read->kind == SYMBOL_INPUT)
+    return term_input(in, read->field, read->component + level_in_turn(read->at, self->turn));
   return ((const term **)TABLE_FIND(&self->current, read->of))[read->component];
 }
 

@@ -28,7 +28,7 @@ void run_recurrences(const evaluator *e, for_progress *progress);
 // In a trial: a condition that depends on the turn alone is a constant in each stretch.
 tensor settle_condition(const evaluator *e, tensor condition);
 
-// In a trial: the row of a constant that an index which depends on the turn picks. False for any other index.
+// In a trial: the row of some reals that an index which depends on the turn picks. False for any other index.
 bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index);
 
 // In a trial, whether these arguments mean the same outside it.

@@ -106,26 +106,45 @@ tensor settle_condition(const evaluator *e, tensor condition) {
   return scalar_tensor(e->work, term_truth(&e->work->formula, holds[0] != 0), UNIFORM);
 }
 
+// Rows that follow the turn -------------------------------------------------------------------------------------------
+
+static int row_in_turn(tensor rows, const double *picks, int turn) {
+  const int count = rows.shape.extents[0];
+  const bool is_valid = picks[turn] == floor(picks[turn]) && picks[turn] >= -count && picks[turn] < count;
+  return is_valid ? ((int)picks[turn] + count) % count : -1;
+}
+
+static void tabulate_rows(trial *self, tensor rows, const double *picks, tensor row) {
+  for (int i = 0; i < size_of(row.shape); i++) {
+    spend(self->outside.work, self->turns);
+    double *values = NEW(double, self->turns);
+    for (int turn = 0; turn < self->turns; turn++)
+      values[turn] = row_of(rows, row_in_turn(rows, picks, turn)).terms[i]->constant;
+    row.terms[i] = symbol_term(self, (symbol){SYMBOL_TABLE, .values = values});
+  }
+}
+
+// The components of a uniform field serve as its levels.
+static void tap_rows(trial *self, tensor rows, const double *picks, tensor row) {
+  const int first = row_in_turn(rows, picks, 0), step = self->turns > 1 ? row_in_turn(rows, picks, 1) - first : 0;
+  for (int turn = 2; turn < self->turns; turn++)
+    if (row_in_turn(rows, picks, turn) != first + turn * step) self->turns = turn;
+  const MlirValue field = emit_field(&self->outside.kernel->out, rows);
+  for (int i = 0, size = size_of(row.shape); i < size; i++)
+    row.terms[i] = symbol_term(self, (symbol){SYMBOL_INPUT, i, {first * size, step * size}, .field = field});
+}
+
 bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index) {
   trial *self = e->trial;
   if (index.value.kind != OBJECT_TENSOR || index.value.tensor.is_truth || !rows->shape.rank || rows->is_truth)
     return false;
   const double *picks = scalar_by_turn(e, index.value.tensor);
-  if (!picks || !is_known(*rows)) return false;
-  const int count = rows->shape.extents[0];
-  int valid = 0;
-  while (valid < self->turns && picks[valid] == floor(picks[valid]) && picks[valid] >= -count && picks[valid] < count)
-    valid++;
-  if (!valid) retry_single_turn(self);
-  self->turns = valid;
+  if (!picks || (!is_known(*rows) && has_symbols(*rows))) return false;
+  if (row_in_turn(*rows, picks, 0) < 0) retry_single_turn(self);
+  for (int turn = 1; turn < self->turns; turn++)
+    if (row_in_turn(*rows, picks, turn) < 0) self->turns = turn;
   const tensor row = new_tensor(e->work, axes_of(rows->shape, 1, rows->shape.rank), UNIFORM);
-  for (int i = 0; i < size_of(row.shape); i++) {
-    spend(e->work, valid);
-    double *values = NEW(double, valid);
-    for (int turn = 0; turn < valid; turn++)
-      values[turn] = rows->terms[((int)picks[turn] + count) % count * size_of(row.shape) + i]->constant;
-    row.terms[i] = symbol_term(self, (symbol){SYMBOL_TABLE, .values = values});
-  }
+  (is_known(*rows) ? tabulate_rows : tap_rows)(self, *rows, picks, row);
   *rows = row;
   return true;
 }
