@@ -163,7 +163,7 @@ LogicalResult MeshOp::verify() {
 LogicalResult SetOp::verify() {
   if (!getFactors()) return success();
   SmallPtrSet<Operation *, 4> sets;
-  for (auto name : getFactors()->getAsRange<FlatSymbolRefAttr>()) {
+  for (auto name : getFactorsAttr().getAsRange<FlatSymbolRefAttr>()) {
     auto set = dyn_cast_or_null<SetOp>(lookUp(*this, name.getValue()));
     if (!set || set.getFactors() || !set->isBeforeInBlock(*this) || !sets.insert(set).second)
       return emitOpError("expects distinct, earlier sets that are no products, but has ") << name;
@@ -427,7 +427,7 @@ static LogicalResult verifyFactors(Block &body, Operation *domain) {
 LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();
   if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
-  Operation *domain = getDomain() ? lookUp(*this, *getDomain()) : nullptr;
+  Operation *domain = getDomain() ? lookUp(*this, getDomainAttr().getValue()) : nullptr;
   if (getDomain() && !isa_and_nonnull<MeshOp, SetOp>(domain))
     return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
   for (Operation &op : body.without_terminator()) {

@@ -100,7 +100,8 @@ void dg_pool_write(dg_pool *pool, int chain, int64_t block) {
 void dg_pool_read(dg_pool *pool, dg_pool_item item) {
   const pieces of = pieces_of(pool, item);
   for (int k = 0; k < of.count; k++) {
-    if (!(of.wanted >> k & 1) || of.readers[k] & PINNED || --of.readers[k]) continue;
+    if (!(of.wanted >> k & 1) || of.readers[k] & PINNED) continue;
+    if (--of.readers[k]) continue;
     free_slots *free = free_slots_of(pool, pool->part_of[item.block], of.bytes);
     DG_PUSH(pool->scratch, free->offsets, of.slots[k].offset + k * of.bytes);
   }

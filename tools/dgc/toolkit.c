@@ -14,12 +14,11 @@ static string_list places_to_look(void) {
   if (home && *home) PUSH(roots, home);
   if (roots.count) return roots;
   if (other && *other) PUSH(roots, other);
-  for (const char *rest = path ? path : ""; *rest; rest += *rest == ':') {
-    const size_t length = strcspn(rest, ":");
-    char *found = realpath(format("%.*s/ptxas", (int)length, rest), NULL);
+  char *rest = (char *)format("%s", path ? path : "");
+  while (rest) {
+    char *found = realpath(format("%s/ptxas", strsep(&rest, ":")), NULL);
     if (found) PUSH(roots, format("%.*s/..", (int)(strlen(found) - strlen("/ptxas")), found));
     free(found);
-    rest += length;
   }
   PUSH(roots, "/usr/local/cuda");
   return roots;

@@ -146,7 +146,7 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = DG_MIN(row[j], two_above[j - 2] + 1);
     }
   }
-  return rows[a_length % 3][b_length];
+  return rows[(unsigned)a_length % 3][b_length];
 }
 
 const char *suggestion(const char *misspelt, string_list candidates) {
