@@ -27,6 +27,26 @@ static const int64_t *with_cuts_first(dg_arena *arena, dg_domain *domain, const 
   return moved;
 }
 
+// A pack that touches a cut runs out of turn, so on a CPU such elements share as few packs as they can. Each element
+// waits for a pack of its like to fill, which keeps the order local, and the cuts spread over the threads.
+static const int64_t *with_cuts_together(dg_arena *arena, const dg_domain *domain, const int64_t *order) {
+  enum { KINDS = 2 * DG_SHAPE_COUNT };
+  const int lanes = domain->lanes;
+  int64_t *moved = DG_NEW(arena, int64_t, domain->count), *next = moved,
+          *waiting = DG_NEW(arena, int64_t, KINDS *lanes);
+  int counts[KINDS] = {0};
+  for (const int64_t *element = order; element < order + domain->count; element++) {
+    const int kind = 2 * domain->mesh->elements[*element].shape + touches_cut(domain->mesh, *element);
+    waiting[kind * lanes + counts[kind]++] = *element;
+    if (counts[kind] < lanes) continue;
+    for (int lane = 0; lane < lanes; lane++) *next++ = waiting[kind * lanes + lane];
+    counts[kind] = 0;
+  }
+  for (int kind = 0; kind < KINDS; kind++)
+    for (int lane = 0; lane < counts[kind]; lane++) *next++ = waiting[kind * lanes + lane];
+  return moved;
+}
+
 static void list_cuts(dg_arena *arena, dg_domain *domain) {
   const dg_partition *partition = domain->mesh->partition;
   domain->cut_count = partition->peers[partition->peer_count - 1].end_cut;
@@ -55,7 +75,8 @@ static int64_t element_bytes_of(const dg_module_info *module, const dg_domain_in
 static void deal_elements(dg_arena *arena, dg_domain *domain, int64_t element_bytes) {
   const dg_mesh *mesh = domain->mesh;
   const int64_t *order = dg_order_elements(arena, mesh, element_bytes);
-  if (domain->is_on_device && mesh->partition) order = with_cuts_first(arena, domain, order);
+  if (mesh->partition && mesh->partition->peer_count)
+    order = domain->is_on_device ? with_cuts_first(arena, domain, order) : with_cuts_together(arena, domain, order);
   domain->positions = DG_NEW(arena, int64_t, domain->count);
   domain->ranks = DG_NEW(arena, int64_t, domain->count);
   for (int64_t rank = 0; rank < domain->count; rank++) {
