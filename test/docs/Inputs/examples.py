@@ -80,6 +80,8 @@ class Page:
         self.programs = [earlier for earlier in self.programs if not program.startswith(earlier)] + [program]
 
     def check_c(self, language, body):
+        if "<dg_mpi.h>" in body and self.shell("pkg-config --exists dg-mpi").returncode != 0:
+            return
         includes = "".join(re.findall(r"^#include .*\n", body, re.MULTILINE))
         start = "#include <dg.h>\n#include <stdio.h>\n" + includes
         if (self.folder / "context.h").exists():

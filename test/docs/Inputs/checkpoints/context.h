@@ -1,0 +1,2 @@
+extern dg_field *u;
+extern double time, forces[3];
