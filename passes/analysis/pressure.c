@@ -77,9 +77,10 @@ pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real
   for (int64_t k = first; k < end; k++) {
     const term *t = order.items[k];
     const int arity = term_infos[t->kind].arity;
-    for (int i = 0; arity && i <= arity; i++) {
-      const term *held = i < arity ? t->operands[i] : t;
-      if (!takes_register(held)) continue;
+    const term *const touched[] = {t->operands[0], t->operands[1], t->operands[2], t};
+    for (int i = 0; arity && i < DG_COUNT(touched); i++) {
+      const term *held = touched[i];
+      if (!held || !takes_register(held)) continue;
       void **known = TABLE_SLOT(&life_of, held);
       if (!*known) {
         *known = boxed(lives.count);
@@ -91,8 +92,10 @@ pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real
   int *changes = NEW(int, end - first + 1), most = 0;
   EACH (life, lives) changes[life->first - first]++, changes[life->last - first]--;
   int64_t peak = first;
-  for (int k = 0, live = 0; k < end - first; k++)
-    if ((live += changes[k]) > most) most = live, peak = first + k;
+  for (int k = 0, live = 0; k < end - first; k++) {
+    live += changes[k];
+    if (live > most) most = live, peak = first + k;
+  }
   pressure found = {OTHER_REGISTERS + most * real_bytes / 4};
   EACH (life, lives)
     if (life->first <= peak && peak < life->last) PUSH(found.live, life->value);

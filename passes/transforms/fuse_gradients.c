@@ -55,6 +55,7 @@ static const char *try_fusing(MlirOperation kernel, MlirOperation grad, bool onl
   if (is_kept_apart(placement_of(grad))) return "the schedule stores it";
   const char *reason = only_if_profitable ? why_unprofitable(grad) : NULL;
   const MlirOperation consumer = reason ? (MlirOperation){0} : find_consumer(kernel, grad, &reason);
+  if (!consumer.ptr && target_of(grad).gpu) expand_operator(grad, true); // it still need not go to global memory
   if (!consumer.ptr) return reason;
   const MlirOperation finish = ir_definer(expand_operator(grad, true));
   merge_maps(LIST_OF(op_list, MlirOperation, finish, consumer));
