@@ -202,7 +202,7 @@ void emit_column_loop(emitter *e, MlirOperation op, column_finder *finder) {
   if (self.loop.turns > 1) hoist_invariants(&self, &terms);
   const value_list first = first_registers(&self);
   self.turn = begin_loop(e, emit_integer(e, self.loop.turns), first);
-  finder->begin_turn(finder, self.turn);
+  finder->begin_turn(finder);
   const value_list last = end_region(e, emit_turn(&self, &terms, carried_values(e)));
   for (int64_t p = self.loop.puts.count - 1, r = last.count; p >= 0; p--)
     if (is_deferred(&self, &self.loop.puts.items[p])) store_level(&self, &self.loop.puts.items[p], last.items[--r]);

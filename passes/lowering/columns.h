@@ -14,7 +14,7 @@ typedef struct column_finder {
   column (*find)(struct column_finder *self, MlirValue field);
   MlirValue (*load_uniform)(struct column_finder *self, MlirValue field, int component);
   MlirValue (*find_uniforms)(struct column_finder *self); // the call's whole table of doubles
-  void (*begin_turn)(struct column_finder *self, MlirValue turn);
+  void (*begin_turn)(struct column_finder *self);
 } column_finder;
 
 void emit_column_loop(emitter *e, MlirOperation recurrence, column_finder *finder);

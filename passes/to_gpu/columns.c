@@ -28,10 +28,9 @@ static MlirValue find_uniforms(column_finder *finder) {
 }
 
 // A short body is unrolled a little, so that the loads of several levels are in flight at once.
-static void begin_turn(column_finder *finder, MlirValue turn) {
+static void begin_turn(column_finder *finder) {
   enum { SHORT_BODY_OPS = 48 };
   const thread_finder *self = (thread_finder *)finder;
-  (void)turn;
   limit_unrolling(self->l->e, ir_ops(ir_body(self->op)).count <= SHORT_BODY_OPS ? 4 : 1);
 }
 

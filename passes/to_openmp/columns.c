@@ -1,6 +1,8 @@
 // dg.recurrence, with a column in each lane.
 #include "lowering/columns.h"
 
+#include "analysis/cost.h"
+#include "recurrence.h"
 #include "to_openmp/step.h"
 
 typedef struct {
@@ -27,7 +29,13 @@ static MlirValue load_uniform(column_finder *finder, MlirValue field, int compon
       s->e, emit_load(s->e, ir_type("f64"), uniforms, sizeof(double) * (uniform_index(field) + component)));
 }
 
-static void begin_turn(column_finder *finder, MlirValue turn) { (void)finder, (void)turn; }
+// A turn waits for the one before it, so however short it is, it has time to spare.
+static void begin_turn(column_finder *finder) {
+  enum { LEAST_WORK = 5 };
+  step *s = ((pack_finder *)finder)->s;
+  const recurrence loop = read_recurrence(&(formula){0}, s->op);
+  emit_prefetches(s, (double)DG_MAX(cost_of_terms(put_values(&loop)).flops, LEAST_WORK));
+}
 
 void emit_recurrence(step *s) {
   pack_finder self = {{find_in_pack, load_uniform, find_uniforms, begin_turn}, s, begin_packs(s, NOTHING)};

@@ -8,9 +8,10 @@ typedef struct {
   emitter *e;
   bool is_reading, is_on_mesh;
   int lanes, components, length; // of a row
-  MlirValue vectors;             // of the current pack
-  MlirValue rows;                // on a set, the pack's first; on a mesh, the array's first
-  MlirValue places;              // on a mesh: the dg_plain_row of each lane
+  bool fetches_ahead;
+  MlirValue vectors; // of the current pack
+  MlirValue rows;    // on a set, the pack's first; on a mesh, the array's first
+  MlirValue places;  // on a mesh: the dg_plain_row of each lane
 } conversion;
 
 static int64_t row_bytes(const conversion *self) { return (int64_t)self->length * self->e->machine.real_bytes; }
@@ -61,16 +62,26 @@ static MlirValue emit_row(const conversion *self, MlirValue lane) {
 static void move_square(const conversion *self, value_list rows, MlirValue column) {
   emitter *e = self->e;
   const MlirValue vectors = emit_advance(e, self->vectors, column, vector_bytes(&e->machine));
-  value_list starts = {0}, square = {0};
+  value_list starts = {0};
+  MlirValue *square = NEW(MlirValue, rows.count);
   EACH (row, rows) PUSH(starts, emit_advance(e, *row, column, e->machine.real_bytes));
   for (int k = 0; k < starts.count; k++)
-    PUSH(square, self->is_reading ? load_misaligned(e, starts.items[k]) : emit_load_vector(e, vectors, k));
-  transpose(e, square.items);
+    square[k] = self->is_reading ? load_misaligned(e, starts.items[k]) : emit_load_vector(e, vectors, k);
+  transpose(e, square);
   for (int k = 0; k < starts.count; k++)
     if (self->is_reading)
-      emit_store_vector(e, square.items[k], vectors, k);
+      emit_store_vector(e, square[k], vectors, k);
     else
-      allow_misalignment(e, emit_store(e, square.items[k], starts.items[k], 0));
+      allow_misalignment(e, emit_store(e, square[k], starts.items[k], 0));
+}
+
+// A processor cannot foresee so many short rows at once, though on a set they follow each other.
+static void prefetch_next_pack(const conversion *self, MlirValue column) {
+  enum { CACHE_LINE = 64 };
+  const int64_t unit = vector_bytes(&self->e->machine);
+  const MlirValue share = emit_advance(self->e, self->rows, column, unit);
+  for (int64_t at = 0; at < self->lanes * unit; at += CACHE_LINE)
+    emit_prefetch(self->e, share, self->lanes * row_bytes(self) + at);
 }
 
 // The last square ends where the rows do, and so overlaps the one before it.
@@ -79,6 +90,7 @@ static void move_long_rows(const conversion *self) {
   value_list rows = {0};
   for (int lane = 0; lane < self->lanes; lane++) PUSH(rows, emit_row(self, emit_integer(e, lane)));
   const MlirValue column = emit_scaled(e, begin_fixed_loop(e, dg_ceil_div(self->length, self->lanes)), self->lanes);
+  if (self->fetches_ahead) prefetch_next_pack(self, column);
   move_square(self, rows, emit_on_integers(e, "arith.minsi", column, emit_integer(e, self->length - self->lanes)));
   end_plain_region(e);
 }
@@ -162,6 +174,7 @@ void emit_conversion(step *s) {
   conversion self = {e, kind_of(s->op) == OP_FROM_PLAIN, s->shape != DG_POINT, e->machine.lanes};
   self.components = components_of(input);
   self.length = (int)reals_per_item(input);
+  self.fetches_ahead = !self.is_on_mesh && !chain_prefetches(parent_of(s->op));
   const per_pack vectors = emit_stored_value(s, self.is_reading ? result : input);
   per_pack rows = emit_stored_value(s, self.is_reading ? input : result), places = {0};
   if (is_over_product(parent_of(s->op)))

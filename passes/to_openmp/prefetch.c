@@ -6,8 +6,7 @@
 
 enum { NEXT = 0, END = 8, CACHE_LINE = 64 };
 
-// Into the second cache.
-static void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
+void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
   ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, pointer, offset)),
                              .attributes = {{"rw", ir_attribute("0 : i32")},
                                             {"hint", ir_attribute("2 : i32")},

@@ -46,6 +46,8 @@ MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits);
 // Space that no other part of this step uses.
 MlirValue emit_work_space(step *s, int64_t vectors);
 
+void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset); // into the second cache
+
 // A loop over the packs of the block.
 MlirValue begin_packs(step *s, value_list carried);
 

@@ -10,8 +10,9 @@
 typedef struct {
   MlirOperation op;
   recurrence whole;
-  term_list order;  // cycle by cycle
-  int_list starts;  // [cycle] in `order`, and the end
+  term_list order; // cycle by cycle
+  int cycles;
+  int *starts;      // [cycle] in `order`, and the end
   table cycle_of;   // term
   int *put_cycles;  // [put]
   site store;       // for what passes between parts
@@ -70,21 +71,22 @@ static void order_by_cycles(distribution *self) {
     *TABLE_SLOT(&self->cycle_of, terms.items[k]) = boxed(cycles[k]);
     PUSH(members[cycles[k]], terms.items[k]);
   }
-  for (int cycle = 0; cycle <= count; cycle++) {
-    PUSH(self->starts, (int)self->order.count);
-    if (cycle < count)
-      EACH (member, members[cycle]) PUSH(self->order, *member);
+  self->cycles = count;
+  self->starts = NEW(int, count + 1);
+  for (int cycle = 0; cycle < count; cycle++) {
+    EACH (member, members[cycle]) PUSH(self->order, *member);
+    self->starts[cycle + 1] = (int)self->order.count;
   }
 }
 
 static int values_in(const distribution *self, int first, int end) {
-  return values_in_turn(&self->whole, self->order, self->starts.items[first], self->starts.items[end]);
+  return values_in_turn(&self->whole, self->order, self->starts[first], self->starts[end]);
 }
 
 // The most cycles from `first` that fit, and at least one that has terms.
 static int end_of_part(const distribution *self, int first, int room) {
-  int fits = first + 1, beyond = (int)self->starts.count;
-  while (fits + 1 < beyond && self->starts.items[fits] == self->starts.items[first]) fits++;
+  int fits = first + 1, beyond = self->cycles + 1;
+  while (fits + 1 < beyond && self->starts[fits] == self->starts[first]) fits++;
   while (fits + 1 < beyond) {
     const int middle = (fits + beyond) / 2;
     *(values_in(self, first, middle) <= DG_MAX(room, values_in(self, first, fits)) ? &fits : &beyond) = middle;
@@ -113,7 +115,7 @@ static term_list passed_on(const distribution *self, int first, int end) {
   term_list passed = {0};
   for (int p = 0; p < self->whole.puts.count; p++)
     if (self->put_cycles[p] >= end) *TABLE_SLOT(&is_needed, self->whole.puts.items[p].value) = &is_needed;
-  for (int64_t k = self->order.count - 1; k >= self->starts.items[first]; k--) {
+  for (int64_t k = self->order.count - 1; k >= self->starts[first]; k--) {
     const term *t = self->order.items[k];
     if (!TABLE_FIND(&is_needed, t) && cycle_of(self, t) < end) continue;
     if (cycle_of(self, t) < end && !t->is_truth && !is_at_hand(self, t)) PUSH(passed, t);
@@ -127,10 +129,10 @@ static term_list passed_on(const distribution *self, int first, int end) {
 static table translate(distribution *self, int first, int end) {
   formula *terms = self->part.terms;
   table image = {0};
-  for (int k = 0; k < self->starts.items[end]; k++) {
-    const term *t = self->order.items[k], *operands[3] = {0}, *own = t;
+  for (int k = 0; k < self->starts[end]; k++) {
+    const term *t = self->order.items[k], *operands[3] = {0}, *own = NULL;
     const level_tap *stored = TABLE_FIND(&self->stored, t);
-    bool is_known = k >= self->starts.items[first] || t->is_truth || is_at_hand(self, t);
+    bool is_known = k >= self->starts[first] || t->is_truth || is_at_hand(self, t);
     for (int i = 0; i < term_infos[t->kind].arity; i++)
       is_known &= (operands[i] = TABLE_FIND(&image, t->operands[i])) != NULL;
     if (!stored && !is_known) continue;
@@ -204,7 +206,7 @@ void split_recurrence(MlirOperation kernel, MlirOperation op) {
   distribution self = {op, read_recurrence(NEW(formula, 1), op)};
   self.store = find_store(op, self.whole.turns);
   order_by_cycles(&self);
-  const int cycles = (int)self.starts.count - 1, room = room_for_values(&machine), needed = values_in(&self, 0, cycles);
+  const int cycles = self.cycles, room = room_for_values(&machine), needed = values_in(&self, 0, cycles);
   if (needed <= room || !self.store.space || !writes_every_result(&self.whole)) return;
   if (end_of_part(&self, 0, room) == cycles) {
     kernel_note(kernel,

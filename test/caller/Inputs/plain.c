@@ -22,7 +22,8 @@ static void test_shuffle(plain_plan *plan, int64_t items, int width) {
 }
 
 static void test_rescale(plain_plan *plan, int64_t items, int width) {
-  double *x = random_values(items * width), *y = new_reals(items * width), *z = new_reals(items), top = -INFINITY, found;
+  double *x = random_values(items * width), *y = new_reals(items * width), *z = new_reals(items), top = -INFINITY,
+         found;
   for (int64_t i = 0; i < items * width; i++) y[i] = 2 * x[i];
   for (int64_t i = 0; i < items; i++) top = fmax(top, y[i * width]);
   for (int64_t i = 0; i < items; i++) z[i] = top * x[i * width + width - 1] + y[i * width];

@@ -57,9 +57,11 @@ bool are_outside_loop(const operand *arguments, int count) {
 
 static double value_in_turn(const term *t, const double *const *operands, int turn) {
   const term_info *info = &term_infos[t->kind];
+  double given[3] = {0};
+  for (int i = 0; i < DG_COUNT(given) && operands[i]; i++) given[i] = operands[i][turn];
   if (t->kind == TERM_CONSTANT) return t->constant;
-  if (t->kind == TERM_SELECT) return operands[operands[0][turn] != 0 ? 1 : 2][turn];
-  return info->arity == 1 ? info->unary(operands[0][turn]) : info->binary(operands[0][turn], operands[1][turn]);
+  if (t->kind == TERM_SELECT) return given[0] != 0 ? given[1] : given[2];
+  return info->arity == 1 ? info->unary(given[0]) : info->binary(given[0], given[1]);
 }
 
 // The table maps what depends on anything else to itself.
