@@ -1,5 +1,6 @@
 // The ops inside a kernel. Any of them may carry these attributes, which ops.h describes: `names`, the user's names for
-// its results; their `storage` and `placement`; and its run of `planes` or its `phase`.
+// its results; their `storage` and `placement`; and its run of `planes` or its `phase`. Matrices, like
+// maps, may be `streamed`.
 #ifndef DG_OPS_TD
 #define DG_OPS_TD
 

@@ -146,8 +146,8 @@ placement placement_of(MlirOperation op) {
 
 void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement", ir_string(placements[wanted])); }
 
-bool map_is_streamed(MlirOperation map) { return !mlirAttributeIsNull(ir_get(map, "streamed")); }
-void map_set_streamed(MlirOperation map) { ir_set(map, "streamed", ir_flag(true)); }
+bool step_is_streamed(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "streamed")); }
+void step_set_streamed(MlirOperation step) { ir_set(step, "streamed", ir_flag(true)); }
 
 int plane_run_number(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "planes"), -1); }
 void set_plane_run_number(MlirOperation op, int number) { ir_set(op, "planes", ir_integer(number)); }

@@ -90,9 +90,9 @@ const char *operator_name_of(MlirOperation op);
 bool map_is_owned(MlirOperation map);
 void map_set_owned(MlirOperation map, bool owned);
 
-// Whether a map's results go past the cache when they are large.
-bool map_is_streamed(MlirOperation map);
-void map_set_streamed(MlirOperation map);
+// Whether a step's results go past the cache when they are large.
+bool step_is_streamed(MlirOperation step);
+void step_set_streamed(MlirOperation step);
 
 // What a schedule or a pass wants for an op's results.
 typedef enum {

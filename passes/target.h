@@ -18,6 +18,8 @@ enum {
   MOST_REGISTERS_IN_A_THREAD = 255
 };
 
+enum { CACHE_LINE_BYTES = 64 };
+
 const gpu_model *find_gpu(const char *name); // or NULL
 string_list known_gpus(void);
 

@@ -11,7 +11,9 @@ static int choose_next_factor(const dg_block *block, const bool *done) {
     if (done[f]) continue;
     // Exchanging two neighbouring passes shows that they are cheapest in ascending order of this.
     const dg_matrix a = block->factors[f], b = block->factors[best < 0 ? f : best];
-    if (best < 0 || 1.0 / a.columns - 1.0 / a.rows < 1.0 / b.columns - 1.0 / b.rows) best = f;
+    const double own = 1.0 / a.columns - 1.0 / a.rows, least = 1.0 / b.columns - 1.0 / b.rows;
+    // Of equals that shrink, the fastest axis goes last, and so writes the result in order.
+    if (best < 0 || own < least || (own == least && own < 0)) best = f;
   }
   return best;
 }

@@ -1,12 +1,26 @@
 #include "analysis/planes.h"
 
+#include <math.h>
+
 #include "analysis/contraction.h"
+#include "products.h"
+
+dg_shape planar_shape(MlirOperation step) {
+  return find_space(step, domain_of(step))->shapes == 1U << DG_POINT ? DG_POINT : DG_HEX;
+}
+
+int planes_of_space(const space_info *space) {
+  if (space->references[DG_HEX]) return space->references[DG_HEX]->factors[2].volume.points.rows;
+  const int side = (int)lround(cbrt(space->points));
+  const bool is_for_operators =
+      space->shapes == 1U << DG_POINT && is_users_space(space->name) && !space->basis.dim && !space->has_levels;
+  return is_for_operators && side * side * side == space->points ? side : 0;
+}
 
 int plane_count(MlirValue field) {
   const site where = site_of(field);
   if (!where.space || where.faces || !ir_definer(field).ptr) return 0;
-  const dg_reference *hex = find_space(ir_definer(field), where.space)->references[DG_HEX];
-  return hex ? hex->factors[2].volume.points.rows : 0;
+  return planes_of_space(find_space(ir_definer(field), where.space));
 }
 
 op_list plane_run_of(MlirOperation step) {
@@ -32,14 +46,14 @@ bool is_planar_use(MlirOperation step, MlirValue field) {
     return true;
   }
   if (kind_of(step) != OP_APPLY) return false;
-  const contraction plan = plan_contraction(step, DG_HEX);
+  const contraction plan = plan_contraction(step, planar_shape(step));
   EACH (pass, plan.passes)
     if (!pass->planes && touches(pass, step, field)) return false;
   return true;
 }
 
 bool has_planar_pass(MlirOperation apply, MlirValue field) {
-  const contraction plan = plan_contraction(apply, DG_HEX);
+  const contraction plan = plan_contraction(apply, planar_shape(apply));
   EACH (pass, plan.passes)
     if (pass->planes && touches(pass, apply, field)) return true;
   return false;
@@ -60,6 +74,7 @@ int64_t scratch_reals_of(MlirValue value) {
   const MlirOperation writer = ir_definer(value);
   int most = 0;
   DG_EACH_SHAPE (shape, find_space(writer, site_of(value).space)->shapes)
-    most = DG_MAX(most, point_count(writer, site_of(value), shape) / (shape == DG_HEX ? plane_count(value) : 1));
+    most = DG_MAX(most, point_count(writer, site_of(value), shape) /
+                            (shape == planar_shape(writer) ? plane_count(value) : 1));
   return (int64_t)most * components_of(value);
 }

@@ -4,7 +4,12 @@
 
 #include "analysis/dataflow.h"
 
-// How many planes a hex has in the space of a field at points; 0 for any other field.
+// The shape that has planes: the hex, or on a set the item itself, whose `points` are taken for a hex's if they make
+// a cube.
+dg_shape planar_shape(MlirOperation step);
+int planes_of_space(const space_info *space);
+
+// Those of the space of a field at points; 0 for any other field.
 int plane_count(MlirValue field);
 
 // The run that a step is in; just the step if it is in none.

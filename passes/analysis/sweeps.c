@@ -87,7 +87,7 @@ int64_t reals_missed_by(op_list sweep, dg_shape shape) {
       }
       for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
         const MlirValue result = ir_result(*step, r);
-        const bool is_streamed = map_is_streamed(*step) && is_only_written(parent_of(*chain), result);
+        const bool is_streamed = step_is_streamed(*step) && is_only_written(parent_of(*chain), result);
         if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed)
           reals += reals_if_missed(&seen, *step, result, shape);
       }

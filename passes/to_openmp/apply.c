@@ -16,6 +16,7 @@ typedef struct {
   LIST(line_point) points; // [column], and then [row]
   MlirValue *loaded;
   int line;
+  bool is_streaming;
 } line_access;
 
 static MlirValue load_point(term_emitter *self, const term *input) {
@@ -42,7 +43,10 @@ static void emit_line(emitter *e, line_access *access, term_list rows, int_list 
     const term *value = rows.items[row];
     const line_point point = access->points.items[columns + row];
     const bool is_unchanged = value->kind == TERM_INPUT && value->component == columns + row;
-    if (!is_unchanged) emit_store_vector(e, emit_terms_of(&terms, value), point.port, point.index + access->line);
+    if (is_unchanged) continue;
+    const MlirOperation store =
+        emit_store_vector(e, emit_terms_of(&terms, value), point.port, point.index + access->line);
+    if (access->is_streaming) ir_set(store, "nontemporal", ir_flag(true));
   }
 }
 
@@ -57,7 +61,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
 
   const MlirValue first_line = emit_scaled(e, begin_fixed_loop(e, lines->width / together), together);
   emit_prefetches(s, together * cost_of_terms(rows).issue);
-  line_access access = {0};
+  line_access access = {.is_streaming = s->is_streaming && pass->targets.items[0].buffer == IN_RESULT};
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
   for (; access.line < together; access.line++) emit_line(e, &access, rows, order, pass->matrix.columns);
@@ -79,7 +83,8 @@ typedef struct {
 
 static buffer open_buffer(step *s, MlirValue field, MlirValue pack) {
   emitter *e = s->e;
-  const per_pack stored = emit_stored_value(s, field);
+  const per_pack stored =
+      mlirValueEqual(field, ir_result(s->op, 0)) ? emit_sole_result(s) : emit_stored_value(s, field);
   const MlirValue entry = emit_pack_entry(s, stored, pack);
   const bool has_gaps = leaves_own_faces(field, s->shape);
   const bool is_apart = has_gaps || (stored.is_by_faces && dg_shape_is_tensor(s->shape));
@@ -123,15 +128,50 @@ static value_list emit_ports(emitter *e, const pack_buffers *buffers, port_list 
   return pointers;
 }
 
-static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pass) {
-  const int width = pass->inner * buffers->components;
-  const int count = s->part == ONE_PLANE ? pass->outer / pass->planes : pass->outer;
-  MlirValue outer = begin_fixed_loop(s->e, count);
-  if (s->part == ONE_PLANE) outer = emit_add(s->e, outer, emit_scaled(s->e, s->plane, count));
-  line_group lines = {pass, width, emit_ports(s->e, buffers, pass->sources, outer, width)};
-  lines.targets = emit_ports(s->e, buffers, pass->targets, outer, width);
+// One of `count` equal parts of the outer index. If a pass hands its part straight to the next, in the work space,
+// every part goes through the same stretch of it.
+typedef struct {
+  MlirValue index;
+  int count;
+  bool reuses_source, reuses_target;
+} slab;
+
+static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pass, slab part) {
+  const int width = pass->inner * buffers->components, count = pass->outer / part.count;
+  const MlirValue in_slab = begin_fixed_loop(s->e, count);
+  const MlirValue outer = part.index.ptr ? emit_add(s->e, in_slab, emit_scaled(s->e, part.index, count)) : in_slab;
+  line_group lines = {pass, width,
+                      emit_ports(s->e, buffers, pass->sources, part.reuses_source ? in_slab : outer, width)};
+  lines.targets = emit_ports(s->e, buffers, pass->targets, part.reuses_target ? in_slab : outer, width);
   (is_unrolled(pass) ? emit_unrolled_lines : emit_tiled_lines)(s, &lines);
   end_plain_region(s->e);
+}
+
+// Into how many slabs two passes can be cut, if the second alone reads what the first writes and that is large enough
+// to crowd the first cache; otherwise 1.
+static int slabs_between(const step *s, const pack_buffers *buffers, const line_pass *first, const line_pass *second) {
+  const line_port written = first->targets.items[0], read = second->sources.items[0];
+  const int64_t bytes =
+      (int64_t)first->outer * written.length * first->inner * buffers->components * vector_bytes(&s->e->machine);
+  const int fewer = DG_MIN(first->outer, second->outer), more = DG_MAX(first->outer, second->outer);
+  const bool hands_on =
+      written.buffer == IN_WORK && second->sources.count == 1 && read.buffer == IN_WORK && read.first == written.first;
+  return hands_on && more % fewer == 0 && 12 * bytes > s->e->machine.l1_bytes ? fewer : 1;
+}
+
+static void emit_passes(step *s, const pack_buffers *buffers, const line_pass *pass, const line_pass *end) {
+  for (; pass < end; pass++) {
+    if (s->part != WHOLE_STEP && (s->part == ONE_PLANE) != (pass->planes > 0)) continue;
+    const int slabs = pass + 1 < end ? slabs_between(s, buffers, pass, pass + 1) : 1;
+    if (slabs == 1) {
+      emit_pass(s, buffers, pass, s->part == ONE_PLANE ? (slab){s->plane, pass->planes} : (slab){.count = 1});
+      continue;
+    }
+    const MlirValue index = begin_fixed_loop(s->e, slabs);
+    emit_pass(s, buffers, pass, (slab){index, slabs, .reuses_target = true});
+    emit_pass(s, buffers, ++pass, (slab){index, slabs, .reuses_source = true});
+    end_plain_region(s->e);
+  }
 }
 
 void emit_apply(step *s) {
@@ -143,9 +183,7 @@ void emit_apply(step *s) {
   const MlirValue pack = begin_packs(s, NOTHING);
   EACH (operand, operands) PUSH(buffers.inputs, open_buffer(s, *operand, pack));
   buffers.result = open_buffer(s, ir_result(s->op, 0), pack);
-  EACH (pass, plan.passes) {
-    cut_ports(&buffers, pass);
-    if (s->part == WHOLE_STEP || (s->part == ONE_PLANE) == (pass->planes > 0)) emit_pass(s, &buffers, pass);
-  }
+  EACH (pass, plan.passes) cut_ports(&buffers, pass);
+  emit_passes(s, &buffers, plan.passes.items, plan.passes.items + plan.passes.count);
   end_plain_region(s->e);
 }

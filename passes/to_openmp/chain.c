@@ -27,7 +27,10 @@ static const char *emit_step(step s, int number) {
       begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), e->integer), VOID, INTERNAL);
   s.frame = given.items[0], s.task = given.items[1], s.scratch = given.items[2], s.plane = given.items[3];
   s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
-  step_emitters[kind_of(s.op)](&s);
+  if (step_is_streamed(s.op) && kind_of(s.op) != OP_MAP)
+    emit_streamed_matrices(&s, step_emitters[kind_of(s.op)]);
+  else
+    step_emitters[kind_of(s.op)](&s);
   end_function(e, NOTHING);
   s.kernel->scratch_bytes[s.chain] = DG_MAX(s.kernel->scratch_bytes[s.chain], s.scratch_used);
   return name;
@@ -46,7 +49,7 @@ static void emit_run(step common, op_list run, int first_number, stretch_list *s
   for (int k = 0; k < run.count; k++) {
     step s = common;
     s.op = run.items[k];
-    const bool is_tiled = s.shape == DG_HEX && plane_run_number(s.op) >= 0;
+    const bool is_tiled = plane_run_number(s.op) >= 0 && s.shape == planar_shape(s.op);
     s.part = ONE_PLANE;
     if (is_tiled) PUSH(planar.functions, emit_step(s, first_number + k));
     if (is_tiled && kind_of(s.op) == OP_MAP) planar.planes = plane_count(ir_result(s.op, 0));

@@ -1,6 +1,7 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
+#include "analysis/planes.h"
 #include "analysis/sweeps.h"
 #include "to_openmp/inputs.h"
 
@@ -177,8 +178,8 @@ static void divide_points(map_emitter *self) {
     }
     return;
   }
-  if (reference && s->shape == DG_HEX && (s->part == ONE_PLANE || reads_metric(s->op)))
-    self->group_count = reference->factors[2].volume.points.rows;
+  if (s->part == ONE_PLANE || (reference && s->shape == DG_HEX && reads_metric(s->op)))
+    self->group_count = plane_count(ir_result(s->op, 0));
   self->most_points = point_count(s->op, self->where, s->shape) / self->group_count;
 }
 
@@ -205,7 +206,7 @@ static void open_results(map_emitter *self) {
   const value_list results = ir_results(s->op);
   self->is_streamed = NEW(bool, results.count);
   for (int r = 0; r < results.count; r++) {
-    self->is_streamed[r] = map_is_streamed(s->op) && is_only_written(s->kernel->kernel, results.items[r]);
+    self->is_streamed[r] = step_is_streamed(s->op) && is_only_written(s->kernel->kernel, results.items[r]);
     s->is_unfetched = self->is_streamed[r];
     PUSH(self->results, emit_stored_value(s, results.items[r]));
     if (self->is_streamed[r]) self->streamed_bytes += self->results.items[r].pack_bytes;
@@ -225,13 +226,10 @@ static void emit_packs(map_emitter *self) {
   end_plain_region(s->e);
 }
 
-// What fits in a core's share of the last cache should stay there, for the next kernel to read.
 static void emit_both_ways(map_emitter *self) {
-  enum { SHARE_OF_LAST_CACHE = 4 << 20 };
   emitter *e = self->s->e;
-  const MlirValue most = emit_integer(e, SHARE_OF_LAST_CACHE / self->streamed_bytes);
   const int64_t scratch_used = self->s->scratch_used;
-  begin_if(e, emit_compare(e, IS_LESS, EMIT_TASK(self->s, packs_in_part), most), NO_TYPES);
+  begin_if(e, emit_fits_in_cache(self->s, self->streamed_bytes), NO_TYPES);
   emit_packs(self);
   begin_else(e, NOTHING);
   self->s->scratch_used = scratch_used;

@@ -4,7 +4,7 @@
 #include "analysis/sweeps.h"
 #include "to_openmp/step.h"
 
-enum { NEXT = 0, END = 8, CACHE_LINE = 64 };
+enum { NEXT = 0, END = 8, CREDIT = 16, CACHE_LINE = 64 };
 
 void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
   ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, pointer, offset)),
@@ -59,11 +59,30 @@ static MlirValue emit_round(step *s, MlirValue next, int64_t count) {
   return next;
 }
 
+// A lagged sweep has enough long bodies to keep its pace without the short ones.
+static bool is_whole_sweep(const step *s) {
+  const op_list chains = s->kernel->chains;
+  return !chain_is_lagged(chains.items[s->chain]) &&
+         (s->chain + 1 == chains.count || !chain_is_lagged(chains.items[s->chain + 1]));
+}
+
+// A short body earns part of a chunk each time, and the credit carries out of its word when a whole one is due.
+static MlirValue emit_is_due(step *s, double chunks) {
+  emitter *e = s->e;
+  const MlirValue earned = emit_integer(e, (int64_t)(uint64_t)(chunks * 0x1p64));
+  const MlirValue credit = emit_add(e, emit_load_integer(e, s->scratch, CREDIT), earned);
+  emit_store(e, credit, s->scratch, CREDIT);
+  return emit_compare(e, IS_BELOW, credit, earned);
+}
+
 // The pace is only an estimate. It stops when the window is full, and doubles when that is half empty.
 void emit_prefetches(step *s, double work) {
   emitter *e = s->e;
-  const int64_t count = (int64_t)DG_MIN(work * s->chunks_per_work + 0.5, DG_MOST_CHUNKS_AT_ONCE);
-  if (!count) return;
+  const double chunks = work * s->chunks_per_work;
+  const bool is_partial = chunks < 0.75 && is_whole_sweep(s);
+  if (chunks < (is_partial ? 0.03 : 0.5)) return;
+  const int64_t count = is_partial ? 1 : (int64_t)DG_MIN(chunks + 0.5, DG_MOST_CHUNKS_AT_ONCE);
+  if (is_partial) begin_if(e, emit_is_due(s, chunks), NO_TYPES);
   const MlirValue next = emit_load_integer(e, s->scratch, NEXT), end = emit_load_integer(e, s->scratch, END);
   begin_if(e, emit_compare(e, IS_LESS, next, end), NO_TYPES);
   const MlirValue after = emit_round(s, next, count);
@@ -72,4 +91,5 @@ void emit_prefetches(step *s, double work) {
   emit_round(s, after, count);
   end_plain_region(e);
   end_plain_region(e);
+  if (is_partial) end_plain_region(e);
 }

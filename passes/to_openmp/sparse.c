@@ -20,11 +20,25 @@ static MlirValue add_product(emitter *e, MlirValue sum, MlirValue a, MlirValue b
   return sum.ptr ? emit_multiply_add(e, a, b, sum) : emit_binary(e, TERM_MUL, a, b);
 }
 
-// Rows that start in the same column tend to read the same inputs, so they are done together.
-static int_list rows_by_first_column(const sparse_matrix *matrix, int columns) {
+static void store_row(const sparse_product *self, MlirValue sum, MlirValue row) {
+  emitter *e = self->s->e;
+  const int64_t stride = (int64_t)self->result.components * vector_bytes(&e->machine);
+  const MlirOperation store = emit_store(e, sum, emit_advance(e, self->result.first, row, stride), 0);
+  if (self->s->is_streaming) ir_set(store, "nontemporal", ir_flag(true));
+}
+
+// Rows that start in the same column tend to read the same inputs, so they are done together. But stores past
+// the cache must fill one line before they start the next.
+static int_list order_of_rows(const sparse_product *self) {
+  const step *s = self->s;
+  const sparse_matrix *matrix = &self->matrix;
+  const bool keeps_order = s->is_streaming && vector_bytes(&s->e->machine) < CACHE_LINE_BYTES;
+  const int columns = point_count(s->op, site_of(ir_operand(s->op, 0)), s->shape);
   int_list *starting_at = NEW(int_list, columns), order = {0};
   for (int row = 0; row < sparse_row_count(matrix); row++)
-    PUSH(starting_at[sparse_row_length(matrix, row) ? matrix->columns.items[matrix->starts.items[row]] : 0], row);
+    PUSH(starting_at[!keeps_order && sparse_row_length(matrix, row) ? matrix->columns.items[matrix->starts.items[row]]
+                                                                    : 0],
+         row);
   for (int column = 0; column < columns; column++)
     EACH (row, starting_at[column]) PUSH(order, *row);
   return order;
@@ -51,13 +65,14 @@ static MlirValue emit_row(const sparse_product *self, int row, table *held) {
 static void emit_unrolled(const sparse_product *self) {
   const sparse_matrix *matrix = &self->matrix;
   step *s = self->s;
-  const int_list order = rows_by_first_column(matrix, point_count(s->op, site_of(ir_operand(s->op, 0)), s->shape));
+  const int_list order = order_of_rows(self);
   table held = {0}; // the inputs that are in registers
   int work = 0;
   EACH (row, order) {
     const int length = sparse_row_length(matrix, *row);
     if (length && !TABLE_FIND(&held, matrix->columns.items[matrix->starts.items[*row]])) held = (table){0};
-    emit_store_vector(s->e, emit_row(self, *row, &held), self->result.first, (int64_t)*row * self->result.components);
+    const MlirValue sum = emit_row(self, *row, &held);
+    store_row(self, sum, emit_integer(s->e, *row));
     work += length + 1;
     if (work < WORK_BETWEEN_PREFETCHES) continue;
     emit_prefetches(s, work);
@@ -89,9 +104,7 @@ static void emit_from_tables(const sparse_product *self) {
   }
   const MlirValue input = emit_listed_point(e, self->input, matrix->columns, k);
   const MlirValue sum = end_region(e, VALUES(add_product(e, carried_values(e).items[0], entry, input))).items[0];
-  emit_store_vector(
-      e, sum, emit_advance(e, self->result.first, row, (int64_t)self->result.components * vector_bytes(&e->machine)),
-      0);
+  store_row(self, sum, row);
   end_plain_region(e);
 }
 
@@ -101,7 +114,7 @@ void emit_sparse(step *s) {
   column_of_points *columns[] = {&self.result, &self.input, &self.entries};
   const int count = fields[2].ptr ? 3 : 2;
   per_pack stored[3];
-  for (int i = 0; i < count; i++) stored[i] = emit_stored_value(s, fields[i]);
+  for (int i = 0; i < count; i++) stored[i] = i ? emit_stored_value(s, fields[i]) : emit_sole_result(s);
 
   const MlirValue pack = begin_packs(s, NOTHING), component = begin_fixed_loop(s->e, components_of(fields[0]));
   for (int i = 0; i < count; i++) {

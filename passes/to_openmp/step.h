@@ -16,6 +16,7 @@ typedef struct {
   step_part part;
   MlirValue frame, task, scratch, plane;
   bool is_unfetched; // the slots that it asks for are not to be prefetched
+  bool is_streaming; // in the code being emitted, its result goes past the cache
   dg_reach reach;    // the faces on which it touches the slots that it asks for
   double chunks_per_work;
   int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
@@ -42,6 +43,13 @@ MlirValue emit_start_for_face(step *s, per_pack of, MlirValue entry, MlirValue f
 // A pack's DG_BOUNDARY_BITS and DG_MIRRORED_BITS, and whether a face has its bit among them.
 MlirValue emit_face_flags(step *s, MlirValue pack);
 MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits);
+
+// Whether so many bytes in each of the thread's packs are too few to stream.
+MlirValue emit_fits_in_cache(step *s, int64_t pack_bytes);
+
+// For a dg.apply or dg.sparse: emits it with and without `is_streaming`; gives its result, unfetched if it is streamed.
+void emit_streamed_matrices(step *s, void (*emit_matrices)(step *s));
+per_pack emit_sole_result(step *s);
 
 // Space that no other part of this step uses.
 MlirValue emit_work_space(step *s, int64_t vectors);

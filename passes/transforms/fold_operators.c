@@ -128,6 +128,18 @@ static const term *read_sum_instead(void *context, const term *old, const term *
   return joins_pair(old, pair) ? term_input(pair->terms, pair->sum, old->operands[0]->component) : rebuilt;
 }
 
+// A map may have had nothing else to do than the sum.
+static void drop_if_copy(MlirOperation map) {
+  if (mlirOperationGetNumOperands(map) != 1 || mlirOperationGetNumResults(map) != 1) return;
+  const MlirValue sum = ir_operand(map, 0), result = ir_result(map, 0);
+  if (!is_private_apply(sum) || !mlirTypeEqual(mlirValueGetType(sum), mlirValueGetType(result))) return;
+  const term_list copied = read_map(&(formula){0}, map, NULL).items[0];
+  for (int c = 0; c < copied.count; c++)
+    if (copied.items[c]->kind != TERM_INPUT || copied.items[c]->component != c) return;
+  set_placement(ir_definer(sum), placement_of(map));
+  replace_value(result, sum);
+}
+
 static bool fold_a_sum(const staging *staged, MlirOperation map) {
   formula terms = {0};
   const output_list outputs = read_map(&terms, map, NULL);
@@ -136,7 +148,8 @@ static bool fold_a_sum(const staging *staged, MlirOperation map) {
   const builder at = ir_before(map);
   pair.sum = build_joined(&at, &pair);
   pair.terms = &terms;
-  rebuild_map(map, regroup_terms(rewrite_terms(&terms, all_terms(outputs), read_sum_instead, &pair), outputs));
+  drop_if_copy(
+      rebuild_map(map, regroup_terms(rewrite_terms(&terms, all_terms(outputs), read_sum_instead, &pair), outputs)));
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/planes.h"
 #include "analysis/structure.h"
 #include "sparse.h"
 #include "support/text.h"
@@ -13,14 +14,15 @@ typedef struct {
   sparse_matrix sparse;
 } method;
 
-// On a hex, a block of three factors is taken to have one for each axis.
-static void keep_from_planes(dg_operator matrix, const dg_reference *from, const dg_reference *onto) {
+// A block of three factors is taken to have one for each axis, and so may go plane by plane. This gives a block that
+// form if it keeps within planes, and takes it from one that only seems to.
+static void line_up_with_planes(dg_operator matrix, int planes) {
   for (dg_block *block = matrix.blocks; block < matrix.blocks + matrix.block_count; block++) {
-    const int planes = block->factors[2].rows;
-    const bool follows_axes = matrix.block_count == 1 && from && onto &&
-                              planes == from->factors[2].volume.points.rows &&
-                              planes == onto->factors[2].volume.points.rows;
-    if (block->factor_count == 3 && !follows_axes)
+    const dg_matrix slowest = block->factors[block->factor_count - 1];
+    const bool has_planes = matrix.block_count == 1 && planes;
+    if (has_planes && block->factor_count == 2 && slowest.rows == planes * planes && dg_is_identity(slowest))
+      block->factors[1] = block->factors[block->factor_count++] = dg_identity(&compiler_arena, planes);
+    else if (block->factor_count == 3 && !(has_planes && slowest.rows == planes))
       block->factors[block->factor_count++] = dg_identity(&compiler_arena, 1);
   }
 }
@@ -39,7 +41,7 @@ static method choose_method(MlirOperation op) {
     return (method){.sparse = sparse};
   }
   kernel_note(parent_of(op), "%s is applied as %s", name, describe_structure(matrix));
-  if (shape == DG_HEX) keep_from_planes(matrix, from->references[shape], onto->references[shape]);
+  line_up_with_planes(matrix, planes_of_space(from) == planes_of_space(onto) ? planes_of_space(from) : 0);
   return (method){declare_matrix(op, format("%s.factors", symbol), &found)};
 }
 

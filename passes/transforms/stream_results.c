@@ -1,8 +1,32 @@
-// Marks the maps that write an `out` parameter which the kernel never reads. An ordinary store first fetches the line
+// Marks the steps that write an `out` parameter which the kernel never reads. An ordinary store first fetches the line
 // that it overwrites; these can use non-temporal stores, which do not. Whether a field is large enough for that to pay
 // is known only when the kernel runs.
+#include "analysis/lines.h"
 #include "analysis/sweeps.h"
 #include "passes.h"
+
+// Each point must be stored once, and each cache line filled before the next is begun.
+static bool stores_whole_lines(MlirOperation apply, dg_shape shape) {
+  const target machine = target_of(apply);
+  const contraction plan = plan_contraction(apply, shape);
+  EACH (each, plan.passes)
+    EACH (port, each->targets) {
+      const bool fills_lines = each->inner == 1 || vector_bytes(&machine) >= CACHE_LINE_BYTES;
+      if (port->buffer == IN_RESULT && (port->accumulates || !fills_lines || !is_unrolled(each))) return false;
+    }
+  return true;
+}
+
+static bool can_stream(MlirOperation step) {
+  if (kind_of(step) != OP_APPLY) {
+    const target machine = target_of(step);
+    const bool fills_lines = components_of(ir_result(step, 0)) == 1 || vector_bytes(&machine) >= CACHE_LINE_BYTES;
+    return kind_of(step) == OP_MAP || (kind_of(step) == OP_SPARSE && fills_lines);
+  }
+  DG_EACH_SHAPE (shape, find_space(step, domain_of(step))->shapes)
+    if (plane_run_number(step) >= 0 || !stores_whole_lines(step, shape)) return false;
+  return true;
+}
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
@@ -11,7 +35,7 @@ static bool run(MlirOperation kernel, bool option) {
   EACH (each, parameters) {
     if (each->mode != MODE_OUT || !is_only_written(kernel, inside_chain(each->final))) continue;
     const MlirOperation writer = ir_definer(inside_chain(each->final));
-    if (kind_of(writer) == OP_MAP) map_set_streamed(writer);
+    if (can_stream(writer)) step_set_streamed(writer);
   }
   return true;
 }

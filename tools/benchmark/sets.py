@@ -31,6 +31,15 @@ def fields(space: str, *components: int) -> str:
     return ", ".join(f"FIELD({space}, {count})" for count in components)
 
 
+def phase_space_case(name: str, kernel: str, *arguments: str) -> SetCase:
+    return SetCase(f"{name}, 2x2v", "kinetic", kernel, ", ".join(arguments), "items / 256, 256", ("-DCD=2", "-DVD=2"))
+
+
+def hex_case(name: str, order: int, weights: int) -> SetCase:
+    arguments = f"FIELD(N, 1), FIELD(Q, {weights}), FIELD(N, 1)"
+    return SetCase(f"{name}, hex P={order}", "mass_and_poisson", name.lower(), arguments, flags=(f"-DP={order}",))
+
+
 SET_CASES = [
     SetCase("update", "broadcast", "update", fields("Cells", 1, 1)),
     SetCase("polynomial", "broadcast", "polynomial", fields("Cells", 1, 1, 1)),
@@ -44,6 +53,11 @@ SET_CASES = [
         sizes="items, items",
         idle_externs=("fft", "ifft"),
     ),
+    phase_space_case("weak product", "multiply", fields("X", 1), fields("Z", 1, 1)),
+    phase_space_case("three moments", "moments", fields("Z", 1), fields("Vel", 2, 2), fields("X", 1, 2, 1)),
+    phase_space_case("Maxwellian", "maxwellian", fields("X", 1, 2, 1), fields("Vel", 2, 2), fields("Z", 1)),
+    *(hex_case(name, order, weights) for name, weights in (("mass", 1), ("Poisson", 6)) for order in (3, 6)),
+    SetCase("mass on plain arrays, hex P=2", "own_matrices", "apply_mass", "PLAIN(N, 1), PLAIN(Q, 1), PLAIN(N, 1)"),
 ]
 
 

@@ -25,9 +25,12 @@ static int64_t flops_of_chains(op_list chains) {
   return most;
 }
 
-static int64_t bytes_of(value_list values, int real_bytes) {
+// A field on a factor is shared by many items of a product, and so counts for nothing.
+static int64_t bytes_of(MlirOperation chain, value_list values, int real_bytes) {
   int64_t bytes = 0;
-  EACH (value, values) bytes += reals_per_item(*value) * real_bytes;
+  EACH (value, values)
+    if (find_space(chain, site_of(*value).space)->domain == chain_domain(chain))
+      bytes += reals_per_item(*value) * real_bytes;
   return bytes;
 }
 
@@ -59,14 +62,15 @@ static sweep_summary summarise_sweep(op_list chains) {
       EACH (result, results)
         if (is_whole_field(*result) && !has_place_of(sweep.writes, *result)) PUSH(sweep.writes, *result);
     }
-    pooled += bytes_of(values_kept_in(*chain, STORAGE_POOL), real_bytes);
+    pooled += bytes_of(*chain, values_kept_in(*chain, STORAGE_POOL), real_bytes);
   }
-  sweep.total = (tally){1,
-                        (int)sweep.reads.count,
-                        (int)sweep.writes.count,
-                        bytes_of(sweep.reads, real_bytes) + bytes_of(sweep.writes, real_bytes),
-                        flops_of_chains(chains),
-                        pooled};
+  sweep.total =
+      (tally){1,
+              (int)sweep.reads.count,
+              (int)sweep.writes.count,
+              bytes_of(chains.items[0], sweep.reads, real_bytes) + bytes_of(chains.items[0], sweep.writes, real_bytes),
+              flops_of_chains(chains),
+              pooled};
   return sweep;
 }
 
