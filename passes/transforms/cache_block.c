@@ -1,7 +1,7 @@
 // Runs each chain on a block of items whose values fit in cache, and blocks across faces too: a chain that waits only
 // for its neighbours is `lagged`, and joins the sweep of the chain before it. Such a sweep jumps between blocks in
-// a way that the processor cannot foresee, so it prefetches. So does one with matrices, which would otherwise leave
-// memory idle while it works in scratch.
+// a way that the processor cannot foresee, so it prefetches. So does one with matrices on a set, which would
+// otherwise leave memory idle while it works in scratch.
 #include "analysis/sweeps.h"
 #include "passes.h"
 #include "products.h"
@@ -44,7 +44,8 @@ static const hint *usable_block_hint(MlirOperation kernel, const target *machine
   return wish;
 }
 
-static bool has_matrices(MlirOperation chain) {
+static bool has_matrices_on_set(MlirOperation chain) {
+  if (find_space(chain, chain_domain(chain))->shapes != 1U << DG_POINT) return false;
   EACH_OP (op, ir_body(chain))
     if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
   return false;
@@ -54,7 +55,7 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
   if (!sweep.count || !chain_domain(sweep.items[0])) return;
   const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, machine);
   for (int c = 0; c < sweep.count; c++)
-    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || has_matrices(sweep.items[0]));
+    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || has_matrices_on_set(sweep.items[0]));
 }
 
 static bool run(MlirOperation kernel, bool option) {
