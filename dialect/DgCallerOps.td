@@ -20,8 +20,11 @@ def Dg_ToPlainOp : Dg_ConversionOp<"to_plain", "its input, as a plain field">;
 
 def Dg_ExternOp : Dg_Declaration<"extern"> {
   let summary = "a C function of the caller's; each parameter is `in`, `out` or a real passed by `value`";
+  let description = [{
+    With `gemm`, it is libdg's own instead: it multiplies each item of a scalar field by that matrix.
+  }];
   let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$modes, StrArrayAttr:$names,
-                       TypedArrayAttrBase<TypeAttrOf<Dg_Field>, "fields">:$types);
+                       TypedArrayAttrBase<TypeAttrOf<Dg_Field>, "fields">:$types, OptionalAttr<F64ElementsAttr>:$gemm);
   let assemblyFormat = "$sym_name $modes $names `:` $types attr-dict";
   let hasVerifier = 1;
 }

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "cpp/glue.h"
 #include "support/text.h"
 
 const char *obstacle_to_plain(MlirOperation inside, site at) {
@@ -46,8 +47,23 @@ parameter_list extern_parameters(MlirOperation function) {
 op_list module_externs(MlirOperation module) {
   op_list functions = {0};
   EACH_OP (op, ir_body(module))
-    if (kind_of(op) == OP_EXTERN) PUSH(functions, op);
+    if (kind_of(op) == OP_EXTERN && !ir_get(op, "gemm").ptr) PUSH(functions, op);
   return functions;
+}
+
+MlirOperation build_gemm(const builder *at, const char *name, dg_matrix matrix, site from, site onto) {
+  parameter both[] = {{"x", MODE_IN, field_type(from, 1)}, {"y", MODE_OUT, field_type(onto, 1)}};
+  const MlirOperation function = build_extern(at, name, (parameter_list){both, 2});
+  ir_set(function, "gemm", dense_attribute(matrix));
+  return function;
+}
+
+dg_matrix gemm_matrix_of(MlirOperation function) { return dense_matrix(ir_get(function, "gemm")); }
+
+bool is_scalar_field_of(MlirOperation inside, MlirType type, int64_t points) {
+  const site at = site_of_type(type);
+  if (!at.space || !mlirTypeEqual(type, field_type(at, 1))) return false;
+  return point_count(inside, at, __builtin_ctz(find_space(inside, at.space)->shapes)) == points;
 }
 
 MlirOperation build_extern_call(const builder *at, MlirOperation function, value_list inputs, MlirOperation previous) {

@@ -119,6 +119,7 @@ typedef enum {
   // These have a subject: a value's name, or METRICS_SUBJECT.
   HINT_STORE,
   HINT_RECOMPUTE,
+  HINT_GEMM, // or an operator's name
   HINT_REGISTERS,
   HINT_SHARED,
   HINT_GLOBAL,

@@ -10,6 +10,7 @@ const char *const hint_topics[HINT_TOPIC_COUNT] = {[HINT_BLOCK] = "block",
                                                    [HINT_THREADS_PER_ELEMENT] = "threads_per_element",
                                                    [HINT_STORE] = "store",
                                                    [HINT_RECOMPUTE] = "recompute",
+                                                   [HINT_GEMM] = "gemm",
                                                    [HINT_REGISTERS] = "registers",
                                                    [HINT_SHARED] = "shared",
                                                    [HINT_GLOBAL] = "global"};

@@ -31,6 +31,8 @@ add_example(shallow_water basin.dg)
 add_example(couette couette.dg)
 add_example(cylinder cylinder.dg)
 add_example(plume plume.dg)
+add_example(two_beams two_beams.dg)
+add_example(poisson poisson.dg)
 
 # One main.c, built for each target whose library of transforms is at hand.
 function(add_spectral_example name target transforms)

@@ -1,5 +1,6 @@
 """Configures lit. A test is any file with RUN lines outside the folders named `Inputs`, `programs` and `reference`."""
 
+import ctypes.util
 import os
 import pathlib
 import platform
@@ -59,6 +60,8 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.environment["OMP_WAIT_POLICY"] = "passive"
     configure_cuda(config, lit_config, source, build)
     config.available_features |= {path.name for path in pathlib.Path(build, "bin").glob("kuramoto_sivashinsky*")}
+    if any(ctypes.util.find_library(name) for name in ("openblas", "cblas", "blas")):
+        config.available_features.add("cblas")
     warnings = "-Wall -Wextra -Werror -Wno-missing-field-initializers"
     config.substitutions += [
         ("%{run}", f'bash {source}/test/Inputs/run.sh %t "%{{dgc}}" "%{{cc}}"'),

@@ -472,7 +472,15 @@ LogicalResult ExternOp::verify() {
     if (!isByAddress && !(mode == "value" && site.isUniform() && site.components() == 1))
       return emitOpError("cannot pass ") << type << " as '" << mode << "'";
   }
-  return success();
+  if (!getGemm()) return success();
+  const ArrayRef<int64_t> shape = getGemm()->getType().getShape();
+  auto fits = [&](int index, StringRef mode, int64_t points) {
+    const auto type = cast<FieldType>(cast<TypeAttr>(getTypes()[index]).getValue());
+    return cast<StringAttr>(getModes()[index]) == mode && is_scalar_field_of(wrap(getOperation()), wrap(type), points);
+  };
+  return require(*this,
+                 shape.size() == 2 && getTypes().size() == 2 && fits(0, "in", shape[1]) && fits(1, "out", shape[0]),
+                 "a scalar field in with the matrix's columns, and one out with its rows");
 }
 
 LogicalResult CallOp::verify() {

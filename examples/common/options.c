@@ -45,10 +45,9 @@ static _Noreturn void help(const char *program, options defaults) {
 
 static _Noreturn void help_without_mesh(const char *program, options defaults) {
   printf("usage: %s [options]\n%s\n\n", program, defaults.about);
-  printf("  --cells N           the number of %s (default: %d)\n"
-         "  --end T             the time at which to stop (default: %g)\n"
-         "  --picture FILE.png  where to draw the picture (default: %s)\n",
-         defaults.items, defaults.cells, defaults.end, defaults.picture);
+  printf("  --cells N           the number of %s (default: %d)\n", defaults.items, defaults.cells);
+  if (!defaults.is_steady) printf("  --end T             the time at which to stop (default: %g)\n", defaults.end);
+  printf("  --picture FILE.png  where to draw the picture (default: %s)\n", defaults.picture);
   exit(0);
 }
 
@@ -77,6 +76,7 @@ options read_options(int argc, char **argv, options defaults) {
     if (strchr("CESR", option) && !defaults.can_restart)
       fail("this example has no checkpoints; --help lists the options");
     if (defaults.items && strchr("csf", option)) fail("this example has no --cfl, --series or --frames");
+    if (defaults.is_steady && option == 'e') fail("this example is steady, and has no --end");
     switch (option) {
     case 'n': chosen.cells = count("--cells", optarg); break;
     case 'e': chosen.end = number("--end", optarg); break;

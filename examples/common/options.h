@@ -12,6 +12,7 @@ typedef struct {
   const char *series; // or NULL for none
   int frames;
   const char *items; // what --cells counts, in an example that has no mesh and so no --cfl or --series either
+  bool is_steady;    // and so has no --end
   bool can_restart;  // or else the rest is not offered
   const char *checkpoint, *restart; // or NULL
   int checkpoint_steps, most_steps; // the second is 0 for no limit

@@ -35,6 +35,15 @@ void emit_context_setter(emitter *e, MlirOperation module) {
   end_function(e, NOTHING);
 }
 
+bool makes_calls(MlirOperation kernel) {
+  EACH_OP (chain, ir_body(kernel)) {
+    if (kind_of(chain) != OP_CHAIN) continue;
+    EACH_OP (op, ir_body(chain))
+      if (kind_of(op) == OP_CALL) return true;
+  }
+  return false;
+}
+
 static void begin_if_told(emitter *e, const char *question, MlirValue plan) {
   const MlirValue answer = emit_call(e, question, VALUES(plan), e->integer);
   begin_if(e, emit_compare(e, IS_NOT_EQUAL, answer, emit_integer(e, 0)), NO_TYPES);
@@ -63,18 +72,38 @@ static MlirValue emit_address_of(emitter *e, kernel_description *kernel, MlirVal
   return at.space ? start : emit_offset(e, start, sizeof(double) * uniform_index(value));
 }
 
-void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan, MlirValue frame) {
+// These two give what the function returns.
+static MlirValue emit_gemm(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan,
+                           MlirValue frame) {
+  const dg_matrix matrix = gemm_matrix_of(callee_of(call));
+  const MlirValue x = ir_operand(call, 0), y = ir_result(call, 0);
+  return emit_call(e, "dg_call_gemm",
+                   VALUES(plan, emit_integer(e, space_index(kernel->module, site_of(x))),
+                          emit_real_table(e, matrix.entries, (int64_t)matrix.rows * matrix.columns),
+                          emit_integer(e, matrix.rows), emit_integer(e, matrix.columns),
+                          emit_address_of(e, kernel, x, frame), emit_address_of(e, kernel, y, frame)),
+                   ir_type("i32"));
+}
+
+static MlirValue emit_callers_function(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan,
+                                       MlirValue frame) {
   const MlirOperation function = callee_of(call);
   const parameter_list parameters = extern_parameters(function);
   const value_list values = call_arguments(call);
-  begin_if_told(e, "dg_call_enter_extern", plan);
   value_list arguments = {0};
   PUSH(arguments, emit_call(e, "dg_plan_context", VALUES(plan), pointer_type()));
   for (int i = 0; i < parameters.count; i++) {
     const MlirValue address = emit_address_of(e, kernel, values.items[i], frame);
     PUSH(arguments, parameters.items[i].mode == MODE_VALUE ? emit_load(e, ir_type("f64"), address, 0) : address);
   }
-  const MlirValue returned = emit_call(e, symbol_name(function), arguments, ir_type("i32"));
+  return emit_call(e, symbol_name(function), arguments, ir_type("i32"));
+}
+
+void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan, MlirValue frame) {
+  const MlirOperation function = callee_of(call);
+  begin_if_told(e, "dg_call_enter_extern", plan);
+  const MlirValue returned =
+      (gemm_matrix_of(function).entries ? emit_gemm : emit_callers_function)(e, kernel, call, plan, frame);
   const MlirValue caller = emit_string(e, format("%s_%s", e->machine.prefix, symbol_name(kernel->kernel)));
   emit_call(e, "dg_call_leave_extern", VALUES(plan, caller, emit_string(e, symbol_name(function)), returned), VOID);
   end_plain_region(e);

@@ -12,5 +12,7 @@ void emit_context_setter(emitter *e, MlirOperation module);
 
 void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan, MlirValue frame);
 
+bool makes_calls(MlirOperation kernel);
+
 // Starts a region that is passed over once a function has failed.
 void begin_unless_stopped(emitter *e, MlirValue plan);

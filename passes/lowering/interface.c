@@ -87,7 +87,7 @@ static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) 
 static void emit_run(emitter *e, kernel_description *kernel, const sweep_function *sweep, MlirValue plan,
                      MlirValue frame) {
   const bool is_uniform = !chain_domain(sweep->chains.items[0]);
-  const bool may_stop = module_externs(kernel->module->module).count;
+  const bool may_stop = makes_calls(kernel->kernel);
   if (may_stop) begin_unless_stopped(e, plan);
   if (!is_uniform) emit_call(e, sweep->name, VALUES(plan, frame), VOID);
   for (int c = 0; c < sweep->chains.count; c++)

@@ -85,7 +85,7 @@ static bool run(MlirOperation kernel, bool option) {
   erase_dead_ops(kernel);
   const hint_list hints = kernel_hints(kernel);
   EACH (wish, hints) {
-    if (wish->settled || !wish->subject) continue;
+    if (wish->settled || !wish->subject || wish->topic == HINT_GEMM) continue;
     if (strcmp(wish->subject, METRICS_SUBJECT) == 0)
       place_metrics(kernel, wish);
     else if (!has_matrices(kernel))

@@ -260,6 +260,10 @@ void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_
 // any rank, the kernel does not go on.
 int64_t dg_call_enter_extern(dg_plan *plan);
 void dg_call_leave_extern(dg_plan *plan, const char *kernel, const char *function, int returned);
+
+// Stands where an extern would: y = a x for each item of `space`, which x is on. The matrix is row-major and on the
+// host. It returns 0, since a failure goes to the plan's status with a sentence of its own.
+int dg_call_gemm(dg_plan *plan, int64_t space, const void *a, int64_t rows, int64_t columns, const char *x, char *y);
 int64_t dg_call_goes_on(const dg_plan *plan);
 void dg_plan_set_context(dg_plan *plan, void *context);
 void *dg_plan_context(const dg_plan *plan);

@@ -111,6 +111,7 @@ void dg_plan_destroy(dg_plan *plan) {
   dg_leave_ranks(plan);
   for (int64_t i = 0; i < plan->allocations.count; i++)
     dg_free(plan->module->is_cuda, plan->allocations.items[i].values, plan->allocations.items[i].bytes);
+  dg_gemm_destroy(plan->gemm);
   dg_cuda_unload(plan->device_module);
   dg_cuda_unload(plan->packing_module);
   for (uint32_t d = 0; plan->domains && d < plan->module->domains.count; d++) dg_mesh_destroy(plan->domains[d].given);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/domain.h"
+#include "plan/gemm.h"
 #include "plan/space.h"
 #include "plan/sweep.h"
 
@@ -31,12 +32,13 @@ struct dg_plan {
   dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
   DG_LIST(dg_buffer) allocations;
   void *device_module;
-  const char *compiled_for; // which GPU
+  const char *compiled_for;                // which GPU
   void *packing_module, *packing_function; // for halos on a GPU
   dg_buffer partials;                      // on a GPU: the host's copy of those that are being reduced
   dg_status status;                        // of the current call
   bool has_stopped, is_in_extern;          // the same
   void *context;                           // for externs
+  dg_gemm *gemm;
   // A plan runs one call at a time, so its kernels share these.
   int parts;
   DG_LIST(dg_buffer) buffers;

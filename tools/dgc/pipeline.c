@@ -48,6 +48,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   const bool fuses = chosen->broadcast_fusion, blocks = !chosen->gpu && chosen->cache_blocking;
   const bool shares = chosen->gpu && chosen->shared_memory;
   text passes = {0};
+  add(&passes, true, &call_gemm_pass, false);
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
   add(&passes, fuses, &fold_moments_pass, false);

@@ -6,7 +6,7 @@ build=$root/build
 # shellcheck disable=SC2034 # for the scripts that source this
 toolchain=(clang-22 g++ llvm-22-dev libmlir-22-dev mlir-22-tools libomp-22-dev cmake ninja-build pkg-config libpng-dev)
 # shellcheck disable=SC2034 # the build leaves out what needs these, if they are missing
-optional_libraries=(libopenmpi-dev openmpi-bin libmetis-dev libhdf5-dev libfftw3-dev)
+optional_libraries=(libopenmpi-dev openmpi-bin libmetis-dev libhdf5-dev libfftw3-dev libblas3)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -48,6 +48,7 @@ is_provided() {
     libclang-rt-22-dev) [[ -d $("$(first_of clang-22 clang)" -print-runtime-dir) ]] ;;
     libpng-dev) pkg-config --exists libpng ;;
     libfftw3-dev) pkg-config --exists fftw3 ;;
+    libblas3) [[ $("$(first_of clang-22 clang)" -print-file-name=libblas.so.3) == /* ]] ;;
     libopenmpi-dev) have mpicc ;;
     openmpi-bin) have mpirun ;;
     libmetis-dev) "$(first_of clang-22 clang)" -include metis.h -fsyntax-only -x c /dev/null ;;

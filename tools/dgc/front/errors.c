@@ -112,10 +112,6 @@ void fail_for_good(MlirLocation at, const char *pattern, ...) {
   give_up();
 }
 
-void fail_unsupported(MlirLocation at, const char *what) {
-  fail(at, "%s is not supported by this version of dgc", what);
-}
-
 void report_note(MlirLocation at, const char *pattern, ...) {
   if (!errors.last_was_printed) return;
   text message = {0};

@@ -18,9 +18,6 @@ __attribute__((format(printf, 2, 3))) _Noreturn void fail(MlirLocation at, const
 // Abandons every attempt, for when the rest of the program would only fail in the same way.
 __attribute__((format(printf, 2, 3))) _Noreturn void fail_for_good(MlirLocation at, const char *pattern, ...);
 
-// For a part of the language that is yet to be built.
-_Noreturn void fail_unsupported(MlirLocation at, const char *what);
-
 // Abandons the work in silence, because its cause has been reported.
 _Noreturn void give_up(void);
 

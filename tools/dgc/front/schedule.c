@@ -56,15 +56,26 @@ static void add_hint(scheduling *s, hint wish, MlirLocation at) {
   build_hint(&end, s->kernel->name, wish);
 }
 
+// What a hint can name besides the kernel's lets and vars.
+static string_list other_subjects(const scheduling *s, hint_topic topic) {
+  string_list names = {0};
+  if (topic != HINT_GEMM)
+    PUSH(names, METRICS_SUBJECT);
+  else if (s->kernel->out.body.ptr)
+    EACH_OP (op, s->kernel->out.body)
+      if (kind_of(op) == OP_OPERATOR) PUSH(names, operator_name_of(op));
+  return names;
+}
+
 static void add_subject(scheduling *s, hint_topic topic, identifier subject) {
-  if (strcmp(subject.name, METRICS_SUBJECT) == 0 || TABLE_FIND(&s->kernel->has_local, subject.name)) {
+  string_list candidates = other_subjects(s, topic);
+  if (find_word(subject.name, candidates.items, (int)candidates.count) >= 0 ||
+      TABLE_FIND(&s->kernel->has_local, subject.name)) {
     add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
   } else if (!s->kernel->failures) {
-    string_list candidates = {0};
     EACH (local, s->kernel->locals) PUSH(candidates, *local);
-    PUSH(candidates, METRICS_SUBJECT);
-    report_error(subject.at, "'%s' has no 'let' or 'var' named '%s'%s", s->kernel->name, subject.name,
-                 suggestion(subject.name, candidates));
+    report_error(subject.at, "'%s' has no %s'let' or 'var' named '%s'%s", s->kernel->name,
+                 topic == HINT_GEMM ? "operator, " : "", subject.name, suggestion(subject.name, candidates));
   }
 }
 
@@ -77,7 +88,8 @@ static int64_t evaluate_setting(const scheduling *s, hint_topic topic, const exp
   // A file that holds only schedules sees the program's names.
   const program_file *file = s->current->file->scope ? s->current->file : s->whole->main;
   evaluator e = evaluator_in(s->whole, file->scope);
-  return as_integer_in(evaluate(&e, value), topic == HINT_BLOCK ? "the block's size" : "the number of threads", 1, MAX_BLOCK);
+  return as_integer_in(evaluate(&e, value), topic == HINT_BLOCK ? "the block's size" : "the number of threads", 1,
+                       MAX_BLOCK);
 }
 
 static void build_line(void *context) {

@@ -1,0 +1,107 @@
+// Solves -div(k grad u) = f on the unit square, with u = 0 around it, by conjugate gradients. Only the work inside the
+// elements is dgc's, and it is done on this program's own arrays.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "check.h"
+#include "options.h"
+#include "picture.h"
+#include "poisson.h"
+
+enum { ORDER = 4, SIDE = ORDER + 1 };
+static const double lobatto[SIDE] = {-1, -0.6546536707079771, 0, 0.6546536707079771, 1};
+static const double weights[SIDE] = {1.0 / 10, 49.0 / 90, 32.0 / 45, 49.0 / 90, 1.0 / 10};
+static const options defaults = {"Poisson's equation by spectral elements and conjugate gradients", .cells = 48,
+                                 .picture = "poisson.png", .items = "elements along a side", .is_steady = true};
+
+static double conductivity(double x) { return 1 + x; }
+static double solution(double x, double y) { return sin(4 * M_PI * x * x) * sin(2 * M_PI * y); }
+
+static double source(double x, double y) {
+  const double phase = 4 * M_PI * x * x, rate = 8 * M_PI * x;
+  const double slope = rate * cos(phase), curvature = 8 * M_PI * cos(phase) - rate * rate * sin(phase);
+  return (conductivity(x) * (4 * M_PI * M_PI * sin(phase) - curvature) - slope) * sin(2 * M_PI * y);
+}
+
+// A node is shared by the elements that meet there, and each has a point of its own for it.
+typedef struct {
+  poisson_plan *plan;
+  int64_t across, nodes, points;
+  int64_t *node_of;     // [point]
+  double *k, *u, *v;    // [point]
+  double *load, *exact; // [node]
+} problem;
+
+static bool is_on_boundary(const problem *p, int64_t node) {
+  return node / p->across % (p->across - 1) == 0 || node % p->across % (p->across - 1) == 0;
+}
+
+static problem set_up(int cells) {
+  problem p = {.across = (int64_t)cells * ORDER + 1, .points = (int64_t)cells * cells * SIDE * SIDE};
+  p.nodes = p.across * p.across;
+  check(poisson_create((int64_t)cells * cells, &p.plan));
+  p.node_of = allocate(p.points, sizeof(int64_t));
+  p.k = allocate(3 * p.points, sizeof(double)), p.u = p.k + p.points, p.v = p.u + p.points;
+  p.load = allocate(2 * p.nodes, sizeof(double)), p.exact = p.load + p.nodes;
+  for (int64_t point = 0; point < p.points; point++) {
+    const int64_t i = point % SIDE, j = point / SIDE % SIDE, element = point / SIDE / SIDE;
+    const int64_t column = element % cells, row = element / cells;
+    const int64_t node = p.node_of[point] = (column * ORDER + i) * p.across + row * ORDER + j;
+    const double x = ((double)column + (1 + lobatto[i]) / 2) / cells, y = ((double)row + (1 + lobatto[j]) / 2) / cells;
+    p.k[point] = weights[i] * weights[j] * conductivity(x);
+    p.exact[node] = solution(x, y);
+    if (!is_on_boundary(&p, node)) p.load[node] += weights[i] * weights[j] / (4.0 * cells * cells) * source(x, y);
+  }
+  return p;
+}
+
+static void multiply(const problem *p, const double *x, double *y) {
+  for (int64_t point = 0; point < p->points; point++) p->u[point] = x[p->node_of[point]];
+  check(poisson_stiffness(p->plan, p->u, p->k, p->v));
+  for (int64_t node = 0; node < p->nodes; node++) y[node] = 0;
+  for (int64_t point = 0; point < p->points; point++)
+    if (!is_on_boundary(p, p->node_of[point])) y[p->node_of[point]] += p->v[point];
+}
+
+static double dot(const double *a, const double *b, int64_t count) {
+  double sum = 0;
+  for (int64_t i = 0; i < count; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+// x starts as zero. Returns the number of iterations.
+static int solve(const problem *p, double *x) {
+  const int64_t n = p->nodes;
+  double *residual = allocate(3 * n, sizeof(double)), *direction = residual + n, *image = direction + n;
+  for (int64_t i = 0; i < n; i++) residual[i] = direction[i] = p->load[i];
+  double squared = dot(residual, residual, n);
+  const double goal = 1e-24 * squared;
+  int iterations = 0;
+  for (; squared > goal; iterations++) {
+    if (iterations > 10 * n) fail("conjugate gradients did not converge");
+    multiply(p, direction, image);
+    const double step = squared / dot(direction, image, n), before = squared;
+    for (int64_t i = 0; i < n; i++) x[i] += step * direction[i], residual[i] -= step * image[i];
+    squared = dot(residual, residual, n);
+    for (int64_t i = 0; i < n; i++) direction[i] = residual[i] + squared / before * direction[i];
+  }
+  free(residual);
+  return iterations;
+}
+
+int main(int argc, char **argv) {
+  const options chosen = read_options(argc, argv, defaults);
+  const problem p = set_up(chosen.cells);
+  double *u = allocate(p.nodes, sizeof *u), squares = 0;
+  printf("iterations: %d\n", solve(&p, u));
+  for (int64_t node = 0; node < p.nodes; node++) squares += pow(u[node] - p.exact[node], 2);
+  printf("error: %.3e (root mean square, at the nodes)\n", sqrt(squares / (double)p.nodes));
+  write_grid_picture(chosen.picture, u, (int)p.across, (int)p.across, (view){"the solution", .colors = DIVERGING});
+
+  free(u);
+  free(p.node_of);
+  free(p.k);
+  free(p.load);
+  poisson_destroy(p.plan);
+}
