@@ -40,6 +40,8 @@ def loop(kernel, place, levels, visible, targets):
     random, outer_operators = kernel.random, kernel.operators_left
     table = kernel.tensor(place.extents, kernel.constant)
     visible += random.sample([Variable(name, UNIFORM, ()) for name in ("(k / 8)", f"{table}[k]")], random.randrange(3))
+    if kernel.chance(0.2):
+        visible.append(Variable(f"{kernel.parameter('in', UNIFORM, place.extents).name}[k]", UNIFORM, ()))
     kernel.variables += visible
     kernel.operators_left = kernel.chance(0.1)
     body = [turn_statement(kernel, targets) for _ in range(random.choice([1, 1, 2, 3, 5]))]

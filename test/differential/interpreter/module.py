@@ -132,7 +132,7 @@ class Call:
         if name == "map":
             return self.run_map(op, targets[0])
         if name == "recurrence":
-            inputs = [x[site.by_item] for x, site in zip(operands, sources, strict=True)]
+            inputs = [x[site.by_item] if site.domain else x for x, site in zip(operands, sources, strict=True)]
             shapes = [(*site.by_item.shape, type.components) for site, type in zip(targets, op.types, strict=True)]
             return [
                 x.each(lambda a: a.reshape(-1, a.shape[2])) for x in run_recurrence(self.arithmetic, op, inputs, shapes)

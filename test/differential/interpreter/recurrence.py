@@ -16,7 +16,7 @@ def position(op, turn):
 
 
 def run_recurrence(arithmetic, op, inputs, shapes):
-    """Fields are [column][level][component], and `shapes` are those of the results."""
+    """Fields are [column][level][component], unless uniform. `shapes` are those of the results."""
     starts = map(int, re.search(r"starts \[(.*?)\]", op.text)[1].split(","))
     results = [
         exact(np.zeros(shape)) if start < 0 else inputs[start].each(np.copy)
@@ -28,7 +28,9 @@ def run_recurrence(arithmetic, op, inputs, shapes):
         for each in op.body:
             if each.name == "dg.tap":
                 index, at = position(each, turn)
-                scalars[each.results[0]] = (inputs if each.words[0] == "input" else results)[index][at].each(np.copy)
+                field = (inputs if each.words[0] == "input" else results)[index]
+                is_uniform = field.value.ndim == 2
+                scalars[each.results[0]] = field[(0, at[1] + at[2]) if is_uniform else at].each(np.copy)
             elif each.name == "dg.lookup":
                 scalars[each.results[0]] = arithmetic.constant(number(re.findall(r"[^\[\], ]+", each.text)[turn]))
             elif each.name != "dg.put":
