@@ -77,10 +77,9 @@ static void move_square(const conversion *self, value_list rows, MlirValue colum
 
 // A processor cannot foresee so many short rows at once, though on a set they follow each other.
 static void prefetch_next_pack(const conversion *self, MlirValue column) {
-  enum { CACHE_LINE = 64 };
   const int64_t unit = vector_bytes(&self->e->machine);
   const MlirValue share = emit_advance(self->e, self->rows, column, unit);
-  for (int64_t at = 0; at < self->lanes * unit; at += CACHE_LINE)
+  for (int64_t at = 0; at < self->lanes * unit; at += CACHE_LINE_BYTES)
     emit_prefetch(self->e, share, self->lanes * row_bytes(self) + at);
 }
 
