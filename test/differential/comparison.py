@@ -61,14 +61,14 @@ def check_kernel(case, module, name, plans, counts):
     counts.update({"kernels": 1, "kernels under traps": traps})
 
 
-def check_case(case, folder, sanitizer):
+def check_case(case, folder, sanitizer, items):
     """Raises a Failure, or returns counts of what was checked."""
     source = folder / "m.dg"
     source.write_text(case.source)
     flags = [flag for flag in case.flags if flag.startswith("--target")]
     flags += ["-DUNROLLED=true"] * ("const UNROLLED" in case.source)
     module = Module(command("dgc", source, *flags, "--emit=dg", "-o", "-"))
-    module.domains = random_domains(Random(f"domains {case.seed}"), module)
+    module.domains = random_domains(Random(f"domains {case.seed}"), module, items)
     path = compiled.compile_module(source, case.flags, sanitizer)
     caller = Caller(module, case.target, {"f64": np.float64, "f32": np.float32}[case.precision])
     library = compiled.load_module(path, caller)

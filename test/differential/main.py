@@ -24,7 +24,7 @@ def outcome(case, options):
     child = os.fork()
     if not child:
         try:
-            result = check_case(case, options.folder, options.sanitizer)
+            result = check_case(case, options.folder, options.sanitizer, options.items)
         except compiled.Failure as failure:
             result = str(failure)
         except Exception:
@@ -71,6 +71,7 @@ def parse_arguments():
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="how many programs")
     parser.add_argument("--matching", default="", help="pass over programs that do not have this regular expression")
+    parser.add_argument("--items", type=int, help="of every set, in place of a random count")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
     parser.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")

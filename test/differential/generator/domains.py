@@ -25,13 +25,13 @@ def forms(shapes, lowest_order):
     return ["affine"] + ["straight"] * (dim < 3)
 
 
-def random_domains(random, module):
+def random_domains(random, module, items):
     domains, sets = {}, [op for op in module.declarations.values() if op.name == "dg.set"]
     for name, op in module.declarations.items():
         if op.name == "dg.set" and len(op.symbols) == 1:
             factors = max(len(each.symbols) - 1 for each in sets if name in each.symbols)
             counts = COUNTS + [random.randrange(20000)] * 2
-            domains[name] = random.choice([count for count in counts if count**factors < 5000])
+            domains[name] = items or random.choice([count for count in counts if count**factors < 5000])
         if op.name == "dg.mesh":
             shapes, kinds = map(quoted, op.text.partition(" boundaries ")[::2])
             spaces = [

@@ -5,6 +5,7 @@ from functools import partial
 from . import levels
 from .expressions import Expressions, Variable
 from .places import UNIFORM, spelled
+from .schemes import scheme
 
 
 class Kernel(Expressions):
@@ -19,6 +20,8 @@ class Kernel(Expressions):
         makers += [self.call] * 3 * len(world.externs)
         for place in world.of_kind("levels", None):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
+        if state.kind == "nodal":
+            makers += [partial(scheme, self, state)] * 2
         self.lines = [random.choice(makers)() for _ in range(random.choice([1, 2, 3, 4, 6, 9]))]
         for unused in [each for each in self.locals if not each.uses]:
             self.lines.append(self.output(unused))

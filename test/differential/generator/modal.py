@@ -88,4 +88,9 @@ def onto_modal(maker, place, shape):
 
     sources = [each for each in parts if each is not place and (each.axes or maker.chance(0.3))]
     projections = [maker.applied(f"project({{}}, {place.name})", each, shape) for each in sources]
-    return [product, product] + [quotient] * (place.extents[0] <= 20) + projections * 2 + integrals(maker, place, shape)
+    return (
+        [product, product]
+        + [quotient] * 2 * (place.extents[0] <= 20)
+        + projections * 2
+        + integrals(maker, place, shape)
+    )

@@ -138,7 +138,7 @@ class World:
     def add_nodal(self, name, mesh, shapes):
         random = self.random
         order = random.choice(
-            [0, 1, 1, 1, 2, 2, 3 if shapes == ["hex"] else 1] if mesh.dim == 3 else [0, 1, 1, 2, 2, 3, 4]
+            [0, 1, 1, 1, 2, 2, *[3, 3, 4] * (shapes == ["hex"])] if mesh.dim == 3 else [0, 1, 1, 2, 2, 3, 4]
         )
         options = random.choice(["", "", ", lobatto"]) if order else ""
         if order == 1 and {"tri", "tet", "prism"} & set(shapes) and random.random() < 0.2:
