@@ -1,6 +1,7 @@
 #include "errors.h"
 
 #include <assert.h>
+#include <assert.h>
 #include <ctype.h>
 #include <setjmp.h>
 #include <string.h>
@@ -130,6 +131,7 @@ int call_depth(void) { return errors.calls.count; }
 
 // Insertions, deletions, changes and swaps of neighbours. Case is free.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+  assert(a_length >= 0 && b_length >= 0 && b_length <= MAX_NAME_BYTES);
   int rows[3][MAX_NAME_BYTES + 1] = {0};
   for (int i = 0; i <= a_length; i++) {
     int *row = rows[i % 3];
@@ -142,7 +144,7 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = DG_MIN(row[j], two_above[j - 2] + 1);
     }
   }
-  return rows[(unsigned)a_length % 3][b_length];
+  return rows[a_length % 3][b_length];
 }
 
 const char *suggestion(const char *misspelt, string_list candidates) {
