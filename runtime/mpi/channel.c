@@ -8,7 +8,7 @@
 struct dg_channel {
   dg_channel *next;
   int count;
-  MPI_Request requests[];
+  MPI_Request *requests; // the receives, and then the sends
 };
 
 dg_channel *dg_open_channel(dg_ranks *ranks, const dg_message *messages, int count, const char *outgoing,
@@ -16,7 +16,7 @@ dg_channel *dg_open_channel(dg_ranks *ranks, const dg_message *messages, int cou
   dg_communicator *owner = (dg_communicator *)ranks;
   dg_channel *channel = malloc(sizeof *channel + 2 * sizeof(MPI_Request) * count);
   if (!channel) dg_raise(DG_ERROR_MEMORY, "out of memory: could not allocate the requests of a halo");
-  *channel = (dg_channel){owner->channels};
+  *channel = (dg_channel){owner->channels, .requests = (MPI_Request *)(channel + 1)};
   owner->channels = channel;
 
   // Tags that come round again do no harm, since peers start their channels in the same order.

@@ -74,7 +74,7 @@ static dg_status create(square own) {
 #define EXPECT_REFUSED(where, change, status, words)                                                                   \
   do {                                                                                                                 \
     square own = own_square();                                                                                         \
-    if (where) change;                                                                                                 \
+    if (where) (change);                                                                                               \
     EXPECT_ERROR_ON_ALL(create(own), status, words);                                                                   \
   } while (0)
 

@@ -19,8 +19,16 @@ SET_TIME_MACROS = ["-DKERNEL=subject_update", "-DSIZES=items", "-DARGUMENTS=FIEL
 
 
 def generated_includes(source: Path) -> list[str]:
-    names = re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)
-    return [name for name in names if not any((f / name).exists() for f in [source.parent, *INCLUDE_FOLDERS])]
+    """Also those of the headers that it includes."""
+    generated, files = [], [source]
+    for file in files:
+        for name in re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE):
+            header = next((f / name for f in [file.parent, *INCLUDE_FOLDERS] if (f / name).exists()), None)
+            if header is None:
+                generated.append(name)
+            elif header not in files:
+                files.append(header)
+    return generated
 
 
 def tests_that_use(source: Path) -> list[Path]:
@@ -47,7 +55,8 @@ def folder_of_benchmark_header(name: str, build: Path) -> Path:
 
 def mpi_flags(build: Path) -> list[str]:
     package = (build / "lib/pkgconfig/dg-mpi.pc").read_text()
-    return [flag for line in re.findall(r"^Cflags:(.*)", package, re.MULTILINE) for flag in shlex.split(line)]
+    flags = [flag for line in re.findall(r"^Cflags:(.*)", package, re.MULTILINE) for flag in shlex.split(line)]
+    return [re.sub("^-I", "-isystem", flag) for flag in flags]  # as CMake passes them
 
 
 def command_for(source: Path, build: Path) -> dict[str, object]:

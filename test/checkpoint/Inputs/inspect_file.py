@@ -15,7 +15,11 @@ for path, time in zip(sys.argv[1::2], map(float, sys.argv[2::2]), strict=True):
         assert (file.attrs["format"], file.attrs["version"]) == (b"dg checkpoint", 1)
         assert list(file["time"]) == [time]
         assert list(file["counters"]) == [0, time, 2 * time]
-        assert dict(file["u"].attrs) == {"space": b"V", "recipe": b"nodal, order 2, gauss", "origin": b"the mesh from arrays"}
+        assert dict(file["u"].attrs) == {
+            "space": b"V",
+            "recipe": b"nodal, order 2, gauss",
+            "origin": b"the mesh from arrays",
+        }
         assert list(file["u/tri/tags"]) == [30, 10]
         assert file["u/tri/values"].shape == (2, 6, 2)
 

@@ -19,7 +19,9 @@ def describe(path):
     assert_allclose(u, slope * x, atol=1e-12)
     tags = sorted(int(tag) for tag in vtk_to_numpy(grid.GetCellData().GetArray("tag")))
     time = grid.GetFieldData().GetArray("TimeValue")
-    print(f"{path.name}: {reader.GetNumberOfPieces()} pieces, tags {tags}, u = {slope} x, time", time and time.GetValue(0))
+    print(
+        f"{path.name}: {reader.GetNumberOfPieces()} pieces, tags {tags}, u = {slope} x, time", time and time.GetValue(0)
+    )
 
 
 describe(Path(sys.argv[1]))
