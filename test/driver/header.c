@@ -2,7 +2,7 @@
 // RUN: rm -rf %t && mkdir -p '%t/*' && cd %t && cp %S/Inputs/names.dg '*/a??\"b.dg'
 // RUN: %{dgc} '*/a??\"b.dg' -o names.o && FileCheck %s < names.h
 // RUN: strict="-Wall -Wextra -pedantic-errors -Werror -I. $(pkg-config --cflags dg)"
-// RUN: gcc -std=c11 $strict -fsyntax-only %s && g++ -std=c++11 $strict -fsyntax-only -x c++ %s
+// RUN: gcc -std=c99 $strict -fsyntax-only %s && g++ -std=c++11 $strict -fsyntax-only -x c++ %s
 // RUN: %{cc} -std=c23 $strict -fsyntax-only %s
 // RUN: %{cc} -x c++ -std=c++23 $strict -c %s -o main.o && %{cc} main.o names.o %{libdg} -o main && ./main
 //

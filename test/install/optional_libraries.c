@@ -11,6 +11,6 @@
 
 int main(void) {
   dg_mesh *mesh;
-  const bool needs_mpi_running = dg_mesh_read_mpi(MPI_COMM_WORLD, "a.msh", &mesh) == DG_ERROR_MPI;
+  const bool needs_mpi_running = dg_mesh_read_mpi((MPI_Comm){0}, "a.msh", &mesh) == DG_ERROR_MPI;
   return !(needs_mpi_running && dg_checkpoint_read(NULL, NULL, 0) == DG_ERROR_ARGUMENT);
 }
