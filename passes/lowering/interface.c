@@ -73,12 +73,20 @@ static MlirValue load_uniform(term_emitter *terms, const term *input) {
   return emit_from_double(terms->e, emit_load(terms->e, ir_type("f64"), *(MlirValue *)terms->context, offset));
 }
 
+// The lanes are equal. If only one were read, LLVM could leave anything in the others, and they could trap.
+static MlirValue common_lane(emitter *e, MlirValue vector) {
+  return ir_build_value(&e->at, (op_spec){"vector.reduction",
+                                          VALUES(vector),
+                                          TYPES(e->real),
+                                          {{"kind", ir_attribute("#vector.kind<maximumf>")}}});
+}
+
 static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) {
   const output_list outputs = read_map(&(formula){0}, map, NULL);
   term_emitter terms = {e, load_uniform, &uniforms};
   for (int r = 0; r < outputs.count; r++)
     for (int c = 0; c < outputs.items[r].count; c++) {
-      MlirValue value = emit_lane(e, emit_terms_of(&terms, outputs.items[r].items[c]), 0);
+      MlirValue value = common_lane(e, emit_terms_of(&terms, outputs.items[r].items[c]));
       if (e->machine.real_bytes == sizeof(float)) value = emit(e, "arith.extf", VALUES(value), ir_type("f64"));
       emit_store(e, value, uniforms, sizeof(double) * (uniform_index(ir_result(map, r)) + c));
     }

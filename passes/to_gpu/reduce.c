@@ -73,6 +73,8 @@ static void reduce_block(launch *l, MlirOperation reduce, MlirValue component) {
   emit_barrier(l);
 
   begin_if(e, emit_compare(e, IS_EQUAL, l->thread, zero), NO_TYPES);
+  if (l->threads / WARP % 4 == 3) // LLVM may load three as four
+    emit_store(e, of_warp, warps, (int64_t)(l->threads / WARP) * real_bytes);
   MlirValue total = emit_load_vector(e, warps, 0);
   for (int warp = 1; warp < l->threads / WARP; warp++)
     total = emit_combine(e, reduce, total, emit_load_vector(e, warps, warp));

@@ -18,6 +18,9 @@ set_target_properties(gpusim PROPERTIES
 # Each PTX instruction rounds once. Loops over lanes ask to be vectorised, and some cannot be.
 target_compile_options(gpusim PRIVATE -ffp-contract=off -fno-math-errno -Wno-pass-failed)
 
+# libdg calls the driver without its header, so with ints for its enums: the same to the ABI, but not to UBSan.
+target_compile_options(gpusim PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
+
 # Without FMA instructions, every fma is a call into libm for each lane.
 include(CheckCSourceRuns)
 check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"x86-64-v3\"); }" HOST_IS_X86_64_V3)
