@@ -12,6 +12,7 @@ from .tables import markdown, threads_in_words
 from .toolchain import Toolchain
 
 BYTES_MOVED = 600e6  # by one call
+VELOCITY_CELLS = 256
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def fields(space: str, *components: int) -> str:
 
 
 def phase_space_case(name: str, kernel: str, *arguments: str) -> SetCase:
-    return SetCase(f"{name}, 2x2v", "kinetic", kernel, ", ".join(arguments), "items / 256, 256", ("-DCD=2", "-DVD=2"))
+    sizes = f"items / {VELOCITY_CELLS}, {VELOCITY_CELLS}"
+    return SetCase(f"{name}, 2x2v", "kinetic", kernel, ", ".join(arguments), sizes, ("-DCD=2", "-DVD=2"))
 
 
 def hex_case(name: str, order: int, weights: int) -> SetCase:
@@ -67,6 +69,11 @@ class Subject:
     sweeps: int
     bytes_per_item: int
 
+    def ns_per_item(self, threads: int, seconds: float) -> float:
+        """On as many items as move the same bytes, since -O0 may move a hundred times more for each."""
+        items = round(BYTES_MOVED / self.bytes_per_item / VELOCITY_CELLS) * VELOCITY_CELLS
+        return 1e9 * float(output_of(self.executable, items, seconds, OMP_NUM_THREADS=threads)) / items
+
 
 def compile_subject(tools: Toolchain, case: SetCase, folder: Path, *flags: str) -> Subject:
     folder.mkdir()
@@ -85,13 +92,12 @@ def measure_row(
 ) -> dict[str, str]:
     """The copy, the kernel and the kernel at -O0 take turns, and the ratios are taken within each turn."""
     fused = pair[0]
-    items = round(BYTES_MOVED / fused.bytes_per_item)
     samples = []
     for _ in range(repeats):
         copy = tools.measure_roofline(threads, seconds).copy_gb_per_s
-        ours, apart = (float(output_of(each.executable, items, seconds, OMP_NUM_THREADS=threads)) for each in pair)
-        speed = items * fused.bytes_per_item / ours / 1e9
-        samples.append((1e9 * ours / items, speed, speed / copy, apart / ours))
+        ours, apart = (each.ns_per_item(threads, seconds) for each in pair)
+        speed = fused.bytes_per_item / ours
+        samples.append((ours, speed, speed / copy, apart / ours))
     time, speed, of_copy, gain = (statistics.median(column) for column in zip(*samples, strict=True))
     return {
         "Kernel": name,
