@@ -154,8 +154,8 @@ static int slabs_between(const step *s, const pack_buffers *buffers, const line_
   const int64_t bytes =
       (int64_t)first->outer * written.length * first->inner * buffers->components * vector_bytes(&s->e->machine);
   const int fewer = DG_MIN(first->outer, second->outer), more = DG_MAX(first->outer, second->outer);
-  const bool hands_on =
-      written.buffer == IN_WORK && second->sources.count == 1 && read.buffer == IN_WORK && read.first == written.first;
+  const bool hands_on = first->targets.count == 1 && written.buffer == IN_WORK && second->sources.count == 1 &&
+                        read.buffer == IN_WORK && read.first == written.first;
   return hands_on && more % fewer == 0 && 12 * bytes > s->e->machine.l1_bytes ? fewer : 1;
 }
 
