@@ -12,7 +12,7 @@ import lit.formats
 def processor_features():
     if platform.machine() != "x86_64":
         return set()
-    return {"x86-64"} | {"avx2", "avx512f"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
+    return {"x86-64"} | {"avx2", "avx512f", "fma4"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
 
 
 def has_cuda_toolkit():

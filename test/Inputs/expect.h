@@ -15,8 +15,9 @@
 
 // The call fails with `status`, and its sentence contains `words`.
 #define EXPECT_ERROR(call, status, words)                                                                              \
-  ((call) == (status) && strstr(dg_error(), words) ? (void)0                                                           \
-                                                   : FAIL("expected %s, \"%s\"; got \"%s\"", #status, words, dg_error()))
+  ((call) == (status) && strstr(dg_error(), words)                                                                     \
+       ? (void)0                                                                                                       \
+       : FAIL("expected %s, \"%s\"; got \"%s\"", #status, words, dg_error()))
 
 #define EXPECT_NEAR(got, wanted, tolerance)                                                                            \
   do {                                                                                                                 \

@@ -1,6 +1,6 @@
 // An object for a processor that this one is not is refused before any of its instructions runs.
-// REQUIRES: x86-64 && !avx512f
-// RUN: %{run} %s %S/Inputs/slope.dg --cpu=x86-64-v4
+// REQUIRES: x86-64 && !fma4
+// RUN: %{run} %s %S/Inputs/slope.dg --cpu=bdver2
 #include "processor.h"
 #include "runtime/Inputs/plate.h"
 

@@ -1,7 +1,6 @@
 #include "errors.h"
 
 #include <assert.h>
-#include <assert.h>
 #include <ctype.h>
 #include <setjmp.h>
 #include <string.h>
