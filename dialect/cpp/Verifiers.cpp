@@ -473,7 +473,7 @@ LogicalResult ExternOp::verify() {
       return emitOpError("cannot pass ") << type << " as '" << mode << "'";
   }
   if (!getGemm()) return success();
-  const ArrayRef<int64_t> shape = getGemm()->getType().getShape();
+  const ArrayRef<int64_t> shape = getGemmAttr().getType().getShape();
   auto fits = [&](int index, StringRef mode, int64_t points) {
     const auto type = cast<FieldType>(cast<TypeAttr>(getTypes()[index]).getValue());
     return cast<StringAttr>(getModes()[index]) == mode && is_scalar_field_of(wrap(getOperation()), wrap(type), points);
