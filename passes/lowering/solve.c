@@ -134,8 +134,9 @@ static void eliminate_pair(const solver *self, MlirValue top, MlirValue row) {
   const MlirValue swaps =
       emit_test(e, TERM_LESS, emit_term(e, &(term){TERM_ABS}, &above), emit_term(e, &(term){TERM_ABS}, &below));
   const MlirValue pivot = emit_choice(e, swaps, below, above), other = emit_choice(e, swaps, above, below);
-  const MlirValue ratio = emit_choice(e, emit_test(e, TERM_EQUAL, other, emit_constant(e, 0)), other,
-                                      emit_binary(e, TERM_DIV, other, pivot));
+  // Both may be zero, and 0 / 0 would trap.
+  const MlirValue is_done = emit_test(e, TERM_EQUAL, other, emit_constant(e, 0));
+  const MlirValue ratio = emit_binary(e, TERM_DIV, other, emit_choice(e, is_done, emit_constant(e, 1), pivot));
   const MlirValue column = begin_range(e, top, after(e, self->size), NOTHING);
   const MlirValue upper = work_at(self, top, column), lower = work_at(self, row, column);
   const MlirValue a = load(e, upper), b = load(e, lower), kept = emit_choice(e, swaps, b, a);
