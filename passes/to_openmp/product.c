@@ -76,7 +76,7 @@ static MlirValue combine_lanes(step *s, MlirValue value) {
 }
 
 // Only a block's last pack can have padding.
-static void collapse_across_lanes(step *s, per_pack input, per_pack result, MlirValue is_first) {
+static void collapse_across_lanes(step *s, per_pack input, per_pack result, MlirValue is_first, MlirValue lanes) {
   emitter *e = s->e;
   const int64_t unit = vector_bytes(&e->machine);
   const MlirValue last = emit_add(e, EMIT_TASK(s, packs), emit_integer(e, -1)), is_real = emit_real_lanes(s, last);
@@ -89,7 +89,9 @@ static void collapse_across_lanes(step *s, per_pack input, per_pack result, Mlir
       emit_combine(e, s->op, carried_values(e).items[0], emit_load_vector(e, emit_pack_entry(s, input, pack), 0));
   const MlirValue own = combine_lanes(s, end_region(e, VALUES(so_far)).items[0]);
   const MlirValue total = emit_advance(e, result.first, real, unit);
-  emit_store(e, emit_lane(e, with_earlier_blocks(s, is_first, emit_load_splat(e, total, 0), own), 0), total, 0);
+  const MlirValue sum = emit_lane(e, with_earlier_blocks(s, is_first, emit_load_splat(e, total, 0), own), 0);
+  emit_store(e, sum, emit_advance(e, total, begin_loop(e, lanes, NOTHING), e->machine.real_bytes), 0);
+  end_plain_region(e);
   end_plain_region(e);
 }
 
@@ -98,6 +100,8 @@ void emit_collapse(step *s) {
   const MlirValue result = ir_result(s->op, 0), place = emit_place(s, result);
   const MlirValue is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, int32, place, adds), emit_integer(e, 0));
   const per_pack input = emit_stored_value(s, ir_operand(s->op, 0)), totals = emit_in_factor(s, result, place);
-  (varies_within_block(parent_of(s->op), result) ? collapse_lane_by_lane : collapse_across_lanes)(s, input, totals,
-                                                                                                  is_first);
+  if (varies_within_block(parent_of(s->op), result))
+    collapse_lane_by_lane(s, input, totals, is_first);
+  else
+    collapse_across_lanes(s, input, totals, is_first, LOAD_PLACE(e, int32, place, lanes));
 }

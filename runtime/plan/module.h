@@ -205,6 +205,7 @@ typedef struct {
   int32_t lane;
   int32_t items; // in the block
   int32_t adds;  // to totals that an earlier block of its group has started
+  int32_t lanes; // that hold the item: its own, and any padding after it
 } dg_block_place;
 
 // Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.
