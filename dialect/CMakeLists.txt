@@ -18,7 +18,7 @@ generate(DgOps.h.inc op-decls)
 generate(DgOps.cpp.inc op-defs)
 
 add_library(dg-dialect STATIC ${generated}
-  cpp/Dialect.cpp cpp/Glue.cpp cpp/Verifiers.cpp
+  cpp/Dialect.cpp cpp/Glue.cpp cpp/VerifyDeclarations.cpp cpp/VerifyOps.cpp
   caller.c formula.c ir.c kernels.c map.c matrices.c modal.c ops.c products.c recurrence.c spaces.c sparse.c
   support/memory.c support/table.c support/text.c)
 target_include_directories(dg-dialect PUBLIC .)

@@ -1,85 +1,9 @@
-// The dialect's invariants.
-#include "Dialect.h"
+// The invariants of the ops in a kernel.
+#include "Verify.h"
 
-#include "glue.h"
-#include "mlir/CAPI/IR.h"
-#include "llvm/ADT/StringSwitch.h"
-
-using namespace mlir;
 using namespace dg;
 
-using ErrorFn = function_ref<InFlightDiagnostic()>;
-
-static int dimOfShape(StringRef shape) {
-  return llvm::StringSwitch<int>(shape)
-      .Case("point", 0)
-      .Case("line", 1)
-      .Cases({"tri", "quad"}, 2)
-      .Cases({"tet", "hex", "prism", "pyramid"}, 3)
-      .Default(-1);
-}
-
-static Operation *lookUp(Operation *user, StringRef name) {
-  auto module = user->getParentOfType<ModuleOp>();
-  return module ? module.lookupSymbol(name) : nullptr;
-}
-
-namespace {
-
-// A field's type with its symbols resolved. All three are null for a uniform value.
-struct Site {
-  FieldType type;
-  Operation *space = nullptr, *nodal = nullptr, *domain = nullptr;
-  bool hasBasis = false; // a modal one
-
-  Site(Operation *user, Value field) : Site(user, cast<FieldType>(field.getType())) {}
-  Site(Operation *user, FieldType type) : type(type) {
-    if (!type.getSpace()) return;
-    domain = space = lookUp(user, type.getSpace());
-    if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
-    if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
-    if (auto points = dyn_cast_or_null<PointsOp>(domain)) domain = lookUp(user, points.getDomain());
-    if (auto modes = dyn_cast_or_null<ModalOp>(domain)) hasBasis = true, domain = lookUp(user, modes.getDomain());
-  }
-
-  bool isUniform() const { return !type.getSpace(); }
-  bool isValid() const { return isUniform() || (isa_and_nonnull<MeshOp, SetOp>(domain) && (nodal || !onFaces())); }
-  bool isPerItem() const { return space && space == domain; }
-  bool onFaces() const { return type.getFaces(); }
-  bool atPoints() const { return nodal && !onFaces(); }
-  bool atNodes() const { return atPoints() && space == nodal; }
-  bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
-  bool canBePlain() const {
-    auto mesh = dyn_cast_or_null<MeshOp>(domain);
-    return !isUniform() && !onFaces() && (!mesh || mesh.getShapes().size() == 1);
-  }
-  int64_t components() const { return type.getComponents(); }
-  int dim() const {
-    auto mesh = dyn_cast_or_null<MeshOp>(domain);
-    return mesh ? dimOfShape(cast<StringAttr>(mesh.getShapes()[0])) : 0;
-  }
-};
-
-} // namespace
-
-static bool isView(Value value) {
-  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp, CoordsOp, SpreadOp>(value.getDefiningOp());
-}
-
 static bool isOnlyForMaps(Value value) { return isView(value) && !value.getDefiningOp<SpreadOp>(); }
-
-static LogicalResult require(Operation *op, bool holds, const Twine &expected) {
-  if (holds) return success();
-  return op->emitOpError("expects ") << expected << ", but has type (" << op->getOperandTypes() << ") -> ("
-                                     << op->getResultTypes() << ")";
-}
-
-static LogicalResult verifySites(Operation *op, ValueRange fields) {
-  for (Value field : fields)
-    if (!isa<FieldType>(field.getType()) || !Site(op, field).isValid())
-      return op->emitOpError("expects fields on declared spaces, but has ") << field.getType();
-  return success();
-}
 
 template <typename Item> static bool hasOnePerResult(Operation *op, StringRef name) {
   if (!op->hasAttr(name)) return true;
@@ -114,118 +38,6 @@ static LogicalResult verifyFieldOp(Operation *op) {
 static LogicalResult verifyOperator(Operation *op, const Twine &expected, function_ref<bool(Site, Site)> holds) {
   if (failed(verifyFieldOp(op))) return failure();
   return require(op, holds(Site(op, op->getOperand(0)), Site(op, op->getResult(0))), expected);
-}
-
-static LogicalResult verifyYield(Operation *op, Block &block, TypeRange expected) {
-  auto yield = block.empty() ? YieldOp() : dyn_cast<YieldOp>(block.back());
-  if (!yield || !llvm::equal(yield.getOperandTypes(), expected))
-    return op->emitOpError("must end by yielding (") << expected << ")";
-  if (llvm::any_of(yield.getOperands(), isView)) return op->emitOpError("yields a view, which is never stored");
-  return success();
-}
-
-// Types and attributes ------------------------------------------------------------------------------------------------
-
-LogicalResult FieldType::verify(ErrorFn emitError, StringAttr space, bool faces, int64_t components) {
-  if (components < 1) return emitError() << "a field has at least one component, not " << components;
-  if (faces && !space) return emitError() << "a uniform value has no faces";
-  return success();
-}
-
-LogicalResult KronAttr::verify(ErrorFn emitError, StringAttr shape, int64_t row, int64_t column, ArrayAttr factors) {
-  auto isFactor = [](Attribute factor) {
-    if (auto identity = dyn_cast<IntegerAttr>(factor)) return identity.getValue().isStrictlyPositive();
-    auto dense = dyn_cast<DenseFPElementsAttr>(factor);
-    return dense && dense.getElementType().isF64() && dense.getType().getRank() == 2 && !dense.empty();
-  };
-  if (dimOfShape(shape) < 0) return emitError() << "unknown shape " << shape;
-  if (row < 0 || column < 0) return emitError() << "a block cannot start at a negative row or column";
-  if (factors.empty() || factors.size() > 6 || !llvm::all_of(factors, isFactor))
-    return emitError() << "expects one to six factors, each a positive integer or a dense f64 matrix";
-  return success();
-}
-
-LogicalResult StorageAttr::verify(ErrorFn emitError, StringAttr kind, int64_t index) {
-  if (index < 0 || !llvm::is_contained({"param", "scratch", "pool", "memory", "uniform", "register"}, kind.getValue()))
-    return emitError() << "expects param, scratch, pool, memory, uniform or register, and an index from zero";
-  return success();
-}
-
-// Declarations --------------------------------------------------------------------------------------------------------
-
-LogicalResult MeshOp::verify() {
-  auto dims = llvm::map_to_vector(getShapes().getAsValueRange<StringAttr>(), dimOfShape);
-  if (dims.empty() || dims[0] < 1 || !llvm::all_equal(dims))
-    return emitOpError("expects known shapes of one dimension, but has ") << getShapes();
-  return success();
-}
-
-LogicalResult SetOp::verify() {
-  if (!getFactors()) return success();
-  SmallPtrSet<Operation *, 4> sets;
-  for (auto name : getFactorsAttr().getAsRange<FlatSymbolRefAttr>()) {
-    auto set = dyn_cast_or_null<SetOp>(lookUp(*this, name.getValue()));
-    if (!set || set.getFactors() || !set->isBeforeInBlock(*this) || !sets.insert(set).second)
-      return emitOpError("expects distinct, earlier sets that are no products, but has ") << name;
-  }
-  return sets.size() > 1 ? success() : emitOpError("expects two factors or more");
-}
-
-LogicalResult ModalOp::verify() {
-  if (isa_and_nonnull<SetOp>(lookUp(*this, getDomain()))) return success();
-  return emitOpError("expects a set, not ") << getDomainAttr();
-}
-
-LogicalResult NodalOp::verify() {
-  if (!isa_and_nonnull<MeshOp>(lookUp(*this, getMesh()))) return emitOpError("expects a mesh, not ") << getMeshAttr();
-  if (getFamily() == "lobatto" && getOrder() == 0) return emitOpError("needs order 1 or more for Lobatto points");
-  for (auto [nodes, dim] : {std::pair{getTriAttr(), 2}, {getTetAttr(), 3}})
-    if (nodes && (nodes.getType().getRank() != 2 || nodes.getType().getDimSize(1) != dim))
-      return emitOpError("expects a row of ") << dim << " coordinates per node, but has " << nodes.getType();
-  return success();
-}
-
-LogicalResult QuadratureOp::verify() {
-  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getNodal()))) return success();
-  return emitOpError("expects a nodal space or a modal one, not ") << getNodalAttr();
-}
-
-LogicalResult PointsOp::verify() {
-  if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getDomain()))) return success();
-  return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
-}
-
-LogicalResult KernelOp::verifyRegions() {
-  Block &body = getCode().front();
-  if (getModes().size() != body.getNumArguments() || getNames().size() != body.getNumArguments())
-    return emitOpError("expects a mode and a name for each parameter");
-  if (failed(verifySites(*this, body.getArguments()))) return failure();
-  for (Operation &op : body)
-    if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a kernel");
-  SmallVector<Type> written;
-  for (auto [mode, argument] : llvm::zip(getModes().getAsValueRange<StringAttr>(), body.getArguments())) {
-    const Site site(*this, argument);
-    if (mode == "out" && !argument.use_empty()) return emitOpError("reads an `out` parameter");
-    if (mode == "out" || mode == "inout")
-      written.push_back(site.type);
-    else if (mode != "in" && !(mode == "value" && site.isUniform() && site.components() == 1))
-      return emitOpError("cannot pass ") << site.type << " as '" << mode << "'";
-  }
-  for (Attribute name : getPlain().value_or(ArrayAttr::get(getContext(), {}))) {
-    const size_t index = llvm::find(getNames(), name) - getNames().begin();
-    if (index == getNames().size() || !Site(*this, body.getArgument(index)).canBePlain())
-      return emitOpError("expects a plain parameter to be a field on one shape and not on faces, unlike ") << name;
-  }
-  return verifyYield(*this, body, written);
-}
-
-LogicalResult HintOp::verify() {
-  if (!isa_and_nonnull<KernelOp>(lookUp(*this, getKernel())))
-    return emitOpError("expects a kernel, not ") << getKernelAttr();
-  const bool namesValue = !llvm::is_contained({"block", "gradient_fusion", "threads_per_element"}, getTopic());
-  if (namesValue != getSubject().has_value() || namesValue == getNumber().has_value())
-    return emitOpError("expects ") << (namesValue ? "a subject" : "a number") << " after " << getTopic();
-  return success();
 }
 
 // Maps and views ------------------------------------------------------------------------------------------------------
@@ -460,28 +272,6 @@ static LogicalResult verifyConversion(Operation *op) {
 
 LogicalResult FromPlainOp::verify() { return verifyConversion(*this); }
 LogicalResult ToPlainOp::verify() { return verifyConversion(*this); }
-
-LogicalResult ExternOp::verify() {
-  if (getModes().size() != getTypes().size() || getNames().size() != getTypes().size())
-    return emitOpError("expects a mode, a name and a type for each parameter");
-  for (auto [mode, type] :
-       llvm::zip(getModes().getAsValueRange<StringAttr>(), getTypes().getAsValueRange<TypeAttr>())) {
-    const Site site(*this, cast<FieldType>(type));
-    const bool isByAddress =
-        (mode == "in" || mode == "out") && site.isValid() && (site.isUniform() || site.canBePlain());
-    if (!isByAddress && !(mode == "value" && site.isUniform() && site.components() == 1))
-      return emitOpError("cannot pass ") << type << " as '" << mode << "'";
-  }
-  if (!getGemm()) return success();
-  const ArrayRef<int64_t> shape = getGemmAttr().getType().getShape();
-  auto fits = [&](int index, StringRef mode, int64_t points) {
-    const auto type = cast<FieldType>(cast<TypeAttr>(getTypes()[index]).getValue());
-    return cast<StringAttr>(getModes()[index]) == mode && is_scalar_field_of(wrap(getOperation()), wrap(type), points);
-  };
-  return require(*this,
-                 shape.size() == 2 && getTypes().size() == 2 && fits(0, "in", shape[1]) && fits(1, "out", shape[0]),
-                 "a scalar field in with the matrix's columns, and one out with its rows");
-}
 
 LogicalResult CallOp::verify() {
   auto function = dyn_cast_or_null<ExternOp>(lookUp(*this, getCallee()));
