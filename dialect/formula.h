@@ -72,6 +72,10 @@ static inline bool is_constant(const term *t, double value) { return t->kind == 
 // Everything that the roots need, each term after its operands. It does not recurse.
 term_list terms_in_order(term_list roots);
 
+// The same, depth first. A term's operands are taken from left to right, unless one `goes_before` another.
+term_list walk_terms(term_list roots, bool (*goes_before)(const void *context, const term *a, const term *b),
+                     const void *context);
+
 // How often each term of `order` is an operand or a root.
 table count_uses(term_list order, term_list roots);
 int use_count(const table *uses, const term *t);

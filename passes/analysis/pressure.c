@@ -15,7 +15,8 @@ typedef struct {
   int values, height;
 } need;
 
-static bool is_greater(const need *a, const need *b) {
+static bool is_needier(const void *needs, const term *first, const term *second) {
+  const need *a = TABLE_FIND(needs, first), *b = TABLE_FIND(needs, second);
   return a->values != b->values ? a->values > b->values : a->height > b->height;
 }
 
@@ -38,27 +39,10 @@ term_list terms_in_emission_order(output_list outputs) {
   const term_list roots = interleaved_roots(outputs);
   const term_list all = terms_in_order(roots);
   const table needs = needs_of(all), uses = count_uses(all, (term_list){0});
-  term_list order = {0}, path = {0};
-  table done = {0};
-  EACH (root, roots) {
-    if (!TABLE_FIND(&done, *root) && !use_count(&uses, *root)) PUSH(path, *root); // or else it comes when it is needed
-    while (path.count) {
-      const term *top = path.items[path.count - 1], *next = NULL;
-      for (int i = 0; i < term_infos[top->kind].arity; i++) {
-        const term *operand = top->operands[i];
-        if (TABLE_FIND(&done, operand)) continue;
-        if (!next || is_greater(TABLE_FIND(&needs, operand), TABLE_FIND(&needs, next))) next = operand;
-      }
-      if (next) {
-        PUSH(path, next);
-        continue;
-      }
-      *TABLE_SLOT(&done, top) = &done;
-      PUSH(order, top);
-      path.count--;
-    }
-  }
-  return order;
+  term_list last = {0}; // the others come when they are needed
+  EACH (root, roots)
+    if (!use_count(&uses, *root)) PUSH(last, *root);
+  return walk_terms(last, is_needier, &needs);
 }
 
 // A constant or a uniform is an operand that takes no register.
