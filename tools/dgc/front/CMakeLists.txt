@@ -1,7 +1,8 @@
 add_library(dgc-front STATIC
   c_names.c declare.c errors.c extern.c files.c front.c kernel.c operator.c schedule.c source.c
   builtins/builtins.c builtins/fields.c builtins/math.c builtins/matrices.c builtins/modal.c builtins/spaces.c builtins/tensors.c
-  evaluate/arithmetic.c evaluate/call.c evaluate/emitter.c evaluate/expression.c evaluate/index.c evaluate/linearity.c evaluate/list.c
+  emit/fields.c emit/linearity.c emit/operators.c emit/statements.c
+  evaluate/arithmetic.c evaluate/call.c evaluate/expression.c evaluate/index.c evaluate/list.c
   evaluate/object.c evaluate/place.c evaluate/scope.c evaluate/statement.c evaluate/tensor.c evaluate/variable.c
   levels/emit.c levels/gaps.c levels/level.c levels/loop.c levels/trial.c
   load/load.c load/matrix_market.c load/npy.c load/table.c

@@ -1,7 +1,7 @@
 // The built-in functions. Each file of this folder has one family of them, and ends with its table.
 #pragma once
 
-#include "evaluate/emitter.h"
+#include "emit/emitter.h"
 #include "evaluate/scope.h"
 
 enum { MAX_PARAMETERS = 5 };

@@ -2,7 +2,7 @@
 // piles up as terms, until an operator or a statement has the emitter turn them into ops.
 #pragma once
 
-#include "evaluate/emitter.h"
+#include "emit/emitter.h"
 #include "evaluate/scope.h"
 
 // A parameter that a kernel writes, or a `var`.

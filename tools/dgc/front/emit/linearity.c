@@ -1,21 +1,43 @@
-#include "evaluate/linearity.h"
+#include "emit/linearity.h"
 
 static bool is_among(const table *modal, const term *t) { return TABLE_FIND(modal, t); }
-static bool is_modal_or_zero(const table *modal, const term *t) { return is_among(modal, t) || is_constant(t, 0); }
+
+// Zero is a field of every space, and so is what linear work makes of it, as of a `var` that has no value yet.
+static bool is_zero(const table *zeros, const term *t) {
+  const term *const *operands = t->operands;
+  switch (t->kind) {
+  case TERM_NEG:
+  case TERM_DIV: return is_among(zeros, operands[0]);
+  case TERM_MUL: return is_among(zeros, operands[0]) || is_among(zeros, operands[1]);
+  case TERM_SELECT: operands++; // fallthrough
+  case TERM_ADD:
+  case TERM_SUB: return is_among(zeros, operands[0]) && is_among(zeros, operands[1]);
+  default: return is_constant(t, 0) && !t->is_truth;
+  }
+}
+
+typedef struct {
+  table modal, zeros;
+} linear_terms;
+
+static bool is_modal_or_zero(const linear_terms *known, const term *t) {
+  return is_among(&known->modal, t) || is_among(&known->zeros, t);
+}
 
 _Noreturn static void refuse_constant(MlirLocation at, const char *space) {
   fail(at, "a number or a per-item value is not a modal field; project(..., %s) makes it one", space);
 }
 
 // For an operation with at least one modal operand.
-static void check_operation(const table *modal, const term *t, const char *space) {
+static void check_operation(const linear_terms *known, const term *t, const char *space) {
+  const table *modal = &known->modal;
   const term *const *operands = t->operands;
   switch (t->kind) {
   case TERM_NEG: return;
   case TERM_SELECT: operands++; // fallthrough
   case TERM_ADD:
   case TERM_SUB:
-    if (!is_modal_or_zero(modal, operands[0]) || !is_modal_or_zero(modal, operands[1]))
+    if (!is_modal_or_zero(known, operands[0]) || !is_modal_or_zero(known, operands[1]))
       refuse_constant(t->location, space);
     return;
   case TERM_MUL:
@@ -34,15 +56,16 @@ static void check_operation(const table *modal, const term *t, const char *space
 
 void require_linear(term_list roots, place at, MlirLocation statement) {
   const term_list order = terms_in_order(roots);
-  table modal = {0};
+  linear_terms known = {0};
   EACH (each, order) {
     const term *t = *each;
     bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name;
-    for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&modal, t->operands[i]);
+    for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&known.modal, t->operands[i]);
+    if (!varies && is_zero(&known.zeros, t)) *TABLE_SLOT(&known.zeros, t) = &known;
     if (!varies) continue;
-    if (t->kind != TERM_INPUT) check_operation(&modal, t, at.space->name);
-    *TABLE_SLOT(&modal, t) = &modal;
+    if (t->kind != TERM_INPUT) check_operation(&known, t, at.space->name);
+    *TABLE_SLOT(&known.modal, t) = &known;
   }
   EACH (root, roots)
-    if (!is_modal_or_zero(&modal, *root)) refuse_constant(statement, at.space->name);
+    if (!is_modal_or_zero(&known, *root)) refuse_constant(statement, at.space->name);
 }
