@@ -9,11 +9,12 @@ from .meshes import random_mesh
 COUNTS = [0, 1, 2, 3, *(2**k + offset for k in range(2, 9) for offset in (-1, 0, 1))]
 
 
-def random_cells(random, shapes):
+def random_cells(random, shapes, highest_order):
     dim = SHAPES[shapes[0]].dim
     if dim == 1:
         return [random.choice(COUNTS[1:])]
     most = random.choice([3, 5, 12] if dim == 2 else [2, 3, 5] if set(shapes) <= {"hex", "prism"} else [2, 2, 3])
+    most = min(most, 5 if dim == 2 else 3) if highest_order > 4 else most
     return [random.randint(1, most) for _ in range(dim)]
 
 
@@ -37,6 +38,7 @@ def random_domains(random, module, items):
             spaces = [
                 each for each in module.declarations.values() if each.name == "dg.nodal" and each.symbols[1] == name
             ]
-            form = random.choice(forms(shapes, min((module.recipe(each).order for each in spaces), default=2)))
-            domains[name] = random_mesh(random, shapes, random_cells(random, shapes), form, kinds)
+            orders = [module.recipe(each).order for each in spaces] or [2]
+            form = random.choice(forms(shapes, min(orders)))
+            domains[name] = random_mesh(random, shapes, random_cells(random, shapes, max(orders)), form, kinds)
     return domains

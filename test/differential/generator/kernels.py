@@ -130,6 +130,9 @@ class Kernel(Expressions):
             hints.append(f"block = {random.choice([4, 8, 16, 16, 32, 48])}")
         if target == "cuda" and self.chance(0.3):
             hints.append(f"threads_per_element = {random.choice([1, 2, 3, 4, 9, 16, 32])}")
+        if target == "openmp":
+            used = [name for name, _, _ in self.world.operators if f"{name}(" in self.text()]
+            hints += [f"gemm {name}" for name in used if self.chance(0.3)]
         topics = ["store", "recompute"] + ["registers", "shared", "global"] * (target == "cuda")
         hints += [
             f"{random.choice(topics)} {name}"

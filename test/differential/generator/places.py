@@ -57,6 +57,13 @@ def node_count(factor, order):
     return functions(SHAPES[factor], order, SHAPES[factor].vertices).shape[1]
 
 
+def random_order(random, dim, shapes):
+    """High orders are slow to check, but only they reach tiled matrices, slabs and elements that overflow a block."""
+    if random.random() < 0.12:
+        return random.randint(5, 8) if dim < 3 else random.randint(3, 4 if {"tet", "pyramid"} & set(shapes) else 6)
+    return random.choice([0, 1, 1, 1, 2, 2, *[3, 3, 4] * (shapes == ["hex"])] if dim == 3 else [0, 1, 1, 2, 2, 3, 4])
+
+
 class World:
     def __init__(self, random):
         self.random = random
@@ -137,9 +144,7 @@ class World:
 
     def add_nodal(self, name, mesh, shapes):
         random = self.random
-        order = random.choice(
-            [0, 1, 1, 1, 2, 2, *[3, 3, 4] * (shapes == ["hex"])] if mesh.dim == 3 else [0, 1, 1, 2, 2, 3, 4]
-        )
+        order = random_order(random, mesh.dim, shapes)
         options = random.choice(["", "", ", lobatto"]) if order else ""
         if order == 1 and {"tri", "tet", "prism"} & set(shapes) and random.random() < 0.2:
             options += f", tri = {OWN_TRIANGLE}"

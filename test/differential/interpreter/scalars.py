@@ -37,6 +37,7 @@ EXACT = {
     "ori": np.maximum,
     "xori": np.not_equal,
 }
+LARGE_FOR_LIBMVEC = 1e6  # beyond it, glibc's vector functions may raise exceptions that the scalar ones do not
 COMPARISONS = {"olt": np.less, "ole": np.less_equal, "oeq": np.equal, "une": np.not_equal}
 
 
@@ -54,8 +55,11 @@ def run_scalar(arithmetic, op, operands):
     if name == "copysign":  # the sign of a zero or of NaN is not promised
         result, sign = arithmetic.apply(np.copysign, *operands, is_exact=True), operands[1]
         return Bounded(result.value, np.where(abs(sign.value) > sign.radius, result.radius, np.inf))
-    if name in LOCAL:
-        return arithmetic.apply_locally(LOCAL[name], *operands)
     if name in EXACT:
         return arithmetic.apply(EXACT[name], *operands, is_exact=True)
-    return arithmetic.apply(ROUNDED.get(name) or MONOTONIC[name], *operands)
+    if name in ROUNDED:
+        return arithmetic.apply(ROUNDED[name], *operands)
+    arithmetic.may_trap |= name != "sqrt" and bool(np.any(abs(operands[0].value) > LARGE_FOR_LIBMVEC))
+    if name in LOCAL:
+        return arithmetic.apply_locally(LOCAL[name], *operands)
+    return arithmetic.apply(MONOTONIC[name], *operands)
