@@ -60,12 +60,14 @@ def Dg_KernelOp : Dg_Declaration<"kernel", [IsolatedFromAbove, SingleBlock,
   let description = [{
     Each parameter has a name and a mode: `in`, `out`, `inout`, or `value` for a real passed by value. The body yields
     the final value of each `out` and `inout` parameter, in order. `plain` names those that are the caller's own arrays.
-    Passes explain their choices in `notes`.
+    Passes explain their choices in `notes`. On a GPU, `registers` is what `--dg-split` lets a thread hold in this
+    kernel, in place of the target's figure.
 
         dg.kernel @twice(out "x" %x: !dg.field<@Cells>, in "y" %y: !dg.field<@Cells>) { ... dg.yield %0 : ... }
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$modes, StrArrayAttr:$names,
-                       OptionalAttr<StrArrayAttr>:$plain, OptionalAttr<StrArrayAttr>:$notes);
+                       OptionalAttr<StrArrayAttr>:$plain, OptionalAttr<StrArrayAttr>:$notes,
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$registers);
   let regions = (region SizedRegion<1>:$code);
   let assemblyFormat = "$sym_name `` custom<Signature>($modes, $names, $code) attr-dict";
   let hasRegionVerifier = 1;

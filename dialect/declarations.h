@@ -105,6 +105,10 @@ parameter_list kernel_parameters(MlirOperation kernel);
 bool has_plain_parameters(MlirOperation kernel);
 op_list module_kernels(MlirOperation module);
 
+// What --dg-split lets a GPU's thread hold.
+int kernel_registers(MlirOperation kernel, int otherwise);
+void kernel_set_registers(MlirOperation kernel, int registers);
+
 // A sentence for the report, on a choice that a pass made or could not make.
 __attribute__((format(printf, 2, 3))) void kernel_note(MlirOperation kernel, const char *pattern, ...);
 string_list kernel_notes(MlirOperation kernel);

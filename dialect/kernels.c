@@ -58,6 +58,12 @@ op_list module_kernels(MlirOperation module) {
   return kernels;
 }
 
+int kernel_registers(MlirOperation kernel, int otherwise) {
+  return (int)ir_as_integer(ir_get(kernel, "registers"), otherwise);
+}
+
+void kernel_set_registers(MlirOperation kernel, int registers) { ir_set(kernel, "registers", ir_integer(registers)); }
+
 string_list kernel_notes(MlirOperation kernel) { return ir_as_strings(ir_get(kernel, "notes")); }
 
 void kernel_note(MlirOperation kernel, const char *pattern, ...) {

@@ -64,7 +64,8 @@ int64_t launch_record_bytes(MlirOperation chain) {
 
 int registers_to_allow(MlirOperation chain) {
   const int estimate = pressure_of_chain(chain, target_of(chain).real_bytes).registers;
-  return estimate <= 64 ? 64 : estimate <= 176 ? 128 : MOST_REGISTERS_IN_A_THREAD;
+  if (estimate <= 64) return 64;
+  return estimate <= ESTIMATE_FOR_AMPLE_OCCUPANCY ? REGISTERS_FOR_AMPLE_OCCUPANCY : MOST_REGISTERS_IN_A_THREAD;
 }
 
 sweep_list phases_of(MlirOperation chain) {

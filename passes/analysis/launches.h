@@ -25,8 +25,16 @@ int compact_reals(MlirOperation geometry, dg_shape shape);
 // Per item: the records of the mesh that a block copies into shared memory.
 int64_t launch_record_bytes(MlirOperation chain);
 
-// The estimate, raised to 64 or 128. One a little over 128 is held to that, since ptxas can usually meet it.
+// Past this occupancy, more hides no latency. These registers allow it on every GPU, and ptxas can usually hold to them
+// work whose estimate is a little higher.
+static const double ample_occupancy = 0.25;
+enum { REGISTERS_FOR_AMPLE_OCCUPANCY = 128, ESTIMATE_FOR_AMPLE_OCCUPANCY = 176 };
+
+// The estimate, as one of 64, REGISTERS_FOR_AMPLE_OCCUPANCY, or all that a thread can have.
 int registers_to_allow(MlirOperation chain);
+
+// As many as take the time of moving a byte.
+enum { FLOPS_TO_A_BYTE = 8 };
 
 // The steps of each phase. A step without one is a phase by itself.
 sweep_list phases_of(MlirOperation chain);

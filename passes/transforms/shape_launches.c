@@ -6,9 +6,8 @@
 #include "analysis/launches.h"
 #include "passes.h"
 
-// With no more threads than this, each may have every register. Past the occupancy below, more hides no latency.
-enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10, FLOPS_TO_A_BYTE = 8 };
-static const double ample_occupancy = 0.25;
+// With no more threads than this, each may have every register.
+enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10 };
 
 typedef struct {
   target machine;

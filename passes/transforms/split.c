@@ -8,20 +8,22 @@
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   if (!expect_no_chains(kernel, split_pass.name)) return false;
-  const target machine = target_of(kernel);
+  target machine = target_of(kernel);
+  machine.registers = kernel_registers(kernel, machine.registers);
   const op_list steps = steps_of(ir_body(kernel));
   EACH (step, steps) {
     if (kind_of(*step) == OP_RECURRENCE) {
-      split_recurrence(kernel, *step);
+      split_recurrence(kernel, *step, &machine);
       continue;
     }
     if (kind_of(*step) != OP_MAP || !domain_of(*step)) continue;
     if (machine.gpu)
-      split_into_launches(kernel, *step, machine.registers);
+      split_into_launches(kernel, *step, &machine);
     else
       split_into_loops(*step);
   }
   return true;
 }
 
-const pass split_pass = {"dg-split", "Cut fused work that would stall or spill", .run_on_kernel = run};
+const pass split_pass = {"dg-split", "Cut fused work that would stall, spill or starve occupancy",
+                         .run_on_kernel = run};

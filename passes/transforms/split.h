@@ -1,8 +1,9 @@
-// The two ways in which --dg-split cuts a map.
+// The ways in which --dg-split cuts a step.
 #pragma once
 
 #include "ops.h"
+#include "target.h"
 
 void split_into_loops(MlirOperation map);
-void split_into_launches(MlirOperation kernel, MlirOperation map, int registers);
-void split_recurrence(MlirOperation kernel, MlirOperation op);
+void split_into_launches(MlirOperation kernel, MlirOperation map, const target *machine);
+void split_recurrence(MlirOperation kernel, MlirOperation op, const target *machine);

@@ -1,5 +1,5 @@
-// --dg-split on a GPU. A map that would spill is cut into maps that each fit in a thread's registers. What one leaves
-// for the next goes through global memory, in coalesced accesses, and so the chain is cut there too.
+// --dg-split on a GPU. A map that needs more registers than its kernel may spend is cut into maps that each fit. What
+// one leaves for the next goes through global memory, in coalesced accesses, and so the chain is cut there too.
 #include "analysis/pressure.h"
 #include "target.h"
 #include "transforms/editing.h"
@@ -16,6 +16,30 @@ static int64_t longest_fitting_run(term_list order, int64_t first, int registers
       is_growing = false;
   }
   return fits;
+}
+
+// For each place in the order, how many computed reals a cut there would have to store.
+static int *carried_counts(term_list order, term_list roots) {
+  table last_use = {0};
+  for (int64_t k = 0; k < order.count; k++)
+    for (int i = 0; i < term_infos[order.items[k]->kind].arity; i++)
+      *TABLE_SLOT(&last_use, order.items[k]->operands[i]) = boxed(k);
+  EACH (root, roots) *TABLE_SLOT(&last_use, *root) = boxed(order.count);
+  int *counts = NEW(int, order.count + 2);
+  for (int64_t k = 0; k < order.count; k++)
+    if (term_infos[order.items[k]->kind].arity)
+      counts[k + 1]++, counts[unboxed(TABLE_FIND(&last_use, order.items[k])) + 1]--;
+  for (int64_t k = 1; k <= order.count; k++) counts[k] += counts[k - 1];
+  return counts;
+}
+
+// A part may be as little as half of what fits, if it then leaves less behind.
+static int64_t end_of_part(term_list order, const int *carried, int64_t first, const target *machine) {
+  const int64_t longest = longest_fitting_run(order, first, machine->registers, machine->real_bytes);
+  int64_t best = longest;
+  for (int64_t end = longest; longest < order.count && 2 * end > first + longest; end--)
+    if (carried[end] < carried[best]) best = end;
+  return best;
 }
 
 typedef struct {
@@ -57,16 +81,16 @@ static void store_part(cutter *self, MlirOperation map, term_list carried) {
   }
 }
 
-void split_into_launches(MlirOperation kernel, MlirOperation map, int registers) {
-  const int real_bytes = target_of(kernel).real_bytes;
+void split_into_launches(MlirOperation kernel, MlirOperation map, const target *machine) {
   cutter self = {0};
   const output_list outputs = read_map(&self.terms, map, NULL);
   const term_list roots = all_terms(outputs), order = terms_in_emission_order(outputs);
-  const int needed = pressure_of_terms(order, 0, order.count, real_bytes).registers;
-  if (needed <= registers) return;
+  const int needed = pressure_of_terms(order, 0, order.count, machine->real_bytes).registers;
+  if (needed <= machine->registers) return;
 
+  const int *counts = carried_counts(order, roots);
   int parts = 1;
-  for (int64_t end = 0; (end = longest_fitting_run(order, end, registers, real_bytes)) < order.count;) {
+  for (int64_t end = 0; (end = end_of_part(order, counts, end, machine)) < order.count;) {
     const term_list carried = carried_past(&self, order, end, roots);
     if (carried.count) store_part(&self, map, carried), parts++;
   }

@@ -201,12 +201,11 @@ static bool writes_every_result(const recurrence *loop) {
   return (int64_t)written.count == loop->results.count;
 }
 
-void split_recurrence(MlirOperation kernel, MlirOperation op) {
-  const target machine = target_of(op);
+void split_recurrence(MlirOperation kernel, MlirOperation op, const target *machine) {
   distribution self = {op, read_recurrence(NEW(formula, 1), op)};
   self.store = find_store(op, self.whole.turns);
   order_by_cycles(&self);
-  const int cycles = self.cycles, room = room_for_values(&machine), needed = values_in(&self, 0, cycles);
+  const int cycles = self.cycles, room = room_for_values(machine), needed = values_in(&self, 0, cycles);
   if (needed <= room || !self.store.space || !writes_every_result(&self.whole)) return;
   if (end_of_part(&self, 0, room) == cycles) {
     kernel_note(kernel,

@@ -63,12 +63,6 @@ bool is_launch_of(const compiled_launch *launch, MlirOperation chain) {
          mlirOperationEqual(chains.items[launch->lowered.chain], chain);
 }
 
-int64_t spill_bytes_of(const device_code *code) {
-  int64_t bytes = 0;
-  EACH (each, code->launches) bytes += each->spill_bytes;
-  return bytes;
-}
-
 // Aligned for the driver, and ended with a NUL.
 static dg_span add_part(text *packed, const char *bytes, size_t count) {
   text_append(packed, (char[16]){0}, -packed->length % 16);

@@ -24,7 +24,6 @@ typedef struct {
 bool compile_for_device(MlirOperation module, const options *chosen, device_code *made);
 
 bool is_launch_of(const compiled_launch *launch, MlirOperation chain);
-int64_t spill_bytes_of(const device_code *code);
 
 // As a dg_device_code.
 text pack_device_code(const device_code *code, const char *gpu);

@@ -1,0 +1,137 @@
+// --dg-split goes by an estimate of the registers, which errs high. So a kernel first keeps work that may be a little
+// too large. If ptxas then makes a launch spill, or gives it so many registers that few threads are resident, the
+// kernel is planned again with fewer to spend. The new cuts stay if they spill less, or gain more than their traffic
+// costs.
+#include "attempts.h"
+
+#include <math.h>
+
+#include "analysis/launches.h"
+#include "analysis/pressure.h"
+#include "pipeline.h"
+#include "report/report.h"
+
+enum { MOST_RETRIES = 5, FEWEST_REGISTERS = 72 };
+
+// What has become of a kernel that had `budget` registers to spend.
+typedef struct {
+  int budget;
+  int64_t spill_bytes;
+  double time;           // predicted, as bytes for each item
+  int spilling, starved; // the estimate of the worst chain with that trouble, or 0
+} verdict;
+
+typedef struct {
+  verdict best, latest;
+  int next_budget; // 0 once the search is over
+} search;
+
+static MlirOperation copy_of(MlirOperation module) {
+  ir_use_context(ir_context()); // a copy may get the address of one that is gone
+  return mlirOperationClone(module);
+}
+
+void discard_attempt(attempt *made) {
+  if (made->planned.ptr) mlirOperationDestroy(made->planned);
+  if (made->lowered.ptr) mlirOperationDestroy(made->lowered);
+  *made = (attempt){0};
+}
+
+static bool try_compiling(MlirOperation module, const options *chosen, const search *searches, attempt *made) {
+  made->planned = copy_of(module);
+  const op_list kernels = module_kernels(made->planned);
+  for (int k = 0; chosen->gpu && k < kernels.count; k++)
+    kernel_set_registers(kernels.items[k], searches[k].next_budget ? searches[k].next_budget : searches[k].best.budget);
+  if (!plan_kernels(made->planned, chosen)) return false;
+  const bool needs_device_code = chosen->gpu && (chosen->report || chosen->emit >= EMIT_LLVM);
+  if (chosen->emit < EMIT_MLIR && !needs_device_code) return true;
+  made->lowered = copy_of(made->planned);
+  return lower_to_target(made->lowered) &&
+         (!needs_device_code || compile_for_device(made->lowered, chosen, &made->device));
+}
+
+// If it is shared memory that keeps threads out, fewer registers gain nothing.
+static bool is_starved(const compiled_launch *launch, const gpu_model *gpu) {
+  return launch->occupancy < ample_occupancy &&
+         launch->occupancy <
+             occupancy_of(gpu, launch->lowered.threads, REGISTERS_FOR_AMPLE_OCCUPANCY, launch->shared_bytes);
+}
+
+// Below ample occupancy a launch waits on latency, so its speed is taken to go with its resident threads.
+static void add_launch(verdict *found, const sweep_summary *sweep, const compiled_launch *launch) {
+  const MlirOperation chain = sweep->chains.items[0];
+  const int64_t work = DG_MAX(sweep->total.bytes_per_item, sweep->total.flops_per_item / FLOPS_TO_A_BYTE);
+  const target machine = target_of(chain);
+  const int estimate = pressure_of_chain(chain, machine.real_bytes).registers;
+  found->spill_bytes += launch->spill_bytes;
+  found->time += (double)work / fmin(launch->occupancy / ample_occupancy, 1);
+  if (launch->spill_bytes) found->spilling = DG_MAX(found->spilling, estimate);
+  if (is_starved(launch, machine.gpu)) found->starved = DG_MAX(found->starved, estimate);
+}
+
+static verdict judge(MlirOperation kernel, compiled_launches launches) {
+  verdict found = {kernel_registers(kernel, 0)};
+  const kernel_summary summary = summarise_kernel(kernel);
+  EACH (sweep, summary.sweeps)
+    EACH (launch, launches)
+      if (is_launch_of(launch, sweep->chains.items[0])) add_launch(&found, sweep, launch);
+  return found;
+}
+
+// The time is only a prediction, so it must be clearly better.
+static bool is_better(const verdict *a, const verdict *b) {
+  return a->spill_bytes != b->spill_bytes ? a->spill_bytes < b->spill_bytes : a->time < 0.9 * b->time;
+}
+
+// Spills are fought to the end; occupancy only for as long as cutting pays.
+static int budget_to_try(const search *self, bool has_gained) {
+  const verdict *best = &self->best;
+  int budget = 0;
+  if (best->spill_bytes)
+    budget = DG_MIN(self->latest.budget, best->spilling) * 3 / 4;
+  else if (has_gained)
+    budget = DG_MIN(DG_MIN(best->budget, best->starved) * 3 / 4, ESTIMATE_FOR_AMPLE_OCCUPANCY);
+  return budget < FEWEST_REGISTERS ? 0 : budget;
+}
+
+// Whether every kernel is at its best so far in this attempt.
+static bool learn_from(const attempt *made, int retry, search *searches) {
+  const op_list kernels = module_kernels(made->planned);
+  bool is_best = true;
+  for (int k = 0; k < kernels.count; k++) {
+    search *self = &searches[k];
+    if (!self->next_budget) continue;
+    self->latest = judge(kernels.items[k], made->device.launches);
+    const bool has_gained = retry == 0 || is_better(&self->latest, &self->best);
+    if (has_gained) self->best = self->latest;
+    self->next_budget = retry < MOST_RETRIES ? budget_to_try(self, has_gained) : 0;
+    is_best &= has_gained;
+  }
+  return is_best;
+}
+
+// Whether an attempt is the one that every kernel has settled on.
+static bool is_final(const attempt *made, const search *searches) {
+  const op_list kernels = module_kernels(made->planned);
+  for (int k = 0; k < kernels.count; k++)
+    if (searches[k].next_budget || kernel_registers(kernels.items[k], 0) != searches[k].best.budget) return false;
+  return true;
+}
+
+bool find_best_attempt(MlirOperation module, const options *chosen, attempt *best) {
+  const int64_t count = module_kernels(module).count;
+  search *searches = NEW(search, count);
+  for (int k = 0; k < count; k++) searches[k].next_budget = MOST_REGISTERS_IN_A_THREAD * 5 / 4;
+  if (!try_compiling(module, chosen, searches, best)) return false;
+  if (!best->device.launches.count) return true;
+  learn_from(best, 0, searches);
+  for (int retry = 1; !is_final(best, searches); retry++) {
+    attempt next = {0};
+    const bool succeeded = try_compiling(module, chosen, searches, &next);
+    const bool is_kept = succeeded && learn_from(&next, retry, searches);
+    discard_attempt(is_kept ? best : &next);
+    if (is_kept) *best = next;
+    if (!succeeded) return false;
+  }
+  return true;
+}
