@@ -52,10 +52,10 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
 }
 
 def Dg_StagedOp : Dg_Op<"staged", [Pure, HasParent<"MapOp">]> {
-  let summary = "its input, which an earlier `loop` computes for a whole face or plane before the body runs";
-  let arguments = (ins F64:$input, ConfinedAttr<I64Attr, [IntNonNegative, IntMaxValue<15>]>:$loop);
+  let summary = "its input, which is computed one point ahead of the rest of the body";
+  let arguments = (ins F64:$input);
   let results = (outs F64:$result);
-  let assemblyFormat = "$input `in` `loop` $loop attr-dict";
+  let assemblyFormat = "$input attr-dict";
 }
 
 // Views: never stored, and read only by maps, which evaluate them as they go ------------------------------------------

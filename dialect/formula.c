@@ -169,9 +169,9 @@ const term *term_select(formula *in, const term *condition, const term *if_true,
   return intern(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
 }
 
-const term *term_staged(formula *in, const term *value, int loop) {
+const term *term_staged(formula *in, const term *value) {
   assert(!value->is_truth);
-  return intern(in, (term){TERM_STAGED, .operands = {value}, .component = loop});
+  return intern(in, (term){TERM_STAGED, .operands = {value}});
 }
 
 const term *term_make(formula *in, term_kind kind, const term *const *operands) {

@@ -36,7 +36,7 @@ typedef struct term {
   const struct term *operands[3];
   double constant;
   MlirValue field; // of an input
-  int component;   // of an input; for a staged term, the loop that computes it
+  int component;   // of an input
   MlirLocation location;
 } term;
 
@@ -64,8 +64,8 @@ const term *term_unary(formula *in, term_kind kind, const term *a);
 const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false);
 
-// The same value, computed in an earlier loop (dg.staged). Rewriting a formula drops these marks.
-const term *term_staged(formula *in, const term *value, int loop);
+// The same value, computed a point ahead (dg.staged). Rewriting a formula drops these marks.
+const term *term_staged(formula *in, const term *value);
 
 static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
 

@@ -43,7 +43,6 @@ MlirValue build_term(const builder *at, const term *t, const MlirValue *operands
   op_spec spec = {
       term_infos[t->kind].op, {(MlirValue *)operands, term_infos[t->kind].arity, 0}, .results = TYPES(type)};
   if (predicates[t->kind]) spec.attributes[0] = (named_attribute){"predicate", ir_integer(predicates[t->kind])};
-  if (t->kind == TERM_STAGED) spec.attributes[0] = (named_attribute){"loop", ir_integer(t->component)};
   if (t->kind != TERM_NOT) return ir_build_value(at, spec);
   return ir_build_value(
       at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
@@ -143,7 +142,7 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
     const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
     operands[i] = TABLE_FIND(term_of, operand);
   }
-  if (kind == TERM_STAGED) return term_staged(into, operands[0], (int)ir_as_integer(ir_get(op, "loop"), 0));
+  if (kind == TERM_STAGED) return term_staged(into, operands[0]);
   if (kind != TERM_NOT) return term_make(into, kind, operands);
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
 }

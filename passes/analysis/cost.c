@@ -28,6 +28,26 @@ term_cost cost_of_terms(term_list roots) {
   return cost;
 }
 
+double work_at_point(output_list outputs) {
+  const term_list roots = all_terms(outputs);
+  return cost_of_terms(roots).issue + (double)roots.count;
+}
+
+static double work_of_apply(MlirOperation apply, dg_shape shape) {
+  const contraction plan = plan_contraction(apply, shape);
+  double work = 0;
+  EACH (pass, plan.passes)
+    work += (is_unrolled(pass) ? cost_of_terms(line_terms(pass)).issue : pass->matrix.rows * pass->matrix.columns) *
+            pass->outer * pass->inner;
+  return work * components_of(ir_result(apply, 0));
+}
+
+double work_of_step(MlirOperation step, dg_shape shape) {
+  if (kind_of(step) == OP_APPLY) return work_of_apply(step, shape);
+  if (kind_of(step) != OP_MAP) return (double)flops_of_step(step, shape) / 2;
+  return work_at_point(read_map(&(formula){0}, step, NULL)) * point_count(step, site_of(ir_result(step, 0)), shape);
+}
+
 static int64_t flops_of_apply(MlirOperation apply, dg_shape shape) {
   const contraction plan = plan_contraction(apply, shape);
   int64_t flops = 0;

@@ -11,5 +11,11 @@ typedef struct {
 
 term_cost cost_of_terms(term_list roots);
 
+// A map's `issue`, with its stores.
+double work_at_point(output_list outputs);
+
+// The same for a whole item of one shape; only roughly for what is not a map or matrices.
+double work_of_step(MlirOperation step, dg_shape shape);
+
 // Per item of one shape. A map that is `owned` counts half of the faces.
 int64_t flops_of_step(MlirOperation step, dg_shape shape);

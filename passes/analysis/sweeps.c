@@ -65,33 +65,37 @@ bool is_only_written(MlirOperation kernel, MlirValue value) {
 }
 
 // A parameter that is updated in place is fetched once.
-static int64_t reals_if_missed(value_list *seen, MlirOperation step, MlirValue value, dg_shape shape) {
-  if (!site_of(value).space) return 0;
+static void add_missed(missed_list *missed, MlirOperation step, MlirValue value) {
+  if (!site_of(value).space) return;
   const storage place = storage_of(value);
-  EACH (other, *seen)
-    if (storage_of(*other).kind == place.kind && storage_of(*other).index == place.index) return 0;
-  PUSH(*seen, value);
-  return (int64_t)point_count(step, site_of(value), shape) * components_of(value);
+  EACH (other, *missed)
+    if (storage_of(other->value).kind == place.kind && storage_of(other->value).index == place.index) return;
+  PUSH(*missed, (missed_value){step, value});
 }
 
-int64_t reals_missed_by(op_list sweep, dg_shape shape) {
-  int64_t reals = 0;
-  EACH (chain, sweep) {
-    const op_list steps = steps_of(ir_body(*chain));
-    value_list seen = {0};
-    EACH (step, steps) {
-      const reading_list readings = readings_by(*step);
-      EACH (each, readings) {
-        const storage_kind kind = storage_of(each->value).kind;
-        if (kind == STORAGE_PARAM || kind == STORAGE_MEMORY) reals += reals_if_missed(&seen, *step, each->value, shape);
-      }
-      for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
-        const MlirValue result = ir_result(*step, r);
-        const bool is_streamed = step_is_streamed(*step) && is_only_written(parent_of(*chain), result);
-        if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed)
-          reals += reals_if_missed(&seen, *step, result, shape);
-      }
+missed_list values_missed_by(MlirOperation chain) {
+  const op_list steps = steps_of(ir_body(chain));
+  missed_list missed = {0};
+  EACH (step, steps) {
+    const reading_list readings = readings_by(*step);
+    EACH (each, readings) {
+      const storage_kind kind = storage_of(each->value).kind;
+      if (kind == STORAGE_PARAM || kind == STORAGE_MEMORY) add_missed(&missed, *step, each->value);
+    }
+    for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
+      const MlirValue result = ir_result(*step, r);
+      const bool is_streamed = step_is_streamed(*step) && is_only_written(parent_of(chain), result);
+      if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed) add_missed(&missed, *step, result);
     }
   }
-  return reals;
+  return missed;
+}
+
+int64_t reals_of_missed(missed_value missed, dg_shape shape) {
+  return (int64_t)point_count(missed.step, site_of(missed.value), shape) * components_of(missed.value);
+}
+
+bool is_in_lagged_sweep(MlirOperation chain) {
+  const MlirOperation next = mlirOperationGetNextInBlock(chain);
+  return chain_is_lagged(chain) || (kind_of(next) == OP_CHAIN && chain_is_lagged(next));
 }

@@ -24,6 +24,16 @@ int64_t scratch_reals(MlirOperation chain);
 // Whether a value is a field that goes to an `out` parameter and that no step reads.
 bool is_only_written(MlirOperation kernel, MlirValue value);
 
-// Per item of a shape: what a lagged sweep will miss in the inner caches. That is each parameter, once for each chain
-// that touches it, and each value that waits for a later chain.
-int64_t reals_missed_by(op_list sweep, dg_shape shape);
+typedef struct {
+  MlirOperation step; // the first that touches it
+  MlirValue value;
+} missed_value;
+
+typedef LIST(missed_value) missed_list;
+
+// What a chain will miss in the inner caches: each parameter that it touches, and each value that it leaves for later.
+missed_list values_missed_by(MlirOperation chain);
+int64_t reals_of_missed(missed_value missed, dg_shape shape); // per item
+
+// Whether a chain shares its sweep with another.
+bool is_in_lagged_sweep(MlirOperation chain);

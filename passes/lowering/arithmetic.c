@@ -18,6 +18,15 @@ MlirValue emit_constant(emitter *e, double value) {
   return emit_term(e, &(term){TERM_CONSTANT, .constant = value}, NULL);
 }
 
+// A whole vector, since before AVX-512 an operand cannot be broadcast. Unless it is volatile, LLVM makes it a constant.
+MlirValue emit_constant_in_memory(emitter *e, double value) {
+  double *lanes = NEW(double, e->machine.lanes);
+  for (int lane = 0; lane < e->machine.lanes; lane++) lanes[lane] = value;
+  const MlirValue loaded = emit_load_vector(e, emit_real_table(e, lanes, e->machine.lanes), 0);
+  ir_set(ir_definer(loaded), "volatile_", ir_flag(true));
+  return loaded;
+}
+
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane) {
   const MlirAttribute position = mlirDenseI64ArrayGet(ir_context(), 1, (int64_t[]){lane});
   return ir_build_value(&e->at,

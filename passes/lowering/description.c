@@ -180,12 +180,17 @@ static dg_span add_parameters(description *out, MlirOperation kernel) {
   return ADD_LIST(out, infos);
 }
 
+// Only a lagged sweep needs libdg's list of what to prefetch.
+static int listed_cache_bytes(MlirOperation chain, const target *machine) {
+  return chain_prefetches(chain) && is_in_lagged_sweep(chain) ? cache_for_prefetching(machine) : 0;
+}
+
 void finish_kernel_description(const kernel_description *kernel, const target *machine) {
   description *out = kernel->module;
   LIST(dg_chain_info) chains = {0};
   EACH (chain, kernel->chains)
     PUSH(chains, (dg_chain_info){domain_index(out, chain_domain(*chain)), packs_per_block(*chain, machine),
-                                 chain_is_lagged(*chain), chain_prefetches(*chain) ? cache_for_prefetching(machine) : 0,
+                                 chain_is_lagged(*chain), listed_cache_bytes(*chain, machine),
                                  kernel->scratch_bytes[chains.count], domain_index(out, collapsed_domain(*chain))});
   dg_kernel_info info = {add_string(out, symbol_name(kernel->kernel)), .uniform_count = kernel->uniform_count};
   info.parameters = add_parameters(out, kernel->kernel);

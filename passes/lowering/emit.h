@@ -63,6 +63,7 @@ bool is_shared_pointer(MlirValue pointer);
 MlirValue emit_splat(emitter *e, MlirValue scalar);
 MlirValue emit_from_double(emitter *e, MlirValue scalar); // in every lane
 MlirValue emit_constant(emitter *e, double value);
+MlirValue emit_constant_in_memory(emitter *e, double value); // loaded here, and not kept for another use
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane);
 
 // A term's operation on vectors, free to contract into a fused multiply-add.
@@ -76,6 +77,7 @@ typedef struct term_emitter {
   MlirValue (*load)(struct term_emitter *self, const term *input);
   void *context;
   table values;
+  table unheld; // the constants that are to be operands in memory
 } term_emitter;
 
 MlirValue emit_terms_of(term_emitter *self, const term *root);

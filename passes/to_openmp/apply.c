@@ -35,8 +35,21 @@ static void add_points(line_access *access, port_list ports, value_list pointers
   }
 }
 
+// With 16 registers, the entries that do not fit beside a line's values are better as operands in memory. Left to
+// itself, LLVM spends an instruction on broadcasting each before every use.
+static table unheld_constants(const target *machine, term_list rows, int columns) {
+  enum { PARTIAL_SUMS = 3 };
+  const term_list order = terms_in_order(rows);
+  table unheld = {0};
+  int room = machine->registers - columns - PARTIAL_SUMS;
+  EACH (each, order)
+    if (machine->registers <= 16 && (*each)->kind == TERM_CONSTANT && room-- <= 0)
+      *TABLE_SLOT(&unheld, *each) = (void *)*each;
+  return unheld;
+}
+
 static void emit_line(emitter *e, line_access *access, term_list rows, int_list order, int columns) {
-  term_emitter terms = {e, load_point, access};
+  term_emitter terms = {e, load_point, access, .unheld = unheld_constants(&e->machine, rows, columns)};
   access->loaded = NEW(MlirValue, access->points.count);
   for (int k = 0; k < rows.count; k++) {
     const int row = order.items[k];

@@ -60,10 +60,9 @@ static void emit_run(step common, op_list run, int first_number, stretch_list *s
   PUSH(*stretches, rest);
 }
 
-const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, double chunks_per_work) {
+const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, const prefetch_pace *pace) {
   const MlirOperation op = kernel->chains.items[chain];
-  step common = {
-      e, kernel, .chain = chain, packs_per_block(op, &e->machine), shape, .chunks_per_work = chunks_per_work};
+  step common = {e, kernel, .chain = chain, packs_per_block(op, &e->machine), shape, .pace = pace};
   common.scratch_used = DG_SCRATCH_HEADER + scratch_reals(op) * common.packs_per_block * vector_bytes(&e->machine);
   const op_list steps = steps_of(ir_body(op));
   stretch_list stretches = {0};

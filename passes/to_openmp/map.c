@@ -19,15 +19,15 @@ typedef struct {
   int group_count, group_starts[DG_MAX_FACES + 1];
   int most_points;
   bool has_equal_groups;
-  // The current loop over points, and where that point keeps the staged terms.
-  int loop;
+  // Which stage is being emitted, and where its point keeps the staged terms.
+  bool is_ahead;
   table place_of_staged;
   MlirValue staged_at_point;
 } map_emitter;
 
 static MlirValue load_term(term_emitter *terms, const term *t) {
   map_emitter *self = terms->context;
-  if (t->kind == TERM_STAGED && t->component >= self->loop) return emit_terms_of(terms, t->operands[0]);
+  if (t->kind == TERM_STAGED && self->is_ahead) return emit_terms_of(terms, t->operands[0]);
   if (t->kind == TERM_STAGED)
     return emit_load_vector(terms->e, self->staged_at_point, unboxed(TABLE_FIND(&self->place_of_staged, t)));
   return load_input(self->s, &self->inputs.items[unboxed(TABLE_FIND(&self->input_of, t->field))], t->component);
@@ -59,14 +59,13 @@ static void emit_outputs(map_emitter *self, output_list outputs, value_list poin
     }
 }
 
-static term_list staged_terms(map_emitter *self, output_list outputs, int *loops) {
+static term_list staged_terms(map_emitter *self, output_list outputs) {
   const term_list order = terms_in_order(all_terms(outputs));
   term_list staged = {0};
   self->place_of_staged = (table){0};
   EACH (each, order) {
     if ((*each)->kind != TERM_STAGED) continue;
     *TABLE_SLOT(&self->place_of_staged, *each) = boxed(staged.count);
-    *loops = DG_MAX(*loops, (*each)->component + 2);
     PUSH(staged, *each);
   }
   return staged;
@@ -75,8 +74,7 @@ static term_list staged_terms(map_emitter *self, output_list outputs, int *loops
 static void emit_staged(map_emitter *self, term_list staged) {
   term_emitter terms = {self->s->e, load_term, self};
   for (int k = 0; k < staged.count; k++)
-    if (staged.items[k]->component == self->loop)
-      emit_store_vector(terms.e, emit_terms_of(&terms, staged.items[k]), self->staged_at_point, k);
+    emit_store_vector(terms.e, emit_terms_of(&terms, staged.items[k]), self->staged_at_point, k);
 }
 
 static void emit_results(map_emitter *self, output_list outputs, MlirValue point) {
@@ -88,24 +86,42 @@ static void emit_results(map_emitter *self, output_list outputs, MlirValue point
   emit_outputs(self, outputs, pointers);
 }
 
-static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
+static void enter_inputs(map_emitter *self, const point_group *group, MlirValue point) {
+  EACH (input, self->inputs) enter_point(self->s, input, group, point);
+}
+
+// One more turn than there are points: the first has only its early stage, and the last only its late one.
+static void emit_in_stages(map_emitter *self, const point_group *group, output_list outputs, term_list staged) {
   emitter *e = self->s->e;
-  int loops = 1;
-  const term_list staged = staged_terms(self, outputs, &loops);
   const MlirValue work = emit_work_space(self->s, staged.count * self->most_points);
-  const term_list roots = all_terms(outputs);
-  const double cost = cost_of_terms(roots).issue + (double)roots.count; // with its stores
-  for (self->loop = 0; self->loop < loops; self->loop++) {
-    const MlirValue point_in_group = begin_loop(e, group->point_count, NOTHING);
-    if (self->loop == loops - 1) emit_prefetches(self->s, cost);
-    self->staged_at_point = emit_advance(e, work, point_in_group, staged.count * vector_bytes(&e->machine));
-    EACH (input, self->inputs) enter_point(self->s, input, group, point_in_group);
-    if (self->loop < loops - 1)
+  const MlirValue turn = begin_loop(e, emit_add(e, group->point_count, emit_integer(e, 1)), NOTHING);
+  for (int lag = 0; lag < 2; lag++) {
+    const MlirValue point = emit_add(e, turn, emit_integer(e, -lag));
+    begin_if(e, emit_compare(e, IS_BELOW, point, group->point_count), NO_TYPES);
+    self->is_ahead = lag == 0;
+    if (!self->is_ahead) emit_prefetches(self->s, work_at_point(outputs));
+    self->staged_at_point = emit_advance(e, work, point, staged.count * vector_bytes(&e->machine));
+    enter_inputs(self, group, point);
+    if (self->is_ahead)
       emit_staged(self, staged);
     else
-      emit_results(self, outputs, point_in_group);
+      emit_results(self, outputs, point);
     end_plain_region(e);
   }
+  end_plain_region(e);
+}
+
+static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
+  const term_list staged = staged_terms(self, outputs);
+  if (staged.count) {
+    emit_in_stages(self, group, outputs, staged);
+    return;
+  }
+  const MlirValue point = begin_loop(self->s->e, group->point_count, NOTHING);
+  emit_prefetches(self->s, work_at_point(outputs));
+  enter_inputs(self, group, point);
+  emit_results(self, outputs, point);
+  end_plain_region(self->s->e);
 }
 
 // Faces ---------------------------------------------------------------------------------------------------------------

@@ -7,6 +7,8 @@
 // A step that goes plane by plane is two functions: one for a plane, and one for the passes that cross them.
 typedef enum { WHOLE_STEP, ONE_PLANE, ACROSS_PLANES } step_part;
 
+typedef struct prefetch_pace prefetch_pace;
+
 typedef struct {
   emitter *e;
   kernel_description *kernel;
@@ -18,7 +20,7 @@ typedef struct {
   bool is_unfetched; // the slots that it asks for are not to be prefetched
   bool is_streaming; // in the code being emitted, its result goes past the cache
   dg_reach reach;    // the faces on which it touches the slots that it asks for
-  double chunks_per_work;
+  const prefetch_pace *pace;
   int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
 } step;
 
@@ -62,14 +64,11 @@ MlirValue begin_packs(step *s, value_list carried);
 // True in the lanes of a pack that hold items of their own.
 MlirValue emit_real_lanes(step *s, MlirValue pack);
 
-// Before a thread's tasks; before each; and in a loop body that takes this much `work`, as term_cost counts `issue`.
-void emit_prefetch_start(emitter *e, MlirValue scratch);
-void emit_prefetch_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
+// In a loop body that takes this much `work`, as term_cost counts `issue`.
 void emit_prefetches(step *s, double work);
-double chunks_per_work(op_list sweep, dg_shape shape, const target *machine); // 0 if the sweep does not prefetch
 
 // Emits the steps of a chain, and a function of (frame, task, scratch) that runs them. Returns its name.
-const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, double chunks_per_work);
+const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, const prefetch_pace *pace);
 
 void emit_map(step *s);
 void emit_apply(step *s);

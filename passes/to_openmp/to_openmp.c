@@ -4,13 +4,12 @@
 
 #include "lowering/interface.h"
 #include "passes.h"
-#include "to_openmp/step.h"
+#include "to_openmp/prefetch.h"
 
 // The function that runs a chain on one shape.
 typedef struct {
-  int64_t number; // as in dg_task
   const char *name;
-  bool prefetches;
+  step common; // what its steps share
 } routine;
 
 typedef LIST(routine) routine_list;
@@ -18,15 +17,27 @@ typedef LIST(routine) routine_list;
 static routine_list emit_routines(emitter *e, kernel_description *kernel, op_list sweep, int first_chain) {
   routine_list routines = {0};
   DG_EACH_SHAPE (shape, find_space(sweep.items[0], chain_domain(sweep.items[0]))->shapes) {
-    const double pace = chunks_per_work(sweep, shape, &e->machine);
+    const prefetch_pace *pace = plan_prefetches(sweep, shape, &e->machine);
     for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
-      PUSH(routines, (routine){chain * DG_FRAME_STRIDE + shape, emit_chain(e, kernel, chain, shape, pace),
-                               chain_prefetches(sweep.items[0])});
+      PUSH(routines, (routine){emit_chain(e, kernel, chain, shape, pace),
+                               {e, kernel, .chain = chain, .shape = shape, .pace = pace}});
   }
   return routines;
 }
 
 #define LOAD_SWEEP(e, kind, sweep, member) emit_load_##kind(e, sweep, offsetof(dg_sweep, member))
+
+// `arguments` are the routine's: the frame, the task and the scratch.
+static void emit_if_asked(const routine *self, value_list arguments, MlirValue next_task) {
+  step next = self->common;
+  emitter *e = next.e;
+  const MlirValue number = emit_load_integer(e, arguments.items[1], offsetof(dg_task, routine));
+  begin_if(e, emit_compare(e, IS_EQUAL, number, emit_integer(e, next.chain * DG_FRAME_STRIDE + next.shape)), NO_TYPES);
+  next.frame = arguments.items[0], next.task = next_task, next.scratch = arguments.items[2];
+  emit_stream_starts(next);
+  emit_call(e, self->name, arguments, VOID);
+  end_plain_region(e);
+}
 
 static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirValue sweep, MlirValue phase,
                        MlirValue part) {
@@ -38,16 +49,14 @@ static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirV
   const MlirValue scratch =
       emit_load_pointer(e, emit_advance(e, LOAD_SWEEP(e, pointer, sweep, scratch), part, sizeof(void *)), 0);
 
-  if (routines.items[0].prefetches) emit_prefetch_start(e, scratch);
-  const MlirValue index = begin_loop(e, emit(e, "arith.subi", VALUES(end, first), e->integer), NOTHING);
+  const bool follows_list = routines.items[0].common.pace->chunks_per_work > 0;
+  if (follows_list) emit_list_start(e, scratch);
+  const MlirValue count = emit(e, "arith.subi", VALUES(end, first), e->integer), index = begin_loop(e, count, NOTHING);
   const MlirValue task = emit_advance(e, tasks, index, sizeof(dg_task));
-  const MlirValue number = emit_load_integer(e, task, offsetof(dg_task, routine));
-  if (routines.items[0].prefetches) emit_prefetch_window(e, sweep, task, scratch);
-  EACH (each, routines) {
-    begin_if(e, emit_compare(e, IS_EQUAL, number, emit_integer(e, each->number)), (type_list){0});
-    emit_call(e, each->name, VALUES(frame, task, scratch), VOID);
-    end_plain_region(e);
-  }
+  const MlirValue has_next = emit_compare(e, IS_LESS, emit_add(e, index, emit_integer(e, 1)), count);
+  const MlirValue next = emit_choice(e, has_next, emit_offset(e, task, sizeof(dg_task)), task);
+  if (follows_list) emit_list_window(e, sweep, task, scratch);
+  EACH (each, routines) emit_if_asked(each, VALUES(frame, task, scratch), next);
   end_plain_region(e);
   // On x86 nothing else orders non-temporal stores before the barrier.
   if (strcmp(e->machine.architecture, "x86_64") == 0) emit_intrinsic(e, "llvm.x86.sse.sfence", NOTHING);

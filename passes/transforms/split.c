@@ -1,4 +1,4 @@
-// Cuts fused work that has grown too large to run well: on a CPU into shorter loops, and on a GPU into launches.
+// Cuts fused work that has grown too large to run well: on a CPU into stages that overlap, and on a GPU into launches.
 #include "transforms/split.h"
 
 #include "analysis/dataflow.h"
@@ -20,7 +20,7 @@ static bool run(MlirOperation kernel, bool option) {
     if (machine.gpu)
       split_into_launches(kernel, *step, &machine);
     else
-      split_into_loops(*step);
+      split_into_stages(*step);
   }
   return true;
 }
