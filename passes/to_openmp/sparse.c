@@ -2,7 +2,7 @@
 #include "sparse.h"
 #include "to_openmp/step.h"
 
-enum { MOST_UNROLLED = 2500, WORK_BETWEEN_PREFETCHES = 48 };
+enum { MOST_UNROLLED = 2500, WORK_BETWEEN_PREFETCHES = 16 };
 
 // One component of a field, in one pack.
 typedef struct {
@@ -44,39 +44,46 @@ static int_list order_of_rows(const sparse_product *self) {
   return order;
 }
 
-static MlirValue emit_row(const sparse_product *self, int row, table *held) {
-  emitter *e = self->s->e;
-  const sparse_matrix *matrix = &self->matrix;
-  MlirValue sum = {0};
-  for (int k = matrix->starts.items[row]; k < matrix->starts.items[row + 1]; k++) {
-    const int column = matrix->columns.items[k];
-    MlirValue input = {TABLE_FIND(held, column)};
-    if (!input.ptr) input = emit_load_vector(e, self->input.first, (int64_t)column * self->input.components);
-    if ((int)held->count < e->machine.registers - 4) *TABLE_SLOT(held, column) = (void *)input.ptr;
-    const MlirValue entry =
-        self->entries.first.ptr
-            ? emit_load_vector(e, self->entries.first, (int64_t)matrix->entries.items[k] * self->entries.components)
-            : emit_constant(e, matrix->values.items[k]);
-    sum = add_product(e, sum, entry, input);
-  }
-  return sum.ptr ? sum : emit_constant(e, 0);
+static MlirValue load_once(emitter *e, table *loaded, column_of_points field, int point) {
+  void **known = TABLE_SLOT(loaded, point);
+  if (!*known) *known = (void *)emit_load_vector(e, field.first, (int64_t)point * field.components).ptr;
+  return (MlirValue){*known};
 }
 
-static void emit_unrolled(const sparse_product *self) {
+// Adds the k-th product of each row to its sum, and returns how many rows have one.
+static int add_products(const sparse_product *self, int_list rows, int k, MlirValue *sums) {
+  emitter *e = self->s->e;
   const sparse_matrix *matrix = &self->matrix;
+  table inputs = {0}, entries = {0};
+  int added = 0;
+  for (int r = 0; r < rows.count; r++) {
+    if (k >= sparse_row_length(matrix, rows.items[r])) continue;
+    const int at = matrix->starts.items[rows.items[r]] + k;
+    const MlirValue input = load_once(e, &inputs, self->input, matrix->columns.items[at]);
+    const MlirValue entry = self->entries.first.ptr ? load_once(e, &entries, self->entries, matrix->entries.items[at])
+                                                    : emit_constant(e, matrix->values.items[at]);
+    sums[r] = add_product(e, sums[r], entry, input);
+    added++;
+  }
+  return added;
+}
+
+// Several rows go side by side, so that no sum waits for its last term. Near rows often share an input or an entry.
+static void emit_unrolled(const sparse_product *self) {
   step *s = self->s;
   const int_list order = order_of_rows(self);
-  table held = {0}; // the inputs that are in registers
-  int work = 0;
-  EACH (row, order) {
-    const int length = sparse_row_length(matrix, *row);
-    if (length && !TABLE_FIND(&held, matrix->columns.items[matrix->starts.items[*row]])) held = (table){0};
-    const MlirValue sum = emit_row(self, *row, &held);
-    store_row(self, sum, emit_integer(s->e, *row));
-    work += length + 1;
-    if (work < WORK_BETWEEN_PREFETCHES) continue;
-    emit_prefetches(s, work);
-    work = 0;
+  const int together = s->e->machine.registers / 2;
+  for (int first = 0, work = 0; first < order.count; first += together) {
+    const int_list rows = {order.items + first, DG_MIN(together, order.count - first)};
+    MlirValue *sums = NEW(MlirValue, rows.count);
+    for (int k = 0, added; (added = add_products(self, rows, k, sums)); k++) {
+      work += added;
+      if (work < WORK_BETWEEN_PREFETCHES) continue;
+      emit_prefetches(s, work);
+      work = 0;
+    }
+    for (int r = 0; r < rows.count; r++)
+      store_row(self, sums[r].ptr ? sums[r] : emit_constant(s->e, 0), emit_integer(s->e, rows.items[r]));
   }
 }
 

@@ -53,9 +53,12 @@ static bool has_matrices_on_set(MlirOperation chain) {
 
 static void block_sweep(op_list sweep, const target *machine, const hint *wish) {
   if (!sweep.count || !chain_domain(sweep.items[0])) return;
-  const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, machine);
+  const bool reads_ahead = sweep.count == 1 && has_matrices_on_set(sweep.items[0]);
+  target room = *machine;
+  if (reads_ahead) room.l1_bytes /= 2; // the rest is for the block that is on its way
+  const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, &room);
   for (int c = 0; c < sweep.count; c++)
-    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || has_matrices_on_set(sweep.items[0]));
+    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || reads_ahead);
 }
 
 static bool run(MlirOperation kernel, bool option) {
