@@ -6,7 +6,7 @@
 #include "support/text.h"
 
 MlirValue emit_splat(emitter *e, MlirValue scalar) {
-  return e->machine.lanes == 1 ? scalar : emit(e, "vector.broadcast", VALUES(scalar), e->vector);
+  return is_on_device(e) ? scalar : emit(e, "vector.broadcast", VALUES(scalar), e->vector);
 }
 
 MlirValue emit_from_double(emitter *e, MlirValue scalar) {
@@ -54,7 +54,7 @@ static bool has_vector_form(term_kind kind) {
 static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
   const int arity = term_infos[kind].arity;
   const char *name = format("%s%s", term_infos[kind].function, e->machine.real_bytes == sizeof(float) ? "f" : "");
-  if (e->machine.lanes == 1)
+  if (is_on_device(e))
     return emit_call(e, format("__nv_%s", name), (value_list){(MlirValue *)operands, arity}, e->real);
   const char abi = vector_abi(&e->machine);
   if (abi && has_vector_form(kind))
@@ -71,10 +71,9 @@ static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
   // For a GPU, MLIR does not lower math.trunc, and its math.sqrt in f32 is only approximate.
-  const bool is_on_device = e->machine.lanes == 1;
-  if (is_on_device && t->kind == TERM_SQRT && e->machine.real_bytes == sizeof(float))
+  if (is_on_device(e) && t->kind == TERM_SQRT && e->machine.real_bytes == sizeof(float))
     return emit_call(e, "__nv_fsqrt_rn", VALUES(operands[0]), e->real);
-  if (t->kind >= TERM_POW || (is_on_device && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
+  if (t->kind >= TERM_POW || (is_on_device(e) && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
   const bool is_signless = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
   if (is_signless) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));

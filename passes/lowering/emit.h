@@ -14,7 +14,10 @@ typedef struct {
 } emitter;
 
 emitter create_emitter(MlirOperation module, target machine);
+static inline bool is_on_device(const emitter *e) { return e->machine.lanes == 1; }
+
 MlirType pointer_type(void);
+MlirType data_pointer_type(const emitter *e); // on a GPU, it says that it is into global memory
 
 // An op with one result and no attributes.
 MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result);

@@ -1,15 +1,9 @@
 #include "plan/sweep.h"
-#include "plan/product.h"
 
+#include "plan/blocks.h"
 #include "plan/pool.h"
 
-// Another block that a block touches: which of its faces, from faces that the block owns and from those it mirrors.
-typedef struct {
-  int64_t block;
-  uint8_t from_owned, from_mirrored;
-} contact;
-
-static unsigned faces_reached(contact other, dg_reach reach) {
+static unsigned faces_reached(dg_contact other, dg_reach reach) {
   return (reach & DG_OWNED_FACES ? other.from_owned : 0U) | (reach & DG_MIRRORED_FACES ? other.from_mirrored : 0U);
 }
 
@@ -22,10 +16,8 @@ typedef struct {
   dg_schedule *out;
   const dg_temporary_info *temporaries;
   DG_LIST(dg_read_info) * reads; // [chain]: of what this sweep writes
-  DG_LIST(contact) contacts;
-  int64_t *first_contact; // [block], and the end
-  int *part_of;           // [block]
-  uint8_t *states;        // [chain][block]
+  dg_block_map map;
+  uint8_t *states; // [chain][block]
   dg_pool *pool;
   dg_task *next_task;
   int64_t *starts; // the sweep's
@@ -34,92 +26,6 @@ typedef struct {
   bool *writes_halo; // [chain]
   int *waits;        // [chain][block]: how many chains must have handed over their exports before the task can run
 } inspector;
-
-// Blocks --------------------------------------------------------------------------------------------------------------
-
-// Merges the blocks of each shape, so that those in one place are together whatever their shape.
-static void list_blocks(dg_arena *arena, const dg_domain *domain, dg_schedule *out) {
-  const int size = out->packs_per_block;
-  int64_t taken[DG_SHAPE_COUNT] = {0};
-  DG_EACH_SHAPE (shape, domain->shapes) {
-    const int64_t count = dg_ceil_div(domain->batches[shape].packs, size);
-    out->block_of[shape] = DG_NEW(arena, int64_t, count);
-    out->block_count += count;
-  }
-  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
-  for (int64_t block = 0; block < out->block_count; block++) {
-    dg_shape next = DG_POINT;
-    int64_t earliest = INT64_MAX;
-    DG_EACH_SHAPE (shape, domain->mesh ? domain->shapes : 0) {
-      if (taken[shape] >= domain->batches[shape].packs) continue;
-      const int64_t rank = domain->ranks[dg_element_in_lane(domain, shape, taken[shape], 0)];
-      if (rank < earliest) next = shape, earliest = rank;
-    }
-    out->blocks[block] = (dg_pack_run){next, taken[next], DG_MIN(size, domain->batches[next].packs - taken[next])};
-    out->block_of[next][taken[next] / size] = block;
-    taken[next] += size;
-  }
-}
-
-// Gives each part an equal run of the work, taking a shape's cost to go with its points.
-static void assign_parts(inspector *self) {
-  const dg_schedule *out = self->out;
-  double *before = DG_NEW(self->scratch, double, out->block_count + 1);
-  int points[DG_SHAPE_COUNT] = {0};
-  for (uint32_t s = 0; s < self->in.module->spaces.count; s++)
-    if (self->in.spaces[s].domain == self->in.domain)
-      DG_EACH_SHAPE (shape, self->in.domain->shapes) points[shape] += self->in.spaces[s].points[shape];
-  for (int64_t b = 0; b < out->block_count; b++)
-    before[b + 1] = before[b] + (double)out->blocks[b].packs * points[out->blocks[b].shape];
-  self->part_of = DG_NEW(self->scratch, int, out->block_count);
-  for (int64_t b = 0; b < out->block_count; b++)
-    self->part_of[b] = (int)(self->in.parts * before[b] / before[out->block_count]);
-}
-
-// A part has whole groups.
-static void deal_product(dg_arena *arena, inspector *self) {
-  const dg_chain_info *chain = &DG_ITEMS(dg_chain_info, self->in.module, self->in.kernel->chains)[self->in.first_chain];
-  const dg_domain *domains = self->in.domain - chain->domain;
-  const dg_groups groups = dg_groups_of(domains, chain);
-  dg_schedule *out = self->out;
-  out->block_count = groups.count * groups.size;
-  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
-  self->part_of = DG_NEW(self->scratch, int, out->block_count);
-  for (int64_t b = 0; b < out->block_count; b++) {
-    out->blocks[b] = dg_product_block(domains, chain, b);
-    self->part_of[b] = (int)(b / groups.size * self->in.parts / groups.count);
-  }
-}
-
-static void add_contact(inspector *self, int64_t block, contact added) {
-  for (int64_t i = self->first_contact[block]; i < self->contacts.count; i++)
-    if (self->contacts.items[i].block == added.block) {
-      self->contacts.items[i].from_owned |= added.from_owned;
-      self->contacts.items[i].from_mirrored |= added.from_mirrored;
-      return;
-    }
-  DG_PUSH(self->scratch, self->contacts, added);
-}
-
-static void list_contacts(inspector *self) {
-  const dg_domain *domain = self->in.domain;
-  const dg_schedule *out = self->out;
-  self->first_contact = DG_NEW(self->scratch, int64_t, out->block_count + 1);
-  for (int64_t b = 0; b < out->block_count; b++) {
-    const dg_pack_run run = out->blocks[b];
-    add_contact(self, b, (contact){b});
-    for (int64_t pack = run.first_pack; self->in.chain_count > 1 && pack < run.first_pack + run.packs; pack++)
-      for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
-        for (int lane = 0; lane < domain->lanes; lane++) {
-          const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, run.shape, pack, lane), face);
-          const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
-          add_contact(self, b,
-                      (contact){out->block_of[other.shape][other.pack / out->packs_per_block],
-                                !is_mirrored << other.face, is_mirrored << other.face});
-        }
-    self->first_contact[b + 1] = self->contacts.count;
-  }
-}
 
 // Dependences ---------------------------------------------------------------------------------------------------------
 
@@ -138,8 +44,8 @@ typedef void input_visitor(inspector *self, int64_t reader, dg_pool_item input);
 static void visit_inputs(inspector *self, int chain, int64_t block, input_visitor *visit) {
   for (int64_t r = 0; r < self->reads[chain].count; r++) {
     const dg_read_info read = self->reads[chain].items[r];
-    for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
-      const contact other = self->contacts.items[i];
+    for (int64_t i = self->map.first_contact[block]; i < self->map.first_contact[block + 1]; i++) {
+      const dg_contact other = self->map.contacts.items[i];
       const unsigned faces = other.block == block ? DG_EVERY_FACE : faces_reached(other, read.reach);
       if (faces) visit(self, block, (dg_pool_item){read.temporary, other.block, faces});
     }
@@ -153,7 +59,7 @@ static void export_item(inspector *self, dg_pool_item item) {
 
 static void expect_reader(inspector *self, int64_t reader, dg_pool_item input) {
   dg_pool_expect_reader(self->pool, input);
-  if (self->part_of[reader] != self->part_of[input.block]) export_item(self, input);
+  if (self->map.part_of[reader] != self->map.part_of[input.block]) export_item(self, input);
 }
 
 static void finish_reading(inspector *self, int64_t reader, dg_pool_item input) {
@@ -201,7 +107,7 @@ static void end_run(inspector *self, int part, dg_halo_step then) {
 
 static void add_phase(inspector *self, int chain, bool only_exported, dg_halo_step then) {
   for (int64_t part = 0, block = 0; part < self->in.parts; part++) {
-    for (; block < self->out->block_count && self->part_of[block] == part; block++)
+    for (; block < self->out->block_count && self->map.part_of[block] == part; block++)
       if (!only_exported || *state_of(self, chain, block) & EXPORTED) demand(self, chain, block);
     end_run(self, (int)part, then);
   }
@@ -212,7 +118,7 @@ static void add_phase(inspector *self, int chain, bool only_exported, dg_halo_st
 static void add_interior_phase(inspector *self, int chain, int64_t quota, dg_halo_step then) {
   const int64_t blocks = self->out->block_count;
   for (int64_t part = 0, first = 0, end = 0; part < self->in.parts; part++, first = end) {
-    while (end < blocks && self->part_of[end] == part) end++;
+    while (end < blocks && self->map.part_of[end] == part) end++;
     const dg_task *start = self->next_task;
     for (int later = self->in.chain_count - 1; later >= 0; later--)
       for (int64_t block = first; block < end && self->next_task - start < quota; block++)
@@ -271,9 +177,9 @@ static int wait_of_task(const inspector *self, int chain, int64_t block, bool is
     const dg_read_info read = self->reads[chain].items[r];
     const int writer = writer_of(self, read.temporary);
     if (is_cut && read.reach & DG_OWNED_FACES) wait = DG_MAX(wait, writer + 1);
-    for (int64_t i = self->first_contact[block]; i < self->first_contact[block + 1]; i++) {
-      const contact other = self->contacts.items[i];
-      const bool is_foreign = self->part_of[other.block] != self->part_of[block];
+    for (int64_t i = self->map.first_contact[block]; i < self->map.first_contact[block + 1]; i++) {
+      const dg_contact other = self->map.contacts.items[i];
+      const bool is_foreign = self->map.part_of[other.block] != self->map.part_of[block];
       if (faces_reached(other, read.reach))
         wait = DG_MAX(wait, is_foreign ? writer + 1 : self->waits[writer * blocks + other.block]);
     }
@@ -312,21 +218,13 @@ static void prepare(dg_arena *arena, inspector *self) {
     if (chain < in->chain_count && writer_of(self, read.temporary) >= 0)
       DG_PUSH(self->scratch, self->reads[chain], read);
   }
-  self->pool = dg_pool_open(arena, self->scratch, in, self->part_of, self->out);
+  self->pool = dg_pool_open(arena, self->scratch, in, self->map.part_of, self->out);
 }
 
 dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request) {
   inspector self = {*request, scratch, DG_NEW(arena, dg_schedule, 1),
                     DG_ITEMS(dg_temporary_info, request->module, request->kernel->temporaries)};
-  self.out->packs_per_block =
-      DG_ITEMS(dg_chain_info, request->module, request->kernel->chains)[request->first_chain].packs;
-  if (request->domain->factor_count) {
-    deal_product(arena, &self);
-  } else {
-    list_blocks(arena, request->domain, self.out);
-    assign_parts(&self);
-  }
-  list_contacts(&self);
+  self.map = dg_map_blocks(arena, scratch, request, self.out);
   prepare(arena, &self);
   for (int chain = 0; chain < request->chain_count; chain++)
     for (int64_t block = 0; block < self.out->block_count; block++) visit_inputs(&self, chain, block, expect_reader);

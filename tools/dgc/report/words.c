@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "caller.h"
+#include "products.h"
 #include "recurrence.h"
 #include "report/report.h"
 
@@ -44,8 +45,16 @@ static const char *describe_loop(MlirOperation op) {
                 carried ? format(", carrying %s", counted(carried, "value")) : "");
 }
 
+// A space that a pass has made has no name that the user would know.
+static const char *spelling_of_result(MlirOperation step) {
+  const site where = site_of(ir_result(step, 0));
+  if (!where.space || is_users_space(where.space) || !find_space(step, where.space)->points)
+    return site_spelling(where);
+  return format("%s per item", counted(find_space(step, where.space)->points, "value"));
+}
+
 static const char *work_of(MlirOperation step) {
-  const char *where = site_spelling(site_of(ir_result(step, 0)));
+  const char *where = spelling_of_result(step);
   switch (kind_of(step)) {
   case OP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
   case OP_APPLY: return format("matrices onto %s", where);

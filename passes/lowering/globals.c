@@ -1,0 +1,72 @@
+// Constant tables, and arrays in shared memory.
+#include <string.h>
+
+#include "lowering/emit.h"
+#include "support/text.h"
+
+static MlirOperation define_global(emitter *e, const char *name, const char *element, int64_t count,
+                                   MlirAttribute value) {
+  const builder end = ir_at_end(ir_body(e->module), mlirOperationGetLocation(e->module));
+  const MlirType type = ir_type(format("!llvm.array<%lld x %s>", (long long)count, element));
+  return ir_build(&end, (op_spec){"llvm.mlir.global", .regions = 1,
+                                  .attributes = {{"sym_name", ir_string(name)},
+                                                 {"global_type", mlirTypeAttrGet(type)},
+                                                 {"constant", ir_flag(true)},
+                                                 {"linkage", ir_attribute("#llvm.linkage<private>")},
+                                                 {"alignment", ir_integer(64)},
+                                                 {"addr_space", ir_attribute(is_on_device(e) ? "1 : i32" : "0 : i32")},
+                                                 {"value", value}}});
+}
+
+void define_bytes(emitter *e, const char *name, const void *bytes, size_t count) {
+  define_global(e, name, "i8", (int64_t)count, mlirStringAttrGet(ir_context(), mlirStringRefCreate(bytes, count)));
+}
+
+static MlirValue emit_address_as(emitter *e, const char *name, MlirType type) {
+  return ir_build_value(&e->at, (op_spec){"llvm.mlir.addressof", .results = TYPES(type),
+                                          .attributes = {{"global_name", ir_symbol(name)}}});
+}
+
+MlirValue emit_address(emitter *e, const char *name) { return emit_address_as(e, name, data_pointer_type(e)); }
+
+// gpu.dynamic_shared_memory is miscompiled into a static variable, so the dynamic part is an external array too.
+MlirValue emit_shared_array(emitter *e, const char *name, int64_t reals) {
+  void **known = table_slot(&e->symbols, name, strlen(name));
+  if (!*known) {
+    const MlirOperation array = define_global(e, name, real_name(&e->machine), reals, (MlirAttribute){0});
+    ir_set(array, "constant", ir_flag(false));
+    ir_set(array, "addr_space", ir_attribute("3 : i32"));
+    ir_set(array, "alignment", ir_integer(16));
+    ir_set(array, "linkage", ir_attribute(reals ? "#llvm.linkage<internal>" : "#llvm.linkage<external>"));
+    *known = array.ptr;
+  }
+  return emit_address_as(e, name, ir_type("!llvm.ptr<3>"));
+}
+
+static MlirValue emit_table(emitter *e, const char *element, int64_t count, const void *values, size_t size) {
+  if (e->machine.gpu) { // LLVM may widen a load to the next 16 bytes
+    const int64_t bytes = dg_ceil_div(count * (int64_t)size, 16) * 16;
+    values = memcpy(NEW(char, bytes), values, count * size);
+    count = bytes / (int64_t)size;
+  }
+  const MlirType type = ir_type(format("tensor<%lldx%s>", (long long)count, element));
+  const MlirAttribute contents = mlirDenseElementsAttrRawBufferGet(type, count * size, values);
+  const char *name = TABLE_FIND(&e->symbols, contents);
+  if (!name) {
+    name = format("table_%zu", e->symbols.count);
+    *TABLE_SLOT(&e->symbols, contents) = (void *)name;
+    define_global(e, name, element, count, contents);
+  }
+  return emit_address(e, name);
+}
+
+MlirValue emit_real_table(emitter *e, const double *values, int64_t count) {
+  if (e->machine.real_bytes == sizeof(double)) return emit_table(e, "f64", count, values, sizeof(double));
+  float *narrowed = NEW(float, count);
+  for (int64_t i = 0; i < count; i++) narrowed[i] = (float)values[i];
+  return emit_table(e, "f32", count, narrowed, sizeof(float));
+}
+
+MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count) {
+  return emit_table(e, "i32", count, values, sizeof *values);
+}
