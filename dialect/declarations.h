@@ -14,7 +14,6 @@ typedef struct {
 } site;
 
 static inline bool same_site(site a, site b) { return a.space == b.space && a.faces == b.faces; }
-static inline site faces_of(site at) { return (site){at.space, true}; }
 static inline site volume_of(site at) { return (site){at.space, false}; }
 
 MlirType field_type(site at, int components);

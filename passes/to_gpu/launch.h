@@ -112,7 +112,6 @@ other_side emit_other_side(launch *l, MlirOperation neighbor, spot at);
 
 // The components of a dg.sparse at a point.
 value_list emit_sparse_at(launch *l, MlirOperation op, spot at);
-MlirValue emit_listed_integer(launch *l, const int32_t *list, int64_t count, MlirValue index); // of a constant table
 
 value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at);
 MlirValue emit_is_on_boundary(launch *l, MlirOperation map, spot at);

@@ -37,7 +37,7 @@ static row_tables lay_out(const sparse_matrix *matrix) {
   return made;
 }
 
-MlirValue emit_listed_integer(launch *l, const int32_t *list, int64_t count, MlirValue index) {
+static MlirValue emit_listed_integer(launch *l, const int32_t *list, int64_t count, MlirValue index) {
   emitter *e = l->e;
   return emit_load_constant(e, e->integer, emit_advance(e, emit_int32_table(e, list, count), index, sizeof *list), 0);
 }

@@ -17,7 +17,7 @@ int dg_block_columns(const dg_block *block) {
   return columns;
 }
 
-dg_matrix dg_block_dense(dg_arena *arena, const dg_block *block) {
+static dg_matrix block_dense(dg_arena *arena, const dg_block *block) {
   dg_matrix product = block->factors[0];
   for (int f = 1; f < block->factor_count; f++) product = dg_kronecker(arena, block->factors[f], product);
   return product;
@@ -39,7 +39,7 @@ dg_operator dg_negated(dg_arena *arena, dg_operator a) {
 dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a) {
   dg_matrix sum = dg_zeros(arena, a.rows, a.columns);
   for (const dg_block *block = a.blocks; block < a.blocks + a.block_count; block++) {
-    const dg_matrix part = dg_block_dense(arena, block);
+    const dg_matrix part = block_dense(arena, block);
     for (int i = 0; i < part.rows; i++)
       for (int j = 0; j < part.columns; j++) dg_row(sum, block->row + i)[block->column + j] += dg_row(part, i)[j];
   }

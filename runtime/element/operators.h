@@ -20,7 +20,6 @@ typedef struct {
 
 int dg_block_rows(const dg_block *block);
 int dg_block_columns(const dg_block *block);
-dg_matrix dg_block_dense(dg_arena *arena, const dg_block *block);
 dg_operator dg_negated(dg_arena *arena, dg_operator a);
 dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a);
 

@@ -23,7 +23,8 @@ static void skip_space(dg_scanner *in) {
   while (is_blank(*in->at) || is_break(*in->at)) in->at++;
 }
 
-const char *dg_scan_place(const dg_scanner *in, const char *at, char text[32]) {
+// "line 12", or in a binary file "byte 345".
+static const char *place_of(const dg_scanner *in, const char *at, char text[32]) {
   int64_t line = 1;
   for (const char *c = in->start; c < at && !in->is_binary_file; c++)
     line += *c == '\n' || (*c == '\r' && c[1] != '\n');
@@ -37,7 +38,7 @@ void dg_scan_refuse(const dg_scanner *in, dg_status status, const char *format, 
   va_start(arguments, format);
   vsnprintf(cause, sizeof cause, format, arguments);
   va_end(arguments);
-  dg_raise(status, "%s: %s: %s", in->path, dg_scan_place(in, in->record, place), cause);
+  dg_raise(status, "%s: %s: %s", in->path, place_of(in, in->record, place), cause);
 }
 
 static _Noreturn void refuse_cut_off(const dg_scanner *in) {

@@ -17,9 +17,6 @@ typedef struct {
   bool in_binary; // numbers are binary here
 } dg_scanner;
 
-// "line 12", or in a binary file "byte 345".
-const char *dg_scan_place(const dg_scanner *in, const char *at, char text[32]);
-
 __attribute__((format(printf, 3, 4))) _Noreturn void dg_scan_refuse(const dg_scanner *in, dg_status status,
                                                                     const char *format, ...);
 
