@@ -92,10 +92,39 @@ def legendre_products(points, degrees):
     return values
 
 
+def orthogonal_on_simplex(points, degrees):
+    """Dubiner's functions. Products of Legendre's would lose five digits here at order 8."""
+    dim = points.shape[1]
+    values = np.ones((len(points), len(degrees)), points.dtype)
+    for axis in range(dim):
+        width = 1 - (points[:, axis + 1 :] + 1).sum(1) / 2
+        for column, each in enumerate(degrees):
+            values[:, column] *= scaled_jacobi(
+                each[axis], 2 * each[:axis].sum() + axis, points[:, axis] + 1 - width, width
+            )
+    return values
+
+
+def scaled_jacobi(degree, alpha, x, width):
+    """width^degree times the Jacobi polynomial (alpha, 0) at x / width, which needs no division."""
+    older, old = np.ones_like(x), ((alpha + 2) * x + alpha * width) / 2
+    for n in range(2, degree + 1):
+        c = 2 * n + alpha
+        new = (c - 1) * (c * (c - 2) * x + alpha**2 * width) * old - 2 * (n + alpha - 1) * (
+            n - 1
+        ) * c * width**2 * older
+        older, old = old, new / (2 * n * (n + alpha) * (c - 2))
+    return old if degree else older
+
+
 def functions(shape, order, points):
     """[point][function] of some basis of the space."""
     every = itertools.product(range(order + 1), repeat=shape.dim)
     degrees = np.array([each for each in every if has_degrees(shape.name, order, each)])
+    if shape.name in ("tri", "tet"):
+        return orthogonal_on_simplex(points, degrees)
+    if shape.name == "prism":
+        return orthogonal_on_simplex(points[:, :2], degrees[:, :2]) * legendre_products(points[:, 2:], degrees[:, 2:])
     if shape.name != "pyramid":
         return legendre_products(points, degrees)
     width = (1 - points[:, 2:]) / 2
