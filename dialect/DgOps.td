@@ -102,8 +102,8 @@ def Dg_DivOp : Dg_DerivativeOp<"div", "the divergence over the last axis, with `
 def Dg_WeakDivOp : Dg_UnaryOp<"weak_div", "the inverse mass matrix times the volume integral of grad(psi) . F">;
 def Dg_LiftOp : Dg_UnaryOp<"lift", "the inverse mass matrix times the surface integral of psi f">;
 def Dg_TraceOp : Dg_UnaryOp<"trace", "a nodal field on the faces of the result's space">;
-def Dg_InterpOp : Dg_UnaryOp<"interp", "a nodal field at the points of the result's space">;
-def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal space">;
+def Dg_InterpOp : Dg_UnaryOp<"interp", "a nodal or modal field at the points of the result's space">;
+def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal or modal space">;
 def Dg_IntegralOp : Dg_UnaryOp<"integral", "the integral over each element or over everything, as the result's type says">;
 def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, promised to be opposite across each interior face">;
 

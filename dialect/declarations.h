@@ -14,7 +14,6 @@ typedef struct {
 } site;
 
 static inline bool same_site(site a, site b) { return a.space == b.space && a.faces == b.faces; }
-static inline site volume_of(site at) { return (site){at.space, false}; }
 
 MlirType field_type(site at, int components);
 site site_of(MlirValue field);
@@ -74,6 +73,9 @@ static inline bool is_modal(const space_info *space) { return space->basis.dim &
 static inline bool is_domain(const space_info *space) { return space->name == space->domain; }
 
 const space_info *find_space(MlirOperation inside, const char *name);
+static inline const space_info *space_of(MlirOperation op, MlirValue field) {
+  return find_space(op, site_of(field).space);
+}
 
 // Per item of one shape, and the most for any shape.
 int point_count(MlirOperation inside, site at, dg_shape shape);

@@ -58,8 +58,6 @@ MlirValue spread_over(const builder *at, MlirValue field, const char *domain) {
   return build_operator(at, OP_SPREAD, VALUES(field), field_type(onto, components_of(field)));
 }
 
-static const space_info *space_of(MlirOperation op, MlirValue field) { return find_space(op, site_of(field).space); }
-
 bool is_collapse(MlirOperation op) {
   return kind_of(op) == OP_REDUCE && !is_global_reduction(op) &&
          space_of(op, ir_operand(op, 0))->domain != space_of(op, ir_result(op, 0))->domain;

@@ -1,4 +1,4 @@
-// Sparse matrices in the IR: dg.sparse.
+// Sparse matrices in the IR: dg.sparse and dg.solve.
 #pragma once
 
 #include "ops.h"

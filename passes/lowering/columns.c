@@ -88,8 +88,8 @@ static void inherit_run(column_loop *self, MlirValue result, int first, int coun
         emit_advance(e, emit_level_address(e, of, (level_path){first, 1}, level, 0), component, of.component_stride);
   }
   emit_store(e, start.ptr ? emit_load_vector(e, addresses[1], 0) : emit_constant(e, 0), addresses[0], 0);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 static void inherit(column_loop *self, MlirValue result) {

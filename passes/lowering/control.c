@@ -59,7 +59,7 @@ void begin_else(emitter *e, value_list yielded) {
 }
 
 value_list end_region(emitter *e, value_list yielded) { return ir_results(leave_region(e, "scf.yield", yielded)); }
-void end_plain_region(emitter *e) { leave_region(e, "scf.yield", NOTHING); }
+void end_void_region(emitter *e) { leave_region(e, "scf.yield", NOTHING); }
 
 static MlirOperation declare_function(emitter *e, const char *name, type_list parameters, MlirType result) {
   const builder end = ir_at_end(ir_body(e->module), e->at.location);

@@ -97,7 +97,7 @@ value_list carried_values(const emitter *e);
 void begin_if(emitter *e, MlirValue condition, type_list results);
 void begin_else(emitter *e, value_list yielded);
 value_list end_region(emitter *e, value_list yielded);
-void end_plain_region(emitter *e);
+void end_void_region(emitter *e);
 
 // For an op that is built by hand: enters a new block in its first region; ends the current block with `terminator`.
 MlirBlock enter_region(emitter *e, MlirOperation op, type_list arguments);

@@ -106,5 +106,5 @@ void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call
       (gemm_matrix_of(function).entries ? emit_gemm : emit_callers_function)(e, kernel, call, plan, frame);
   const MlirValue caller = emit_string(e, format("%s_%s", e->machine.prefix, symbol_name(kernel->kernel)));
   emit_call(e, "dg_call_leave_extern", VALUES(plan, caller, emit_string(e, symbol_name(function)), returned), VOID);
-  end_plain_region(e);
+  end_void_region(e);
 }

@@ -112,7 +112,7 @@ static void emit_run(emitter *e, kernel_description *kernel, const sweep_functio
         emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, sweep->kernel_index), emit_integer(e, slot)), VOID);
       }
     }
-  if (may_stop) end_plain_region(e);
+  if (may_stop) end_void_region(e);
 }
 
 static MlirValue emit_argument_list(emitter *e, parameter_list parameters, const MlirValue *given) {

@@ -114,10 +114,10 @@ static void gather_system(const solver *self) {
   const MlirValue is_absent = emit_compare(e, IS_LESS, entry, zero);
   const MlirValue value = load(e, point_of(e, self->at.entries, emit_choice(e, is_absent, zero, entry)));
   emit_store(e, emit_choice(e, is_absent, emit_constant(e, 0), value), work_at(self, row, column), 0);
-  end_plain_region(e);
+  end_void_region(e);
   emit_store(e, load(e, point_of(e, self->at.input, word_at(e, self->unknowns, row))), work_at(self, row, self->size),
              0);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static MlirValue emit_test(emitter *e, term_kind kind, MlirValue a, MlirValue b) {
@@ -142,15 +142,15 @@ static void eliminate_pair(const solver *self, MlirValue top, MlirValue row) {
   const MlirValue a = load(e, upper), b = load(e, lower), kept = emit_choice(e, swaps, b, a);
   emit_store(e, kept, upper, 0);
   emit_store(e, minus_product(e, emit_choice(e, swaps, a, b), ratio, kept), lower, 0);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static void eliminate(const solver *self) {
   emitter *e = self->e;
   const MlirValue top = begin_range(e, emit_integer(e, 0), self->size, NOTHING);
   eliminate_pair(self, top, begin_range(e, after(e, top), self->size, NOTHING));
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 static void substitute_back(const solver *self) {
@@ -165,7 +165,7 @@ static void substitute_back(const solver *self) {
   const MlirValue value = emit_binary(e, TERM_DIV, left, load(e, work_at(self, row, row)));
   emit_store(e, value, own, 0);
   emit_store(e, value, point_of(e, self->at.result, word_at(e, self->unknowns, row)), 0);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static void enter_component(emitter *e, item_values *values, MlirValue field, MlirValue component) {
@@ -190,6 +190,6 @@ void emit_solution(emitter *e, MlirOperation solve, solve_buffers buffers) {
   gather_system(&self);
   eliminate(&self);
   substitute_back(&self);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }

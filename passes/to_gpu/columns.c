@@ -51,5 +51,5 @@ void emit_recurrence_phase(launch *l, MlirOperation op) {
   thread_finder self = {
       {find_own, load_uniform, find_uniforms, begin_turn}, l, op, begin_points(l, 1, NOTHING).element};
   emit_column_loop(l->e, op, &self.finder);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }

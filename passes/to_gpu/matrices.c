@@ -195,6 +195,6 @@ void emit_early_passes(launch *l, MlirOperation apply) {
     const spot at = begin_points(l, pass->outer * target.length * pass->inner, NOTHING);
     for (int first = 0; first < all_components(&self); first += MOST_SUMS)
       store_early_pass(part_from(self, first), pass, at);
-    end_plain_region(l->e);
+    end_void_region(l->e);
   }
 }

@@ -244,5 +244,5 @@ void emit_phase(launch *l, op_list steps) {
   self.at = begin_points(l, point_count(l->chain, self.where, l->shape), NOTHING);
   load_ahead(&self, steps);
   EACH (step, steps) emit_step(&self, *step);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }

@@ -39,5 +39,5 @@ void emit_conversion_phase(launch *l, MlirOperation conversion) {
     emit_store(e, emit_component(l, rows, theirs, 0), ours, 0);
   else
     emit_store(e, emit_component(l, own, ours, 0), theirs, 0);
-  end_plain_region(e);
+  end_void_region(e);
 }

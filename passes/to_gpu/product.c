@@ -55,7 +55,7 @@ static void collapse_item_by_item(launch *l, MlirOperation collapse, block_field
   const spot real = begin_points(l, (int)reals_per_item(result), NOTHING);
   const MlirValue own = emit_component(l, from, address_of_real(l, from, points, real.element, real.point), 0);
   add_to_total(l, collapse, address_of_real(l, onto, points, real.element, real.point), own);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }
 
 // Each total gets a team of lanes, which stride over the elements.
@@ -78,8 +78,8 @@ static void collapse_across_items(launch *l, MlirOperation collapse, block_field
   const MlirValue own = reduce_lanes(e, collapse, end_region(e, VALUES(so_far)).items[0], team);
   begin_if(e, emit_on_integers(e, "arith.andi", exists, emit_compare(e, IS_EQUAL, member, zero)), NO_TYPES);
   add_to_total(l, collapse, address_of_real(l, onto, points, zero, real), own);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 void emit_collapse_phase(launch *l, MlirOperation collapse) {

@@ -37,8 +37,8 @@ static void reduce_items(launch *l, MlirOperation reduce, MlirValue component) {
   const MlirValue total = reduce_lanes(e, reduce, end_region(e, VALUES(so_far)).items[0], width);
   begin_if(e, emit_on_integers(e, "arith.andi", exists, emit_compare(e, IS_EQUAL, lane.point, zero)), NO_TYPES);
   emit_store(e, total, emit_advance(e, emit_point_address(l, to, lane), component, to.component_stride), 0);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 // A block has one partial result for all the runs that it takes.
@@ -69,7 +69,7 @@ static void reduce_block(launch *l, MlirOperation reduce, MlirValue component) {
                   warps = emit_shared_array(e, "shared_warps", MOST_THREADS_IN_A_BLOCK / WARP);
   begin_if(e, emit_compare(e, IS_EQUAL, emit_modulo(l, l->thread, WARP), zero), NO_TYPES);
   emit_store(e, of_warp, emit_advance(e, warps, emit_divide(l, l->thread, WARP), real_bytes), 0);
-  end_plain_region(e);
+  end_void_region(e);
   emit_barrier(l);
 
   begin_if(e, emit_compare(e, IS_EQUAL, l->thread, zero), NO_TYPES);
@@ -79,7 +79,7 @@ static void reduce_block(launch *l, MlirOperation reduce, MlirValue component) {
   for (int warp = 1; warp < l->threads / WARP; warp++)
     total = emit_combine(e, reduce, total, emit_load_vector(e, warps, warp));
   add_to_partial(l, reduce, component, total);
-  end_plain_region(e);
+  end_void_region(e);
   emit_barrier(l);
 }
 
@@ -91,5 +91,5 @@ void emit_reduction(launch *l, MlirOperation reduce) {
   order_accesses(l, accesses);
   const MlirValue component = begin_fixed_loop(l->e, components_of(ir_result(reduce, 0)));
   (is_global ? reduce_block : reduce_items)(l, reduce, component);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }

@@ -21,5 +21,5 @@ void emit_solve_phase(launch *l, MlirOperation solve) {
   buffers.entries = values_of(l, entries, item);
   buffers.result = values_of(l, result, item);
   emit_solution(l->e, solve, buffers);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }

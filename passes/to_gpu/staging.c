@@ -160,7 +160,7 @@ static void finish_moves(launch *l, move_list *moves) {
   EACH (each, *moves) {
     begin_if(e, each->is_inside, NO_TYPES);
     emit_store(e, each->value, emit_advance(e, each->copy->array, each->index, each->copy->word_bytes), 0);
-    end_plain_region(e);
+    end_void_region(e);
   }
   moves->count = 0;
 }

@@ -92,7 +92,7 @@ static void end_runs(launch *l) {
   bool reuses_shared = l->staged_bytes > 0;
   EACH (each, l->since_barrier) reuses_shared |= each->kind == STORAGE_SCRATCH;
   if (reuses_shared) emit_barrier(l);
-  end_plain_region(l->e);
+  end_void_region(l->e);
 }
 
 static void find_items(launch *l, MlirValue count) {

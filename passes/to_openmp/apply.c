@@ -78,7 +78,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
   for (; access.line < together; access.line++) emit_line(e, &access, rows, order, pass->matrix.columns);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 // A field in the current pack. If its faces are not kept together, each has a start of its own.
@@ -157,7 +157,7 @@ static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pas
                       emit_ports(s->e, buffers, pass->sources, part.reuses_source ? in_slab : outer, width)};
   lines.targets = emit_ports(s->e, buffers, pass->targets, part.reuses_target ? in_slab : outer, width);
   (is_unrolled(pass) ? emit_unrolled_lines : emit_tiled_lines)(s, &lines);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }
 
 // Into how many slabs two passes can be cut, if the second alone reads what the first writes and that is large enough
@@ -183,7 +183,7 @@ static void emit_passes(step *s, const pack_buffers *buffers, const line_pass *p
     const MlirValue index = begin_fixed_loop(s->e, slabs);
     emit_pass(s, buffers, pass, (slab){index, slabs, .reuses_target = true});
     emit_pass(s, buffers, ++pass, (slab){index, slabs, .reuses_source = true});
-    end_plain_region(s->e);
+    end_void_region(s->e);
   }
 }
 
@@ -198,5 +198,5 @@ void emit_apply(step *s) {
   buffers.result = open_buffer(s, ir_result(s->op, 0), pack);
   EACH (pass, plan.passes) cut_ports(&buffers, pass);
   emit_passes(s, &buffers, plan.passes.items, plan.passes.items + plan.passes.count);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }

@@ -76,7 +76,7 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
     const MlirValue plane = begin_fixed_loop(e, each->planes);
     EACH (function, each->functions)
       emit_call(e, *function, VALUES(given.items[0], given.items[1], given.items[2], plane), VOID);
-    end_plain_region(e);
+    end_void_region(e);
   }
   end_function(e, NOTHING);
   return name;

@@ -40,5 +40,5 @@ static void begin_turn(column_finder *finder) {
 void emit_recurrence(step *s) {
   pack_finder self = {{find_in_pack, load_uniform, find_uniforms, begin_turn}, s, begin_packs(s, NOTHING)};
   emit_column_loop(s->e, s->op, &self.finder);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }

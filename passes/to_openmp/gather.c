@@ -49,7 +49,7 @@ static void gather_lanes(const gathering *g) {
     EACH (source, sources) PUSH(lanes, emit_load(e, e->real, *source, (int64_t)c * vector_bytes(&e->machine)));
     put(g, point, c, emit(e, "vector.from_elements", lanes, e->vector));
   }
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 // Where a row of elements faces another, the lanes' neighbours lie side by side, in a run for each pack that they are
@@ -109,7 +109,7 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
     }
     put(g, point, c, value);
   }
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
@@ -125,5 +125,5 @@ void emit_gather(step *s, const map_input *input, const point_group *face, MlirV
   gather_runs(&g, &runs);
   begin_else(e, NOTHING);
   gather_lanes(&g);
-  end_plain_region(e);
+  end_void_region(e);
 }

@@ -51,8 +51,8 @@ static void recompute(step *s, const map_input *input, const point_group *group,
     recompute_face(&r, coefficients, group->index);
   else
     recompute_plane(&r, coefficients, dg_shapes[s->shape].dim, group->index);
-  end_plain_region(s->e);
-  end_plain_region(s->e);
+  end_void_region(s->e);
+  end_void_region(s->e);
 }
 
 void enter_geometry_group(step *s, map_input *input, const point_group *group) {

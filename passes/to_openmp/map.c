@@ -106,9 +106,9 @@ static void emit_in_stages(map_emitter *self, const point_group *group, output_l
       emit_staged(self, staged);
     else
       emit_results(self, outputs, point);
-    end_plain_region(e);
+    end_void_region(e);
   }
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
@@ -121,7 +121,7 @@ static void emit_points(map_emitter *self, const point_group *group, output_list
   emit_prefetches(self->s, work_at_point(outputs));
   enter_inputs(self, group, point);
   emit_results(self, outputs, point);
-  end_plain_region(self->s->e);
+  end_void_region(self->s->e);
 }
 
 // Faces ---------------------------------------------------------------------------------------------------------------
@@ -136,7 +136,7 @@ static void emit_by_boundary(map_emitter *self, const point_group *face, MlirVal
   emit_points(self, face, self->outputs);
   begin_else(e, NOTHING);
   emit_points(self, face, self->interior);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static void find_results(map_emitter *self, const point_group *group) {
@@ -165,7 +165,7 @@ static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
     EACH (input, self->inputs) enter_group(s, input, &group);
     emit_by_boundary(self, &group, flags);
   }
-  if (skips_mirrored) end_plain_region(s->e);
+  if (skips_mirrored) end_void_region(s->e);
 }
 
 // Loops ---------------------------------------------------------------------------------------------------------------
@@ -238,8 +238,8 @@ static void emit_packs(map_emitter *self) {
   EACH (result, self->results) PUSH(self->results_in_pack, emit_pack_entry(s, *result, pack));
   const MlirValue flags = self->where.faces ? emit_face_flags(s, pack) : (MlirValue){0};
   emit_group(self, begin_groups(self), flags);
-  end_plain_region(s->e);
-  end_plain_region(s->e);
+  end_void_region(s->e);
+  end_void_region(s->e);
 }
 
 static void emit_both_ways(map_emitter *self) {
@@ -251,7 +251,7 @@ static void emit_both_ways(map_emitter *self) {
   self->s->scratch_used = scratch_used;
   self->is_streaming = true;
   emit_packs(self);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_map(step *s) {

@@ -91,7 +91,7 @@ static void move_long_rows(const conversion *self) {
   const MlirValue column = emit_scaled(e, begin_fixed_loop(e, dg_ceil_div(self->length, self->lanes)), self->lanes);
   if (self->fetches_ahead) prefetch_next_pack(self, column);
   move_square(self, rows, emit_on_integers(e, "arith.minsi", column, emit_integer(e, self->length - self->lanes)));
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 // Short rows, which on a set follow each other within a vector --------------------------------------------------------
@@ -149,7 +149,7 @@ static void move_reals(const conversion *self, MlirValue items) {
       emit_advance(e, emit_advance(e, row, point, real_bytes * self->components), component, real_bytes);
   const MlirValue ours = emit_advance(e, emit_advance(e, in_lane, kept, unit * self->components), component, unit);
   emit_store(e, emit_load(e, e->real, self->is_reading ? theirs : ours, 0), self->is_reading ? ours : theirs, 0);
-  for (int loops = 0; loops < 3; loops++) end_plain_region(e);
+  for (int loops = 0; loops < 3; loops++) end_void_region(e);
 }
 
 static void move_pack(const conversion *self, MlirValue items) {
@@ -164,7 +164,7 @@ static void move_pack(const conversion *self, MlirValue items) {
   (self->length < self->lanes ? move_short_rows : move_long_rows)(self);
   begin_else(e, NOTHING);
   move_reals(self, items);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_conversion(step *s) {
@@ -189,5 +189,5 @@ void emit_conversion(step *s) {
   if (self.is_on_mesh) self.places = emit_pack_entry(s, places, pack);
   const MlirValue left = emit_add(e, items, emit_scaled(e, pack, -self.lanes));
   move_pack(&self, emit_on_integers(e, "arith.minsi", left, emit_integer(e, self.lanes)));
-  end_plain_region(e);
+  end_void_region(e);
 }

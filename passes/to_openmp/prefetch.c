@@ -79,8 +79,8 @@ static void emit_listed_prefetches(step *s, double work) {
   const int64_t half_window = cache_for_prefetching(&e->machine) / 2 / DG_CHUNK_BYTES * (int64_t)sizeof(uint64_t);
   begin_if(e, emit_compare(e, IS_LESS, emit_add(e, after, emit_integer(e, half_window)), end), NO_TYPES);
   emit_round(s, after, count);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 void emit_prefetches(step *s, double work) {

@@ -34,7 +34,7 @@ per_pack emit_spread(step *s, MlirValue spread) {
   const int64_t unit = vector_bytes(&e->machine);
   const MlirValue copy = emit_work_space(s, reals_per_item(field)), real = begin_fixed_loop(e, reals_per_item(field));
   emit_store(e, emit_load_splat(e, emit_advance(e, source.first, real, unit), 0), emit_advance(e, copy, real, unit), 0);
-  end_plain_region(e);
+  end_void_region(e);
   return (per_pack){copy, 0};
 }
 
@@ -57,8 +57,8 @@ static void collapse_lane_by_lane(step *s, per_pack input, per_pack result, Mlir
   const MlirValue total = emit_advance(e, emit_pack_entry(s, result, pack), real, unit);
   const MlirValue own = emit_load_vector(e, emit_advance(e, emit_pack_entry(s, input, pack), real, unit), 0);
   emit_store(e, with_earlier_blocks(s, is_first, emit_load_vector(e, total, 0), own), total, 0);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 // In every lane.
@@ -91,8 +91,8 @@ static void collapse_across_lanes(step *s, per_pack input, per_pack result, Mlir
   const MlirValue total = emit_advance(e, result.first, real, unit);
   const MlirValue sum = emit_lane(e, with_earlier_blocks(s, is_first, emit_load_splat(e, total, 0), own), 0);
   emit_store(e, sum, emit_advance(e, total, begin_loop(e, lanes, NOTHING), e->machine.real_bytes), 0);
-  end_plain_region(e);
-  end_plain_region(e);
+  end_void_region(e);
+  end_void_region(e);
 }
 
 void emit_collapse(step *s) {

@@ -43,7 +43,7 @@ static void reduce_items(step *s, per_pack input, MlirValue component) {
   result.first = emit_advance(e, result.first, component, vector_bytes(&e->machine));
   const MlirValue pack = begin_packs(s, NOTHING);
   emit_store(e, reduce_points(s, emit_pack_entry(s, input, pack)), emit_pack_entry(s, result, pack), 0);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_reduce(step *s) {
@@ -55,5 +55,5 @@ void emit_reduce(step *s) {
   const MlirValue component = begin_fixed_loop(s->e, components_of(ir_result(s->op, 0)));
   input.first = emit_advance(s->e, input.first, component, vector_bytes(&s->e->machine));
   (is_global_reduction(s->op) ? reduce_block : reduce_items)(s, input, component);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }

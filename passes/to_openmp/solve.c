@@ -17,5 +17,5 @@ void emit_solve(step *s) {
   buffers.entries = values_in(s, entries, stored[1], pack);
   buffers.result = values_in(s, result, stored[2], pack);
   emit_solution(s->e, s->op, buffers);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }

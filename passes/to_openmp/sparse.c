@@ -112,7 +112,7 @@ static void emit_from_tables(const sparse_product *self) {
   const MlirValue input = emit_listed_point(e, self->input, matrix->columns, k);
   const MlirValue sum = end_region(e, VALUES(add_product(e, carried_values(e).items[0], entry, input))).items[0];
   store_row(self, sum, row);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_sparse(step *s) {
@@ -131,6 +131,6 @@ void emit_sparse(step *s) {
         emit_advance(s->e, first, component, components > 1 ? vector_bytes(&s->e->machine) : 0), components};
   }
   (self.matrix.columns.count <= MOST_UNROLLED ? emit_unrolled : emit_from_tables)(&self);
-  end_plain_region(s->e);
-  end_plain_region(s->e);
+  end_void_region(s->e);
+  end_void_region(s->e);
 }

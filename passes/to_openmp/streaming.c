@@ -16,7 +16,7 @@ void emit_streamed_matrices(step *s, void (*emit_matrices)(step *s)) {
   s->scratch_used = scratch_used;
   s->is_streaming = true;
   emit_matrices(s);
-  end_plain_region(s->e);
+  end_void_region(s->e);
 }
 
 per_pack emit_sole_result(step *s) {

@@ -77,7 +77,7 @@ static void emit_rows(tile t, int first_row, int count) {
     t.target = emit_advance(e, target, index, tile_bytes);
     t.table = emit_advance(e, packed, index, (int64_t)t.rows * matrix.columns * e->machine.real_bytes);
     emit_tile(&t);
-    end_plain_region(e);
+    end_void_region(e);
     target = emit_offset(e, target, tiles * tile_bytes);
     first_row += tiles * t.rows;
   }
@@ -94,7 +94,7 @@ static void emit_line_tiles(step *s, const line_group *lines, int first_line, in
     t.accumulates = pass->targets.items[port].accumulates;
     emit_rows(t, row, pass->targets.items[port].length);
   }
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 void emit_tiled_lines(step *s, const line_group *lines) {

@@ -36,7 +36,7 @@ static void emit_if_asked(const routine *self, value_list arguments, MlirValue n
   next.frame = arguments.items[0], next.task = next_task, next.scratch = arguments.items[2];
   emit_stream_starts(next);
   emit_call(e, self->name, arguments, VOID);
-  end_plain_region(e);
+  end_void_region(e);
 }
 
 static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirValue sweep, MlirValue phase,
@@ -57,7 +57,7 @@ static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirV
   const MlirValue next = emit_choice(e, has_next, emit_offset(e, task, sizeof(dg_task)), task);
   if (follows_list) emit_list_window(e, sweep, task, scratch);
   EACH (each, routines) emit_if_asked(each, VALUES(frame, task, scratch), next);
-  end_plain_region(e);
+  end_void_region(e);
   // On x86 nothing else orders non-temporal stores before the barrier.
   if (strcmp(e->machine.architecture, "x86_64") == 0) emit_intrinsic(e, "llvm.x86.sse.sfence", NOTHING);
 }
@@ -82,7 +82,7 @@ static void emit_sweep(emitter *e, kernel_description *kernel, routine_list rout
   leave_region(e, "omp.yield", NOTHING);
   leave_region(e, NULL, NOTHING);
   emit_call(e, "dg_call_end_phase", VALUES(plan, sweep, phase), VOID);
-  end_plain_region(e);
+  end_void_region(e);
   leave_region(e, "omp.terminator", NOTHING);
 }
 

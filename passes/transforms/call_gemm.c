@@ -9,8 +9,6 @@
 
 enum { MOST_ENTRIES = 1 << 22 };
 
-static const space_info *space_of(MlirOperation op, MlirValue field) { return find_space(op, site_of(field).space); }
-
 static int points_of(MlirOperation op, MlirValue field) {
   return point_count(op, site_of(field), __builtin_ctz(space_of(op, field)->shapes));
 }

@@ -2,8 +2,8 @@
 #include "passes.h"
 #include "target.h"
 #include "transforms/editing.h"
-#include "transforms/expansion.h"
 #include "transforms/modal_operators.h"
+#include "transforms/nodal_operators.h"
 #include "transforms/own_operators.h"
 
 // On a GPU, a gradient that --dg-fuse-gradients has left is stored whole.

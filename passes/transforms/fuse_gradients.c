@@ -8,7 +8,7 @@
 #include "support/text.h"
 #include "target.h"
 #include "transforms/editing.h"
-#include "transforms/expansion.h"
+#include "transforms/nodal_operators.h"
 
 enum { HIGHEST_ORDER_WORTH_FUSING = 1 };
 

@@ -14,8 +14,6 @@ typedef struct {
   const char *domain; // that the work is on
 } opener;
 
-static const space_info *space_of(MlirOperation op, MlirValue field) { return find_space(op, site_of(field).space); }
-
 static MlirValue named(const opener *self, MlirValue made, const char *pattern, MlirValue origin) {
   if (placement_of(self->op) == PLACE_RECOMPUTED) set_placement(ir_definer(made), PLACE_RECOMPUTED);
   if (name_of(origin)) set_name(made, format("%s %s", pattern, name_of(origin)));

@@ -94,8 +94,7 @@ static int end_of_part(const distribution *self, int first, int room) {
   return fits;
 }
 
-// A part
-// ---------------------------------------------------------------------------------------------------------------
+// A part --------------------------------------------------------------------------------------------------------------
 
 static int result_in_part(distribution *self, int result) {
   if (!self->part_results[result]) {

@@ -36,6 +36,7 @@ __attribute__((returns_nonnull)) void *dg_arena_make_room(dg_arena *arena, void 
                                                           int64_t *capacity, size_t size);
 
 #define DG_COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
+#define DG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define DG_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define DG_MAX(a, b) ((a) > (b) ? (a) : (b))
 

@@ -37,5 +37,3 @@ __attribute__((returns_nonnull)) void *dg_deliver(dg_arena *arena, const dg_rank
 static inline int dg_home_of(const dg_ranks *ranks, int64_t key) {
   return (int)(((uint64_t)key * 0x9e3779b97f4a7c15 >> 32) * (uint64_t)dg_rank_count(ranks) >> 32);
 }
-
-#define DG_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

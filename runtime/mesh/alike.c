@@ -29,7 +29,7 @@ static int compare_members(const dg_node_sets *sets, int64_t a, int64_t b) {
 static int compare_sets(const void *left, const void *right, void *sets) {
   const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
   const int order = compare_members(sets, a, b);
-  return order ? order : (a > b) - (a < b);
+  return order ? order : DG_COMPARE(a, b);
 }
 
 int64_t *dg_first_alike(dg_arena *arena, dg_node_sets sets, int64_t node_count) {

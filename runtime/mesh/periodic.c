@@ -33,7 +33,7 @@ typedef struct {
 
 static int compare_keys(const void *left, const void *right) {
   const double a = ((const open_face *)left)->key, b = ((const open_face *)right)->key;
-  return (a > b) - (a < b);
+  return DG_COMPARE(a, b);
 }
 
 static void list_open_faces(matcher *m) {

@@ -153,8 +153,7 @@ static void put_types(grid *g) {
 
 // The output's first component at the first point.
 static const double *fetch(grid *g, const dg_output *output) {
-  const dg_status status = output->field == g->fetched ? DG_OK : dg_field_get(output->field, g->values);
-  if (status != DG_OK) dg_raise(status, "%s", dg_arena_string(&g->arena, dg_error()));
+  if (output->field != g->fetched) dg_raise_on_failure(dg_field_get(output->field, g->values));
   g->fetched = output->field;
   return g->values + output->first;
 }

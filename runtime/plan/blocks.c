@@ -24,8 +24,8 @@ static void list_blocks(dg_arena *arena, const dg_domain *domain, dg_schedule *o
     int64_t earliest = INT64_MAX;
     DG_EACH_SHAPE (shape, domain->mesh ? domain->shapes : 0) {
       if (taken[shape] >= domain->batches[shape].packs) continue;
-      const int64_t rank = domain->ranks[dg_element_in_lane(domain, shape, taken[shape], 0)];
-      if (rank < earliest) next = shape, earliest = rank;
+      const int64_t place = domain->places[dg_element_in_lane(domain, shape, taken[shape], 0)];
+      if (place < earliest) next = shape, earliest = place;
     }
     out->blocks[block] = (dg_pack_run){next, taken[next], DG_MIN(size, domain->batches[next].packs - taken[next])};
     out->block_of[next][taken[next] / size] = block;

@@ -1,4 +1,4 @@
-// The runtime's part in a kernel call. It allocates nothing.
+// The runtime's part in a kernel call. It allocates nothing; only a first gemm does (gemm.h).
 #include <math.h>
 #include <string.h>
 

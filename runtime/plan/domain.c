@@ -78,11 +78,11 @@ static void deal_elements(dg_arena *arena, dg_domain *domain, int64_t element_by
   if (mesh->partition && mesh->partition->peer_count)
     order = domain->is_on_device ? with_cuts_first(arena, domain, order) : with_cuts_together(arena, domain, order);
   domain->positions = DG_NEW(arena, int64_t, domain->count);
-  domain->ranks = DG_NEW(arena, int64_t, domain->count);
-  for (int64_t rank = 0; rank < domain->count; rank++) {
-    const dg_shape shape = mesh->elements[order[rank]].shape;
-    domain->ranks[order[rank]] = rank;
-    domain->positions[order[rank]] = domain->batches[shape].count++;
+  domain->places = DG_NEW(arena, int64_t, domain->count);
+  for (int64_t place = 0; place < domain->count; place++) {
+    const dg_shape shape = mesh->elements[order[place]].shape;
+    domain->places[order[place]] = place;
+    domain->positions[order[place]] = domain->batches[shape].count++;
     domain->shapes |= 1U << shape;
   }
   DG_EACH_SHAPE (shape, domain->shapes) {

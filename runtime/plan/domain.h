@@ -39,7 +39,7 @@ typedef struct dg_domain {
   const dg_mesh *mesh; // the same elements, turned to line up with each other
   uint8_t *rotations;  // [element]: how
   int64_t *positions;  // [element]: in its batch
-  int64_t *ranks;      // [element]: in the order of all shapes together
+  int64_t *places;     // [element]: in the order of all shapes together
   int *kinds;          // [group]: one more than the index of its boundary kind
   int64_t cut_count;
   dg_side *cuts; // this rank's side of each face on a cut

@@ -127,6 +127,6 @@ int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t eleme
   const pattern plan = choose_pattern(centres, mesh->element_count, mesh->dim, element_bytes);
   bisect(&plan, centres, mesh->element_count, 0);
   int64_t *order = DG_NEW(scratch, int64_t, mesh->element_count);
-  for (int64_t rank = 0; rank < mesh->element_count; rank++) order[rank] = centres[rank].element;
+  for (int64_t place = 0; place < mesh->element_count; place++) order[place] = centres[place].element;
   return order;
 }

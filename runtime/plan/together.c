@@ -82,7 +82,7 @@ void dg_leave_ranks(dg_plan *plan) {
 
 // Collapses -----------------------------------------------------------------------------------------------------------
 
-enum { PIECE = 2048 }; // reals, on the stack, since a kernel call allocates nothing
+enum { PIECE = 2048 }; // reals, on the stack, so that no rank can fail to allocate them
 
 static dg_status check_same_factor(const dg_ranks *ranks, const dg_domain *product, const dg_domain *factor) {
   double range[2] = {(double)factor->count, -(double)factor->count};

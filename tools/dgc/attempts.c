@@ -31,13 +31,13 @@ static MlirOperation copy_of(MlirOperation module) {
   return mlirOperationClone(module);
 }
 
-void discard_attempt(attempt *made) {
+void discard_attempt(compilation *made) {
   if (made->planned.ptr) mlirOperationDestroy(made->planned);
   if (made->lowered.ptr) mlirOperationDestroy(made->lowered);
-  *made = (attempt){0};
+  *made = (compilation){0};
 }
 
-static bool try_compiling(MlirOperation module, const options *chosen, const search *searches, attempt *made) {
+static bool try_compiling(MlirOperation module, const options *chosen, const search *searches, compilation *made) {
   made->planned = copy_of(module);
   const op_list kernels = module_kernels(made->planned);
   for (int k = 0; chosen->gpu && k < kernels.count; k++)
@@ -95,7 +95,7 @@ static int budget_to_try(const search *self, bool has_gained) {
 }
 
 // Whether every kernel is at its best so far in this attempt.
-static bool learn_from(const attempt *made, int retry, search *searches) {
+static bool learn_from(const compilation *made, int retry, search *searches) {
   const op_list kernels = module_kernels(made->planned);
   bool is_best = true;
   for (int k = 0; k < kernels.count; k++) {
@@ -111,14 +111,14 @@ static bool learn_from(const attempt *made, int retry, search *searches) {
 }
 
 // Whether an attempt is the one that every kernel has settled on.
-static bool is_final(const attempt *made, const search *searches) {
+static bool is_final(const compilation *made, const search *searches) {
   const op_list kernels = module_kernels(made->planned);
   for (int k = 0; k < kernels.count; k++)
     if (searches[k].next_budget || kernel_registers(kernels.items[k], 0) != searches[k].best.budget) return false;
   return true;
 }
 
-bool find_best_attempt(MlirOperation module, const options *chosen, attempt *best) {
+bool find_best_attempt(MlirOperation module, const options *chosen, compilation *best) {
   const int64_t count = module_kernels(module).count;
   search *searches = NEW(search, count);
   for (int k = 0; k < count; k++) searches[k].next_budget = MOST_REGISTERS_IN_A_THREAD * 5 / 4;
@@ -126,7 +126,7 @@ bool find_best_attempt(MlirOperation module, const options *chosen, attempt *bes
   if (!best->device.launches.count) return true;
   learn_from(best, 0, searches);
   for (int retry = 1; !is_final(best, searches); retry++) {
-    attempt next = {0};
+    compilation next = {0};
     const bool succeeded = try_compiling(module, chosen, searches, &next);
     const bool is_kept = succeeded && learn_from(&next, retry, searches);
     discard_attempt(is_kept ? best : &next);

@@ -7,8 +7,8 @@
 typedef struct {
   MlirOperation planned, lowered;
   device_code device;
-} attempt;
+} compilation;
 
 // It goes as far as --emit and --report need. False after errors have been printed; discard `best` either way.
-bool find_best_attempt(MlirOperation module, const options *chosen, attempt *best);
-void discard_attempt(attempt *made);
+bool find_best_attempt(MlirOperation module, const options *chosen, compilation *best);
+void discard_attempt(compilation *made);

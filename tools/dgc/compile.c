@@ -7,7 +7,7 @@
 #include "pipeline.h"
 #include "report/report.h"
 
-static bool emit_code(MlirOperation module, const attempt *made, const options *chosen, const processor *cpu,
+static bool emit_code(MlirOperation module, const compilation *made, const options *chosen, const processor *cpu,
                       text *code) {
   if (chosen->emit < EMIT_LLVM) {
     const MlirOperation shown = chosen->emit == EMIT_DG        ? module
@@ -35,7 +35,7 @@ bool compile(MlirOperation module, const options *chosen, const processor *cpu, 
   if (!mlirOperationVerify(module)) return false;
   made->header = write_header(module, chosen->source.path);
   if (chosen->report) name_by_quoting(module);
-  attempt best = {0};
+  compilation best = {0};
   bool succeeded = (chosen->emit == EMIT_DG && !chosen->report) || find_best_attempt(module, chosen, &best);
   if (succeeded && chosen->report)
     made->report = chosen->report == REPORT_JSON ? report_as_json(best.planned, best.device.launches)

@@ -38,7 +38,7 @@ static bool write_file(const char *path, const text *contents) {
   return (is_printed ? fflush(file) : fclose(file)) == 0 && written;
 }
 
-static _Noreturn void give_up(const char *path, const char *cause, string_list drafts) {
+static _Noreturn void abandon_drafts(const char *path, const char *cause, string_list drafts) {
   EACH (draft, drafts)
     if (*draft) unlink(*draft);
   fatal("cannot write %s: %s", strcmp(path, "-") == 0 ? "to standard output" : format("'%s'", path), cause);
@@ -59,9 +59,9 @@ static const char *write_draft(const output_file *file, string_list earlier) {
   EACH (each, earlier)
     if (*each && stat(draft, &own) == 0 && stat(*each, &other) == 0 && own.st_dev == other.st_dev &&
         own.st_ino == other.st_ino)
-      give_up(file->path, "two outputs have that name", earlier);
+      abandon_drafts(file->path, "two outputs have that name", earlier);
   PUSH(earlier, draft);
-  if (!write_file(draft, &file->contents)) give_up(file->path, strerror(errno), earlier);
+  if (!write_file(draft, &file->contents)) abandon_drafts(file->path, strerror(errno), earlier);
   return draft;
 }
 
@@ -74,11 +74,12 @@ void write_outputs(const output_file *files, int count, string_list inputs) {
   for (int i = 0; i < count; i++) {
     const char *draft = is_stream(files[i].path) ? NULL : write_draft(&files[i], drafts);
     PUSH(drafts, draft);
-    if (!draft && !write_file(files[i].path, &files[i].contents)) give_up(files[i].path, strerror(errno), drafts);
+    if (!draft && !write_file(files[i].path, &files[i].contents))
+      abandon_drafts(files[i].path, strerror(errno), drafts);
   }
   for (int i = 0; i < count; i++)
     if (drafts.items[i] && rename(drafts.items[i], resolved(files[i].path)) != 0)
-      give_up(files[i].path, strerror(errno), drafts);
+      abandon_drafts(files[i].path, strerror(errno), drafts);
 }
 
 static const char *escaped_for_make(const char *path) {

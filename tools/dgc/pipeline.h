@@ -1,4 +1,4 @@
-// The passes that dgc runs, in three stretches. Each returns false after errors have been printed.
+// The passes that dgc runs. Each returns false after errors have been printed.
 #pragma once
 
 #include "options.h"

@@ -26,7 +26,7 @@ static int dim_of(const dg_gmsh_cell *cell) { return dg_shapes[cell->type->shape
 
 static int compare_tags(const void *left, const void *right) {
   const int64_t a = ((const tagged_node *)left)->tag, b = ((const tagged_node *)right)->tag;
-  return (a > b) - (a < b);
+  return DG_COMPARE(a, b);
 }
 
 static void add_nodes(converter *c) {
@@ -143,7 +143,7 @@ static int group_of(converter *c, int physical) {
 
 static int compare_entities(const void *left, const void *right) {
   const dg_gmsh_entity *a = left, *b = right;
-  return a->dim != b->dim ? a->dim - b->dim : (a->tag > b->tag) - (a->tag < b->tag);
+  return a->dim != b->dim ? a->dim - b->dim : DG_COMPARE(a->tag, b->tag);
 }
 
 // Without an entry in $Entities, as in all of version 2, the cell speaks for itself.

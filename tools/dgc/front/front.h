@@ -8,7 +8,7 @@ typedef struct {
   string_list defines;      // NAME=VALUE, from -D
   string_list include_dirs; // from -I, and then the installed library
   string_list schedules;    // files that hold only schedules, from --schedule
-  const char *target;       // "openmp": schedules for other targets are passed over
+  const char *target;       // "openmp" or "cuda": schedules for the other are passed over
 } front_request;
 
 // Builds the module in the current context. Prints the errors and returns a null module if there are any.

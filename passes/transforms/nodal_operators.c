@@ -1,4 +1,4 @@
-#include "transforms/expansion.h"
+#include "transforms/nodal_operators.h"
 
 #include "element/basis.h"
 #include "matrices.h"
