@@ -17,6 +17,7 @@ typedef struct {
   MlirValue *loaded;
   int line;
   bool is_streaming;
+  table unheld; // as in term_emitter
 } line_access;
 
 static MlirValue load_point(term_emitter *self, const term *input) {
@@ -49,7 +50,7 @@ static table unheld_constants(const target *machine, term_list rows, int columns
 }
 
 static void emit_line(emitter *e, line_access *access, term_list rows, int_list order, int columns) {
-  term_emitter terms = {e, load_point, access, .unheld = unheld_constants(&e->machine, rows, columns)};
+  term_emitter terms = {e, load_point, access, .unheld = access->unheld};
   access->loaded = NEW(MlirValue, access->points.count);
   for (int k = 0; k < rows.count; k++) {
     const int row = order.items[k];
@@ -75,6 +76,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   const MlirValue first_line = emit_scaled(e, begin_fixed_loop(e, lines->width / together), together);
   emit_prefetches(s, together * cost_of_terms(rows).issue);
   line_access access = {.is_streaming = s->is_streaming && pass->targets.items[0].buffer == IN_RESULT};
+  access.unheld = unheld_constants(&e->machine, rows, pass->matrix.columns);
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
   for (; access.line < together; access.line++) emit_line(e, &access, rows, order, pass->matrix.columns);

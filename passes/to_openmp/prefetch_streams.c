@@ -8,7 +8,7 @@
 enum { MOST_STREAMS = DG_SCRATCH_HEADER / sizeof(void *) };
 
 static bool goes_with_packs(MlirOperation chain, MlirValue field) {
-  return find_space(chain, site_of(field).space)->domain == chain_domain(chain);
+  return space_of(chain, field)->domain == chain_domain(chain);
 }
 
 // The processor is left to find the small ones. The pace errs fast, because the shortest bodies fetch nothing.

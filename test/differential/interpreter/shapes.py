@@ -110,10 +110,9 @@ def scaled_jacobi(degree, alpha, x, width):
     older, old = np.ones_like(x), ((alpha + 2) * x + alpha * width) / 2
     for n in range(2, degree + 1):
         c = 2 * n + alpha
-        new = (c - 1) * (c * (c - 2) * x + alpha**2 * width) * old - 2 * (n + alpha - 1) * (
-            n - 1
-        ) * c * width**2 * older
-        older, old = old, new / (2 * n * (n + alpha) * (c - 2))
+        of_old = (c - 1) * (c * (c - 2) * x + alpha**2 * width)
+        of_older = 2 * (n + alpha - 1) * (n - 1) * c * width**2
+        older, old = old, (of_old * old - of_older * older) / (2 * n * (n + alpha) * (c - 2))
     return old if degree else older
 
 
