@@ -40,22 +40,16 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
     are on the results' space, per item or uniform. Precision is chosen by the lowering.
 
     On faces, an `owned` map skips the faces that `dg.mirror` takes from the other side, and `interior` is a cheaper
-    body that holds away from boundaries. A `streamed` map writes its large arguments past the cache.
+    body that holds away from boundaries. A `streamed` map writes its large arguments past the cache. An `epilogue`
+    has no loop of its own: the `dg.apply` before it runs it on each value, in place of storing that.
   }];
-  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed);
+  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue);
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
   let assemblyFormat = [{
-    (`owned` $owned^)? (`streamed` $streamed^)? `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs) $body
-    (`interior` $interior^)?
+    (`owned` $owned^)? (`streamed` $streamed^)? (`epilogue` $epilogue^)? `(` $inputs `)` attr-dict
+    `:` functional-type($inputs, $outputs) $body (`interior` $interior^)?
   }];
-}
-
-def Dg_StagedOp : Dg_Op<"staged", [Pure, HasParent<"MapOp">]> {
-  let summary = "its input, which is computed one point ahead of the rest of the body";
-  let arguments = (ins F64:$input);
-  let results = (outs F64:$result);
-  let assemblyFormat = "$input attr-dict";
 }
 
 // Views: never stored, and read only by maps, which evaluate them as they go ------------------------------------------
@@ -69,11 +63,15 @@ def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
         side       +1 or -1, opposite across a face
         boundary   0 in the interior, or one more than the index of the boundary's kind
 
-    The metric of straight-sided elements is recomputed unless it is `stored`.
+    The metric of straight-sided elements is recomputed unless it is `stored`. If it is `unnormalized`, the normal on a
+    face may have any length near 1, by which the ratio is then divided.
   }];
-  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary"]>:$kind, UnitAttr:$stored);
+  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary"]>:$kind, UnitAttr:$stored,
+                       UnitAttr:$unnormalized);
   let results = (outs Dg_Field:$result);
-  let assemblyFormat = "custom<Word>($kind) (`stored` $stored^)? attr-dict `:` qualified(type($result))";
+  let assemblyFormat = [{
+    custom<Word>($kind) (`stored` $stored^)? (`unnormalized` $unnormalized^)? attr-dict `:` qualified(type($result))
+  }];
 }
 
 def Dg_NeighborOp : Dg_FaceOp<"neighbor", "the other side's value; on a boundary, this side's">;

@@ -44,7 +44,6 @@ const term_info term_infos[TERM_KIND_COUNT] = {
     [TERM_TRUNC] = UNARY(trunc),
     [TERM_ROUND] = UNARY(round),
     [TERM_COPYSIGN] = {"copysign", "math.copysign", 2, .binary = copysign},
-    [TERM_STAGED] = {.op = "dg.staged", .arity = 1},
     [TERM_POW] = {"pow", "math.powf", 2, .binary = pow},
     [TERM_FMOD] = {"fmod", "arith.remf", 2, .binary = fmod},
     [TERM_ATAN2] = {"atan2", "math.atan2", 2, .binary = atan2},
@@ -169,13 +168,7 @@ const term *term_select(formula *in, const term *condition, const term *if_true,
   return intern(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
 }
 
-const term *term_staged(formula *in, const term *value) {
-  assert(!value->is_truth);
-  return intern(in, (term){TERM_STAGED, .operands = {value}});
-}
-
 const term *term_make(formula *in, term_kind kind, const term *const *operands) {
-  if (kind == TERM_STAGED) return operands[0];
   if (kind == TERM_SELECT) return term_select(in, operands[0], operands[1], operands[2]);
   return term_infos[kind].arity == 1 ? term_unary(in, kind, operands[0])
                                      : term_binary(in, kind, operands[0], operands[1]);

@@ -10,7 +10,7 @@ typedef enum {
   TERM_CONSTANT, TERM_INPUT,
   TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
   TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
-  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN, TERM_STAGED,
+  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN,
   // From here on, calls to the math library.
   TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
   TERM_LOG1P, TERM_SIN, TERM_COS, TERM_TAN, TERM_ASIN, TERM_ACOS, TERM_ATAN, TERM_SINH, TERM_COSH, TERM_TANH,
@@ -64,9 +64,7 @@ const term *term_unary(formula *in, term_kind kind, const term *a);
 const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false);
 
-// The same value, computed a point ahead (dg.staged). Rewriting a formula drops these marks.
-const term *term_staged(formula *in, const term *value);
-
+static inline bool is_leaf(const term *t) { return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT; }
 static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
 
 // Everything that the roots need, each term after its operands. It does not recurse.

@@ -142,7 +142,6 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
     const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
     operands[i] = TABLE_FIND(term_of, operand);
   }
-  if (kind == TERM_STAGED) return term_staged(into, operands[0]);
   if (kind != TERM_NOT) return term_make(into, kind, operands);
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
 }

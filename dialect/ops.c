@@ -98,6 +98,10 @@ geometry_kind geometry_kind_of(MlirOperation geometry) {
 
 bool geometry_is_stored(MlirOperation geometry) { return attribute_of(geometry, OP_GEOMETRY, "stored").ptr; }
 void geometry_set_stored(MlirOperation geometry) { ir_set(geometry, "stored", ir_flag(true)); }
+bool geometry_is_unnormalized(MlirOperation geometry) {
+  return attribute_of(geometry, OP_GEOMETRY, "unnormalized").ptr;
+}
+void geometry_set_unnormalized(MlirOperation geometry) { ir_set(geometry, "unnormalized", ir_flag(true)); }
 
 MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto) {
   return ir_build_value(at, (op_spec){op_names[OP_REDUCE], VALUES(input), TYPES(field_type(onto, components_of(input))),
@@ -148,6 +152,8 @@ void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement",
 
 bool step_is_streamed(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "streamed")); }
 void step_set_streamed(MlirOperation step) { ir_set(step, "streamed", ir_flag(true)); }
+bool step_is_epilogue(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "epilogue")); }
+void map_set_epilogue(MlirOperation map) { ir_set(map, "epilogue", ir_flag(true)); }
 
 int plane_run_number(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "planes"), -1); }
 void set_plane_run_number(MlirOperation op, int number) { ir_set(op, "planes", ir_integer(number)); }

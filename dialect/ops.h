@@ -71,6 +71,8 @@ MlirValue build_geometry(const builder *at, geometry_kind kind, site where);
 geometry_kind geometry_kind_of(MlirOperation geometry);
 bool geometry_is_stored(MlirOperation geometry);
 void geometry_set_stored(MlirOperation geometry);
+bool geometry_is_unnormalized(MlirOperation geometry);
+void geometry_set_unnormalized(MlirOperation geometry);
 
 typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduce_kind;
 
@@ -93,6 +95,8 @@ void map_set_owned(MlirOperation map, bool owned);
 // Whether a step's results go past the cache when they are large.
 bool step_is_streamed(MlirOperation step);
 void step_set_streamed(MlirOperation step);
+bool step_is_epilogue(MlirOperation step);
+void map_set_epilogue(MlirOperation map);
 
 // What a schedule or a pass wants for an op's results.
 typedef enum {

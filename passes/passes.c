@@ -21,7 +21,7 @@ void register_passes(void) {
       &split_pass,           &form_chains_pass,     &cache_block_pass,      &tile_planes_pass,
       &promote_shared_pass,  &shape_launches_pass,  &to_gpu_pass,           &assign_storage_pass,
       &carry_levels_pass,    &convert_layouts_pass, &stream_results_pass,   &to_openmp_pass,
-      &fold_moments_pass,    &call_gemm_pass};
+      &fold_moments_pass,    &call_gemm_pass,       &fuse_epilogues_pass,   &unnormalize_pass};
   register_mlir_passes();
   for (int i = 0; i < DG_COUNT(all); i++)
     register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});

@@ -14,7 +14,8 @@ typedef struct {
 extern const pass fuse_gradients_pass, expand_operators_pass, share_faces_pass, apply_hints_pass, fold_operators_pass,
     fold_moments_pass, fuse_broadcasts_pass, simplify_pass, specialize_interior_pass, split_pass, form_chains_pass,
     cache_block_pass, carry_levels_pass, convert_layouts_pass, stream_results_pass, tile_planes_pass,
-    promote_shared_pass, shape_launches_pass, to_gpu_pass, assign_storage_pass, call_gemm_pass, to_openmp_pass;
+    fuse_epilogues_pass, unnormalize_pass, promote_shared_pass, shape_launches_pass, to_gpu_pass, assign_storage_pass,
+    call_gemm_pass, to_openmp_pass;
 
 // Makes them, and MLIR's own, known by name to pass pipelines.
 void register_passes(void);

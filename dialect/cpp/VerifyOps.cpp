@@ -56,6 +56,12 @@ static LogicalResult verifyMapBody(MapOp map, Block &body) {
   return verifyYield(map, body, scalarsOf(map.getContext(), map.getResultTypes()));
 }
 
+static bool followsItsApply(MapOp map) {
+  Operation *before = map->getPrevNode();
+  while (before && before->getNumResults() == 1 && isOnlyForMaps(before->getResult(0))) before = before->getPrevNode();
+  return isa_and_present<ApplyOp>(before) && before->hasOneUse() && *before->user_begin() == map;
+}
+
 LogicalResult MapOp::verify() {
   if (failed(verifyFieldOp(*this)) || failed(require(*this, getNumResults() > 0, "a result"))) return failure();
   const Site site(*this, getResult(0));
@@ -69,6 +75,9 @@ LogicalResult MapOp::verify() {
       failed(
           require(*this, site.onFaces() || (!getOwned() && getInterior().empty()), "faces for `owned` and `interior`")))
     return failure();
+  if (getEpilogue() &&
+      failed(require(*this, followsItsApply(*this), "an `epilogue` to be the only reader of the dg.apply before it")))
+    return failure();
   if (!getInterior().empty() && failed(verifyMapBody(*this, getInterior().front()))) return failure();
   return verifyMapBody(*this, getBody().front());
 }
@@ -77,6 +86,8 @@ LogicalResult GeometryOp::verify() {
   if (failed(verifyFieldOp(*this))) return failure();
   const Site site(*this, getResult());
   const int64_t dim = site.dim(), components = site.components();
+  if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
+    return require(*this, false, "a metric on faces, to be `unnormalized`");
   if (getKind() == "coords") return require(*this, components == dim, "a component per dimension of a mesh");
   if (getKind() != "metric") return require(*this, site.onFaces() && components == 1, "a scalar on faces");
   return require(*this, site.nodal && components == (site.onFaces() ? dim : dim * dim) + 1,

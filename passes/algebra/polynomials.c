@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/cost.h"
+
 enum { MOST_MONOMIALS = 40, SHORT_SUM = 2 };
 
 bool add_factor(monomial *into, int node) {
@@ -22,11 +24,13 @@ typedef struct {
   table uses, sum_of, node_of;
 } opener;
 
-// Like terms are gathered, but a coefficient of zero stays, so that NaN still propagates.
+// Like terms are gathered, unless that overflows single precision. A coefficient of zero stays, so that NaN still
+// propagates.
 static void add_monomial(polynomial *sum, monomial added, double sign) {
   added.coefficient *= sign;
   EACH (each, *sum) {
     if (each->count != added.count || memcmp(each->factors, added.factors, added.count * sizeof(int)) != 0) continue;
+    if (isinf((float)(each->coefficient + added.coefficient))) continue;
     each->coefficient += added.coefficient;
     return;
   }
@@ -129,7 +133,7 @@ network network_from_terms(term_list roots, opening how_much) {
 typedef struct {
   const term *value;
   bool is_negative, is_product;
-  int readiness; // of its latest factor
+  int cycles; // until its latest factor is ready
 } addend;
 
 // A chain of multiply-adds is shortest if it starts from a plain positive value, and takes the latest inputs last.
@@ -137,48 +141,67 @@ static int compare_addends(const void *first, const void *second) {
   const addend *a = first, *b = second;
   if (a->is_product != b->is_product) return a->is_product - b->is_product;
   if (!a->is_product && a->is_negative != b->is_negative) return a->is_negative - b->is_negative;
-  return a->readiness != b->readiness ? a->readiness - b->readiness : a->value->id - b->value->id;
+  return a->cycles != b->cycles ? a->cycles - b->cycles : a->value->id - b->value->id;
 }
 
-static const term *sum_to_term(formula *in, polynomial sum, const term **made) {
-  addend *addends = NEW(addend, sum.count);
-  for (int m = 0; m < sum.count; m++) {
-    const monomial *each = &sum.items[m];
-    addend *own = &addends[m];
-    *own = (addend){term_constant(in, fabs(each->coefficient)), each->coefficient < 0,
-                    each->count + (fabs(each->coefficient) != 1) > 1};
-    for (int f = 0; f < each->count; f++) {
-      own->value = term_binary(in, TERM_MUL, own->value, made[each->factors[f]]);
-      own->readiness = DG_MAX(own->readiness, made[each->factors[f]]->id);
+typedef struct {
+  const term *value; // NULL until it is made
+  int cycles;        // from the inputs to it, roughly
+} made_node;
+
+// The latest factor comes last, so that the others are multiplied while it is on its way.
+static addend monomial_to_term(formula *in, monomial product, const made_node *made) {
+  int *factors = product.factors;
+  for (int f = 1; f < product.count; f++)
+    for (int at = f; at > 0 && made[factors[at]].cycles < made[factors[at - 1]].cycles; at--) {
+      const int earlier = factors[at];
+      factors[at] = factors[at - 1], factors[at - 1] = earlier;
     }
+  addend own = {term_constant(in, fabs(product.coefficient)), product.coefficient < 0,
+                product.count + (fabs(product.coefficient) != 1) > 1};
+  for (int f = 0; f < product.count; f++) {
+    own.value = term_binary(in, TERM_MUL, own.value, made[factors[f]].value);
+    own.cycles = made[factors[f]].cycles;
   }
+  return own;
+}
+
+static made_node sum_to_term(formula *in, polynomial sum, const made_node *made) {
+  addend *addends = NEW(addend, sum.count);
+  for (int m = 0; m < sum.count; m++) addends[m] = monomial_to_term(in, sum.items[m], made);
   qsort(addends, sum.count, sizeof *addends, compare_addends);
-  const term *total = term_constant(in, 0);
-  for (int m = 0; m < sum.count; m++)
-    total = term_binary(in, addends[m].is_negative ? TERM_SUB : TERM_ADD, total, addends[m].value);
+  made_node total = {term_constant(in, 0)};
+  for (int m = 0; m < sum.count; m++) {
+    total.value = term_binary(in, addends[m].is_negative ? TERM_SUB : TERM_ADD, total.value, addends[m].value);
+    total.cycles = DG_MAX(total.cycles, addends[m].cycles) + (m || addends[m].is_product ? latency_of(TERM_ADD) : 0);
+  }
   return total;
 }
 
-static int first_unmade(const network_node *node, const term **made) {
+static int first_unmade(const network_node *node, const made_node *made) {
   for (int i = 0; node->opaque && i < term_infos[node->opaque->kind].arity; i++)
-    if (!made[node->operands[i]]) return node->operands[i];
+    if (!made[node->operands[i]].value) return node->operands[i];
   EACH (each, node->sum)
     for (int f = 0; f < each->count; f++)
-      if (!made[each->factors[f]]) return each->factors[f];
+      if (!made[each->factors[f]].value) return each->factors[f];
   return -1;
 }
 
-static const term *node_to_term(formula *in, const network_node *node, const term **made) {
+static made_node node_to_term(formula *in, const network_node *node, const made_node *made) {
   in->location = node->location;
   if (!node->opaque) return sum_to_term(in, node->sum, made);
   const int arity = term_infos[node->opaque->kind].arity;
   const term *operands[3] = {node->opaque, node->opaque, node->opaque};
-  for (int i = 0; i < arity && i < 3; i++) operands[i] = made[node->operands[i]];
-  return arity ? term_make(in, node->opaque->kind, operands) : node->opaque;
+  int cycles = 0;
+  for (int i = 0; i < arity && i < 3; i++) {
+    operands[i] = made[node->operands[i]].value;
+    cycles = DG_MAX(cycles, made[node->operands[i]].cycles + latency_of(node->opaque->kind));
+  }
+  return (made_node){arity ? term_make(in, node->opaque->kind, operands) : node->opaque, cycles};
 }
 
 term_list network_to_terms(formula *in, const network *net) {
-  const term **made = NEW(const term *, net->nodes.count);
+  made_node *made = NEW(made_node, net->nodes.count);
   term_list roots = {0};
   int_list path = {0};
   EACH (root, net->roots) {
@@ -190,7 +213,7 @@ term_list network_to_terms(formula *in, const network *net) {
       else
         made[path.items[--path.count]] = node_to_term(in, &net->nodes.items[top], made);
     }
-    PUSH(roots, made[*root]);
+    PUSH(roots, made[*root].value);
   }
   return roots;
 }

@@ -13,7 +13,7 @@ term_cost cost_of_terms(term_list roots) {
   term_cost cost = {0};
   EACH (each, order) {
     const term *t = *each;
-    if (t->kind == TERM_CONSTANT || t->kind == TERM_INPUT || t->kind == TERM_STAGED) continue;
+    if (is_leaf(t)) continue;
     cost.flops += t->kind != TERM_NEG;
     bool is_fused = false;
     for (int i = 0; is_sum(t) && i < 2; i++)
@@ -28,6 +28,22 @@ term_cost cost_of_terms(term_list roots) {
   return cost;
 }
 
+int latency_of(term_kind kind) { return kind >= TERM_POW ? 60 : kind == TERM_SQRT ? 20 : kind == TERM_DIV ? 13 : 3; }
+
+int latency_of_terms(term_list roots) {
+  const term_list order = terms_in_order(roots);
+  table ready = {0};
+  int longest = 0;
+  EACH (each, order) {
+    int cycles = 0;
+    for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
+      cycles = DG_MAX(cycles, (int)unboxed(TABLE_FIND(&ready, (*each)->operands[i])) + latency_of((*each)->kind));
+    *TABLE_SLOT(&ready, *each) = boxed(cycles);
+    longest = DG_MAX(longest, cycles);
+  }
+  return longest;
+}
+
 double work_at_point(output_list outputs) {
   const term_list roots = all_terms(outputs);
   return cost_of_terms(roots).issue + (double)roots.count;
@@ -37,7 +53,8 @@ static double work_of_apply(MlirOperation apply, dg_shape shape) {
   const contraction plan = plan_contraction(apply, shape);
   double work = 0;
   EACH (pass, plan.passes)
-    work += (is_unrolled(pass) ? cost_of_terms(line_terms(pass)).issue : pass->matrix.rows * pass->matrix.columns) *
+    work += (is_unrolled(pass) ? cost_of_terms(formula_of_line(pass).rows).issue
+                               : pass->matrix.rows * pass->matrix.columns) *
             pass->outer * pass->inner;
   return work * components_of(ir_result(apply, 0));
 }
@@ -52,7 +69,7 @@ static int64_t flops_of_apply(MlirOperation apply, dg_shape shape) {
   const contraction plan = plan_contraction(apply, shape);
   int64_t flops = 0;
   EACH (pass, plan.passes) {
-    const int64_t per_line = is_unrolled(pass) ? cost_of_terms(line_terms(pass)).flops
+    const int64_t per_line = is_unrolled(pass) ? cost_of_terms(formula_of_line(pass).rows).flops
                                                : 2 * (int64_t)pass->matrix.rows * pass->matrix.columns;
     flops += per_line * pass->outer * pass->inner;
   }

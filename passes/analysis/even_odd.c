@@ -77,10 +77,7 @@ static part_list decompose(dg_matrix matrix) {
 // Many passes ask for the plan of one op.
 static part_list remembered_parts(dg_matrix matrix) {
   static ARENA_ROOT table known;
-  const size_t count = (size_t)matrix.rows * matrix.columns;
-  double *key = memcpy(NEW(double, count + 1), matrix.entries, count * sizeof *key);
-  key[count] = matrix.rows;
-  void **parts = table_slot(&known, key, (count + 1) * sizeof *key);
+  void **parts = slot_for_matrix(&known, matrix);
   if (!*parts) *(part_list *)(*parts = NEW(part_list, 1)) = decompose(matrix);
   return *(const part_list *)*parts;
 }

@@ -3,105 +3,24 @@
 #include <math.h>
 
 #include "analysis/cost.h"
+#include "analysis/reflection.h"
 
-// sum + factor * value, where a NULL sum is zero.
-static const term *add_product(formula *in, const term *sum, double factor, const term *value) {
-  if (factor == 0) return sum;
-  const term *product = term_binary(in, TERM_MUL, term_constant(in, factor), value);
-  return sum ? term_binary(in, TERM_ADD, sum, product) : product;
+typedef struct {
+  formula terms;
+  dg_matrix matrix;
+  term_list inputs, start; // [column], and [row] what it is added to; NULL is zero
+} line;
+
+static const term *plus(formula *in, const term *sum, const term *added) {
+  return sum && added ? term_binary(in, TERM_ADD, sum, added) : sum ? sum : added;
 }
 
 static const term *or_zero(formula *in, const term *sum) { return sum ? sum : term_constant(in, 0); }
 
-static term_list multiply_plainly(formula *in, dg_matrix matrix, term_list inputs, term_list start) {
-  term_list outputs = {0};
-  for (int i = 0; i < matrix.rows; i++) {
-    const term *sum = start.items[i];
-    for (int j = 0; j < matrix.columns; j++) sum = add_product(in, sum, dg_row(matrix, i)[j], inputs.items[j]);
-    PUSH(outputs, or_zero(in, sum));
-  }
-  return outputs;
-}
-
-// Column `second`, read upside down, is `sign` times column `first`. A column may be its own mirror.
-typedef struct {
-  int first, second;
-  double sign;
-} mirrored_pair;
-
-typedef LIST(mirrored_pair) pair_list;
-
-static bool mirrors(dg_matrix matrix, mirrored_pair pair, double blur) {
-  for (int i = 0; i < matrix.rows; i++)
-    if (fabs(dg_row(matrix, matrix.rows - 1 - i)[pair.second] - pair.sign * dg_row(matrix, i)[pair.first]) > blur)
-      return false;
-  return true;
-}
-
-// Empty unless every column has a mirror.
-static pair_list pair_columns(dg_matrix matrix) {
-  const double blur = 1e-13 * dg_largest_entry(matrix);
-  pair_list pairs = {0};
-  bool *taken = NEW(bool, matrix.columns);
-  for (int j = 0; j < matrix.columns; j++) {
-    for (int k = 2 * matrix.columns - 1; k >= 2 * j && !taken[j]; k--) {
-      const mirrored_pair pair = {j, k / 2, k % 2 ? 1 : -1};
-      if (taken[pair.second] || !mirrors(matrix, pair, blur)) continue;
-      taken[j] = taken[pair.second] = true;
-      PUSH(pairs, pair);
-    }
-    if (!taken[j]) return (pair_list){0};
-  }
-  return pairs;
-}
-
-// Half of row i plus (parity 1) or minus (parity -1) its mirror, times the inputs.
-static const term *half_row(formula *in, dg_matrix matrix, pair_list pairs, term_list inputs, int i, double parity) {
-  const double blur = 1e-14 * dg_largest_entry(matrix);
-  const term *sum = NULL;
-  EACH (pair, pairs) {
-    const double entry =
-        (dg_row(matrix, i)[pair->first] + parity * dg_row(matrix, matrix.rows - 1 - i)[pair->first]) / 2;
-    const term *folded = inputs.items[pair->first];
-    if (pair->second != pair->first)
-      folded = term_binary(in, parity * pair->sign > 0 ? TERM_ADD : TERM_SUB, folded, inputs.items[pair->second]);
-    if (fabs(entry) > blur) sum = add_product(in, sum, entry, folded);
-  }
-  return or_zero(in, sum);
-}
-
-static term_list multiply_by_halves(formula *in, dg_matrix matrix, pair_list pairs, term_list inputs, term_list start) {
-  const term_list outputs = {NEW(const term *, matrix.rows), matrix.rows};
-  for (int i = 0, mirror = matrix.rows - 1; i <= mirror; i++, mirror--) {
-    const term *even = half_row(in, matrix, pairs, inputs, i, 1), *odd = half_row(in, matrix, pairs, inputs, i, -1);
-    outputs.items[i] = add_product(in, start.items[i], 1, term_binary(in, TERM_ADD, even, odd));
-    outputs.items[mirror] = add_product(in, start.items[mirror], 1, term_binary(in, TERM_SUB, even, odd));
-  }
-  return outputs;
-}
-
-bool is_unrolled(const line_pass *pass) {
-  const int64_t nonzeros = count_nonzeros(pass->matrix), size = (int64_t)pass->matrix.rows * pass->matrix.columns;
-  return nonzeros <= 100 ||
-         (nonzeros <= 400 && pass->outer * pass->inner > 1 && pass->matrix.rows <= 17 &&
-          pair_columns(pass->matrix).count) ||
-         (nonzeros <= 2000 && 3 * nonzeros <= size);
-}
-
-term_list line_terms(const line_pass *pass) {
-  const dg_matrix matrix = pass->matrix;
-  formula in = {0};
-  term_list inputs = {0}, start = {0};
-  for (int j = 0; j < matrix.columns; j++) PUSH(inputs, term_variable(&in, j));
-  EACH (target, pass->targets)
-    for (int i = 0; i < target->length; i++)
-      PUSH(start, target->accumulates ? term_variable(&in, matrix.columns + (int)start.count) : NULL);
-
-  const term_list plain = multiply_plainly(&in, matrix, inputs, start);
-  const pair_list pairs = pair_columns(matrix);
-  if (!pairs.count) return plain;
-  const term_list halved = multiply_by_halves(&in, matrix, pairs, inputs, start);
-  return cost_of_terms(halved).issue < cost_of_terms(plain).issue ? halved : plain;
+static void add_product(line *self, line_formula *out, const term **sum, double factor, const term *value) {
+  if (factor == 0) return;
+  *sum = plus(&self->terms, *sum, term_binary(&self->terms, TERM_MUL, term_constant(&self->terms, factor), value));
+  PUSH(out->partial_sums, *sum);
 }
 
 static int first_column_of(dg_matrix matrix, int row) {
@@ -110,16 +29,88 @@ static int first_column_of(dg_matrix matrix, int row) {
   return column;
 }
 
-int_list order_of_rows(const line_pass *pass) {
-  const dg_matrix matrix = pass->matrix;
-  int_list order = {0};
-  if (pair_columns(matrix).count) {
-    for (int k = 0; k < matrix.rows; k++) PUSH(order, k % 2 ? matrix.rows - 1 - k / 2 : k / 2);
-    return order;
-  }
-  int_list *starting_at = NEW(int_list, matrix.columns + 1);
+static int_list rows_by_first_column(dg_matrix matrix) {
+  int_list order = {0}, *starting_at = NEW(int_list, matrix.columns + 1);
   for (int row = 0; row < matrix.rows; row++) PUSH(starting_at[first_column_of(matrix, row)], row);
   for (int column = 0; column <= matrix.columns; column++)
     EACH (row, starting_at[column]) PUSH(order, *row);
   return order;
+}
+
+static line_formula multiply_plainly(line *self) {
+  line_formula out = {.order = rows_by_first_column(self->matrix)};
+  EACH (start, self->start) PUSH(out.rows, *start);
+  for (int j = 0; j < self->matrix.columns; j++)
+    for (int i = 0; i < self->matrix.rows; i++)
+      add_product(self, &out, &out.rows.items[i], dg_row(self->matrix, i)[j], self->inputs.items[j]);
+  EACH (row, out.rows) *row = or_zero(&self->terms, *row);
+  return out;
+}
+
+// Whether an index is the first of its pair, and the pair has an even (1) or an odd (-1) part.
+static bool leads_half(involution mirror, int index, double parity) {
+  return mirror.image[index] > index || (mirror.image[index] == index && mirror.sign[index] == parity);
+}
+
+// Adds a pair of columns to `sums`, which are [row] half of the row plus (parity 1) or minus (-1) its mirror.
+static void add_pair(line *self, line_formula *out, reflection mirror, int j, double parity, const term **sums) {
+  if (!leads_half(mirror.columns, j, parity)) return;
+  const int other = mirror.columns.image[j];
+  const double sign = parity * mirror.columns.sign[j];
+  const term *folded = self->inputs.items[j];
+  if (other != j) folded = term_binary(&self->terms, sign > 0 ? TERM_ADD : TERM_SUB, folded, self->inputs.items[other]);
+  for (int i = 0; i < self->matrix.rows; i++) {
+    const double own = dg_row(self->matrix, i)[j], entry = (own + sign * dg_row(self->matrix, i)[other]) / 2;
+    if (leads_half(mirror.rows, i, parity) && fabs(entry) > 1e-14 * fabs(own))
+      add_product(self, out, &sums[i], entry, folded);
+  }
+}
+
+static line_formula multiply_by_halves(line *self, reflection mirror) {
+  formula *in = &self->terms;
+  const int rows = self->matrix.rows;
+  line_formula out = {{NEW(const term *, rows), rows}};
+  const term **even = NEW(const term *, rows), **odd = NEW(const term *, rows);
+  for (int j = 0; j < self->matrix.columns; j++) {
+    add_pair(self, &out, mirror, j, 1, even);
+    add_pair(self, &out, mirror, j, -1, odd);
+  }
+  for (int i = 0; i < rows; i++) {
+    const int other = mirror.rows.image[i];
+    if (other < i) continue;
+    out.rows.items[i] = or_zero(in, plus(in, self->start.items[i], plus(in, even[i], odd[i])));
+    PUSH(out.order, i);
+    if (other == i) continue;
+    const term *halves[2] = {or_zero(in, even[i]), or_zero(in, odd[i])};
+    const bool is_negated = mirror.rows.sign[i] < 0;
+    out.rows.items[other] =
+        plus(in, self->start.items[other], term_binary(in, TERM_SUB, halves[is_negated], halves[!is_negated]));
+    PUSH(out.order, other);
+  }
+  return out;
+}
+
+static bool is_sparse(dg_matrix matrix) { return 3 * count_nonzeros(matrix) <= (int64_t)matrix.rows * matrix.columns; }
+
+// A symmetric matrix may be wider if all its sums fit in 16 registers.
+bool is_unrolled(const line_pass *pass) {
+  const int64_t nonzeros = count_nonzeros(pass->matrix);
+  if (is_sparse(pass->matrix)) return nonzeros <= 2000;
+  const int most_if_symmetric = pass->matrix.rows <= 12 ? 600 : pass->matrix.rows <= 17 ? 400 : 0;
+  return nonzeros <= 100 || (nonzeros <= most_if_symmetric && find_reflection(pass->matrix).rows.image);
+}
+
+line_formula formula_of_line(const line_pass *pass) {
+  line self = {.matrix = pass->matrix};
+  for (int j = 0; j < self.matrix.columns; j++) PUSH(self.inputs, term_variable(&self.terms, j));
+  EACH (target, pass->targets)
+    for (int i = 0; i < target->length; i++)
+      PUSH(self.start,
+           target->accumulates ? term_variable(&self.terms, self.matrix.columns + (int)self.start.count) : NULL);
+
+  const line_formula plain = multiply_plainly(&self);
+  const reflection mirror = is_sparse(self.matrix) ? (reflection){0} : find_reflection(self.matrix);
+  if (!mirror.rows.image) return plain;
+  const line_formula halved = multiply_by_halves(&self, mirror);
+  return cost_of_terms(halved.rows).issue < cost_of_terms(plain.rows).issue ? halved : plain;
 }

@@ -10,9 +10,13 @@
 // Otherwise the pass is a loop over a table.
 bool is_unrolled(const line_pass *pass);
 
-// The order to compute the rows in, so that those that share work or inputs are together.
-int_list order_of_rows(const line_pass *pass);
+// Inputs have no field: their `component` is a column, or the number of columns plus a row for what a target already
+// holds.
+typedef struct {
+  term_list rows;
+  int_list order;         // to compute the rows in, so that those that share work or inputs are together
+  term_list partial_sums; // column by column: in this order, only the sums need registers, and not the inputs
+} line_formula;
 
-// A term per row. It spends nothing on zeros, and uses the decomposition if that is cheaper. Inputs have no field:
-// their `component` is a column, or the number of columns plus a row for what a target already holds.
-term_list line_terms(const line_pass *pass);
+// It spends nothing on zeros, and uses the decomposition if that is cheaper.
+line_formula formula_of_line(const line_pass *pass);

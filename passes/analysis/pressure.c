@@ -1,49 +1,6 @@
 #include "analysis/pressure.h"
 
-// Like components of different results tend to share terms, so they go together.
-static term_list interleaved_roots(output_list outputs) {
-  const int64_t total = all_terms(outputs).count;
-  term_list roots = {0};
-  for (int c = 0; roots.count < total; c++)
-    EACH (output, outputs)
-      if (c < output->count) PUSH(roots, output->items[c]);
-  return roots;
-}
-
-// Sethi and Ullman's count of the values that a term holds at once, as if it shared none; and its height.
-typedef struct {
-  int values, height;
-} need;
-
-static bool is_needier(const void *needs, const term *first, const term *second) {
-  const need *a = TABLE_FIND(needs, first), *b = TABLE_FIND(needs, second);
-  return a->values != b->values ? a->values > b->values : a->height > b->height;
-}
-
-static table needs_of(term_list order) {
-  table needs = {0};
-  EACH (each, order) {
-    need *own = NEW(need, 1);
-    for (int i = 0; i < term_infos[(*each)->kind].arity; i++) {
-      const need *operand = TABLE_FIND(&needs, (*each)->operands[i]);
-      own->values = operand->values == own->values ? own->values + 1 : DG_MAX(own->values, operand->values);
-      own->height = DG_MAX(own->height, operand->height + 1);
-    }
-    *TABLE_SLOT(&needs, *each) = own;
-  }
-  return needs;
-}
-
-// Depth first, and the neediest operand first. So a long sum takes up each addend as it comes, whichever way it leans.
-term_list terms_in_emission_order(output_list outputs) {
-  const term_list roots = interleaved_roots(outputs);
-  const term_list all = terms_in_order(roots);
-  const table needs = needs_of(all), uses = count_uses(all, (term_list){0});
-  term_list last = {0}; // the others come when they are needed
-  EACH (root, roots)
-    if (!use_count(&uses, *root)) PUSH(last, *root);
-  return walk_terms(last, is_needier, &needs);
-}
+#include "analysis/term_order.h"
 
 // A constant or a uniform is an operand that takes no register.
 static bool takes_register(const term *t) {

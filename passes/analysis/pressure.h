@@ -1,13 +1,10 @@
-// An estimate of the registers that a GPU thread needs for a map.
+// An estimate of the registers that a map or a loop over levels needs. The counts of registers are a GPU thread's.
 #pragma once
 
 #include "recurrence.h"
 
 // For addresses and indices, and for the loads that ptxas starts early.
 enum { OTHER_REGISTERS = 48 };
-
-// Each term after its operands, in an order that holds few values at a time.
-term_list terms_in_emission_order(output_list outputs);
 
 typedef struct {
   int registers;

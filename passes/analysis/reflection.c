@@ -11,6 +11,7 @@ typedef struct {
   dg_matrix matrix;
   int count;       // of nodes: the rows, and then the columns
   double blur;     // below which entries do not differ
+  double *scales;  // [node]: its largest entry
   uint64_t *sizes; // [row][column]: equal where entries are equal but for their signs
   int64_t budget;  // of entries that may yet be looked at
   reflection best;
@@ -75,6 +76,11 @@ static void spread_signs(const search *self, const int *image, double *sign, int
   }
 }
 
+// A row or column that is far smaller than the rest must not be lost in their rounding.
+static double tolerance_at(const search *self, int row, int column) {
+  return fmin(self->blur, 1e-12 * fmin(self->scales[row], self->scales[column]));
+}
+
 static bool holds(const search *self, const int *image, const double *sign) {
   const int rows = self->matrix.rows;
   for (int k = 0; k < self->count; k++)
@@ -82,7 +88,7 @@ static bool holds(const search *self, const int *image, const double *sign) {
   for (int i = 0; i < rows; i++)
     for (int j = rows; j < self->count; j++)
       if (fabs(dg_row(self->matrix, image[i])[image[j] - rows] -
-               sign[i] * sign[j] * dg_row(self->matrix, i)[j - rows]) > self->blur)
+               sign[i] * sign[j] * dg_row(self->matrix, i)[j - rows]) > tolerance_at(self, i, j))
         return false;
   return true;
 }
@@ -126,13 +132,39 @@ static void explore(search *self, const uint64_t *own, const uint64_t *mirrored)
     explore(self, refined(self, own, open_node, open.items[k]), refined(self, mirrored, open.items[k], open_node));
 }
 
-reflection find_reflection(dg_matrix matrix) {
+static double *scales_of(dg_matrix matrix) {
+  double *scales = NEW(double, matrix.rows + matrix.columns), *of_column = scales + matrix.rows;
+  for (int i = 0; i < matrix.rows; i++)
+    for (int j = 0; j < matrix.columns; j++) {
+      scales[i] = fmax(scales[i], fabs(dg_row(matrix, i)[j]));
+      of_column[j] = fmax(of_column[j], fabs(dg_row(matrix, i)[j]));
+    }
+  return scales;
+}
+
+static reflection search_for_reflection(dg_matrix matrix) {
   enum { MOST_NODES = 2000, MOST_BRANCHES = 100, MOST_EFFORT = 10000000 };
   search self = {matrix, matrix.rows + matrix.columns, 2e-14 * dg_largest_entry(matrix)};
   if (self.count > MOST_NODES) return self.best;
+  self.scales = scales_of(matrix);
   self.sizes = classify_sizes(matrix, self.blur);
   self.budget = DG_MIN((int64_t)MOST_BRANCHES * self.count * self.count, MOST_EFFORT);
   const uint64_t *colours = refined(&self, NEW(uint64_t, self.count), -1, -1);
   explore(&self, colours, colours);
   return self.best;
+}
+
+// Many passes ask about one matrix.
+reflection find_reflection(dg_matrix matrix) {
+  static ARENA_ROOT table known;
+  void **found = slot_for_matrix(&known, matrix);
+  if (!*found) *(reflection *)(*found = NEW(reflection, 1)) = search_for_reflection(matrix);
+  return *(const reflection *)*found;
+}
+
+void **slot_for_matrix(table *in, dg_matrix matrix) {
+  const size_t count = (size_t)matrix.rows * matrix.columns;
+  double *key = memcpy(NEW(double, count + 1), matrix.entries, count * sizeof *key);
+  key[count] = matrix.rows;
+  return table_slot(in, key, (count + 1) * sizeof *key);
 }

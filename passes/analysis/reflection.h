@@ -3,6 +3,7 @@
 #pragma once
 
 #include "matrices.h"
+#include "support/table.h"
 
 // Index i goes to image[i], times sign[i]. Doing it twice changes nothing.
 typedef struct {
@@ -17,3 +18,6 @@ typedef struct {
 
 // The one that moves the most rows and columns, of those that a short search finds. Its pointers are null if none.
 reflection find_reflection(dg_matrix matrix);
+
+// As table_slot, with a matrix's size and entries for the key.
+void **slot_for_matrix(table *in, dg_matrix matrix);

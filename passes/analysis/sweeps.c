@@ -64,6 +64,11 @@ bool is_only_written(MlirOperation kernel, MlirValue value) {
   return false;
 }
 
+bool is_streamed_result(MlirValue result) {
+  const MlirOperation step = ir_definer(result);
+  return step_is_streamed(step) && is_only_written(parent_of(parent_of(step)), result);
+}
+
 // A parameter that is updated in place is fetched once.
 static void add_missed(missed_list *missed, MlirOperation step, MlirValue value) {
   if (!site_of(value).space) return;
@@ -84,8 +89,7 @@ missed_list values_missed_by(MlirOperation chain) {
     }
     for (int r = 0; r < mlirOperationGetNumResults(*step); r++) {
       const MlirValue result = ir_result(*step, r);
-      const bool is_streamed = step_is_streamed(*step) && is_only_written(parent_of(chain), result);
-      if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed) add_missed(&missed, *step, result);
+      if (storage_of(result).kind != STORAGE_SCRATCH && !is_streamed_result(result)) add_missed(&missed, *step, result);
     }
   }
   return missed;

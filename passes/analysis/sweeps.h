@@ -23,6 +23,7 @@ int64_t scratch_reals(MlirOperation chain);
 
 // Whether a value is a field that goes to an `out` parameter and that no step reads.
 bool is_only_written(MlirOperation kernel, MlirValue value);
+bool is_streamed_result(MlirValue result); // such a value, of a step that is streamed
 
 typedef struct {
   MlirOperation step; // the first that touches it

@@ -74,13 +74,14 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
 MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
-// Emits terms in turn, each once. `load` gives the value of an input or of a staged term.
+// Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away.
 typedef struct term_emitter {
   emitter *e;
   MlirValue (*load)(struct term_emitter *self, const term *input);
   void *context;
   table values;
-  table unheld; // the constants that are to be operands in memory
+  table put_away; // the terms that are read back from memory for each use
+  table unheld;   // the constants that are to be operands in memory
 } term_emitter;
 
 MlirValue emit_terms_of(term_emitter *self, const term *root);

@@ -67,16 +67,18 @@ void emit_metric_at(emitter *e, const metric_line *line, MlirValue x, metric_tak
   }
 }
 
-void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void *context) {
-  const MlirValue square = dot(e, scaled_normal, scaled_normal), area = emit_term(e, &(term){TERM_SQRT}, &square);
-  const MlirValue inverse = emit_binary(e, TERM_DIV, emit_constant(e, 1), area);
-  for (int d = 0; d < 3; d++) take(context, d, emit_binary(e, TERM_MUL, scaled_normal.of[d], inverse));
-  take(context, 3, area);
+MlirValue emit_normalized(emitter *e, triple *vectors, int count) {
+  const MlirValue square = dot(e, vectors[0], vectors[0]), length = emit_term(e, &(term){TERM_SQRT}, &square);
+  const MlirValue inverse = emit_binary(e, TERM_DIV, emit_constant(e, 1), length);
+  for (int k = 0; k < count; k++)
+    for (int d = 0; d < 3; d++) vectors[k].of[d] = emit_binary(e, TERM_MUL, vectors[k].of[d], inverse);
+  return length;
 }
 
-bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
-  if (geometry_kind_of(geometry) != GEOMETRY_METRIC || geometry_is_stored(geometry)) return false;
-  return shape == DG_HEX || (shape == DG_QUAD && !site_of(ir_result(geometry, 0)).faces);
+void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void *context) {
+  const MlirValue area = emit_normalized(e, &scaled_normal, 1);
+  for (int d = 0; d < 3; d++) take(context, d, scaled_normal.of[d]);
+  take(context, 3, area);
 }
 
 dg_matrix axis_nodes(MlirOperation geometry, dg_shape shape) {

@@ -1,6 +1,7 @@
 // The arithmetic of recomputing metric terms from the multilinear form (runtime/plan/module.h).
 #pragma once
 
+#include "analysis/metrics.h"
 #include "lowering/emit.h"
 
 // A vector of the mesh's space.
@@ -14,6 +15,9 @@ triple emit_load_triple(emitter *e, MlirValue coefficients, int dim, int index);
 
 // a + x b
 triple emit_line_at(emitter *e, triple a, MlirValue x, triple b);
+
+// Divides the vectors by the length of the first, and returns that.
+MlirValue emit_normalized(emitter *e, triple *vectors, int count);
 
 // A plane of a hex at height z, or a quad. Along the line at y, the tangents are constant + x * slope.
 typedef struct {
@@ -32,9 +36,6 @@ metric_line emit_metric_line(emitter *e, const metric_plane *plane, MlirValue y)
 typedef void metric_taker(void *context, int component, MlirValue value);
 void emit_metric_at(emitter *e, const metric_line *line, MlirValue x, metric_taker *take, void *context);
 void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void *context);
-
-// Whether a dg.geometry on this shape may come in the multilinear form.
-bool may_be_multilinear(MlirOperation geometry, dg_shape shape);
 
 // The reference coordinates along one axis of a quad or hex.
 dg_matrix axis_nodes(MlirOperation geometry, dg_shape shape);

@@ -1,13 +1,9 @@
 // Formulas, emitted depth first.
 #include "lowering/emit.h"
 
-static bool is_leaf(const term *t) {
-  return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT || t->kind == TERM_STAGED;
-}
-
 // Leaves are fetched just before each use, which keeps them out of registers meanwhile.
 static MlirValue value_of(term_emitter *self, const term *t) {
-  if (t->kind == TERM_INPUT || t->kind == TERM_STAGED) return self->load(self, t);
+  if (t->kind == TERM_INPUT || TABLE_FIND(&self->put_away, t)) return self->load(self, t);
   if (TABLE_FIND(&self->unheld, t)) return emit_constant_in_memory(self->e, t->constant);
   return t->kind == TERM_CONSTANT ? emit_term(self->e, t, NULL) : (MlirValue){TABLE_FIND(&self->values, t)};
 }

@@ -1,5 +1,6 @@
 // A phase: one loop over points, in which a thread does each step for its own.
 #include "analysis/pressure.h"
+#include "analysis/term_order.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/product.h"
 

@@ -18,6 +18,8 @@ typedef struct {
   int line;
   bool is_streaming;
   table unheld; // as in term_emitter
+  epilogue *finish;
+  value_list first_points; // for `finish`: [row] of the first line
 } line_access;
 
 static MlirValue load_point(term_emitter *self, const term *input) {
@@ -38,25 +40,31 @@ static void add_points(line_access *access, port_list ports, value_list pointers
 
 // With 16 registers, the entries that do not fit beside a line's values are better as operands in memory. Left to
 // itself, LLVM spends an instruction on broadcasting each before every use.
-static table unheld_constants(const target *machine, term_list rows, int columns) {
+static table unheld_constants(const target *machine, term_list rows, int held) {
   enum { PARTIAL_SUMS = 3 };
   const term_list order = terms_in_order(rows);
   table unheld = {0};
-  int room = machine->registers - columns - PARTIAL_SUMS;
+  int room = machine->registers - held - PARTIAL_SUMS;
   EACH (each, order)
     if (machine->registers <= 16 && (*each)->kind == TERM_CONSTANT && room-- <= 0)
       *TABLE_SLOT(&unheld, *each) = (void *)*each;
   return unheld;
 }
 
-static void emit_line(emitter *e, line_access *access, term_list rows, int_list order, int columns) {
+static void emit_line(emitter *e, line_access *access, const line_formula *line, int columns) {
+  const term_list rows = line->rows;
   term_emitter terms = {e, load_point, access, .unheld = access->unheld};
   access->loaded = NEW(MlirValue, access->points.count);
+  EACH (sum, line->partial_sums) emit_terms_of(&terms, *sum);
   for (int k = 0; k < rows.count; k++) {
-    const int row = order.items[k];
+    const int row = line->order.items[k];
     const term *value = rows.items[row];
     const line_point point = access->points.items[columns + row];
     const bool is_unchanged = value->kind == TERM_INPUT && value->component == columns + row;
+    if (access->finish) {
+      emit_epilogue(access->finish, access->first_points.items[row], access->line, emit_terms_of(&terms, value));
+      continue;
+    }
     if (is_unchanged) continue;
     const MlirOperation store =
         emit_store_vector(e, emit_terms_of(&terms, value), point.port, point.index + access->line);
@@ -64,22 +72,39 @@ static void emit_line(emitter *e, line_access *access, term_list rows, int_list 
   }
 }
 
+static value_list points_of_rows(emitter *e, const line_group *lines, MlirValue inner) {
+  const line_pass *pass = lines->pass;
+  value_list points = {0};
+  EACH (port, pass->targets) {
+    const MlirValue first = emit_add(e, inner, emit_scaled(e, lines->outer, (int64_t)port->length * pass->inner));
+    for (int j = 0; j < port->length; j++)
+      PUSH(points, emit_add(e, first, emit_integer(e, port->first + j * pass->inner)));
+  }
+  return points;
+}
+
 static void emit_unrolled_lines(step *s, const line_group *lines) {
   emitter *e = s->e;
   const line_pass *pass = lines->pass;
-  const term_list rows = line_terms(pass);
-  const int_list order = order_of_rows(pass);
+  line_formula line = formula_of_line(pass);
+  const term_list rows = line.rows;
+  // Either the inputs or the sums stay in registers: whichever are fewer.
+  const bool by_columns = pass->matrix.rows < DG_MIN(pass->matrix.columns, e->machine.registers + 2);
+  if (!by_columns) line.partial_sums.count = 0;
   const int64_t operations = cost_of_terms(rows).flops * 2 / 3 + pass->matrix.rows + pass->matrix.columns;
-  int together = (int)DG_MAX(1, DG_MIN(lines->width, OPERATIONS_PER_ITERATION / operations));
-  while (lines->width % together) together--;
+  const int least = lines->finish ? components_of(ir_result(s->op, 0)) : 1; // an epilogue takes whole points
+  int together = (int)DG_MAX(least, DG_MIN(lines->width, OPERATIONS_PER_ITERATION / operations));
+  while (lines->width % together || together % least) together--;
 
-  const MlirValue first_line = emit_scaled(e, begin_fixed_loop(e, lines->width / together), together);
+  const MlirValue turn = begin_fixed_loop(e, lines->width / together), first_line = emit_scaled(e, turn, together);
   emit_prefetches(s, together * cost_of_terms(rows).issue);
-  line_access access = {.is_streaming = s->is_streaming && pass->targets.items[0].buffer == IN_RESULT};
-  access.unheld = unheld_constants(&e->machine, rows, pass->matrix.columns);
+  line_access access = {.finish = lines->finish};
+  if (lines->finish) access.first_points = points_of_rows(e, lines, emit_scaled(e, turn, together / least));
+  access.is_streaming = s->is_streaming && step_is_streamed(s->op) && pass->targets.items[0].buffer == IN_RESULT;
+  access.unheld = unheld_constants(&e->machine, rows, by_columns ? pass->matrix.rows : pass->matrix.columns);
   add_points(&access, pass->sources, lines->sources, e, first_line, lines->width);
   add_points(&access, pass->targets, lines->targets, e, first_line, lines->width);
-  for (; access.line < together; access.line++) emit_line(e, &access, rows, order, pass->matrix.columns);
+  for (; access.line < together; access.line++) emit_line(e, &access, &line, pass->matrix.columns);
   end_void_region(e);
 }
 
@@ -94,12 +119,14 @@ typedef struct {
   buffer result;
   MlirValue work;
   int components;
+  const line_pass *last_pass;
+  epilogue *finish; // of that pass, or NULL
 } pack_buffers;
 
 static buffer open_buffer(step *s, MlirValue field, MlirValue pack) {
   emitter *e = s->e;
   const per_pack stored =
-      mlirValueEqual(field, ir_result(s->op, 0)) ? emit_sole_result(s) : emit_stored_value(s, field);
+      mlirValueEqual(field, ir_result(s->op, 0)) ? emit_stored_result(s, field) : emit_stored_value(s, field);
   const MlirValue entry = emit_pack_entry(s, stored, pack);
   const bool has_gaps = leaves_own_faces(field, s->shape);
   const bool is_apart = has_gaps || (stored.is_by_faces && dg_shape_is_tensor(s->shape));
@@ -158,6 +185,8 @@ static void emit_pass(step *s, const pack_buffers *buffers, const line_pass *pas
   line_group lines = {pass, width,
                       emit_ports(s->e, buffers, pass->sources, part.reuses_source ? in_slab : outer, width)};
   lines.targets = emit_ports(s->e, buffers, pass->targets, part.reuses_target ? in_slab : outer, width);
+  lines.outer = outer;
+  lines.finish = pass == buffers->last_pass ? buffers->finish : NULL;
   (is_unrolled(pass) ? emit_unrolled_lines : emit_tiled_lines)(s, &lines);
   end_void_region(s->e);
 }
@@ -194,8 +223,11 @@ void emit_apply(step *s) {
   const value_list operands = ir_operands(s->op);
   pack_buffers buffers = {.components = components_of(ir_result(s->op, 0))};
   buffers.work = emit_work_space(s, (int64_t)plan.work_points * buffers.components);
+  buffers.last_pass = &plan.passes.items[plan.passes.count - 1];
+  buffers.finish = open_epilogue(s);
 
   const MlirValue pack = begin_packs(s, NOTHING);
+  if (buffers.finish) enter_epilogue(buffers.finish, pack);
   EACH (operand, operands) PUSH(buffers.inputs, open_buffer(s, *operand, pack));
   buffers.result = open_buffer(s, ir_result(s->op, 0), pack);
   EACH (pass, plan.passes) cut_ports(&buffers, pass);

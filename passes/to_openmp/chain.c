@@ -1,7 +1,7 @@
 // A chain on one shape. Functions are named kernel.chain.step.op.shape, so that a profile reads like the report.
 #include "analysis/planes.h"
 #include "analysis/sweeps.h"
-#include "to_openmp/step.h"
+#include "to_openmp/epilogue.h"
 
 static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
     [OP_MAP] = emit_map,
@@ -27,7 +27,8 @@ static const char *emit_step(step s, int number) {
       begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), e->integer), VOID, INTERNAL);
   s.frame = given.items[0], s.task = given.items[1], s.scratch = given.items[2], s.plane = given.items[3];
   s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
-  if (step_is_streamed(s.op) && kind_of(s.op) != OP_MAP)
+  const MlirOperation epilogue = epilogue_of(&s);
+  if (step_is_streamed(epilogue.ptr ? epilogue : s.op) && kind_of(s.op) != OP_MAP)
     emit_streamed_matrices(&s, step_emitters[kind_of(s.op)]);
   else
     step_emitters[kind_of(s.op)](&s);
@@ -49,6 +50,7 @@ static void emit_run(step common, op_list run, int first_number, stretch_list *s
   for (int k = 0; k < run.count; k++) {
     step s = common;
     s.op = run.items[k];
+    if (step_is_epilogue(s.op)) continue;
     const bool is_tiled = plane_run_number(s.op) >= 0 && s.shape == planar_shape(s.op);
     s.part = ONE_PLANE;
     if (is_tiled) PUSH(planar.functions, emit_step(s, first_number + k));

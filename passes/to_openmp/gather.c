@@ -28,28 +28,45 @@ static void put(const gathering *g, MlirValue point, int component, MlirValue va
   emit_store_vector(e, value, emit_advance(e, g->target, point, point_bytes), component);
 }
 
-static MlirValue link_member(const gathering *g, int lane, size_t offset) {
-  return emit_load_pointer(g->e, g->links, (int64_t)(lane * sizeof(dg_link) + offset));
+static MlirValue links_of(step *s, const map_input *input, const point_group *face) {
+  return emit_advance(s->e, input->table_entry, face->index, face_link_bytes(s));
+}
+
+static MlirValue link_member(emitter *e, MlirValue links, int lane, size_t offset) {
+  return emit_load_pointer(e, links, (int64_t)(lane * sizeof(dg_link) + offset));
+}
+
+face_lanes enter_lanes(step *s, const map_input *input, const point_group *face) {
+  const MlirValue links = links_of(s, input, face);
+  face_lanes lanes = {0};
+  for (int lane = 0; lane < s->e->machine.lanes; lane++) {
+    PUSH(lanes.values, link_member(s->e, links, lane, offsetof(dg_link, values)));
+    PUSH(lanes.offsets, link_member(s->e, links, lane, offsetof(dg_link, offsets)));
+  }
+  return lanes;
+}
+
+void enter_lanes_at(emitter *e, face_lanes *lanes, MlirValue point) {
+  lanes->at_point = NOTHING;
+  for (int lane = 0; lane < e->machine.lanes; lane++)
+    PUSH(lanes->at_point, at_point(e, lanes->values.items[lane], lanes->offsets.items[lane], point));
 }
 
 // Scalar loads beat the gather instruction on most processors.
+MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component) {
+  value_list reals = {0};
+  EACH (source, lanes->at_point)
+    PUSH(reals, emit_load(e, e->real, *source, (int64_t)component * vector_bytes(&e->machine)));
+  return emit(e, "vector.from_elements", reals, e->vector);
+}
+
 static void gather_lanes(const gathering *g) {
-  emitter *e = g->e;
-  value_list values = {0}, offsets = {0}, sources = {0};
-  for (int lane = 0; lane < e->machine.lanes; lane++) {
-    PUSH(values, link_member(g, lane, offsetof(dg_link, values)));
-    PUSH(offsets, link_member(g, lane, offsetof(dg_link, offsets)));
-  }
-  const MlirValue point = begin_points(g, e->machine.lanes);
-  for (int lane = 0; lane < e->machine.lanes; lane++)
-    PUSH(sources, at_point(e, values.items[lane], offsets.items[lane], point));
-  for (int c = 0; c < components_of(g->input->field); c++) {
-    if (!g->input->is_used[c]) continue;
-    value_list lanes = {0};
-    EACH (source, sources) PUSH(lanes, emit_load(e, e->real, *source, (int64_t)c * vector_bytes(&e->machine)));
-    put(g, point, c, emit(e, "vector.from_elements", lanes, e->vector));
-  }
-  end_void_region(e);
+  face_lanes lanes = enter_lanes(g->s, g->input, g->face);
+  const MlirValue point = begin_points(g, g->e->machine.lanes);
+  enter_lanes_at(g->e, &lanes, point);
+  for (int c = 0; c < components_of(g->input->field); c++)
+    if (g->input->is_used[c]) put(g, point, c, load_lanes(g->e, &lanes, c));
+  end_void_region(g->e);
 }
 
 // Where a row of elements faces another, the lanes' neighbours lie side by side, in a run for each pack that they are
@@ -91,10 +108,10 @@ static lane_runs find_runs(const gathering *g) {
 static void gather_runs(const gathering *g, const lane_runs *runs) {
   emitter *e = g->e;
   const int last = e->machine.lanes - 1;
-  const MlirValue offsets = link_member(g, 0, offsetof(dg_link, offsets));
-  const MlirValue origins[2] = {
-      link_member(g, 0, offsetof(dg_link, values)),
-      emit_offset(e, link_member(g, last, offsetof(dg_link, values)), (int64_t)-last * e->machine.real_bytes)};
+  const MlirValue offsets = link_member(e, g->links, 0, offsetof(dg_link, offsets));
+  const MlirValue origins[2] = {link_member(e, g->links, 0, offsetof(dg_link, values)),
+                                emit_offset(e, link_member(e, g->links, last, offsetof(dg_link, values)),
+                                            (int64_t)-last * e->machine.real_bytes)};
   const MlirValue point = begin_points(g, 3);
   const MlirValue sources[2] = {at_point(e, origins[0], offsets, point), at_point(e, origins[1], offsets, point)};
   for (int c = 0; c < components_of(g->input->field); c++) {
@@ -114,9 +131,9 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
 
 void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
   emitter *e = s->e;
-  const gathering g = {s, e, input, face, emit_advance(e, input->table_entry, face->index, face_link_bytes(s)), target};
+  const gathering g = {s, e, input, face, links_of(s, input, face), target};
   // Narrower vectors gain too little, and simplices do not line up.
-  if (e->machine.lanes < 8 || !dg_shape_is_tensor(s->shape)) {
+  if (has_few_lanes(s) || !dg_shape_is_tensor(s->shape)) {
     gather_lanes(&g);
     return;
   }

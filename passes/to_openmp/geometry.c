@@ -35,13 +35,18 @@ static void recompute_plane(recomputation *r, MlirValue coefficients, int dim, M
   emit_metric_at(r->e, &line, begin_line(r, j), put, r);
 }
 
+// An unnormalized metric is the normal over its length at the face's centre, and that length.
 static void recompute_face(recomputation *r, MlirValue coefficients, MlirValue face) {
   emitter *e = r->e;
   coefficients = emit_advance(e, coefficients, face, 9 * (int64_t)vector_bytes(&e->machine));
-  const triple slope = emit_load_triple(e, coefficients, 3, 1), centre = emit_load_triple(e, coefficients, 3, 0);
+  triple parts[3]; // the centre, and the slopes along a line and across them
+  for (int k = 0; k < 3; k++) parts[k] = emit_load_triple(e, coefficients, 3, k);
+  const MlirValue length = geometry_is_unnormalized(r->input->view) ? emit_normalized(e, parts, 3) : (MlirValue){0};
   const MlirValue j = begin_fixed_loop(e, r->side);
-  const triple row = emit_line_at(e, centre, node(r, j), emit_load_triple(e, coefficients, 3, 2));
-  emit_face_metric(e, emit_line_at(e, row, begin_line(r, j), slope), put, r);
+  const triple row = emit_line_at(e, parts[0], node(r, j), parts[2]);
+  triple normal = emit_line_at(e, row, begin_line(r, j), parts[1]);
+  put(r, 3, length.ptr ? length : emit_normalized(e, &normal, 1));
+  for (int d = 0; d < 3; d++) put(r, d, normal.of[d]);
 }
 
 static void recompute(step *s, const map_input *input, const point_group *group, MlirValue coefficients) {

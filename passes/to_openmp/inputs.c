@@ -1,7 +1,8 @@
 #include "to_openmp/inputs.h"
-#include "products.h"
 
 #include <string.h>
+
+#include "products.h"
 
 static bool is_uniform(const map_input *input) { return !site_of(input->field).space; }
 
@@ -15,13 +16,14 @@ static void load_uniforms(step *s, map_input *input) {
   }
 }
 
-map_input open_input(step *s, MlirValue field, term_list needed, int most_points) {
+static map_input open_input(step *s, MlirValue field, term_list needed, int most_points) {
   const int components = components_of(field);
   map_input input = {field, .is_used = NEW(bool, components), .loaded = NEW(MlirValue, components)};
   EACH (each, needed)
     if ((*each)->field.ptr == field.ptr) input.is_used[(*each)->component] = true;
   if (is_view(kind_of(ir_definer(field))) && !is_spread(field)) input.view = ir_definer(field);
   input.kind = kind_of(input.view);
+  input.is_gathered_in_loop = input.kind == OP_NEIGHBOR && has_few_lanes(s);
 
   const dg_reach reach = s->reach;
   if (input.kind == OP_MIRROR) s->reach = DG_OWNED_FACES;
@@ -35,9 +37,25 @@ map_input open_input(step *s, MlirValue field, term_list needed, int most_points
   }
   if (input.kind == OP_GEOMETRY)
     input.table = emit_pack_table(s, geometry_slot(s->kernel->module, input.view), sizeof(dg_pack_geometry));
-  if (input.table.first.ptr) input.work = emit_work_space(s, (int64_t)most_points * components);
+  if (input.table.first.ptr && !input.is_gathered_in_loop)
+    input.work = emit_work_space(s, (int64_t)most_points * components);
   s->reach = reach;
   return input;
+}
+
+map_inputs open_inputs(step *s, value_list fields, term_list roots, int most_points) {
+  const term_list needed = terms_in_order(roots);
+  map_inputs inputs = {0};
+  EACH (field, fields) {
+    if (TABLE_FIND(&inputs.index_of, *field)) continue;
+    *TABLE_SLOT(&inputs.index_of, *field) = boxed(inputs.all.count);
+    PUSH(inputs.all, open_input(s, *field, needed, most_points));
+  }
+  return inputs;
+}
+
+map_input *find_input(const map_inputs *inputs, MlirValue field) {
+  return &inputs->all.items[unboxed(TABLE_FIND(&inputs->index_of, field))];
 }
 
 void enter_pack(step *s, map_input *input, MlirValue pack) {
@@ -69,6 +87,8 @@ void enter_group(step *s, map_input *input, const point_group *group) {
   if (is_uniform(input) || input->kind == OP_ROWS || input->kind == OP_COORDS) return;
   if (input->kind == OP_GEOMETRY)
     enter_geometry_group(s, input, group);
+  else if (input->is_gathered_in_loop)
+    input->lanes = enter_lanes(s, input, group);
   else if (is_exchange(input->kind))
     enter_exchanged_face(s, input, group);
   else
@@ -90,11 +110,15 @@ void enter_point(step *s, map_input *input, const point_group *group, MlirValue 
     emit_rows_at(s, input, emit_add(e, group->first_point, point_in_group));
   else if (input->kind == OP_COORDS)
     load_coords(s->e, input, emit_add(s->e, group->first_point, point_in_group));
+  else if (input->is_gathered_in_loop)
+    enter_lanes_at(e, &input->lanes, point_in_group);
   else
     input->at_point = emit_advance(e, input->in_group,
                                    emit(e, "arith.muli", VALUES(point_in_group, input->point_stride), e->integer), 1);
 }
 
 MlirValue load_input(step *s, map_input *input, int component) {
+  if (input->is_gathered_in_loop && !input->loaded[component].ptr)
+    input->loaded[component] = load_lanes(s->e, &input->lanes, component);
   return input->loaded[component].ptr ? input->loaded[component] : emit_load_vector(s->e, input->at_point, component);
 }

@@ -9,6 +9,11 @@ typedef struct {
   MlirValue is_mirrored; // on faces: whether the pack takes this one from the other side
 } point_group;
 
+// Where each lane's other side of a face is (dg_link), and its current point.
+typedef struct {
+  value_list values, offsets, at_point;
+} face_lanes;
+
 typedef struct {
   MlirValue field;
   MlirOperation view; // or null
@@ -24,9 +29,19 @@ typedef struct {
   MlirValue table_entry;
   MlirValue in_group, point_stride; // in bytes
   MlirValue at_point;
+  bool is_gathered_in_loop; // a neighbour, straight into registers
+  face_lanes lanes;
 } map_input;
 
-map_input open_input(step *s, MlirValue field, term_list needed, int most_points);
+typedef struct {
+  LIST(map_input) all;
+  table index_of; // a field
+} map_inputs;
+
+// Each of the fields once, for a body with these roots.
+map_inputs open_inputs(step *s, value_list fields, term_list roots, int most_points);
+map_input *find_input(const map_inputs *inputs, MlirValue field);
+
 void enter_pack(step *s, map_input *input, MlirValue pack);
 void enter_group(step *s, map_input *input, const point_group *group);
 void enter_point(step *s, map_input *input, const point_group *group, MlirValue point_in_group);
@@ -37,6 +52,13 @@ void enter_geometry_group(step *s, map_input *input, const point_group *group);
 
 // Copies the other side of a face, for a dg.neighbor or a dg.mirror, to `target`.
 void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target);
+
+// With few lanes their links fit in registers, and a map gathers a neighbour as it goes, which saves the copy.
+static inline bool has_few_lanes(const step *s) { return s->e->machine.lanes < 8; }
+face_lanes enter_lanes(step *s, const map_input *input, const point_group *face);
+void enter_lanes_at(emitter *e, face_lanes *lanes, MlirValue point);
+MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component);
+
 static inline int64_t face_link_bytes(const step *s) { return s->e->machine.lanes * (int64_t)sizeof(dg_link); }
 
 // Fills `loaded` for a dg.rows.

@@ -2,15 +2,16 @@
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
 #include "analysis/planes.h"
+#include "analysis/pressure.h"
 #include "analysis/sweeps.h"
+#include "analysis/term_order.h"
 #include "to_openmp/inputs.h"
 
 typedef struct {
   step *s;
   site where;
   output_list outputs, interior;
-  LIST(map_input) inputs;
-  table input_of;
+  map_inputs inputs;
   LIST(per_pack) results;
   value_list results_in_pack, results_in_group;
   bool *is_streamed;      // [result]
@@ -19,24 +20,20 @@ typedef struct {
   int group_count, group_starts[DG_MAX_FACES + 1];
   int most_points;
   bool has_equal_groups;
-  // Which stage is being emitted, and where its point keeps the staged terms.
-  bool is_ahead;
-  table place_of_staged;
-  MlirValue staged_at_point;
+  value_list results_at_point;
 } map_emitter;
 
 static MlirValue load_term(term_emitter *terms, const term *t) {
   map_emitter *self = terms->context;
-  if (t->kind == TERM_STAGED && self->is_ahead) return emit_terms_of(terms, t->operands[0]);
-  if (t->kind == TERM_STAGED)
-    return emit_load_vector(terms->e, self->staged_at_point, unboxed(TABLE_FIND(&self->place_of_staged, t)));
-  return load_input(self->s, &self->inputs.items[unboxed(TABLE_FIND(&self->input_of, t->field))], t->component);
+  if (t->kind == TERM_INPUT) return load_input(self->s, find_input(&self->inputs, t->field), t->component);
+  const output_place *place = TABLE_FIND(&terms->put_away, t);
+  return emit_load_vector(terms->e, self->results_at_point.items[place->result], place->component);
 }
 
 // Before a store: whatever input lives in that place must be in a register, if it is still to be read.
 static void rescue_overwritten(map_emitter *self, MlirValue result, int component) {
   const storage place = storage_of(result);
-  EACH (input, self->inputs) {
+  EACH (input, self->inputs.all) {
     if (input->view.ptr || !mlirTypeEqual(mlirValueGetType(input->field), mlirValueGetType(result))) continue;
     const storage own = storage_of(input->field);
     if (own.kind == place.kind && own.index == place.index && input->is_used[component])
@@ -44,84 +41,47 @@ static void rescue_overwritten(map_emitter *self, MlirValue result, int componen
   }
 }
 
-// Like components of different results tend to share their terms, so they are computed together.
-static void emit_outputs(map_emitter *self, output_list outputs, value_list pointers) {
-  term_emitter terms = {self->s->e, load_term, self};
-  int64_t most = 0;
-  EACH (output, outputs) most = DG_MAX(most, output->count);
-  for (int c = 0; c < most; c++)
-    for (int r = 0; r < outputs.count; r++) {
-      if (c >= outputs.items[r].count) continue;
-      const MlirValue result = ir_result(self->s->op, r), value = emit_terms_of(&terms, outputs.items[r].items[c]);
-      rescue_overwritten(self, result, c);
-      const MlirOperation store = emit_store_vector(self->s->e, value, pointers.items[r], c);
-      if (self->is_streaming && self->is_streamed[r]) ir_set(store, "nontemporal", ir_flag(true));
-    }
+static bool would_spill(const target *machine, term_list order) {
+  int held = 0;
+  const term_list live = pressure_of_terms(order, 0, order.count, machine->real_bytes).live;
+  EACH (each, live) held += !is_leaf(*each);
+  return held > machine->registers;
 }
 
-static term_list staged_terms(map_emitter *self, output_list outputs) {
+// Divisions and roots are started first where there is room, so that other work fills their wait.
+static void emit_outputs(map_emitter *self, output_list outputs) {
+  emitter *e = self->s->e;
+  term_emitter terms = {e, load_term, self};
   const term_list order = terms_in_order(all_terms(outputs));
-  term_list staged = {0};
-  self->place_of_staged = (table){0};
-  EACH (each, order) {
-    if ((*each)->kind != TERM_STAGED) continue;
-    *TABLE_SLOT(&self->place_of_staged, *each) = boxed(staged.count);
-    PUSH(staged, *each);
+  const bool is_crowded = would_spill(&e->machine, order);
+  EACH (each, order)
+    if (!is_crowded && ((*each)->kind == TERM_DIV || (*each)->kind == TERM_SQRT)) emit_terms_of(&terms, *each);
+  const place_list places =
+      is_crowded ? outputs_in_frugal_order(outputs, e->machine.registers) : interleaved_outputs(outputs);
+  EACH (place, places) {
+    const term *output = outputs.items[place->result].items[place->component];
+    const MlirValue value = emit_terms_of(&terms, output);
+    rescue_overwritten(self, ir_result(self->s->op, place->result), place->component);
+    const MlirOperation store =
+        emit_store_vector(e, value, self->results_at_point.items[place->result], place->component);
+    if (self->is_streaming && self->is_streamed[place->result])
+      ir_set(store, "nontemporal", ir_flag(true));
+    else if (is_crowded && !is_leaf(output))
+      *TABLE_SLOT(&terms.put_away, output) = place;
   }
-  return staged;
-}
-
-static void emit_staged(map_emitter *self, term_list staged) {
-  term_emitter terms = {self->s->e, load_term, self};
-  for (int k = 0; k < staged.count; k++)
-    emit_store_vector(terms.e, emit_terms_of(&terms, staged.items[k]), self->staged_at_point, k);
-}
-
-static void emit_results(map_emitter *self, output_list outputs, MlirValue point) {
-  emitter *e = self->s->e;
-  value_list pointers = {0};
-  for (int r = 0; r < outputs.count; r++)
-    PUSH(pointers,
-         emit_advance(e, self->results_in_group.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
-  emit_outputs(self, outputs, pointers);
-}
-
-static void enter_inputs(map_emitter *self, const point_group *group, MlirValue point) {
-  EACH (input, self->inputs) enter_point(self->s, input, group, point);
-}
-
-// One more turn than there are points: the first has only its early stage, and the last only its late one.
-static void emit_in_stages(map_emitter *self, const point_group *group, output_list outputs, term_list staged) {
-  emitter *e = self->s->e;
-  const MlirValue work = emit_work_space(self->s, staged.count * self->most_points);
-  const MlirValue turn = begin_loop(e, emit_add(e, group->point_count, emit_integer(e, 1)), NOTHING);
-  for (int lag = 0; lag < 2; lag++) {
-    const MlirValue point = emit_add(e, turn, emit_integer(e, -lag));
-    begin_if(e, emit_compare(e, IS_BELOW, point, group->point_count), NO_TYPES);
-    self->is_ahead = lag == 0;
-    if (!self->is_ahead) emit_prefetches(self->s, work_at_point(outputs));
-    self->staged_at_point = emit_advance(e, work, point, staged.count * vector_bytes(&e->machine));
-    enter_inputs(self, group, point);
-    if (self->is_ahead)
-      emit_staged(self, staged);
-    else
-      emit_results(self, outputs, point);
-    end_void_region(e);
-  }
-  end_void_region(e);
 }
 
 static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
-  const term_list staged = staged_terms(self, outputs);
-  if (staged.count) {
-    emit_in_stages(self, group, outputs, staged);
-    return;
-  }
-  const MlirValue point = begin_loop(self->s->e, group->point_count, NOTHING);
+  emitter *e = self->s->e;
+  const MlirValue point = begin_loop(e, group->point_count, NOTHING);
   emit_prefetches(self->s, work_at_point(outputs));
-  enter_inputs(self, group, point);
-  emit_results(self, outputs, point);
-  end_void_region(self->s->e);
+  EACH (input, self->inputs.all) enter_point(self->s, input, group, point);
+  self->results_at_point = NOTHING;
+  for (int r = 0; r < outputs.count; r++)
+    PUSH(self->results_at_point,
+         emit_advance(e, self->results_in_group.items[r], point, outputs.items[r].count * vector_bytes(&e->machine)));
+  emit_outputs(self, outputs);
+  end_void_region(e);
 }
 
 // Faces ---------------------------------------------------------------------------------------------------------------
@@ -158,11 +118,11 @@ static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
   if (flags.ptr) group.is_mirrored = emit_face_flag(s->e, flags, group.index, DG_MIRRORED_BITS);
   if (skips_mirrored) {
     begin_if(s->e, group.is_mirrored, NO_TYPES);
-    if (is_copy) emit_gather(s, self->inputs.items, &group, self->results_in_group.items[0]);
+    if (is_copy) emit_gather(s, self->inputs.all.items, &group, self->results_in_group.items[0]);
     begin_else(s->e, NOTHING);
   }
   if (!leaves_own_faces(ir_result(s->op, 0), s->shape)) {
-    EACH (input, self->inputs) enter_group(s, input, &group);
+    EACH (input, self->inputs.all) enter_group(s, input, &group);
     emit_by_boundary(self, &group, flags);
   }
   if (skips_mirrored) end_void_region(s->e);
@@ -222,19 +182,17 @@ static void open_results(map_emitter *self) {
   const value_list results = ir_results(s->op);
   self->is_streamed = NEW(bool, results.count);
   for (int r = 0; r < results.count; r++) {
-    self->is_streamed[r] = step_is_streamed(s->op) && is_only_written(s->kernel->kernel, results.items[r]);
-    s->is_unfetched = self->is_streamed[r];
-    PUSH(self->results, emit_stored_value(s, results.items[r]));
+    self->is_streamed[r] = is_streamed_result(results.items[r]);
+    PUSH(self->results, emit_stored_result(s, results.items[r]));
     if (self->is_streamed[r]) self->streamed_bytes += self->results.items[r].pack_bytes;
   }
-  s->is_unfetched = false;
 }
 
 static void emit_packs(map_emitter *self) {
   step *s = self->s;
   self->results_in_pack = NOTHING;
   const MlirValue pack = begin_packs(s, NOTHING);
-  EACH (input, self->inputs) enter_pack(s, input, pack);
+  EACH (input, self->inputs.all) enter_pack(s, input, pack);
   EACH (result, self->results) PUSH(self->results_in_pack, emit_pack_entry(s, *result, pack));
   const MlirValue flags = self->where.faces ? emit_face_flags(s, pack) : (MlirValue){0};
   emit_group(self, begin_groups(self), flags);
@@ -261,13 +219,7 @@ void emit_map(step *s) {
   term_list roots = all_terms(self.outputs);
   EACH (output, self.interior)
     EACH (root, *output) PUSH(roots, *root);
-  const term_list needed = terms_in_order(roots);
-  const value_list operands = ir_operands(s->op);
-  EACH (operand, operands) {
-    if (TABLE_FIND(&self.input_of, *operand)) continue;
-    *TABLE_SLOT(&self.input_of, *operand) = boxed(self.inputs.count);
-    PUSH(self.inputs, open_input(s, *operand, needed, self.most_points));
-  }
+  self.inputs = open_inputs(s, ir_operands(s->op), roots, self.most_points);
   open_results(&self);
   if (self.streamed_bytes)
     emit_both_ways(&self);

@@ -121,7 +121,8 @@ void emit_sparse(step *s) {
   column_of_points *columns[] = {&self.result, &self.input, &self.entries};
   const int count = fields[2].ptr ? 3 : 2;
   per_pack stored[3];
-  for (int i = 0; i < count; i++) stored[i] = i ? emit_stored_value(s, fields[i]) : emit_sole_result(s);
+  for (int i = 0; i < count; i++)
+    stored[i] = i ? emit_stored_value(s, fields[i]) : emit_stored_result(s, ir_result(s->op, 0));
 
   const MlirValue pack = begin_packs(s, NOTHING), component = begin_fixed_loop(s->e, components_of(fields[0]));
   for (int i = 0; i < count; i++) {

@@ -49,9 +49,11 @@ MlirValue emit_face_flag(emitter *e, MlirValue flags, MlirValue face, int bits);
 // Whether so many bytes in each of the thread's packs are too few to stream.
 MlirValue emit_fits_in_cache(step *s, int64_t pack_bytes);
 
-// For a dg.apply or dg.sparse: emits it with and without `is_streaming`; gives its result, unfetched if it is streamed.
+// For a dg.apply or dg.sparse: emits it with and without `is_streaming`.
 void emit_streamed_matrices(step *s, void (*emit_matrices)(step *s));
-per_pack emit_sole_result(step *s);
+
+// As emit_stored_value, but a result that is streamed is not prefetched.
+per_pack emit_stored_result(step *s, MlirValue result);
 
 // Space that no other part of this step uses.
 MlirValue emit_work_space(step *s, int64_t vectors);

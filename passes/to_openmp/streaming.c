@@ -1,4 +1,5 @@
 // Steps whose results may go past the cache (--dg-stream-results).
+#include "analysis/sweeps.h"
 #include "to_openmp/step.h"
 
 // What fits in a core's share of the last cache should stay there, for the next kernel to read.
@@ -19,9 +20,9 @@ void emit_streamed_matrices(step *s, void (*emit_matrices)(step *s)) {
   end_void_region(s->e);
 }
 
-per_pack emit_sole_result(step *s) {
-  s->is_unfetched = step_is_streamed(s->op);
-  const per_pack result = emit_stored_value(s, ir_result(s->op, 0));
+per_pack emit_stored_result(step *s, MlirValue result) {
+  s->is_unfetched = is_streamed_result(result);
+  const per_pack stored = emit_stored_value(s, result);
   s->is_unfetched = false;
-  return result;
+  return stored;
 }

@@ -80,9 +80,10 @@ static bool stays_in_registers(MlirValue value, reading_list readings) {
   return phase_of(writer) >= 0 && placement_of(writer) != PLACE_SHARED;
 }
 
-// Steps that are interleaved count as one: a phase on a GPU, or a run that goes plane by plane.
+// Steps that are interleaved count as one: a phase on a GPU, a run that goes plane by plane, or matrices and their
+// epilogue.
 static bool is_interleaved(MlirOperation a, MlirOperation b) {
-  return (phase_of(a) >= 0 && phase_of(a) == phase_of(b)) ||
+  return step_is_epilogue(b) || (phase_of(a) >= 0 && phase_of(a) == phase_of(b)) ||
          (plane_run_number(a) >= 0 && plane_run_number(a) == plane_run_number(b));
 }
 

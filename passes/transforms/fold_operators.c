@@ -2,6 +2,8 @@
 //   - A (B x) becomes (A B) x, if that has the same Kronecker form and takes fewer multiplications;
 //   - A x and B y, if all that is ever asked of them is their sum or difference, become one dg.apply, in which passes
 //     along the same axis share their loads and stores.
+#include <math.h>
+
 #include "analysis/contraction.h"
 #include "analysis/stages.h"
 #include "passes.h"
@@ -17,13 +19,31 @@ static unsigned shapes_of(MlirOperation apply) { return find_space(apply, domain
 
 // Products ------------------------------------------------------------------------------------------------------------
 
+static dg_matrix magnitudes(dg_matrix a) {
+  const dg_matrix result = dg_zeros(&compiler_arena, a.rows, a.columns);
+  for (int64_t k = 0; k < (int64_t)a.rows * a.columns; k++) result.entries[k] = fabs(a.entries[k]);
+  return result;
+}
+
+// With the exact zeros and ones that rounding has blurred. Each entry is judged by the sum that made it, since the
+// user's rows may differ in scale by any amount.
+static dg_matrix sharp_product(dg_matrix a, dg_matrix b) {
+  const dg_matrix product = dg_product(&compiler_arena, a, b),
+                  scales = dg_product(&compiler_arena, magnitudes(a), magnitudes(b));
+  for (int64_t k = 0; k < (int64_t)product.rows * product.columns; k++) {
+    double *entry = &product.entries[k];
+    const double whole = round(*entry);
+    if (fabs(whole) <= 1 && fabs(*entry - whole) <= 2e-14 * scales.entries[k]) *entry = whole;
+  }
+  return product;
+}
+
 static bool multiply_blocks(const dg_block *outer, const dg_block *inner, dg_block *product) {
   *product = (dg_block){outer->row, inner->column, outer->factor_count};
   if (outer->column != inner->row || outer->factor_count != inner->factor_count) return false;
   for (int f = 0; f < outer->factor_count; f++) {
     if (outer->factors[f].columns != inner->factors[f].rows) return false;
-    product->factors[f] =
-        dg_sharpened(&compiler_arena, dg_product(&compiler_arena, outer->factors[f], inner->factors[f]));
+    product->factors[f] = sharp_product(outer->factors[f], inner->factors[f]);
   }
   return true;
 }

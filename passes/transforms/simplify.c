@@ -1,6 +1,6 @@
 // Makes the arithmetic of each map cheaper. Divisions by a constant, or by a value that is divided by more than once,
 // become multiplications. Then sums of products are multiplied out and factored afresh, so that outer(m, v) @ n, say,
-// becomes m * dot(v, n). A new form is kept only if it takes fewer instructions.
+// becomes m * dot(v, n). A new form is kept only if it takes fewer instructions, or as many in a shorter chain.
 #include <math.h>
 
 #include "algebra/polynomials.h"
@@ -14,16 +14,26 @@ enum { MOST_ROUNDS = 3, MOST_TERMS = 10000 };
 typedef struct {
   formula *terms;
   table divisions; // by each divisor
+  table under_root;
 } reciprocals;
+
+// As in a sound speed, whose pressure has needed a division already. Then this one need not wait for that.
+static bool delays_root(const reciprocals *self, const term *quotient) {
+  if (!TABLE_FIND(&self->under_root, quotient)) return false;
+  const int ready[] = {latency_of_terms((term_list){(const term **)&quotient->operands[0], 1}),
+                       latency_of_terms((term_list){(const term **)&quotient->operands[1], 1})};
+  return ready[0] >= ready[1] + latency_of(TERM_DIV);
+}
 
 static const term *multiply_instead(void *context, const term *old, const term *rebuilt) {
   const reciprocals *self = context;
   if (old->kind != TERM_DIV || rebuilt->kind != TERM_DIV) return rebuilt;
   const term *divisor = rebuilt->operands[1];
   // The reciprocal of a constant must be a normal number in single precision too.
-  const bool is_worthwhile = divisor->kind == TERM_CONSTANT
-                                 ? isnormal((float)(1 / divisor->constant))
-                                 : unboxed(TABLE_FIND(&self->divisions, old->operands[1])) > 0;
+  const bool is_worthwhile =
+      divisor->kind == TERM_CONSTANT
+          ? isnormal((float)(1 / divisor->constant))
+          : unboxed(TABLE_FIND(&self->divisions, old->operands[1])) > 0 || delays_root(self, old);
   if (!is_worthwhile) return rebuilt;
   const term *reciprocal = term_binary(self->terms, TERM_DIV, term_constant(self->terms, 1), divisor);
   return term_binary(self->terms, TERM_MUL, rebuilt->operands[0], reciprocal);
@@ -33,6 +43,8 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   reciprocals self = {terms};
   const term_list order = terms_in_order(roots);
   EACH (each, order) {
+    if ((*each)->kind == TERM_SQRT && order.count <= MOST_TERMS)
+      *TABLE_SLOT(&self.under_root, (*each)->operands[0]) = &self;
     if ((*each)->kind != TERM_DIV) continue;
     void **count = TABLE_SLOT(&self.divisions, (*each)->operands[1]);
     *count = boxed(unboxed(*count) + 1);
@@ -40,13 +52,16 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, multiply_instead, &self);
 }
 
+// Of two forms with the same work, the one with the shorter chain is better.
+static double price_of(term_list roots) { return cost_of_terms(roots).issue + 0.01 * latency_of_terms(roots); }
+
 static term_list refactor(formula *terms, term_list roots) {
   term_list best = roots;
   for (opening how_much = 0; how_much < OPENING_COUNT; how_much++) {
     network net = network_from_terms(roots, how_much);
     extract_common_factors(&net);
     const term_list candidate = network_to_terms(terms, &net);
-    if (cost_of_terms(candidate).issue < cost_of_terms(best).issue) best = candidate;
+    if (price_of(candidate) < price_of(best)) best = candidate;
   }
   return best;
 }

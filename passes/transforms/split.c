@@ -1,4 +1,5 @@
-// Cuts fused work that has grown too large to run well: on a CPU into stages that overlap, and on a GPU into launches.
+// Cuts fused work that has grown too large to run well: a loop over levels into several, and on a GPU a map into
+// launches.
 #include "transforms/split.h"
 
 #include "analysis/dataflow.h"
@@ -12,18 +13,12 @@ static bool run(MlirOperation kernel, bool option) {
   machine.registers = kernel_registers(kernel, machine.registers);
   const op_list steps = steps_of(ir_body(kernel));
   EACH (step, steps) {
-    if (kind_of(*step) == OP_RECURRENCE) {
+    if (kind_of(*step) == OP_RECURRENCE)
       split_recurrence(kernel, *step, &machine);
-      continue;
-    }
-    if (kind_of(*step) != OP_MAP || !domain_of(*step)) continue;
-    if (machine.gpu)
+    else if (machine.gpu && kind_of(*step) == OP_MAP && domain_of(*step))
       split_into_launches(kernel, *step, &machine);
-    else
-      split_into_stages(*step);
   }
   return true;
 }
 
-const pass split_pass = {"dg-split", "Cut fused work that would stall, spill or starve occupancy",
-                         .run_on_kernel = run};
+const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .run_on_kernel = run};

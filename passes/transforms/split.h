@@ -4,6 +4,5 @@
 #include "ops.h"
 #include "target.h"
 
-void split_into_stages(MlirOperation map);
 void split_into_launches(MlirOperation kernel, MlirOperation map, const target *machine);
 void split_recurrence(MlirOperation kernel, MlirOperation op, const target *machine);

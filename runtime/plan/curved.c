@@ -126,7 +126,7 @@ dg_curved *dg_curved_create(dg_arena *arena, const dg_reference *space, int geom
 
 void dg_curved_normals(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix normals) {
   const dg_reference *space = curved->space;
-  dg_map_metric(curved->at_faces, mesh, element, curved->exact_on_faces);
+  dg_map_metric(curved->at_faces, mesh, element, DG_POINTWISE, curved->exact_on_faces);
   for (int face = 0; face < dg_shapes[space->shape].face_count; face++) {
     const dg_matrix metric = project(&curved->faces[face]);
     for (int p = 0; p < metric.rows; p++)
@@ -150,7 +150,7 @@ static void correct(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_
 }
 
 void dg_curved_cofactors(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix metric) {
-  dg_map_metric(curved->at_points, mesh, element, curved->volume.exact);
+  dg_map_metric(curved->at_points, mesh, element, DG_POINTWISE, curved->volume.exact);
   const dg_matrix projected = project(&curved->volume);
   for (int p = 0; p < metric.rows; p++)
     memcpy(dg_row(metric, p), dg_row(projected, p), (metric.columns - 1) * sizeof(double));

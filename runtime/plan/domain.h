@@ -86,5 +86,8 @@ static inline const dg_face *dg_face_of(const dg_mesh *mesh, int64_t element, in
 // Orders the elements so that near ones are near in the order. A scalar field takes `element_bytes` on each.
 int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes);
 
+// Deals the elements into packs, close to that order, and flags the packs' faces.
+void dg_pack_elements(dg_arena *arena, dg_domain *domain, const int64_t *order);
+
 // Checks a mesh against what the program declares, and returns the kind of each group.
 int *dg_bind_mesh(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh);

@@ -1,5 +1,8 @@
 #include "plan/mapping.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "element/basis.h"
 
 dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape) {
@@ -27,6 +30,14 @@ static dg_matrix reference_nodes(dg_mapping *mapping, int order) {
   return *nodes;
 }
 
+dg_matrix dg_straight_weights(dg_mapping *mapping, int order) {
+  dg_matrix *weights = &mapping->straight_weights[order];
+  if (!weights->entries)
+    *weights = dg_sharpened(mapping->arena, dg_lagrange(mapping->arena, mapping->shape, 1, reference_nodes(mapping, 1),
+                                                        reference_nodes(mapping, order), DG_VALUE));
+  return *weights;
+}
+
 static const double *first_vertex(const dg_mesh *mesh, int64_t element) {
   return &mesh->coords[mesh->connectivity[mesh->elements[element].first_node] * mesh->dim];
 }
@@ -42,10 +53,10 @@ static dg_matrix make_basis(dg_mapping *mapping, int order, int axis) {
 }
 
 // Relative to the first vertex, so that a small element far from the origin loses no digits.
-static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element) {
+static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order) {
   const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
   const double *origin = first_vertex(mesh, element);
-  mapping->nodes.rows = reference_nodes(mapping, mesh->elements[element].order).rows;
+  mapping->nodes.rows = reference_nodes(mapping, order).rows;
   for (int n = 0; n < mapping->nodes.rows; n++)
     for (int d = 0; d < mesh->dim; d++)
       dg_row(mapping->nodes, n)[d] = mesh->coords[nodes[n] * mesh->dim + d] - origin[d];
@@ -70,6 +81,23 @@ static void take_out_linear_part(dg_mapping *mapping, int order, double tangents
     }
 }
 
+// A node that is straight but for the rounding of its coordinates is made straight, so that a curved element agrees
+// with a straight neighbour on their face. Both sides of a face judge a node by the same vertices.
+static void straighten_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order) {
+  const int64_t *numbers = &mesh->connectivity[mesh->elements[element].first_node];
+  const dg_matrix nodes = mapping->nodes, weights = dg_straight_weights(mapping, order);
+  for (int n = weights.columns; n < nodes.rows; n++) {
+    double straight[3] = {0}, size = 0;
+    for (int v = 0; v < weights.columns; v++)
+      for (int d = 0; dg_row(weights, n)[v] != 0 && d < nodes.columns && d < 3; d++) {
+        straight[d] += dg_row(weights, n)[v] * dg_row(nodes, v)[d];
+        size = DG_MAX(size, fabs(mesh->coords[numbers[v] * mesh->dim + d]));
+      }
+    for (int d = 0; d < nodes.columns && d < 3; d++)
+      if (fabs(dg_row(nodes, n)[d] - straight[d]) <= DG_NODE_ROUNDING * size) dg_row(nodes, n)[d] = straight[d];
+  }
+}
+
 static dg_matrix evaluate(dg_mapping *mapping, int order, int axis) {
   dg_matrix *basis = &mapping->bases[order][1 + axis];
   if (!basis->entries) *basis = make_basis(mapping, order, axis);
@@ -78,7 +106,7 @@ static dg_matrix evaluate(dg_mapping *mapping, int order, int axis) {
 }
 
 dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t element) {
-  gather_nodes(mapping, mesh, element);
+  gather_nodes(mapping, mesh, element, mesh->elements[element].order);
   const dg_matrix coords = evaluate(mapping, mesh->elements[element].order, DG_VALUE);
   const double *origin = first_vertex(mesh, element);
   for (int p = 0; p < coords.rows; p++)
@@ -86,11 +114,13 @@ dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t elemen
   return coords;
 }
 
-void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_matrix metric) {
-  const int dim = mesh->dim, order = mesh->elements[element].order;
+void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric) {
+  const int dim = mesh->dim, order = form == DG_POINTWISE ? mesh->elements[element].order : 1;
   double linear[3][3] = {0};
-  gather_nodes(mapping, mesh, element);
+  gather_nodes(mapping, mesh, element, order);
   take_out_linear_part(mapping, order, linear);
+  straighten_nodes(mapping, mesh, element, order);
+  if (form == DG_CONSTANT) memset(mapping->nodes.entries, 0, (size_t)mapping->nodes.rows * dim * sizeof(double));
   for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
   for (int p = 0; p < metric.rows; p++) {
     double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;

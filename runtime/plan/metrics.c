@@ -1,6 +1,5 @@
 #include "plan/metrics.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "element/basis.h"
@@ -19,7 +18,7 @@ struct dg_metrics {
   dg_matrix exact;
   double *values;
   // By geometry order, made on first use: [node][vertex] weights that predict the nodes from the vertices.
-  dg_matrix as_affine[DG_MAX_GEOMETRY_ORDER + 1], as_straight[DG_MAX_GEOMETRY_ORDER + 1];
+  dg_matrix as_affine[DG_MAX_GEOMETRY_ORDER + 1];
   dg_curved *curved[DG_MAX_GEOMETRY_ORDER + 1];
 };
 
@@ -57,7 +56,7 @@ dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape s
 // Classifying ---------------------------------------------------------------------------------------------------------
 
 // The affine map that fits the vertices best is the projection of their interpolant onto 1 and the coordinates.
-static void prepare_predictions(dg_metrics *metrics, int order) {
+static void fit_affine_map(dg_metrics *metrics, int order) {
   dg_arena *arena = metrics->arena;
   const dg_matrix vertices = dg_geometry_nodes(arena, metrics->shape, 1);
   const dg_matrix nodes = dg_geometry_nodes(arena, metrics->shape, order);
@@ -65,7 +64,6 @@ static void prepare_predictions(dg_metrics *metrics, int order) {
   const dg_matrix linear = dg_modes(arena, simplex, 1, vertices, DG_VALUE), transposed = dg_transpose(arena, linear);
   const dg_matrix fit = dg_product(arena, dg_inverse(arena, dg_product(arena, transposed, linear)), transposed);
   metrics->as_affine[order] = dg_product(arena, dg_modes(arena, simplex, 1, nodes, DG_VALUE), fit);
-  metrics->as_straight[order] = dg_lagrange(arena, metrics->shape, 1, vertices, nodes, DG_VALUE);
 }
 
 // To within the rounding of the coordinates themselves.
@@ -81,7 +79,7 @@ static bool predicts_nodes(const dg_mesh *mesh, int64_t element, dg_matrix weigh
       miss = DG_MAX(miss, fabs(predicted));
       size = DG_MAX(size, fabs(x));
     }
-  return miss <= 4 * DBL_EPSILON * size;
+  return miss <= DG_NODE_ROUNDING * size;
 }
 
 // The cofactors of a trilinear hex are quadratic, which two Lobatto points cannot differentiate.
@@ -93,9 +91,10 @@ static bool has_multilinear_form(const dg_reference *space) {
 
 static dg_geometry_form form_of_element(dg_metrics *metrics, int64_t element) {
   const int order = metrics->mesh->elements[element].order;
-  if (!metrics->as_affine[order].entries) prepare_predictions(metrics, order);
+  if (!metrics->as_affine[order].entries) fit_affine_map(metrics, order);
   if (predicts_nodes(metrics->mesh, element, metrics->as_affine[order])) return DG_CONSTANT;
-  const bool is_straight = order == 1 || predicts_nodes(metrics->mesh, element, metrics->as_straight[order]);
+  const bool is_straight =
+      order == 1 || predicts_nodes(metrics->mesh, element, dg_straight_weights(metrics->at_points, order));
   return is_straight && has_multilinear_form(metrics->space) ? DG_MULTILINEAR : DG_POINTWISE;
 }
 
@@ -108,7 +107,7 @@ dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element) {
 
 static dg_matrix exact_metric(dg_metrics *metrics, dg_mapping *where, int64_t element) {
   const dg_matrix exact = {where->points.rows, metrics->exact.columns, metrics->exact.entries};
-  dg_map_metric(where, metrics->mesh, element, exact);
+  dg_map_metric(where, metrics->mesh, element, form_of_element(metrics, element), exact);
   return exact;
 }
 

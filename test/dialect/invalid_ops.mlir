@@ -155,3 +155,9 @@ dg.chain over @M block 8 lagged { dg.yield }
 dg.chain over @M block 4 { dg.yield }
 // expected-error @below {{is lagged, but does not follow}}
 dg.chain over @M block 8 lagged { dg.yield }
+
+// expected-error @below {{the only reader of the dg.apply before it}}
+%0 = dg.map epilogue(%u) : (!v) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
+
+// expected-error @below {{a metric on faces}}
+%0 = dg.geometry metric unnormalized : !dg.field<@V, 5>

@@ -65,7 +65,6 @@ dg.kernel @views(in "u" %u: !v, in "f" %f: !f) {
 
 // CHECK-LABEL: @map
 // CHECK:      %{{.*}}:2 = dg.map owned(%f, %e, %s) :
-// CHECK:        dg.staged %{{.*}}
 // CHECK:      } interior {
 // CHECK-NEXT: ^bb0(%[[A:[^:]*]]: f64, %{{.*}}: f64, %[[C:.*]]: f64):
 // CHECK-NEXT:   dg.yield %[[A]], %[[C]] : f64, f64
@@ -73,8 +72,7 @@ dg.kernel @map(in "f" %f: !f, in "e" %e: !dg.field<@Omega>, value "s" %s: !dg.fi
   %0:2 = dg.map owned(%f, %e, %s) : (!f, !dg.field<@Omega>, !dg.field<uniform>) -> (!f, !f) {
   ^bb0(%a: f64, %b: f64, %c: f64):
     %1 = arith.divf %a, %b : f64
-    %2 = dg.staged %1
-    dg.yield %2, %c : f64, f64
+    dg.yield %1, %c : f64, f64
   } interior {
   ^bb0(%a: f64, %b: f64, %c: f64):
     dg.yield %a, %c : f64, f64

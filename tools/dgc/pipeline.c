@@ -59,6 +59,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, fuses, &simplify_pass, false); // brings out the sums that can be folded
   add(&passes, fuses, &fold_operators_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
+  add(&passes, fuses && !chosen->gpu, &unnormalize_pass, false);
   add(&passes, true, &simplify_pass, false);
   add(&passes, fuses || chosen->gpu, &split_pass, false);
   add(&passes, true, &carry_levels_pass, false);
@@ -68,6 +69,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, blocks, &cache_block_pass, false);
   add(&passes, blocks, &tile_planes_pass, false);
   add(&passes, blocks, &stream_results_pass, false);
+  add(&passes, blocks && fuses, &fuse_epilogues_pass, false);
   add(&passes, true, &assign_storage_pass, false);
   add(&passes, chosen->gpu, &shape_launches_pass, false);
   if (!run_pipeline(module, text_string(&passes), true)) return false;

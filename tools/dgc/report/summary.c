@@ -1,6 +1,6 @@
 #include "analysis/cost.h"
+#include "analysis/metrics.h"
 #include "analysis/pressure.h"
-#include "lowering/metric.h"
 #include "report/report.h"
 
 static bool is_whole_field(MlirValue value) {

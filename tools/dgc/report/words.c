@@ -66,6 +66,7 @@ static const char *work_of(MlirOperation step) {
   default: break;
   }
   if (kind_of(step) == OP_MAP && map_is_owned(step)) return "pointwise, once per face";
+  if (step_is_epilogue(step)) return "  as an epilogue";
   if (reads_mirror(step)) return "copied across faces";
   return is_second_home(step) ? "copied" : format("pointwise on %s", where);
 }

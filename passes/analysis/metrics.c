@@ -1,0 +1,6 @@
+#include "analysis/metrics.h"
+
+bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
+  if (geometry_kind_of(geometry) != GEOMETRY_METRIC || geometry_is_stored(geometry)) return false;
+  return shape == DG_HEX || (shape == DG_QUAD && !site_of(ir_result(geometry, 0)).faces);
+}

@@ -1,0 +1,7 @@
+// The forms that metric terms may come in (dg_geometry_form).
+#pragma once
+
+#include "ops.h"
+
+// Whether a dg.geometry on this shape may come in the multilinear form.
+bool may_be_multilinear(MlirOperation geometry, dg_shape shape);

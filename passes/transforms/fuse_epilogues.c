@@ -1,0 +1,93 @@
+// Makes a short map the `epilogue` of the dg.apply before it, such as the scaling by 1/J that ends a divergence, or the
+// update of a Runge-Kutta stage. The last pass of the matrices then hands each value to the map in a register, and the
+// map's stores to main memory overlap their arithmetic. It leaves alone a map that mixes components.
+#include "analysis/cost.h"
+#include "analysis/lines.h"
+#include "analysis/metrics.h"
+#include "analysis/planes.h"
+#include "passes.h"
+#include "target.h"
+
+// The pass is written out for every component of a point.
+enum { MOST_FLOPS_PER_VALUE = 8, MOST_OPERATIONS = 1000 };
+
+// Non-temporal stores that fill more cache lines than this at once push each other out half full.
+enum { MOST_OPEN_LINES = 8 };
+
+// Component c of each result needs only component c of the inputs that are like `sum`.
+static bool is_componentwise(output_list outputs, MlirValue sum) {
+  EACH (output, outputs) {
+    if (output->count != components_of(sum)) return false;
+    for (int c = 0; c < output->count; c++) {
+      const term_list needed = terms_in_order((term_list){&output->items[c], 1});
+      EACH (each, needed)
+        if ((*each)->kind == TERM_INPUT && (*each)->component != c &&
+            mlirTypeEqual(mlirValueGetType((*each)->field), mlirValueGetType(sum)))
+          return false;
+    }
+  }
+  return true;
+}
+
+static bool is_short(output_list outputs, MlirValue sum) {
+  return cost_of_terms(all_terms(outputs)).issue <= MOST_FLOPS_PER_VALUE * components_of(sum);
+}
+
+static bool reads_only_memory(MlirOperation map, dg_shape shape) {
+  const value_list inputs = ir_operands(map);
+  EACH (input, inputs) {
+    const MlirOperation view = ir_definer(*input);
+    if (is_view(kind_of(view)) && (kind_of(view) != OP_GEOMETRY || may_be_multilinear(view, shape))) return false;
+  }
+  return true;
+}
+
+static bool last_pass_can_finish(MlirOperation apply, MlirOperation map, dg_shape shape) {
+  const target machine = target_of(apply);
+  const MlirValue sum = ir_result(apply, 0);
+  const contraction plan = plan_contraction(apply, shape);
+  const line_pass *last = &plan.passes.items[plan.passes.count - 1];
+  if (last->matrix.rows * last->outer * last->inner != point_count(apply, site_of(sum), shape)) return false;
+  if (step_is_streamed(map) && last->matrix.rows > MOST_OPEN_LINES && vector_bytes(&machine) < CACHE_LINE_BYTES)
+    return false;
+  return is_unrolled(last) && !(last->planes && plane_run_number(apply) >= 0) &&
+         (count_nonzeros(last->matrix) + last->matrix.rows) * components_of(sum) <= MOST_OPERATIONS;
+}
+
+// The map could otherwise overwrite what the matrices have yet to read.
+static bool reads_updated_argument(MlirOperation kernel, MlirOperation apply) {
+  const parameter_list parameters = kernel_parameters(kernel);
+  const reading_list readings = readings_by(apply);
+  EACH (each, parameters)
+    EACH (read, readings)
+      if (each->mode == MODE_INOUT && mlirValueEqual(each->initial, read->value)) return true;
+  return false;
+}
+
+static bool can_fuse(MlirOperation kernel, MlirOperation apply, MlirOperation map) {
+  if (kind_of(apply) != OP_APPLY || kind_of(map) != OP_MAP || plane_run_number(map) >= 0) return false;
+  const MlirValue sum = ir_result(apply, 0);
+  const op_list users = ir_users(sum);
+  if (users.count != 1 || !mlirOperationEqual(users.items[0], map) || is_kept_apart(placement_of(apply))) return false;
+  if (site_of(sum).faces || !same_site(site_of(sum), site_of(ir_result(map, 0)))) return false;
+  const output_list outputs = read_map(&(formula){0}, map, NULL);
+  if (!is_short(outputs, sum) || !is_componentwise(outputs, sum) || reads_updated_argument(kernel, apply)) return false;
+  DG_EACH_SHAPE (shape, find_space(apply, domain_of(apply))->shapes)
+    if (!reads_only_memory(map, shape) || !last_pass_can_finish(apply, map, shape)) return false;
+  return true;
+}
+
+static bool run(MlirOperation kernel, bool option) {
+  (void)option;
+  if (!expect_chains(kernel, fuse_epilogues_pass.name)) return false;
+  const op_list chains = chains_of(kernel);
+  EACH (chain, chains) {
+    const op_list steps = steps_of(ir_body(*chain));
+    for (int k = 1; k < steps.count; k++)
+      if (can_fuse(kernel, steps.items[k - 1], steps.items[k])) map_set_epilogue(steps.items[k]);
+  }
+  return true;
+}
+
+const pass fuse_epilogues_pass = {"dg-fuse-epilogues", "Run short maps on the values of matrices as they are finished",
+                                  .run_on_kernel = run};
