@@ -34,9 +34,9 @@ def Dg_NodalOp : Dg_Declaration<"nodal"> {
 
 def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
   let summary = "the points of a rule that is exact to `degree`, over a nodal or modal space";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$nodal,
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$basis,
                        ConfinedAttr<I64Attr, [IntNonNegative]>:$degree);
-  let assemblyFormat = "$sym_name `of` $nodal `degree` $degree attr-dict";
+  let assemblyFormat = "$sym_name `of` $basis `degree` $degree attr-dict";
   let hasVerifier = 1;
 }
 

@@ -70,6 +70,7 @@ typedef struct {
 } space_info;
 
 static inline bool is_modal(const space_info *space) { return space->basis.dim && !space->axis_points; }
+static inline bool is_on_set(const space_info *space) { return space->shapes == 1U << DG_POINT; }
 static inline bool is_domain(const space_info *space) { return space->name == space->domain; }
 
 const space_info *find_space(MlirOperation inside, const char *name);

@@ -5,7 +5,7 @@
 
 typedef enum {
   OP_OTHER, // also a null op
-  OP_MESH,
+  OP_MESH,  // from here to OP_QUADRATURE, the spaces
   OP_SET,
   OP_NODAL,
   OP_POINTS,
@@ -16,13 +16,13 @@ typedef enum {
   OP_HINT,
   OP_YIELD,
   OP_MAP,
-  OP_GEOMETRY,
+  OP_GEOMETRY, // to OP_ROWS, the views
   OP_NEIGHBOR,
   OP_MIRROR,
   OP_COORDS,
   OP_SPREAD,
   OP_ROWS,
-  OP_GRAD,
+  OP_GRAD, // to OP_INTEGRAL, the element operators
   OP_DIV,
   OP_WEAK_DIV,
   OP_LIFT,
@@ -51,6 +51,7 @@ op_kind kind_of(MlirOperation op);
 const char *op_name(op_kind kind);
 
 static inline bool declares_space(op_kind kind) { return kind >= OP_MESH && kind <= OP_QUADRATURE; }
+static inline bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
 static inline bool is_view(op_kind kind) { return kind >= OP_GEOMETRY && kind <= OP_ROWS; }
 static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kind == OP_MIRROR; }
 static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }

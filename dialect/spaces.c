@@ -72,7 +72,7 @@ MlirOperation build_nodal(const builder *at, const char *name, const char *mesh,
 
 MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree) {
   return ir_build(at, (op_spec){op_name(OP_QUADRATURE), .attributes = {{"sym_name", ir_string(name)},
-                                                                       {"nodal", ir_symbol(nodal)},
+                                                                       {"basis", ir_symbol(nodal)},
                                                                        {"degree", ir_integer(degree)}}});
 }
 
@@ -139,7 +139,7 @@ static space_info read_space(MlirOperation op) {
     space.points = (int)ir_as_integer(ir_get(op, "count"), 0);
     space.has_levels = ir_get(op, "levels").ptr;
   } else if (kind_of(op) == OP_QUADRATURE) {
-    space = *find_space(op, ir_as_string(ir_get(op, "nodal")));
+    space = *find_space(op, ir_as_string(ir_get(op, "basis")));
     space.recipe.degree = (int)ir_as_integer(ir_get(op, "degree"), 0);
     if (space.basis.dim) space.axis_points = space.recipe.degree / 2 + 1;
     if (space.basis.dim) space.points = (int)pow(space.axis_points, space.basis.dim);

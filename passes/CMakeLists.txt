@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp algebra/*.c analysis/*.c transforms/*.c lowering/*.c to_gpu/*.c to_openmp/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp algebra/*.c analysis/*.c graphs/*.c matrices/*.c transforms/*.c
+  lowering/*.c to_gpu/*.c to_openmp/*.c)
 add_library(dg-passes STATIC ${sources})
 target_include_directories(dg-passes PUBLIC .)
 target_link_libraries(dg-passes PUBLIC dg-dialect)

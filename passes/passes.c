@@ -1,7 +1,20 @@
 #include "passes.h"
 
+#include "analysis/dataflow.h"
 #include "matrices.h"
 #include "registration.h"
+
+bool expect_no_chains(MlirOperation kernel, const char *pass_name) {
+  if (!chains_of(kernel).count) return true;
+  ir_error(kernel, "--%s must run before --dg-form-chains", pass_name);
+  return false;
+}
+
+bool expect_chains(MlirOperation kernel, const char *pass_name) {
+  if (!steps_of(ir_body(kernel)).count) return true;
+  ir_error(kernel, "--%s must run after --dg-form-chains", pass_name);
+  return false;
+}
 
 static bool run(const void *self, MlirOperation module, bool option) {
   const pass *chosen = self;

@@ -17,5 +17,9 @@ extern const pass fuse_gradients_pass, expand_operators_pass, share_faces_pass, 
     fuse_epilogues_pass, unnormalize_pass, promote_shared_pass, shape_launches_pass, to_gpu_pass, assign_storage_pass,
     call_gemm_pass, to_openmp_pass;
 
+// For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.
+bool expect_no_chains(MlirOperation kernel, const char *pass_name);
+bool expect_chains(MlirOperation kernel, const char *pass_name);
+
 // Makes them, and MLIR's own, known by name to pass pipelines.
 void register_passes(void);

@@ -27,7 +27,7 @@ double occupancy_of(const gpu_model *gpu, int threads, int registers, int64_t sh
                 registers_of_warp = dg_ceil_div((int64_t)DG_MAX(registers, 1) * WARP, 256) * 256;
   int64_t blocks = DG_MIN(gpu->resident_blocks, gpu->resident_threads / WARP / warps);
   blocks = DG_MIN(blocks, REGISTERS_IN_A_MULTIPROCESSOR / 4 / registers_of_warp * 4 / warps);
-  blocks = DG_MIN(blocks, gpu->shared_bytes / (dg_ceil_div(shared_bytes, 128) * 128 + 1024));
+  blocks = DG_MIN(blocks, gpu->shared_bytes / (dg_ceil_div(shared_bytes, 128) * 128 + RESERVED_SHARED_BYTES));
   return (double)(blocks * warps * WARP) / gpu->resident_threads;
 }
 

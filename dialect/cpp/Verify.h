@@ -35,7 +35,7 @@ struct Site {
   Site(Operation *user, FieldType type) : type(type) {
     if (!type.getSpace()) return;
     domain = space = lookUp(user, type.getSpace());
-    if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getNodal());
+    if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getBasis());
     if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
     if (auto points = dyn_cast_or_null<PointsOp>(domain)) domain = lookUp(user, points.getDomain());
     if (auto modes = dyn_cast_or_null<ModalOp>(domain)) hasBasis = true, domain = lookUp(user, modes.getDomain());

@@ -67,8 +67,8 @@ LogicalResult NodalOp::verify() {
 }
 
 LogicalResult QuadratureOp::verify() {
-  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getNodal()))) return success();
-  return emitOpError("expects a nodal space or a modal one, not ") << getNodalAttr();
+  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getBasis()))) return success();
+  return emitOpError("expects a nodal space or a modal one, not ") << getBasisAttr();
 }
 
 LogicalResult PointsOp::verify() {

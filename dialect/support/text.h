@@ -31,15 +31,6 @@ __attribute__((format(printf, 1, 2))) const char *format(const char *pattern, ..
     text_string(&formatted_);                                                                                          \
   })
 
-// The bytes in the character at `bytes`, or 0 if they are not UTF-8.
-int decode_character(const char *bytes, uint32_t *character);
-
-// In characters of UTF-8.
-int text_width(const char *string);
-
-// A program's name as part of a C or C++ name. Letters of the common alphabets stay; `∇u` becomes `u2207_u`.
-const char *c_spelling(const char *name);
-
 // "a", "a and b", "a, b and c".
 const char *join_words(string_list words);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "algebra/polynomials.h"
+#include "analysis/cost.h"
 
 // Each round looks at every pair of monomials in every sum. This bounds the looks, and so the time on a huge formula.
 enum { MOST_LOOKS = 4000000, MOST_LOOKS_IN_A_ROUND = 60000 };
@@ -29,7 +30,7 @@ typedef struct {
 static int literals_in(const monomial *m) { return m->count + (fabs(m->coefficient) != 1 || !m->count); }
 
 // As one more term of a sum: an addition costs as much as a multiply-add, but runs on a pipe that is less busy.
-static double cost_of(const monomial *m) { return literals_in(m) > 1 ? literals_in(m) - 1 : 0.6; }
+static double cost_of(const monomial *m) { return literals_in(m) > 1 ? literals_in(m) - 1 : issue_of_addition; }
 
 static uint64_t mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
@@ -55,9 +56,10 @@ static void count_use(census *self, const divisor *d, double saving) {
   while (self->tallies[at].round == self->round && self->tallies[at].hash != hash) at = (at + 1) & self->mask;
   tally *own = &self->tallies[at];
   if (own->round != self->round) {
-    const double price = d->is_sum ? cost_of(&d->first) + cost_of(&d->second) -
-                                         0.6 * (literals_in(&d->first) == 1 || literals_in(&d->second) == 1)
-                                   : 1;
+    const double price = d->is_sum
+                             ? cost_of(&d->first) + cost_of(&d->second) -
+                                   issue_of_addition * (literals_in(&d->first) == 1 || literals_in(&d->second) == 1)
+                             : 1;
     *own = (tally){hash, self->round, -price};
   }
   own->saving += saving;
@@ -111,7 +113,9 @@ static void survey(census *self, polynomial sum) {
       base.count++;
       // The first term of a sum needs no addition.
       const double plain =
-          sum.count > 2 ? 0 : 0.6 * ((literals_in(&base) == 1) - (literals_in(a) == 1 || literals_in(b) == 1));
+          sum.count > 2
+              ? 0
+              : issue_of_addition * ((literals_in(&base) == 1) - (literals_in(a) == 1 || literals_in(b) == 1));
       count_use(self, &d, cost_of(a) + cost_of(b) - cost_of(&base) + plain);
     }
   }

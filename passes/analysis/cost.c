@@ -1,7 +1,8 @@
 #include "analysis/cost.h"
 
-#include "analysis/lines.h"
-#include "lowering/solve.h"
+#include "analysis/unknowns.h"
+#include "matrices/lines.h"
+#include "matrices/rows.h"
 #include "recurrence.h"
 #include "sparse.h"
 
@@ -23,7 +24,7 @@ term_cost cost_of_terms(term_list roots) {
                   : t->kind == TERM_SQRT ? 8
                   : t->kind == TERM_DIV  ? 5
                   : t->kind == TERM_MUL  ? 1
-                                         : 0.6;
+                                         : issue_of_addition;
   }
   return cost;
 }
@@ -49,31 +50,24 @@ double work_at_point(output_list outputs) {
   return cost_of_terms(roots).issue + (double)roots.count;
 }
 
-static double work_of_apply(MlirOperation apply, dg_shape shape) {
+static term_cost cost_of_apply(MlirOperation apply, dg_shape shape) {
   const contraction plan = plan_contraction(apply, shape);
-  double work = 0;
-  EACH (pass, plan.passes)
-    work += (is_unrolled(pass) ? cost_of_terms(formula_of_line(pass).rows).issue
-                               : pass->matrix.rows * pass->matrix.columns) *
-            pass->outer * pass->inner;
-  return work * components_of(ir_result(apply, 0));
+  term_cost total = {0};
+  EACH (pass, plan.passes) {
+    const int64_t entries = (int64_t)pass->matrix.rows * pass->matrix.columns,
+                  lines = (int64_t)pass->outer * pass->inner * components_of(ir_result(apply, 0));
+    const term_cost line =
+        is_unrolled(pass) ? cost_of_terms(formula_of_line(pass).rows) : (term_cost){2 * entries, (double)entries};
+    total.flops += line.flops * lines;
+    total.issue += line.issue * (double)lines;
+  }
+  return total;
 }
 
 double work_of_step(MlirOperation step, dg_shape shape) {
-  if (kind_of(step) == OP_APPLY) return work_of_apply(step, shape);
+  if (kind_of(step) == OP_APPLY) return cost_of_apply(step, shape).issue;
   if (kind_of(step) != OP_MAP) return (double)flops_of_step(step, shape) / 2;
   return work_at_point(read_map(&(formula){0}, step, NULL)) * point_count(step, site_of(ir_result(step, 0)), shape);
-}
-
-static int64_t flops_of_apply(MlirOperation apply, dg_shape shape) {
-  const contraction plan = plan_contraction(apply, shape);
-  int64_t flops = 0;
-  EACH (pass, plan.passes) {
-    const int64_t per_line = is_unrolled(pass) ? cost_of_terms(formula_of_line(pass).rows).flops
-                                               : 2 * (int64_t)pass->matrix.rows * pass->matrix.columns;
-    flops += per_line * pass->outer * pass->inner;
-  }
-  return flops * components_of(ir_result(apply, 0));
 }
 
 static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
@@ -96,7 +90,7 @@ static int64_t flops_of_recurrence(MlirOperation op) {
 
 int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
-  if (kind_of(step) == OP_APPLY) return flops_of_apply(step, shape);
+  if (kind_of(step) == OP_APPLY) return cost_of_apply(step, shape).flops;
   if (kind_of(step) == OP_RECURRENCE) return flops_of_recurrence(step);
   if (is_conversion(kind_of(step))) return 0;
   if (kind_of(step) == OP_SOLVE) return flops_of_solve(step);

@@ -9,6 +9,8 @@ typedef struct {
   double issue;
 } term_cost;
 
+static const double issue_of_addition = 0.6;
+
 term_cost cost_of_terms(term_list roots);
 
 // In cycles, roughly: of one operation, and of the longest chain of them.

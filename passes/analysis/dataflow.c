@@ -1,11 +1,5 @@
 #include "analysis/dataflow.h"
 
-#include <string.h>
-
-#include "analysis/levels.h"
-#include "products.h"
-#include "support/text.h"
-
 bool is_step(MlirOperation op) {
   const op_kind kind = kind_of(op);
   return kind != OP_OTHER && kind != OP_YIELD && kind != OP_CHAIN && !is_view(kind);
@@ -74,39 +68,13 @@ const char *domain_of(MlirOperation step) {
   return at.space ? find_space(step, at.space)->domain : NULL;
 }
 
-static MlirOperation owner_of(MlirValue value) {
+MlirOperation owner_of(MlirValue value) {
   const MlirOperation definer = ir_definer(value);
   return definer.ptr ? definer : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
 }
 
 int64_t reals_per_item(MlirValue value) {
   return site_of(value).space ? (int64_t)most_points(owner_of(value), site_of(value)) * components_of(value) : 0;
-}
-
-const char *describe_place(MlirOperation op) { return describe_location(mlirOperationGetLocation(op)); }
-
-const char *describe_location(MlirLocation location) {
-  if (!mlirLocationIsAFileLineColRange(location)) return "an unknown place";
-  const char *path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)).data;
-  const char *slash = strrchr(path, '/');
-  return format("%s:%d", slash ? slash + 1 : path, mlirLocationFileLineColRangeGetStartLine(location));
-}
-
-const char *describe_value(MlirValue value) {
-  const char *name = name_of(value);
-  return name ? name : format("the value at %s", describe_place(owner_of(inside_chain(value))));
-}
-
-bool expect_no_chains(MlirOperation kernel, const char *pass_name) {
-  if (!chains_of(kernel).count) return true;
-  ir_error(kernel, "--%s must run before --dg-form-chains", pass_name);
-  return false;
-}
-
-bool expect_chains(MlirOperation kernel, const char *pass_name) {
-  if (!steps_of(ir_body(kernel)).count) return true;
-  ir_error(kernel, "--%s must run after --dg-form-chains", pass_name);
-  return false;
 }
 
 bool runs_before(MlirOperation a, MlirOperation b) {
@@ -123,40 +91,4 @@ bool is_final_value(MlirValue value) {
       return true;
   }
   return false;
-}
-
-bool can_update_in_place(MlirOperation kernel, const parameter *written) {
-  const MlirValue final = inside_chain(written->final);
-  const MlirOperation writer = ir_definer(final);
-  if (!site_of(final).space || mlirValueEqual(final, written->initial)) return true;
-  if (!writer.ptr || is_exchanged(final)) return false; // neighbours read only the plan's own memory
-  const parameter_list parameters = kernel_parameters(kernel);
-  for (int i = 0; i < ir_position(written->initial); i++)
-    if (parameters.items[i].final.ptr && mlirValueEqual(inside_chain(parameters.items[i].final), final)) return false;
-  const reading_list readings = readings_of(written->initial);
-  EACH (each, readings) {
-    if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done
-    const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
-    if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)
-                                               : !runs_before(each->step, writer))
-      return false;
-  }
-  return true;
-}
-
-static int uniforms_before(MlirBlock body, int end) {
-  int count = 0;
-  for (int i = 0; i < end; i++)
-    if (!site_of(ir_argument(body, i)).space) count += components_of(ir_argument(body, i));
-  return count;
-}
-
-int uniform_index(MlirValue value) {
-  value = inside_chain(value);
-  if (ir_definer(value).ptr) return (int)storage_of(value).index;
-  return uniforms_before(mlirBlockArgumentGetOwner(value), ir_position(value));
-}
-
-int uniform_parameter_count(MlirOperation kernel) {
-  return uniforms_before(ir_body(kernel), (int)mlirBlockGetNumArguments(ir_body(kernel)));
 }

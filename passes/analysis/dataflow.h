@@ -8,6 +8,7 @@ bool is_step(MlirOperation op);
 op_list steps_of(MlirBlock block);
 op_list chains_of(MlirOperation kernel);
 MlirOperation parent_of(MlirOperation op);
+MlirOperation owner_of(MlirValue value); // the op that defines it, or whose argument it is
 
 // A stored value that a step reads.
 typedef struct {
@@ -28,21 +29,5 @@ const char *domain_of(MlirOperation step);
 // Reals per item, for the shape that has most. 0 for a uniform value.
 int64_t reals_per_item(MlirValue value);
 
-// The user's name for a value, or words that tell where it comes from.
-const char *describe_value(MlirValue value);
-const char *describe_location(MlirLocation location);
-const char *describe_place(MlirOperation op); // file:line
-
-// For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.
-bool expect_no_chains(MlirOperation kernel, const char *pass_name);
-bool expect_chains(MlirOperation kernel, const char *pass_name);
-
 bool runs_before(MlirOperation step, MlirOperation other);
 bool is_final_value(MlirValue value); // of any parameter
-
-// Whether a parameter's final value may be computed straight into it: nothing still needs what it held before.
-bool can_update_in_place(MlirOperation kernel, const parameter *written);
-
-// Where the reals of a uniform value start in the call's table. Parameters come first.
-int uniform_index(MlirValue value);
-int uniform_parameter_count(MlirOperation kernel);

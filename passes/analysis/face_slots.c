@@ -1,6 +1,6 @@
 #include "analysis/face_slots.h"
 
-#include "analysis/sweeps.h"
+#include "analysis/footprint.h"
 #include "formula.h"
 
 port_list cut_at_faces(const line_pass *pass, port_list ports, int buffer, int face_points) {

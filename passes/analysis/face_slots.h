@@ -1,9 +1,9 @@
 // Fields whose faces are not kept together, so that every step that touches them must go face by face.
 #pragma once
 
-#include "analysis/contraction.h"
+#include "matrices/contraction.h"
 
-// Whether a value has a slot in the pool for each face (runtime/plan/pool.h).
+// Whether a value has a slot in the pool for each face (runtime/plan/sweep/pool.h).
 bool is_pooled_by_faces(MlirValue value);
 
 // If a value is a mere copy of a dg.mirror, the field that is mirrored. Otherwise null.

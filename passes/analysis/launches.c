@@ -1,13 +1,14 @@
 #include "analysis/launches.h"
 
-#include "analysis/contraction.h"
+#include "analysis/footprint.h"
 #include "analysis/pressure.h"
+#include "analysis/unknowns.h"
 #include "lowering/metric.h"
-#include "lowering/solve.h"
+#include "matrices/contraction.h"
 #include "plan/module.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
-  return gpu->shared_bytes - 1024 - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
+  return gpu->shared_bytes - RESERVED_SHARED_BYTES - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
 }
 
 bool has_phases(MlirOperation chain) {
@@ -68,9 +69,9 @@ int registers_to_allow(MlirOperation chain) {
   return estimate <= ESTIMATE_FOR_AMPLE_OCCUPANCY ? REGISTERS_FOR_AMPLE_OCCUPANCY : MOST_REGISTERS_IN_A_THREAD;
 }
 
-sweep_list phases_of(MlirOperation chain) {
+phase_list phases_of(MlirOperation chain) {
   const op_list steps = steps_of(ir_body(chain));
-  sweep_list phases = {0};
+  phase_list phases = {0};
   for (int k = 0; k < steps.count; k++) {
     if (k == 0 || phase_of(steps.items[k]) < 0 || phase_of(steps.items[k]) != phase_of(steps.items[k - 1]))
       PUSH(phases, (op_list){0});
@@ -81,8 +82,7 @@ sweep_list phases_of(MlirOperation chain) {
 
 site site_of_phase(op_list phase) {
   const MlirOperation first = phase.items[0];
-  if (kind_of(first) == OP_RECURRENCE) return (site){domain_of(first)};
-  if (kind_of(first) == OP_SOLVE) return (site){domain_of(first)};
+  if (kind_of(first) == OP_RECURRENCE || kind_of(first) == OP_SOLVE) return (site){domain_of(first)};
   return site_of(is_global_reduction(first) ? ir_operand(first, 0) : ir_result(first, 0));
 }
 

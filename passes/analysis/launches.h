@@ -1,7 +1,8 @@
 // What a chain needs of a GPU.
 #pragma once
 
-#include "analysis/sweeps.h"
+#include "analysis/dataflow.h"
+#include "target.h"
 
 // Small tables of constants, and the sums of warps, can count on this much of a block's shared memory.
 enum { SHARED_BYTES_FOR_TABLES = 4096, SHARED_BYTES_FOR_REDUCTIONS = 1024 };
@@ -36,8 +37,10 @@ int registers_to_allow(MlirOperation chain);
 // As many as take the time of moving a byte.
 enum { FLOPS_TO_A_BYTE = 8 };
 
+typedef LIST(op_list) phase_list;
+
 // The steps of each phase. A step without one is a phase by itself.
-sweep_list phases_of(MlirOperation chain);
+phase_list phases_of(MlirOperation chain);
 
 // The points that a phase deals out to threads.
 site site_of_phase(op_list phase);

@@ -32,8 +32,8 @@ bool is_plain(MlirValue value) {
 bool needs_conversion(MlirValue value) {
   if (!is_plain(value)) return false;
   const MlirOperation kernel = kernel_of(value);
-  const bool is_on_set = find_space(kernel, site_of(value).space)->shapes == 1U << DG_POINT;
-  return !(target_of(kernel).gpu && is_on_set && components_of(value) == 1 && !level_count(kernel, site_of(value)));
+  const bool has_no_mesh = is_on_set(space_of(kernel, value));
+  return !(target_of(kernel).gpu && has_no_mesh && components_of(value) == 1 && !level_count(kernel, site_of(value)));
 }
 
 bool lacks_conversion(MlirOperation step) {

@@ -1,7 +1,5 @@
 #include "analysis/levels.h"
 
-#include "analysis/pressure.h"
-
 enum { FARTHEST_CARRY = 4, MOST_RUNS = 4, FARTHEST_LOOK_AHEAD = 8 };
 
 static bool writes_under(const level_put *writer, const level_tap *reader, int result) {
@@ -63,6 +61,10 @@ tap_source carrier_of(const recurrence *loop, const level_tap *reader) {
   for (int distance = 1; !found.distance && distance <= FARTHEST_CARRY && distance < loop->turns; distance++)
     found = source_at(loop, reader, distance);
   return found;
+}
+
+static bool is_in_registers(const recurrence *loop, const level_tap *reader) {
+  return reader->is_carried && carrier_of(loop, reader).distance;
 }
 
 bool reads_back(const recurrence *loop, const level_tap *reader) {
@@ -158,8 +160,3 @@ static bool *inherited(MlirValue result, int look_ahead) {
 }
 
 const bool *levels_to_inherit(MlirValue result) { return inherited(result, FARTHEST_LOOK_AHEAD); }
-
-// A processor's spills stay in its first cache, so up to a point they cost less than another loop.
-int room_for_values(const target *machine) {
-  return machine->gpu ? (machine->registers - OTHER_REGISTERS) * 4 / machine->real_bytes : 2 * machine->registers;
-}

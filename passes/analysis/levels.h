@@ -3,7 +3,6 @@
 
 #include "analysis/dataflow.h"
 #include "recurrence.h"
-#include "target.h"
 
 // Whether a tap on these levels of a result, or of its start, would find what an earlier turn has put there.
 bool sees_put(const recurrence *loop, const level_tap *reader, int result);
@@ -20,10 +19,6 @@ typedef struct {
 
 tap_source carrier_of(const recurrence *loop, const level_tap *reader);
 
-static inline bool is_in_registers(const recurrence *loop, const level_tap *reader) {
-  return reader->is_carried && carrier_of(loop, reader).distance;
-}
-
 // Whether a tap loads from the result itself. The others on it read its start, or registers.
 bool reads_back(const recurrence *loop, const level_tap *reader);
 
@@ -33,6 +28,3 @@ bool is_only_carried(MlirValue result);
 // [level]: those that must be copied from a result's start, unless the two are in the same place. They are in a few
 // runs. Levels that the loop overwrites unread, or that nothing reads afterwards, are left out.
 const bool *levels_to_inherit(MlirValue result);
-
-// How many reals a loop's body can hold before it spills badly.
-int room_for_values(const target *machine);

@@ -2,18 +2,16 @@
 
 #include <math.h>
 
-#include "analysis/contraction.h"
+#include "matrices/contraction.h"
 #include "products.h"
 
-dg_shape planar_shape(MlirOperation step) {
-  return find_space(step, domain_of(step))->shapes == 1U << DG_POINT ? DG_POINT : DG_HEX;
-}
+dg_shape planar_shape(MlirOperation step) { return is_on_set(find_space(step, domain_of(step))) ? DG_POINT : DG_HEX; }
 
 int planes_of_space(const space_info *space) {
   if (space->references[DG_HEX]) return space->references[DG_HEX]->factors[2].volume.points.rows;
   const int side = (int)lround(cbrt(space->points));
   const bool is_for_operators =
-      space->shapes == 1U << DG_POINT && is_users_space(space->name) && !space->basis.dim && !space->has_levels;
+      is_on_set(space) && is_users_space(space->name) && !space->basis.dim && !space->has_levels;
   return is_for_operators && side * side * side == space->points ? side : 0;
 }
 
@@ -73,7 +71,7 @@ int64_t scratch_reals_of(MlirValue value) {
   if (!is_one_plane(value)) return reals_per_item(value);
   const MlirOperation writer = ir_definer(value);
   int most = 0;
-  DG_EACH_SHAPE (shape, find_space(writer, site_of(value).space)->shapes)
+  DG_EACH_SHAPE (shape, space_of(writer, value)->shapes)
     most = DG_MAX(most, point_count(writer, site_of(value), shape) /
                             (shape == planar_shape(writer) ? plane_count(value) : 1));
   return (int64_t)most * components_of(value);

@@ -72,3 +72,8 @@ pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
   }
   return worst;
 }
+
+// A processor's spills stay in its first cache, so up to a point they cost less than another loop.
+int room_for_values(const target *machine) {
+  return machine->gpu ? (machine->registers - OTHER_REGISTERS) * 4 / machine->real_bytes : 2 * machine->registers;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recurrence.h"
+#include "target.h"
 
 // For addresses and indices, and for the loads that ptxas starts early.
 enum { OTHER_REGISTERS = 48 };
@@ -19,3 +20,6 @@ int values_in_turn(const recurrence *loop, term_list order, int64_t first, int64
 
 // The worst of a chain's maps and loops.
 pressure pressure_of_chain(MlirOperation chain, int real_bytes);
+
+// How many reals a loop's body can hold before it spills badly.
+int room_for_values(const target *machine);

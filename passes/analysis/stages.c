@@ -1,6 +1,6 @@
 #include "analysis/stages.h"
 
-#include "analysis/min_cut.h"
+#include "graphs/min_cut.h"
 #include "products.h"
 
 // A step's reading of another step's result, or of a parameter.

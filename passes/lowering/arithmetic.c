@@ -33,6 +33,11 @@ MlirValue emit_lane(emitter *e, MlirValue vector, int lane) {
                         (op_spec){"vector.extract", VALUES(vector), TYPES(e->real), {{"static_position", position}}});
 }
 
+MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks) {
+  const MlirAttribute mask = mlirDenseI64ArrayGet(ir_context(), e->machine.lanes, picks);
+  return ir_build_value(&e->at, (op_spec){"vector.shuffle", VALUES(a, b), TYPES(e->vector), {{"mask", mask}}});
+}
+
 // The letter of the x86-64 vector function ABI for this width, or 0 if the library has no such functions.
 static char vector_abi(const target *machine) {
   if (strcmp(machine->architecture, "x86_64") != 0) return 0;
@@ -75,8 +80,8 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
     return emit_call(e, "__nv_fsqrt_rn", VALUES(operands[0]), e->real);
   if (t->kind >= TERM_POW || (is_on_device(e) && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
-  const bool is_signless = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
-  if (is_signless) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));
+  const bool takes_fast_math = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
+  if (takes_fast_math) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));
   return value;
 }
 

@@ -1,6 +1,7 @@
 #include "lowering/columns.h"
 
 #include "analysis/levels.h"
+#include "analysis/parameters.h"
 
 typedef struct {
   emitter *e;

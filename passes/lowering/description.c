@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "analysis/face_slots.h"
+#include "analysis/footprint.h"
+#include "analysis/parameters.h"
 #include "analysis/sweeps.h"
 #include "products.h"
 
@@ -111,6 +113,12 @@ void add_use(kernel_description *kernel, dg_use_info use) {
   PUSH(kernel->uses, use);
 }
 
+dg_slot_info whole_field_slot(const kernel_description *kernel, MlirValue field) {
+  const storage place = storage_of(field);
+  return place.kind == STORAGE_PARAM ? (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}
+                                     : (dg_slot_info){DG_SLOT_TEMPORARY, temporary_index(kernel, field)};
+}
+
 dg_slot_info geometry_slot(const description *out, MlirOperation geometry) {
   static const dg_geometry_kind kinds[] = {[GEOMETRY_COORDS] = DG_COORDS,
                                            [GEOMETRY_METRIC] = DG_METRIC,
@@ -156,7 +164,8 @@ static void describe_step(kernel_description *out, MlirOperation step, int chain
 }
 
 kernel_description describe_kernel(description *module, MlirOperation kernel) {
-  kernel_description out = {module, kernel, chains_of(kernel), .uniform_count = uniform_parameter_count(kernel)};
+  kernel_description out = {module, kernel, chains_of(kernel), (int)module->kernels.count,
+                            .uniform_count = uniform_parameter_count(kernel)};
   slot_index(&out, (dg_slot_info){DG_SLOT_NULL});
   out.scratch_bytes = NEW(int64_t, out.chains.count);
   for (int chain = 0; chain < out.chains.count; chain++) {

@@ -28,6 +28,7 @@ typedef struct {
   description *module;
   MlirOperation kernel;
   op_list chains;
+  int index; // among the module's kernels
   table temporary_of;
   LIST(dg_temporary_info) temporaries;
   LIST(dg_read_info) reads;
@@ -43,6 +44,7 @@ kernel_description describe_kernel(description *out, MlirOperation kernel);
 void finish_kernel_description(const kernel_description *kernel, const target *machine);
 
 int temporary_index(const kernel_description *kernel, MlirValue value);
+dg_slot_info whole_field_slot(const kernel_description *kernel, MlirValue field); // a parameter, or in main memory
 dg_slot_info geometry_slot(const description *out, MlirOperation geometry);
 void add_use(kernel_description *kernel, dg_use_info use);
 int slot_index(kernel_description *kernel, dg_slot_info slot); // added if it is new

@@ -14,7 +14,7 @@ typedef struct {
 } emitter;
 
 emitter create_emitter(MlirOperation module, target machine);
-static inline bool is_on_device(const emitter *e) { return e->machine.lanes == 1; }
+static inline bool is_on_device(const emitter *e) { return e->machine.gpu; }
 
 MlirType pointer_type(void);
 MlirType data_pointer_type(const emitter *e); // on a GPU, it says that it is into global memory
@@ -68,6 +68,8 @@ MlirValue emit_from_double(emitter *e, MlirValue scalar); // in every lane
 MlirValue emit_constant(emitter *e, double value);
 MlirValue emit_constant_in_memory(emitter *e, double value); // loaded here, and not kept for another use
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane);
+// Lanes of `b` count on from those of `a`. A pick of -1 leaves that lane undefined.
+MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks);
 
 // A term's operation on vectors, free to contract into a fused multiply-add.
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);

@@ -2,30 +2,9 @@
 
 #include <string.h>
 
+#include "analysis/parameters.h"
 #include "caller.h"
-
-static bool starts_with(const char *name, const char *start) { return strncmp(name, start, strlen(start)) == 0; }
-
-static bool is_generated(MlirOperation module, const char *name) {
-  static const char *const fixed[] = {"create", "destroy", "plan", "plan_set_context"};
-  if (starts_with(name, "table_") && !name[strlen("table_") + strspn(name + strlen("table_"), "0123456789")])
-    return true;
-  const char *prefix = format("%s_", target_of(module).prefix);
-  if (!starts_with(name, prefix)) return false;
-  name += strlen(prefix);
-  if (starts_with(name, "space_") && find_symbol(module, name + strlen("space_")).ptr) return true;
-  return find_word(name, fixed, DG_COUNT(fixed)) >= 0 || kind_of(find_symbol(module, name)) == OP_KERNEL;
-}
-
-bool check_extern_names(MlirOperation module) {
-  const op_list functions = module_externs(module);
-  EACH (function, functions) {
-    if (!is_generated(module, symbol_name(*function))) continue;
-    ir_error(*function, "the module's own code uses the C name '%s'; rename the extern", symbol_name(*function));
-    return false;
-  }
-  return true;
-}
+#include "lowering/c_names.h"
 
 void emit_context_setter(emitter *e, MlirOperation module) {
   if (!module_externs(module).count) return;
@@ -61,11 +40,7 @@ static MlirValue emit_string(emitter *e, const char *string) {
 
 static MlirValue emit_address_of(emitter *e, kernel_description *kernel, MlirValue value, MlirValue frame) {
   const site at = site_of(value);
-  const storage place = storage_of(value);
-  const dg_slot_info slot = !at.space ? (dg_slot_info){DG_SLOT_UNIFORMS}
-                            : place.kind == STORAGE_PARAM
-                                ? (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}
-                                : (dg_slot_info){DG_SLOT_TEMPORARY, temporary_index(kernel, value)};
+  const dg_slot_info slot = at.space ? whole_field_slot(kernel, value) : (dg_slot_info){DG_SLOT_UNIFORMS};
   const int shape = at.space ? __builtin_ctz(find_space(kernel->kernel, at.space)->shapes) : 0;
   const MlirValue start =
       emit_load_pointer(e, frame, sizeof(void *) * (slot_index(kernel, slot) * DG_FRAME_STRIDE + shape));
@@ -104,7 +79,7 @@ void emit_extern_call(emitter *e, kernel_description *kernel, MlirOperation call
   begin_if_told(e, "dg_call_enter_extern", plan);
   const MlirValue returned =
       (gemm_matrix_of(function).entries ? emit_gemm : emit_callers_function)(e, kernel, call, plan, frame);
-  const MlirValue caller = emit_string(e, format("%s_%s", e->machine.prefix, symbol_name(kernel->kernel)));
+  const MlirValue caller = emit_string(e, c_name_of_kernel(kernel->kernel));
   emit_call(e, "dg_call_leave_extern", VALUES(plan, caller, emit_string(e, symbol_name(function)), returned), VOID);
   end_void_region(e);
 }

@@ -4,9 +4,6 @@
 #include "lowering/description.h"
 #include "lowering/emit.h"
 
-// False, after an error, if a function has a name that the module's own code needs.
-bool check_extern_names(MlirOperation module);
-
 // NAME_plan_set_context, if there is a function to give the context to.
 void emit_context_setter(emitter *e, MlirOperation module);
 

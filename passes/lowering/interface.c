@@ -1,10 +1,12 @@
 #include "lowering/interface.h"
 
 #include "analysis/layouts.h"
+#include "analysis/parameters.h"
 #include "analysis/sweeps.h"
 #include "caller.h"
+#include "lowering/c_names.h"
 #include "lowering/externs.h"
-#include "lowering/factors.h"
+#include "lowering/product.h"
 #include "lowering/reductions.h"
 #include "passes.h"
 
@@ -56,7 +58,7 @@ static void emit_plan_functions(emitter *e, const description *module) {
   end_function(e, NOTHING);
   for (int s = 0; s < module->space_names.count; s++) {
     if (!module->space_names.items[s] || !is_users_space(module->space_names.items[s])) continue;
-    const char *name = format("%s_space_%s", prefix, c_spelling(module->space_names.items[s]));
+    const char *name = c_name_of_space(module->module, module->space_names.items[s]);
     const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
     end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));
   }
@@ -109,7 +111,7 @@ static void emit_run(emitter *e, kernel_description *kernel, const sweep_functio
         emit_end_of_collapse(e, kernel, op, plan);
       } else if (is_global_reduction(op)) {
         const int slot = slot_index(kernel, partials_slot(op, sweep->first_chain + c));
-        emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, sweep->kernel_index), emit_integer(e, slot)), VOID);
+        emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, kernel->index), emit_integer(e, slot)), VOID);
       }
     }
   if (may_stop) end_void_region(e);
@@ -135,8 +137,7 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
   EACH (each, parameters) PUSH(types, each->mode == MODE_VALUE ? ir_type("f64") : pointer_type());
   e->at.location = mlirOperationGetLocation(kernel->kernel);
   const value_list given = begin_function(e, name, types, status_type, EXPORTED);
-  const MlirValue plan = given.items[0], index = emit_integer(e, kernel->module->kernels.count),
-                  frame_address = emit_stack(e, 1);
+  const MlirValue plan = given.items[0], index = emit_integer(e, kernel->index), frame_address = emit_stack(e, 1);
   const MlirValue arguments = emit_argument_list(e, parameters, given.items + 1);
   const MlirValue status =
       emit_call(e, "dg_call_begin", VALUES(plan, emit_address(e, DESCRIPTION_SYMBOL), index, arguments, frame_address),
@@ -152,13 +153,12 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
 
 static void emit_kernel(emitter *e, description *module, MlirOperation op, const lowering *target_part) {
   kernel_description kernel = describe_kernel(module, op);
-  const char *name = format("%s_%s", e->machine.prefix, c_spelling(symbol_name(op)));
+  const char *name = c_name_of_kernel(op);
   const sweep_list sweeps = sweeps_of(op);
   function_list functions = {0};
   int first_chain = 0;
   EACH (chains, sweeps) {
-    const sweep_function sweep = {format("%s.sweep%d", name, first_chain + 1), *chains, first_chain,
-                                  (int)module->kernels.count};
+    const sweep_function sweep = {format("%s.sweep%d", name, first_chain + 1), *chains, first_chain};
     if (chain_domain(chains->items[0])) target_part->define_sweep(e, &kernel, &sweep);
     PUSH(functions, sweep);
     first_chain += (int)chains->count;
@@ -172,7 +172,7 @@ bool lower_module(MlirOperation module, const lowering *target_part) {
   const op_list kernels = module_kernels(module);
   EACH (kernel, kernels)
     if (!is_ready(*kernel, target_part->pass_name)) return false;
-  if (!check_extern_names(module)) return false;
+  if (!check_c_names(module)) return false;
 
   // The new functions go in a module of their own, where no name of the user's can clash with them.
   const target machine = target_of(module);

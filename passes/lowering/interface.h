@@ -8,7 +8,7 @@
 typedef struct {
   const char *name;
   op_list chains;
-  int first_chain, kernel_index;
+  int first_chain;
 } sweep_function;
 
 typedef struct lowering {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/parameters.h"
+
 static const struct {
   term_kind combine;
   double neutral;

@@ -17,8 +17,4 @@ typedef struct {
   item_values input, entries, result, work;
 } solve_buffers;
 
-// The points of work space that it needs.
-int solve_work_points(MlirOperation solve);
-int64_t flops_of_solve(MlirOperation solve);
-
 void emit_solution(emitter *e, MlirOperation solve, solve_buffers buffers);

@@ -2,6 +2,7 @@
 // one level are contiguous.
 #include "lowering/columns.h"
 
+#include "analysis/parameters.h"
 #include "to_gpu/launch.h"
 
 typedef struct {

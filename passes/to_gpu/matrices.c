@@ -1,4 +1,5 @@
-// dg.apply and dg.rows, with a thread for each point of a pass's target (analysis/contraction.h).
+// dg.apply and dg.rows, with a thread for each point of a pass's target (matrices/contraction.h).
+#include "analysis/footprint.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/skew.h"
 

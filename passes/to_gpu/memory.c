@@ -9,10 +9,9 @@ MlirValue launch_argument(launch *l, dg_launch_argument_kind kind, int index) {
     if (l->arguments.items[a].kind == (int)kind && l->arguments.items[a].index == index)
       return ir_argument(l->entry, a);
   PUSH(l->arguments, (dg_launch_argument){kind, index});
-  const char *type = kind == DG_PASS_UNIFORM                                    ? "f64"
-                     : kind == DG_PASS_ITEM_COUNT || kind == DG_PASS_GROUP_SIZE ? "i64"
-                                                                                : "!llvm.ptr<1>";
-  return mlirBlockAddArgument(l->entry, ir_type(type), mlirOperationGetLocation(l->chain));
+  const bool is_count = kind == DG_PASS_ITEM_COUNT || kind == DG_PASS_GROUP_SIZE;
+  const MlirType type = kind == DG_PASS_UNIFORM ? ir_type("f64") : is_count ? ir_type("i64") : data_pointer_type(l->e);
+  return mlirBlockAddArgument(l->entry, type, mlirOperationGetLocation(l->chain));
 }
 
 MlirValue launch_slot(launch *l, dg_slot_info slot) {
@@ -52,9 +51,7 @@ static block_field emit_field_by_elements(launch *l, MlirValue value) {
   const int points = point_count(l->chain, site_of(value), l->shape), components = components_of(value);
   if (place.kind == STORAGE_SCRATCH) return emit_scratch_field(l, place.index, points, components);
   const int64_t row = (int64_t)points * l->e->machine.real_bytes;
-  const dg_slot_info slot = place.kind == STORAGE_PARAM
-                                ? (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}
-                                : (dg_slot_info){DG_SLOT_TEMPORARY, temporary_index(l->kernel, value)};
+  const dg_slot_info slot = whole_field_slot(l->kernel, value);
   return (block_field){block_entry(l, slot, row * components), row * components, row, !is_written_by(l->chain, place),
                        l->e->machine.real_bytes};
 }

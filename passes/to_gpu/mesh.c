@@ -24,7 +24,7 @@ static face_spot find_face(launch *l, site where, MlirValue point) {
 }
 
 static MlirValue load_pointer(emitter *e, MlirValue address, int64_t offset) {
-  return emit_load_constant(e, ir_type("!llvm.ptr<1>"), address, offset);
+  return emit_load_constant(e, data_pointer_type(e), address, offset);
 }
 
 other_side emit_other_side(launch *l, MlirOperation neighbor, spot at) {

@@ -1,4 +1,5 @@
 // A phase: one loop over points, in which a thread does each step for its own.
+#include "analysis/parameters.h"
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "to_gpu/launch.h"

@@ -11,7 +11,7 @@ static plain_spot find_on_mesh(launch *l, MlirValue plain, block_field rows, spo
   const dg_slot_info slot = {DG_SLOT_PLAIN_ROWS, space_index(l->kernel->module, site_of(plain))};
   const MlirValue place = emit_element_entry(l, slot, at.element, sizeof(dg_plain_row));
   const MlirValue item = emit_load_constant(e, ir_type("i64"), place, offsetof(dg_plain_row, item));
-  const MlirValue order = emit_load_constant(e, ir_type("!llvm.ptr<1>"), place, offsetof(dg_plain_row, kept));
+  const MlirValue order = emit_load_constant(e, data_pointer_type(e), place, offsetof(dg_plain_row, kept));
   return (plain_spot){
       emit_advance(e, rows.first, emit_on_integers(e, "arith.subi", item, l->first_item), rows.element_stride),
       emit_load_constant(e, e->integer, emit_advance(e, order, at.point, sizeof(int32_t)), 0)};

@@ -1,6 +1,6 @@
 #include "to_gpu/product.h"
 
-#include "lowering/factors.h"
+#include "lowering/product.h"
 #include "lowering/reductions.h"
 
 #define LOAD_PLACE(e, type, place, member) emit_load_constant(e, ir_type(type), place, offsetof(dg_block_place, member))
@@ -92,7 +92,7 @@ void emit_collapse_phase(launch *l, MlirOperation collapse) {
 value_list emit_coords_at(launch *l, MlirOperation coords, spot at) {
   emitter *e = l->e;
   const dg_matrix points = reference_coords(coords);
-  const int side = find_space(coords, site_of(ir_result(coords, 0)).space)->axis_points;
+  const int side = space_of(coords, ir_result(coords, 0))->axis_points;
   const MlirValue line = emit_constant_table(l, dg_transpose(&compiler_arena, points).entries, side);
   value_list components = {0};
   for (MlirValue rest = at.point; components.count < points.columns; rest = emit_divide(l, rest, side))

@@ -3,7 +3,7 @@
 // another point of its line, and wraps round.
 #pragma once
 
-#include "analysis/contraction.h"
+#include "matrices/contraction.h"
 
 // The thread whose line has the index `outer` starts at its point outer * times / over.
 typedef struct {

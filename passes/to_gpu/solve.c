@@ -1,5 +1,7 @@
 // dg.solve, with a thread for each item.
 #include "lowering/solve.h"
+#include "analysis/footprint.h"
+#include "analysis/unknowns.h"
 #include "sparse.h"
 #include "to_gpu/launch.h"
 

@@ -130,7 +130,7 @@ static move start_move(launch *l, const staged_copy *copy, int64_t first) {
   }
   const MlirValue entry =
       emit_advance(e, copy->source, emit_divide(l, made.index, (int)copy->words), sizeof(dg_pack_geometry));
-  made.values = load_if(e, made.is_inside, ir_type("!llvm.ptr<1>"), entry);
+  made.values = load_if(e, made.is_inside, data_pointer_type(e), entry);
   made.form_and_bytes =
       load_if(e, made.is_inside, ir_type("i64"), emit_offset(e, entry, offsetof(dg_pack_geometry, form)));
   return made;

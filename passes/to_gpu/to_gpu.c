@@ -60,7 +60,7 @@ static const char *function_name(const launch *l) {
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at)) *at = '_';
   return format("%s_%s_%d_%s_k%d", l->e->machine.prefix, name, l->chain_index + 1, dg_shapes[l->shape].name,
-                (int)l->kernel->module->kernels.count);
+                l->kernel->index);
 }
 
 static MlirValue emit_hardware_index(emitter *e, const char *name, MlirType type) {
@@ -81,7 +81,7 @@ static bool has_global_reduction(MlirOperation chain) {
 static int most_blocks_for(const launch *l) {
   enum { MOST_LOOPING_BLOCKS = 4096, SHORTEST_RUN_BYTES = 512 };
   int64_t points = 0;
-  const sweep_list phases = phases_of(l->chain);
+  const phase_list phases = phases_of(l->chain);
   EACH (phase, phases) points = DG_MAX(points, point_count(l->chain, site_of_phase(*phase), l->shape));
   const bool is_short = points * l->elements * l->e->machine.real_bytes < SHORTEST_RUN_BYTES;
   return is_short || overflows(l->chain) || has_global_reduction(l->chain) ? MOST_LOOPING_BLOCKS : 0;
@@ -110,7 +110,7 @@ static void emit_run(launch *l, MlirValue count) {
   else
     find_items(l, count);
   l->top = ir_definer(emit_integer(l->e, 0));
-  const sweep_list phases = phases_of(l->chain);
+  const phase_list phases = phases_of(l->chain);
   EACH (phase, phases) {
     if (is_collapse(phase->items[0]))
       emit_collapse_phase(l, phase->items[0]);
@@ -159,7 +159,7 @@ static void offset_overflow(launch *l) {
 static void load_arguments_indirectly(launch *l) {
   emitter *e = l->e;
   const value_list direct = ir_arguments(l->entry);
-  const MlirValue words = mlirBlockAddArgument(l->entry, ir_type("!llvm.ptr<1>"), e->at.location);
+  const MlirValue words = mlirBlockAddArgument(l->entry, data_pointer_type(e), e->at.location);
   for (int64_t a = direct.count - 1; a >= 0; a--) {
     const op_list users = ir_users(direct.items[a]);
     EACH (user, users) {
@@ -231,8 +231,7 @@ static void define_sweep(emitter *host, kernel_description *kernel, const sweep_
     emit_launch(device_emitter(host, chain), kernel, sweep->first_chain, shape);
   const MlirValue plan = begin_sweep_function(host, sweep).items[0];
   for (int64_t index = first; index < kernel->launches.count; index++)
-    emit_call(host, "dg_call_launch", VALUES(plan, emit_integer(host, sweep->kernel_index), emit_integer(host, index)),
-              VOID);
+    emit_call(host, "dg_call_launch", VALUES(plan, emit_integer(host, kernel->index), emit_integer(host, index)), VOID);
   end_function(host, NOTHING);
 }
 

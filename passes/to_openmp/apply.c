@@ -1,4 +1,4 @@
-// dg.apply, pass by pass (analysis/contraction.h). A small matrix is written out, with its entries as constants.
+// dg.apply, pass by pass (matrices/contraction.h). A small matrix is written out, with its entries as constants.
 #include "to_openmp/apply.h"
 
 #include "analysis/cost.h"

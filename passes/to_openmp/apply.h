@@ -1,7 +1,7 @@
 // What the two ways of emitting a pass of a dg.apply share.
 #pragma once
 
-#include "analysis/lines.h"
+#include "matrices/lines.h"
 #include "to_openmp/epilogue.h"
 
 // The components of a point lie side by side, so a pass sees them as more lines: `width` in all for each outer index.

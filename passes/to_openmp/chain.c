@@ -1,6 +1,6 @@
 // A chain on one shape. Functions are named kernel.chain.step.op.shape, so that a profile reads like the report.
+#include "analysis/footprint.h"
 #include "analysis/planes.h"
-#include "analysis/sweeps.h"
 #include "to_openmp/epilogue.h"
 
 static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {

@@ -2,6 +2,7 @@
 #include "lowering/columns.h"
 
 #include "analysis/cost.h"
+#include "analysis/parameters.h"
 #include "recurrence.h"
 #include "to_openmp/step.h"
 

@@ -1,6 +1,6 @@
 #include "to_openmp/epilogue.h"
 
-#include "analysis/sweeps.h"
+#include "analysis/parameters.h"
 #include "to_openmp/inputs.h"
 
 struct epilogue {

@@ -62,7 +62,7 @@ static void recompute(step *s, const map_input *input, const point_group *group,
 
 void enter_geometry_group(step *s, map_input *input, const point_group *group) {
   emitter *e = s->e;
-  const bool is_per_item = !find_space(s->op, site_of(input->field).space)->nodal;
+  const bool is_per_item = !space_of(s->op, input->field)->nodal;
   const int64_t record = (int64_t)components_of(input->field) * vector_bytes(&e->machine),
                 stride = is_per_item ? 0 : record;
   const MlirValue values = emit_load_pointer(e, input->table_entry, offsetof(dg_pack_geometry, values));

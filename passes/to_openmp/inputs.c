@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/parameters.h"
 #include "products.h"
 
 static bool is_uniform(const map_input *input) { return !site_of(input->field).space; }
@@ -65,7 +66,7 @@ void enter_pack(step *s, map_input *input, MlirValue pack) {
 }
 
 static void enter_stored_group(step *s, map_input *input, const point_group *group) {
-  const bool is_per_item = is_domain(find_space(s->op, site_of(input->field).space));
+  const bool is_per_item = is_domain(space_of(s->op, input->field));
   const int64_t stride = is_per_item ? 0 : (int64_t)components_of(input->field) * vector_bytes(&s->e->machine);
   const MlirValue start = emit_start_for_face(s, input->stored.items[0], input->in_pack.items[0], group->index);
   input->in_group = emit_advance(s->e, start, group->first_point, stride);

@@ -1,9 +1,9 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
+#include "analysis/parameters.h"
 #include "analysis/planes.h"
 #include "analysis/pressure.h"
-#include "analysis/sweeps.h"
 #include "analysis/term_order.h"
 #include "to_openmp/inputs.h"
 

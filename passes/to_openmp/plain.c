@@ -26,12 +26,6 @@ static MlirValue load_misaligned(emitter *e, MlirValue address) {
   return value;
 }
 
-// Lanes of `b` count on from those of `a`. A pick of -1 leaves that lane undefined.
-static MlirValue shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks) {
-  const MlirAttribute mask = mlirDenseI64ArrayGet(ir_context(), e->machine.lanes, picks);
-  return ir_build_value(&e->at, (op_spec){"vector.shuffle", VALUES(a, b), TYPES(e->vector), {{"mask", mask}}});
-}
-
 // Each round swaps the off-diagonal blocks of one size.
 static void transpose(emitter *e, MlirValue *square) {
   const int lanes = e->machine.lanes;
@@ -44,8 +38,8 @@ static void transpose(emitter *e, MlirValue *square) {
     for (int row = 0; row < lanes; row++) {
       if (row & size) continue;
       const MlirValue a = square[row], b = square[row + size];
-      square[row] = shuffle(e, a, b, low);
-      square[row + size] = shuffle(e, a, b, high);
+      square[row] = emit_shuffle(e, a, b, low);
+      square[row + size] = emit_shuffle(e, a, b, high);
     }
   }
 }
@@ -110,7 +104,7 @@ static MlirValue collect(const conversion *self, value_list sources, int vector)
       const int source = source_of(self, vector, lane) / self->lanes, own = source_of(self, vector, lane) % self->lanes;
       picks[lane] = source > next ? -1 : source == next ? self->lanes + own : next == 1 ? own : lane;
     }
-    collected = shuffle(self->e, collected, sources.items[next], picks);
+    collected = emit_shuffle(self->e, collected, sources.items[next], picks);
   }
   return collected;
 }

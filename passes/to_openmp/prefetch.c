@@ -2,6 +2,7 @@
 #include "to_openmp/prefetch.h"
 
 #include "analysis/cost.h"
+#include "analysis/footprint.h"
 
 enum { NEXT = 0, END = 8 };
 

@@ -3,6 +3,7 @@
 // can carry on where the last left off.
 #pragma once
 
+#include "analysis/footprint.h"
 #include "analysis/sweeps.h"
 #include "to_openmp/step.h"
 

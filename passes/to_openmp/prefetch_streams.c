@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/cost.h"
+#include "analysis/footprint.h"
 #include "products.h"
 #include "to_openmp/prefetch.h"
 

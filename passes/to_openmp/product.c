@@ -1,6 +1,6 @@
 #include "to_openmp/product.h"
 
-#include "lowering/factors.h"
+#include "lowering/product.h"
 #include "lowering/reductions.h"
 
 #define LOAD_PLACE(e, kind, place, member) emit_load_##kind(e, place, offsetof(dg_block_place, member))
@@ -67,10 +67,7 @@ static MlirValue combine_lanes(step *s, MlirValue value) {
   int64_t *picks = NEW(int64_t, e->machine.lanes);
   for (int distance = e->machine.lanes / 2; distance > 0; distance /= 2) {
     for (int lane = 0; lane < e->machine.lanes; lane++) picks[lane] = lane ^ distance;
-    const MlirAttribute mask = mlirDenseI64ArrayGet(ir_context(), e->machine.lanes, picks);
-    const MlirValue partner =
-        ir_build_value(&e->at, (op_spec){"vector.shuffle", VALUES(value, value), TYPES(e->vector), {{"mask", mask}}});
-    value = emit_combine(e, s->op, value, partner);
+    value = emit_combine(e, s->op, value, emit_shuffle(e, value, value, picks));
   }
   return value;
 }

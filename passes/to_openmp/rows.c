@@ -1,5 +1,6 @@
 // dg.rows: a point's own row of each matrix, from tables of the non-zeros.
-#include "analysis/contraction.h"
+#include "matrices/rows.h"
+#include "matrices/contraction.h"
 #include "to_openmp/inputs.h"
 
 // Along a tensor-product axis a row's columns are evenly spaced, so one table lookup finds them all.

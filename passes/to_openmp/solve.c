@@ -1,5 +1,6 @@
 // dg.solve, with an item in each lane.
 #include "lowering/solve.h"
+#include "analysis/unknowns.h"
 #include "sparse.h"
 #include "to_openmp/step.h"
 

@@ -1,5 +1,5 @@
 // Steps whose results may go past the cache (--dg-stream-results).
-#include "analysis/sweeps.h"
+#include "analysis/parameters.h"
 #include "to_openmp/step.h"
 
 // What fits in a core's share of the last cache should stay there, for the next kernel to read.

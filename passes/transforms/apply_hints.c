@@ -60,7 +60,7 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
     if (is_element_operator(kind_of(op))) return;
   EACH_OP (op, ir_body(kernel)) {
     if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
-    shapes |= find_space(op, site_of(ir_result(op, 0)).space)->shapes;
+    shapes |= space_of(op, ir_result(op, 0))->shapes;
     if (wish->topic == HINT_STORE || wish->topic == HINT_GLOBAL) geometry_set_stored(op);
   }
   if (!shapes)
@@ -75,7 +75,7 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
 
 static bool has_matrices(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_ROWS || kind_of(op) == OP_SPARSE) return true;
+    if (applies_matrix(kind_of(op))) return true;
   return false;
 }
 

@@ -2,6 +2,7 @@
 // memory, and a map or loop may write a result over an input that it is the last to read.
 #include "analysis/layouts.h"
 #include "analysis/levels.h"
+#include "analysis/parameters.h"
 #include "analysis/planes.h"
 #include "analysis/sweeps.h"
 #include "passes.h"

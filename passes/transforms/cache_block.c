@@ -2,7 +2,7 @@
 // for its neighbours is `lagged`, and joins the sweep of the chain before it. Such a sweep jumps between blocks in
 // a way that the processor cannot foresee, so it prefetches. So does one with matrices on a set, which would
 // otherwise leave memory idle while it works in scratch.
-#include "analysis/sweeps.h"
+#include "analysis/footprint.h"
 #include "passes.h"
 #include "products.h"
 
@@ -45,7 +45,7 @@ static const hint *usable_block_hint(MlirOperation kernel, const target *machine
 }
 
 static bool has_matrices_on_set(MlirOperation chain) {
-  if (find_space(chain, chain_domain(chain))->shapes != 1U << DG_POINT) return false;
+  if (!is_on_set(find_space(chain, chain_domain(chain)))) return false;
   EACH_OP (op, ir_body(chain))
     if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
   return false;

@@ -1,8 +1,8 @@
 // Acts on a schedule's `gemm`: multiplies an operator out, and makes it a call to the library's GEMM. The call takes
 // whole fields in the plain layout, where all the items together are one matrix. Each component has a call of its own.
-#include "analysis/legendre.h"
 #include "caller.h"
 #include "matrices.h"
+#include "matrices/legendre.h"
 #include "passes.h"
 #include "support/text.h"
 #include "transforms/editing.h"

@@ -1,6 +1,7 @@
 // Marks the taps of each dg.recurrence whose value an earlier turn has already put or read. Those stay in registers
 // from turn to turn, so that each level is loaded at most once and no turn waits for its own store.
 #include "analysis/levels.h"
+#include "analysis/pressure.h"
 #include "passes.h"
 #include "transforms/editing.h"
 

@@ -4,7 +4,8 @@
 // the same even where the rule is not exact. Anything else, such as a product of two fields, stays at the points.
 #include <string.h>
 
-#include "analysis/legendre.h"
+#include "analysis/naming.h"
+#include "matrices/legendre.h"
 #include "passes.h"
 #include "support/text.h"
 #include "transforms/editing.h"
@@ -80,7 +81,7 @@ static expansion expand_input(folder *self, const term *t) {
     return only(made);
   }
   if (kind_of(writer) != OP_INTERP || is_kept_apart(placement_of(writer)) ||
-      !is_modal(find_space(writer, site_of(ir_operand(writer, 0)).space)))
+      !is_modal(space_of(writer, ir_operand(writer, 0))))
     return (expansion){0};
   made.source = term_input(&self->terms, ir_operand(writer, 0), t->component);
   return only(made);
@@ -217,7 +218,7 @@ static void store_coefficients(folder *self, term_list integrand) {
 }
 
 static bool fold(MlirOperation op, table *moments) {
-  folder self = {op, find_space(op, site_of(ir_operand(op, 0)).space), {.location = mlirOperationGetLocation(op)}};
+  folder self = {op, space_of(op, ir_operand(op, 0)), {.location = mlirOperationGetLocation(op)}};
   if (!self.rule->axis_points || space_of_parts(op)->axis_points || first_axis_in(space_of_parts(op), self.rule) < 0)
     return false;
   const term_list integrand = integrand_of(&self);

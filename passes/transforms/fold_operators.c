@@ -4,8 +4,8 @@
 //     along the same axis share their loads and stores.
 #include <math.h>
 
-#include "analysis/contraction.h"
 #include "analysis/stages.h"
+#include "matrices/contraction.h"
 #include "passes.h"
 #include "support/text.h"
 #include "transforms/editing.h"

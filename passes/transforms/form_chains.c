@@ -4,6 +4,7 @@
 // This fixes the order of the steps, so it also settles in-place updates: a result that would overwrite an argument
 // which is still needed is computed elsewhere, and copied at the end.
 #include "analysis/layouts.h"
+#include "analysis/parameters.h"
 #include "analysis/stages.h"
 #include "passes.h"
 #include "transforms/editing.h"

@@ -2,9 +2,9 @@
 // update of a Runge-Kutta stage. The last pass of the matrices then hands each value to the map in a register, and the
 // map's stores to main memory overlap their arithmetic. It leaves alone a map that mixes components.
 #include "analysis/cost.h"
-#include "analysis/lines.h"
 #include "analysis/metrics.h"
 #include "analysis/planes.h"
+#include "matrices/lines.h"
 #include "passes.h"
 #include "target.h"
 

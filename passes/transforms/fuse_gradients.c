@@ -3,6 +3,7 @@
 //
 // Each point then reads its own row of the derivative matrices, where sum factorisation shares loads along a line. So
 // with the option `auto`, the pass fuses only where rows are short.
+#include "analysis/naming.h"
 #include "analysis/stages.h"
 #include "passes.h"
 #include "support/text.h"
@@ -14,7 +15,7 @@ enum { HIGHEST_ORDER_WORTH_FUSING = 1 };
 
 static const char *why_unprofitable(MlirOperation grad) {
   if (target_of(grad).gpu) return NULL; // a thread reads its own row in any case
-  const space_info *space = find_space(grad, site_of(ir_result(grad, 0)).space);
+  const space_info *space = space_of(grad, ir_result(grad, 0));
   DG_EACH_SHAPE (shape, space->shapes)
     if (!dg_shape_is_tensor(shape)) return format("the derivative on a %s is dense", dg_shapes[shape].name);
   return space->recipe.order > HIGHEST_ORDER_WORTH_FUSING ? "at this order it is faster line by line" : NULL;

@@ -4,6 +4,7 @@
 #include "transforms/fuse_levels.h"
 
 #include "analysis/levels.h"
+#include "analysis/naming.h"
 #include "transforms/editing.h"
 
 typedef struct {

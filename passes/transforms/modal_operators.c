@@ -1,7 +1,7 @@
 #include "transforms/modal_operators.h"
 
-#include "analysis/legendre.h"
 #include "matrices.h"
+#include "matrices/legendre.h"
 #include "support/text.h"
 #include "transforms/editing.h"
 

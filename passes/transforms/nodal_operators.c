@@ -243,7 +243,7 @@ MlirValue expand_operator(MlirOperation op, bool as_rows) {
                    input,
                    site_of(input),
                    site_of(result),
-                   find_space(op, site_of(input).space)->dim,
+                   space_of(op, input)->dim,
                    components_of(result)};
   const MlirValue expanded = expand(&self, as_rows);
   set_placement(ir_definer(expanded), placement_of(op));

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/planes.h"
-#include "analysis/structure.h"
+#include "matrices/structure.h"
 #include "sparse.h"
 #include "support/text.h"
 #include "transforms/editing.h"
@@ -28,8 +28,7 @@ static void line_up_with_planes(dg_operator matrix, int planes) {
 }
 
 static method choose_method(MlirOperation op) {
-  const space_info *from = find_space(op, site_of(ir_operand(op, 0)).space),
-                   *onto = find_space(op, site_of(ir_result(op, 0)).space);
+  const space_info *from = space_of(op, ir_operand(op, 0)), *onto = space_of(op, ir_result(op, 0));
   const dg_shape shape = __builtin_ctz(from->shapes);
   const char *symbol = matrices_of(op).items[0], *name = operator_name_of(op);
   matrix_table found = {0};

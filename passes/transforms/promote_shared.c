@@ -3,8 +3,9 @@
 // A matrix reads other threads' points, so a field that comes from or goes to global memory gets a copy in shared
 // memory for it. Then the steps are gathered into phases: through a phase each thread keeps its point, so what passes
 // from step to step there stays in registers, and only what crosses phases is in shared memory.
-#include "analysis/contraction.h"
 #include "analysis/launches.h"
+#include "analysis/parameters.h"
+#include "matrices/contraction.h"
 #include "passes.h"
 #include "transforms/editing.h"
 
@@ -31,8 +32,6 @@ static void share(MlirOperation chain, MlirValue value) {
       mlirOperationReplaceUsesOfWith(*user, value, copy);
 }
 
-static bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
-
 static void share_matrix_inputs(MlirOperation chain) {
   const op_list ops = ir_ops(ir_body(chain));
   EACH (op, ops)
@@ -47,13 +46,6 @@ static bool has_inner_barriers(MlirOperation step) {
   if (kind_of(step) != OP_APPLY) return false;
   DG_EACH_SHAPE (shape, find_space(step, domain_of(step))->shapes)
     if (plan_contraction(step, shape).work_points) return true;
-  return false;
-}
-
-static bool overwrites_argument(MlirOperation step) {
-  const parameter_list parameters = kernel_parameters(parent_of(parent_of(step)));
-  EACH (each, parameters)
-    if (each->mode == MODE_INOUT && mlirOperationEqual(ir_definer(inside_chain(each->final)), step)) return true;
   return false;
 }
 
@@ -84,7 +76,7 @@ static void form_phases(MlirOperation chain) {
     bool has_passed_any = false;
     for (const MlirOperation *step = first + 1; step < steps.items + steps.count; step++) {
       if (phase_of(*step) >= 0) continue;
-      if (!can_join(*step, last) || (has_passed_any && overwrites_argument(*step))) {
+      if (!can_join(*step, last) || (has_passed_any && updates_argument(*step))) {
         has_passed_any = true;
         continue;
       }

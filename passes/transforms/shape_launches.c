@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/cost.h"
+#include "analysis/footprint.h"
 #include "analysis/launches.h"
 #include "passes.h"
 
@@ -30,7 +31,7 @@ static needs needs_of(MlirOperation chain) {
   EACH_OP (op, ir_body(chain))
     if (kind_of(op) == OP_MAP) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
-  const sweep_list phases = phases_of(chain);
+  const phase_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
   EACH (points, own.points) own.most_points = DG_MAX(own.most_points, *points);
   return own;
@@ -47,8 +48,8 @@ static double merit_of(const needs *own, launch_shape shape) {
     all += (double)dg_ceil_div((int64_t)shape.items * *points, shape.threads) * shape.threads;
   }
   const gpu_model *gpu = own->machine.gpu;
-  const int64_t shared =
-      DG_MIN(shape.items * (own->bytes_per_item + own->record_bytes), shared_bytes_for_values(gpu)) + 1024;
+  const int64_t shared = DG_MIN(shape.items * (own->bytes_per_item + own->record_bytes), shared_bytes_for_values(gpu)) +
+                         SHARED_BYTES_FOR_REDUCTIONS;
   const double occupancy = occupancy_of(gpu, shape.threads, own->registers, shared);
   // Shared memory is taken out of the L1 cache, which tables and neighbours' values pass through.
   const double cache_lost = occupancy * gpu->resident_threads / shape.threads * (double)shared / gpu->shared_bytes;

@@ -1,6 +1,7 @@
 // Evaluates a conservative flux once per face. Its maps become `owned`, and a dg.mirror fills in the other faces from
 // the other side. That costs an exchange, so a flux that is cheap, or that is needed on every face anyway, is left.
 #include "analysis/cost.h"
+#include "analysis/naming.h"
 #include "passes.h"
 #include "transforms/editing.h"
 

@@ -1,5 +1,6 @@
 // --dg-split on a GPU. A map that needs more registers than its kernel may spend is cut into maps that each fit. What
 // one leaves for the next goes through global memory, in coalesced accesses, and so the chain is cut there too.
+#include "analysis/naming.h"
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "target.h"

@@ -1,9 +1,10 @@
 // --dg-split for a dg.recurrence: loop distribution. A strand is one component of one result. Work that is in a cycle
 // with a strand, through its taps and puts, must stay in one loop; between such cycles the body can be cut, and each
 // part then runs through all the levels before the next. What a later part needs of an earlier is stored for each turn.
-#include "analysis/components.h"
 #include "analysis/levels.h"
+#include "analysis/naming.h"
 #include "analysis/pressure.h"
+#include "graphs/strong_components.h"
 #include "transforms/editing.h"
 #include "transforms/split.h"
 

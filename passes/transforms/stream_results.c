@@ -1,9 +1,10 @@
 // Marks the steps that write an `out` parameter which the kernel never reads. An ordinary store first fetches the line
 // that it overwrites; these can use non-temporal stores, which do not. Whether a field is large enough for that to pay
 // is known only when the kernel runs.
-#include "analysis/lines.h"
-#include "analysis/sweeps.h"
+#include "analysis/parameters.h"
+#include "matrices/lines.h"
 #include "passes.h"
+#include "target.h"
 
 // Each point must be stored once, and each cache line filled before the next is begun.
 static bool stores_whole_lines(MlirOperation apply, dg_shape shape) {

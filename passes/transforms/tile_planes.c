@@ -1,5 +1,6 @@
 // Blocks for the first cache within a hex. A map runs one plane at a time, together with the derivatives and traces
 // along that plane which feed it or read it, so that what passes between them is only ever one plane large.
+#include "analysis/parameters.h"
 #include "analysis/planes.h"
 #include "passes.h"
 #include "target.h"
@@ -41,11 +42,9 @@ static op_list planar_readers(MlirOperation map) {
 }
 
 // Moving or interleaving steps could let one overwrite an argument that another has yet to read.
-static bool updates_argument(MlirOperation kernel, op_list steps) {
-  const parameter_list parameters = kernel_parameters(kernel);
-  EACH (each, parameters)
-    EACH (step, steps)
-      if (each->mode == MODE_INOUT && mlirOperationEqual(ir_definer(inside_chain(each->final)), *step)) return true;
+static bool any_updates_argument(op_list steps) {
+  EACH (step, steps)
+    if (updates_argument(*step)) return true;
   return false;
 }
 
@@ -58,15 +57,15 @@ static bool overflows_cache(MlirOperation map) {
   return 2 * reals * vector_bytes(&machine) > machine.l1_bytes;
 }
 
-static void try_tiling(MlirOperation kernel, MlirOperation map, int number) {
+static void try_tiling(MlirOperation map, int number) {
   const op_list feeders = planar_feeders(map), readers = planar_readers(map);
   op_list run = feeders;
   PUSH(run, map);
   EACH (reader, readers) PUSH(run, *reader);
-  if (run.count == 1 || updates_argument(kernel, run)) return;
+  if (run.count == 1 || any_updates_argument(run)) return;
   for (MlirOperation between = run.items[0]; feeders.count && !mlirOperationEqual(between, map);
        between = mlirOperationGetNextInBlock(between))
-    if (updates_argument(kernel, (op_list){&between, 1})) return;
+    if (updates_argument(between)) return;
 
   EACH (feeder, feeders) mlirOperationMoveBefore(*feeder, map);
   for (int64_t r = readers.count - 1; r >= 0; r--) mlirOperationMoveAfter(readers.items[r], map);
@@ -82,7 +81,7 @@ static bool run(MlirOperation kernel, bool option) {
     const op_list steps = steps_of(ir_body(*chain));
     EACH (step, steps)
       if (kind_of(*step) == OP_MAP && plane_count(ir_result(*step, 0)) > 1 && overflows_cache(*step))
-        try_tiling(kernel, *step, number++);
+        try_tiling(*step, number++);
   }
   return true;
 }

@@ -51,21 +51,21 @@ static void join_equal_faces(dg_draft *draft, const int64_t *owners, const int64
   }
 }
 
-// A face that is in several groups takes the one of lowest rank: a periodic one, else the smallest with a name.
-static int64_t *rank_groups(dg_draft *draft) {
-  int64_t *ranks = DG_NEW(&draft->scratch, int64_t, draft->groups.count);
+// A face that is in several groups takes the one that comes first: a periodic one, else the smallest with a name.
+static int64_t *order_groups(dg_draft *draft) {
+  int64_t *precedence = DG_NEW(&draft->scratch, int64_t, draft->groups.count);
   for (int64_t i = 0; i < draft->facets.count; i++)
-    if (draft->facets.items[i].group != DG_NO_GROUP) ranks[draft->facets.items[i].group]++;
+    if (draft->facets.items[i].group != DG_NO_GROUP) precedence[draft->facets.items[i].group]++;
   for (int g = 0; g < draft->groups.count; g++) {
-    ranks[g] += draft->groups.items[g].faces_elsewhere;
-    if (draft->groups.items[g].is_unnamed) ranks[g] += draft->facets.count;
-    if (dg_is_periodic_name(draft->groups.items[g].name)) ranks[g] = 0;
+    precedence[g] += draft->groups.items[g].faces_elsewhere;
+    if (draft->groups.items[g].is_unnamed) precedence[g] += draft->facets.count;
+    if (dg_is_periodic_name(draft->groups.items[g].name)) precedence[g] = 0;
   }
-  return ranks;
+  return precedence;
 }
 
 static void label_boundary(dg_draft *draft, const int64_t *faces_of_facets) {
-  const int64_t *ranks = rank_groups(draft);
+  const int64_t *precedence = order_groups(draft);
   for (int64_t i = 0; i < draft->facets.count; i++) {
     const dg_facet *facet = &draft->facets.items[i];
     if (faces_of_facets[i] >= draft->face_count) {
@@ -76,7 +76,8 @@ static void label_boundary(dg_draft *draft, const int64_t *faces_of_facets) {
     dg_face *face = &draft->faces[faces_of_facets[i]];
     if (face->neighbor != DG_NO_ELEMENT) continue;
     draft->face_entities[faces_of_facets[i]] = facet->entity;
-    if (facet->group != DG_NO_GROUP && (face->group == DG_NO_GROUP || ranks[facet->group] < ranks[face->group]))
+    if (facet->group != DG_NO_GROUP &&
+        (face->group == DG_NO_GROUP || precedence[facet->group] < precedence[face->group]))
       face->group = facet->group;
   }
 }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/collective.h"
-
 static int compare_cuts(const void *left, const void *right) {
   const dg_cut *a = left, *b = right;
   return a->peer != b->peer ? DG_COMPARE(a->peer, b->peer) : DG_COMPARE(a->key, b->key);

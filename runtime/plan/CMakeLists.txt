@@ -1,3 +1,6 @@
 target_sources(dg PRIVATE
-  alignment.c binding.c blocks.c call.c curved.c domain.c externs.c field.c frame.c gemm.c geometry.c halo.c mapping.c
-  memory.c metrics.c ordering.c packing.c pages.c plain.c plan.c pool.c prefetch.c processor.c product.c space.c sweep.c together.c)
+  binding.c domain.c field.c frame.c halo.c memory.c pages.c plain.c plan.c processor.c product.c space.c together.c
+  call/call.c call/collapse.c call/externs.c call/gemm.c
+  geometry/curved.c geometry/geometry.c geometry/mapping.c geometry/metrics.c
+  packs/alignment.c packs/ordering.c packs/packing.c
+  sweep/blocks.c sweep/pool.c sweep/prefetch.c sweep/sweep.c)

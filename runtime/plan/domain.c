@@ -1,7 +1,7 @@
 #include "plan/domain.h"
 
 #include "base/error.h"
-#include "plan/alignment.h"
+#include "plan/packs/alignment.h"
 
 dg_side dg_other_side(const dg_domain *domain, int64_t element, int face) {
   const dg_face *link = dg_face_of(domain->mesh, element, face);

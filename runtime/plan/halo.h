@@ -28,8 +28,3 @@ struct dg_halo {
 
 // Makes a temporary's halo, given where each cut face has its first point, and returns the link of each cut face.
 const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces);
-
-// A rank that has failed still takes part in the call's exchanges, or its peers would wait for ever.
-static inline void dg_keep_failure(dg_plan *plan, dg_status status) {
-  if (!plan->status) plan->status = status;
-}

@@ -1,10 +1,10 @@
 // A module bound to its meshes and sets, with everything that its kernels will need.
 #pragma once
 
+#include "plan/call/gemm.h"
 #include "plan/domain.h"
-#include "plan/gemm.h"
 #include "plan/space.h"
-#include "plan/sweep.h"
+#include "plan/sweep/sweep.h"
 
 typedef struct dg_launch dg_launch;
 
@@ -47,6 +47,11 @@ struct dg_plan {
 };
 
 #define DG_KERNEL_ITEMS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
+
+// A rank that has failed still takes part in the call's exchanges, or its peers would wait for ever.
+static inline void dg_keep_failure(dg_plan *plan, dg_status status) {
+  if (!plan->status) plan->status = status;
+}
 
 dg_status dg_alloc(bool on_device, size_t bytes, void **zeroed);
 void dg_free(bool on_device, void *memory, size_t bytes);

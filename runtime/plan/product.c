@@ -1,11 +1,6 @@
 #include "plan/product.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/error.h"
-#include "cuda/driver.h"
-#include "plan/together.h"
 
 void dg_product_init(dg_plan *plan, const dg_domain_info *info, dg_domain *product) {
   const dg_module_info *module = plan->module;
@@ -97,27 +92,4 @@ dg_block_place *dg_plan_block_places(dg_plan *plan, const dg_chain_info *chain, 
                          column + 1 < factor->row_length ? 1 : (int32_t)(factor->lanes - column % factor->lanes)};
   }
   return dg_publish(table);
-}
-
-// After a collapse ----------------------------------------------------------------------------------------------------
-
-static void fill_with_neutral(dg_plan *plan, char *values, size_t bytes, dg_reduction reduction) {
-  const int real_bytes = plan->module->real_bytes;
-  const double neutral = reduction == DG_SUM ? 0 : reduction == DG_MINIMUM ? INFINITY : -INFINITY;
-  double piece[512];
-  for (int64_t i = 0; i < (int64_t)sizeof piece / real_bytes; i++) dg_put_real(piece, real_bytes, i, neutral);
-  for (size_t at = 0; at < bytes && !plan->status; at += sizeof piece) {
-    if (plan->module->is_cuda)
-      plan->status = dg_cuda_upload(values + at, piece, DG_MIN(sizeof piece, bytes - at));
-    else
-      memcpy(values + at, piece, DG_MIN(sizeof piece, bytes - at));
-  }
-}
-
-void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_t slot, int64_t space,
-                          int64_t components, int64_t reduction) {
-  char *values = plan->kernels[kernel].frame[slot * DG_FRAME_STRIDE + DG_POINT];
-  if (!plan->domains[product].count)
-    fill_with_neutral(plan, values, dg_bytes_before(&plan->spaces[space], (int)components, DG_SHAPE_COUNT), reduction);
-  dg_combine_collapse(plan, &plan->domains[product], &plan->spaces[space], (int)components, values, reduction);
 }

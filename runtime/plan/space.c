@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "plan/alignment.h"
 #include "plan/domain.h"
-#include "plan/mapping.h"
+#include "plan/geometry/mapping.h"
+#include "plan/packs/alignment.h"
 
 static dg_matrix given_nodes(const dg_module_info *module, dg_span span, int dim) {
   return span.count ? (dg_matrix){(int)span.count / dim, dim, (double *)DG_ITEMS(double, module, span)}

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "cuda/driver.h"
-#include "plan/halo.h"
 
 static bool is_set(const dg_module_info *module, uint32_t d) {
   return DG_ITEMS(dg_domain_info, module, module->domains)[d].shapes == 1U << DG_POINT;
@@ -78,41 +77,4 @@ void dg_leave_ranks(dg_plan *plan) {
   for (uint32_t d = 0; plan->ranks && d < plan->module->domains.count; d++)
     if (plan->ranks[d]) plan->ranks[d]->release(plan->ranks[d]);
   free(plan->ranks);
-}
-
-// Collapses -----------------------------------------------------------------------------------------------------------
-
-enum { PIECE = 2048 }; // reals, on the stack, so that no rank can fail to allocate them
-
-static dg_status check_same_factor(const dg_ranks *ranks, const dg_domain *product, const dg_domain *factor) {
-  double range[2] = {(double)factor->count, -(double)factor->count};
-  const dg_status status = ranks->reduce(ranks, DG_MAXIMUM, range, 2);
-  if (status != DG_OK || range[0] == -range[1]) return status;
-  return dg_fail(DG_ERROR_ARGUMENT,
-                 "%s has %.0f items on one rank and %.0f on another, but ranks may share only the first factor of %s",
-                 factor->name, -range[1], range[0], product->name);
-}
-
-// A rank that has failed takes part with whatever it has.
-static void combine_piece(dg_plan *plan, const dg_ranks *ranks, char *values, int count, dg_reduction reduction) {
-  const int real_bytes = plan->module->real_bytes;
-  double stored[PIECE] = {0}, totals[PIECE];
-  void *own = plan->module->is_cuda ? (void *)stored : values;
-  if (own == stored && !plan->status) plan->status = dg_cuda_download(stored, values, (size_t)count * real_bytes);
-  for (int i = 0; i < count; i++) totals[i] = dg_get_real(own, real_bytes, i);
-  dg_keep_failure(plan, ranks->reduce(ranks, reduction, totals, count));
-  for (int i = 0; i < count; i++) dg_put_real(own, real_bytes, i, totals[i]);
-  if (own == stored && !plan->status) plan->status = dg_cuda_upload(values, stored, (size_t)count * real_bytes);
-}
-
-void dg_combine_collapse(dg_plan *plan, const dg_domain *product, const dg_space *onto, int components, char *values,
-                         dg_reduction reduction) {
-  const dg_ranks *ranks = *product->sharers;
-  if (dg_rank_count(ranks) == 1 || onto->domain->sharers == product->sharers) return;
-  const dg_status status = check_same_factor(ranks, product, onto->domain);
-  dg_keep_failure(plan, status);
-  const int real_bytes = plan->module->real_bytes;
-  const int64_t count = dg_bytes_before(onto, components, DG_SHAPE_COUNT) / real_bytes;
-  for (int64_t first = 0; status == DG_OK && first < count; first += PIECE)
-    combine_piece(plan, ranks, values + first * real_bytes, (int)DG_MIN(PIECE, count - first), reduction);
 }

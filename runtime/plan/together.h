@@ -11,7 +11,3 @@ dg_status dg_join_ranks(dg_plan *plan, const dg_module_info *module, const dg_ar
 dg_status dg_agree_on_plan(const dg_module_info *module, const dg_argument *domains, dg_status own);
 
 void dg_leave_ranks(dg_plan *plan);
-
-// Where a product has been collapsed onto factors that every rank has whole, combines what the ranks have found.
-void dg_combine_collapse(dg_plan *plan, const dg_domain *product, const dg_space *onto, int components, char *values,
-                         dg_reduction reduction);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cpu_probe.h"
+#include "fatal.h"
 #include "plan/module.h"
 #include "support/text.h"
 

@@ -5,6 +5,7 @@
 
 #include "analysis/dataflow.h"
 #include "backend.h"
+#include "fatal.h"
 #include "pipeline.h"
 #include "plan/module.h"
 #include "toolkit.h"

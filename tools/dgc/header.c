@@ -5,6 +5,8 @@
 
 #include "caller.h"
 #include "front/front.h"
+#include "lowering/c_names.h"
+#include "support/unicode.h"
 #include "target.h"
 
 // A name that C might misread goes in a comment. One that is all capitals may be a macro, as I is in <complex.h>.
@@ -84,8 +86,8 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
   EACH_OP (op, ir_body(module))
     if (declares_space(kind_of(op)))
-      text_print(out, "\n// %s.\nconst dg_space *%s_space_%s(const %s_plan *plan);\n", describe_space(op), prefix,
-                 c_spelling(symbol_name(op)), prefix);
+      text_print(out, "\n// %s.\nconst dg_space *%s(const %s_plan *plan);\n", describe_space(op),
+                 c_name_of_space(module, symbol_name(op)), prefix);
 }
 
 static const char *c_type_of(const parameter *each, int real_bytes) {
@@ -116,7 +118,7 @@ static const char *describe_signature(text *out, const char *keyword, MlirOperat
 
 static void declare_kernel(text *out, MlirOperation kernel, const char *prefix) {
   const char *list = describe_signature(out, "kernel", kernel, kernel_parameters(kernel));
-  text_print(out, "dg_status %s_%s(%s_plan *plan%s);\n", prefix, c_spelling(symbol_name(kernel)), prefix, list);
+  text_print(out, "dg_status %s(%s_plan *plan%s);\n", c_name_of_kernel(kernel), prefix, list);
 }
 
 static void declare_externs(text *out, MlirOperation module, const char *prefix) {

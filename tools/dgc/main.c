@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "compile.h"
+#include "fatal.h"
 #include "out_of_memory.h"
 #include "output.h"
 #include "passes.h"

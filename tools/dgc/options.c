@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "fatal.h"
 #include "front/errors.h"
 #include "output.h"
 #include "support/text.h"
@@ -60,11 +61,6 @@ static const char *const switch_words[] = {"off", "on", "auto"};
 static const char *const precisions[] = {"f32", "f64"};
 static const char *const targets[] = {"openmp", "cuda"};
 static const char *const reports[] = {[REPORT_WORDS] = "text", [REPORT_JSON] = "json"};
-
-void fatal(const char *pattern, ...) {
-  fprintf(stderr, "dgc: error: %s\n", FORMAT_ARGUMENTS(pattern));
-  exit(1);
-}
 
 typedef struct {
   char **next, **end;

@@ -24,6 +24,3 @@ typedef struct {
 
 // Exits after --help and --version, and on a mistake.
 options parse_options(int argc, char **argv);
-
-// Prints "dgc: error: ..." and exits with status 1.
-__attribute__((format(printf, 1, 2))) _Noreturn void fatal(const char *pattern, ...);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "fatal.h"
 #include "options.h"
 
 const char *with_suffix(const char *path, const char *suffix) {

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "fatal.h"
+
 static string_list places_to_look(void) {
   string_list roots = {0};
   const char *home = getenv("CUDA_HOME"), *other = getenv("CUDA_PATH"), *path = getenv("PATH");

@@ -6,6 +6,7 @@
 
 #include "front.h"
 #include "support/table.h"
+#include "support/unicode.h"
 
 ARENA_ROOT static table source_at_path;
 ARENA_ROOT static string_list paths_read;

@@ -1,4 +1,5 @@
 // The keys are part of the interface: add to them, but never rename or remove one.
+#include "analysis/footprint.h"
 #include "report/report.h"
 
 static const char *quoted(const char *string) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/report.h"
+#include "support/unicode.h"
 
 enum { LONGEST_QUOTE = 30 };
 

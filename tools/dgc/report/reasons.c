@@ -1,4 +1,5 @@
 // Why work was not fused, told from what the planned module shows.
+#include "analysis/naming.h"
 #include "caller.h"
 #include "report/report.h"
 

@@ -1,10 +1,13 @@
 // The report for people. Each kernel has a table with a row for each value that it stores.
 #include <string.h>
 
+#include "analysis/footprint.h"
+#include "analysis/naming.h"
 #include "caller.h"
 #include "products.h"
 #include "recurrence.h"
 #include "report/report.h"
+#include "support/unicode.h"
 
 enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
 

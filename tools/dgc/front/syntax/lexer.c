@@ -5,6 +5,7 @@
 
 #include "errors.h"
 #include "size_limits.h"
+#include "support/unicode.h"
 
 // clang-format off
 const char *const token_spellings[TOKEN_KIND_COUNT] = {

@@ -1,0 +1,28 @@
+// What chains keep in cache, and what they miss.
+#pragma once
+
+#include "analysis/dataflow.h"
+#include "target.h"
+
+// Per item: all that the hungriest of these chains reads and writes. At least 1.
+int64_t bytes_touched(op_list chains, const target *machine);
+
+// A whole number of packs.
+int items_that_fit_in_cache(op_list chains, const target *machine);
+
+// That of --dg-cache-block, or what fits if it has not run.
+int packs_per_block(MlirOperation chain, const target *machine);
+
+// Per item: how far a chain's values reach into scratch, once storage is assigned.
+int64_t scratch_reals(MlirOperation chain);
+
+typedef struct {
+  MlirOperation step; // the first that touches it
+  MlirValue value;
+} missed_value;
+
+typedef LIST(missed_value) missed_list;
+
+// What a chain will miss in the inner caches: each parameter that it touches, and each value that it leaves for later.
+missed_list values_missed_by(MlirOperation chain);
+int64_t reals_of_missed(missed_value missed, dg_shape shape); // per item

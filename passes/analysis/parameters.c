@@ -1,0 +1,60 @@
+#include "analysis/parameters.h"
+
+#include "analysis/levels.h"
+#include "products.h"
+
+bool updates_argument(MlirOperation step) {
+  const parameter_list parameters = kernel_parameters(parent_of(parent_of(step)));
+  EACH (each, parameters)
+    if (each->mode == MODE_INOUT && mlirOperationEqual(ir_definer(inside_chain(each->final)), step)) return true;
+  return false;
+}
+
+bool is_only_written(MlirOperation kernel, MlirValue value) {
+  const parameter_list parameters = kernel_parameters(kernel);
+  EACH (each, parameters)
+    if (each->mode == MODE_OUT && mlirValueEqual(inside_chain(each->final), value))
+      return site_of(value).space && !readings_of(value).count;
+  return false;
+}
+
+bool is_streamed_result(MlirValue result) {
+  const MlirOperation step = ir_definer(result);
+  return step_is_streamed(step) && is_only_written(parent_of(parent_of(step)), result);
+}
+
+bool can_update_in_place(MlirOperation kernel, const parameter *written) {
+  const MlirValue final = inside_chain(written->final);
+  const MlirOperation writer = ir_definer(final);
+  if (!site_of(final).space || mlirValueEqual(final, written->initial)) return true;
+  if (!writer.ptr || is_exchanged(final)) return false; // neighbours read only the plan's own memory
+  const parameter_list parameters = kernel_parameters(kernel);
+  for (int i = 0; i < ir_position(written->initial); i++)
+    if (parameters.items[i].final.ptr && mlirValueEqual(inside_chain(parameters.items[i].final), final)) return false;
+  const reading_list readings = readings_of(written->initial);
+  EACH (each, readings) {
+    if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done
+    const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
+    if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)
+                                               : !runs_before(each->step, writer))
+      return false;
+  }
+  return true;
+}
+
+static int uniforms_before(MlirBlock body, int end) {
+  int count = 0;
+  for (int i = 0; i < end; i++)
+    if (!site_of(ir_argument(body, i)).space) count += components_of(ir_argument(body, i));
+  return count;
+}
+
+int uniform_index(MlirValue value) {
+  value = inside_chain(value);
+  if (ir_definer(value).ptr) return (int)storage_of(value).index;
+  return uniforms_before(mlirBlockArgumentGetOwner(value), ir_position(value));
+}
+
+int uniform_parameter_count(MlirOperation kernel) {
+  return uniforms_before(ir_body(kernel), (int)mlirBlockGetNumArguments(ir_body(kernel)));
+}

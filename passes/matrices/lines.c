@@ -1,0 +1,118 @@
+#include "matrices/lines.h"
+
+#include <math.h>
+
+#include "analysis/cost.h"
+#include "matrices/reflection.h"
+
+typedef struct {
+  formula terms;
+  dg_matrix matrix;
+  term_list inputs, start; // [column], and [row] what it is added to; NULL is zero
+} line;
+
+static const term *plus(formula *in, const term *sum, const term *added) {
+  return sum && added ? term_binary(in, TERM_ADD, sum, added) : sum ? sum : added;
+}
+
+static const term *or_zero(formula *in, const term *sum) { return sum ? sum : term_constant(in, 0); }
+
+static void add_product(line *self, line_formula *out, const term **sum, double factor, const term *value) {
+  if (factor == 0) return;
+  *sum = plus(&self->terms, *sum, term_binary(&self->terms, TERM_MUL, term_constant(&self->terms, factor), value));
+  PUSH(out->partial_sums, *sum);
+}
+
+static int first_column_of(dg_matrix matrix, int row) {
+  int column = 0;
+  while (column < matrix.columns && dg_row(matrix, row)[column] == 0) column++;
+  return column;
+}
+
+static int_list rows_by_first_column(dg_matrix matrix) {
+  int_list order = {0}, *starting_at = NEW(int_list, matrix.columns + 1);
+  for (int row = 0; row < matrix.rows; row++) PUSH(starting_at[first_column_of(matrix, row)], row);
+  for (int column = 0; column <= matrix.columns; column++)
+    EACH (row, starting_at[column]) PUSH(order, *row);
+  return order;
+}
+
+static line_formula multiply_plainly(line *self) {
+  line_formula out = {.order = rows_by_first_column(self->matrix)};
+  EACH (start, self->start) PUSH(out.rows, *start);
+  for (int j = 0; j < self->matrix.columns; j++)
+    for (int i = 0; i < self->matrix.rows; i++)
+      add_product(self, &out, &out.rows.items[i], dg_row(self->matrix, i)[j], self->inputs.items[j]);
+  EACH (row, out.rows) *row = or_zero(&self->terms, *row);
+  return out;
+}
+
+// Whether an index is the first of its pair, and the pair has an even (1) or an odd (-1) part.
+static bool leads_half(involution mirror, int index, double parity) {
+  return mirror.image[index] > index || (mirror.image[index] == index && mirror.sign[index] == parity);
+}
+
+// Adds a pair of columns to `sums`, which are [row] half of the row plus (parity 1) or minus (-1) its mirror.
+static void add_pair(line *self, line_formula *out, reflection mirror, int j, double parity, const term **sums) {
+  if (!leads_half(mirror.columns, j, parity)) return;
+  const int other = mirror.columns.image[j];
+  const double sign = parity * mirror.columns.sign[j];
+  const term *folded = self->inputs.items[j];
+  if (other != j) folded = term_binary(&self->terms, sign > 0 ? TERM_ADD : TERM_SUB, folded, self->inputs.items[other]);
+  for (int i = 0; i < self->matrix.rows; i++) {
+    const double own = dg_row(self->matrix, i)[j], entry = (own + sign * dg_row(self->matrix, i)[other]) / 2;
+    if (leads_half(mirror.rows, i, parity) && fabs(entry) > 1e-14 * fabs(own))
+      add_product(self, out, &sums[i], entry, folded);
+  }
+}
+
+static line_formula multiply_by_halves(line *self, reflection mirror) {
+  formula *in = &self->terms;
+  const int rows = self->matrix.rows;
+  line_formula out = {{NEW(const term *, rows), rows}};
+  const term **even = NEW(const term *, rows), **odd = NEW(const term *, rows);
+  for (int j = 0; j < self->matrix.columns; j++) {
+    add_pair(self, &out, mirror, j, 1, even);
+    add_pair(self, &out, mirror, j, -1, odd);
+  }
+  for (int i = 0; i < rows; i++) {
+    const int other = mirror.rows.image[i];
+    if (other < i) continue;
+    out.rows.items[i] = or_zero(in, plus(in, self->start.items[i], plus(in, even[i], odd[i])));
+    PUSH(out.order, i);
+    if (other == i) continue;
+    const term *halves[2] = {or_zero(in, even[i]), or_zero(in, odd[i])};
+    const bool is_negated = mirror.rows.sign[i] < 0;
+    out.rows.items[other] =
+        plus(in, self->start.items[other], term_binary(in, TERM_SUB, halves[is_negated], halves[!is_negated]));
+    PUSH(out.order, other);
+  }
+  return out;
+}
+
+static bool is_sparse(dg_matrix matrix) {
+  return is_sparse_enough((double)count_nonzeros(matrix), (double)matrix.rows * matrix.columns);
+}
+
+// A symmetric matrix may be wider if all its sums fit in 16 registers.
+bool is_unrolled(const line_pass *pass) {
+  const int64_t nonzeros = count_nonzeros(pass->matrix);
+  if (is_sparse(pass->matrix)) return nonzeros <= 2000;
+  const int most_if_symmetric = pass->matrix.rows <= 12 ? 600 : pass->matrix.rows <= 17 ? 400 : 0;
+  return nonzeros <= 100 || (nonzeros <= most_if_symmetric && find_reflection(pass->matrix).rows.image);
+}
+
+line_formula formula_of_line(const line_pass *pass) {
+  line self = {.matrix = pass->matrix};
+  for (int j = 0; j < self.matrix.columns; j++) PUSH(self.inputs, term_variable(&self.terms, j));
+  EACH (target, pass->targets)
+    for (int i = 0; i < target->length; i++)
+      PUSH(self.start,
+           target->accumulates ? term_variable(&self.terms, self.matrix.columns + (int)self.start.count) : NULL);
+
+  const line_formula plain = multiply_plainly(&self);
+  const reflection mirror = is_sparse(self.matrix) ? (reflection){0} : find_reflection(self.matrix);
+  if (!mirror.rows.image) return plain;
+  const line_formula halved = multiply_by_halves(&self, mirror);
+  return cost_of_terms(halved.rows).issue < cost_of_terms(plain.rows).issue ? halved : plain;
+}

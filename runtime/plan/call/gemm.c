@@ -1,0 +1,147 @@
+#include "plan/call/gemm.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cuda/driver.h"
+#include "plan/plan.h"
+
+// From cblas.h and cublas_api.h. Both libraries count in int, and a cublasStatus_t of 0 is success.
+enum { COLUMN_MAJOR = 102, NO_TRANSPOSE = 111, TRANSPOSE = 112, CUBLAS_OP_N = 0, CUBLAS_OP_T = 1 };
+
+typedef void cblas_dgemm(int, int, int, int, int, int, double, const void *, int, const void *, int, double, void *,
+                         int);
+typedef void cblas_sgemm(int, int, int, int, int, int, float, const void *, int, const void *, int, float, void *, int);
+typedef int cublas_gemm(void *, int, int, int, int, int, const void *, const void *, int, const void *, int,
+                        const void *, void *, int);
+
+typedef struct device_matrix {
+  const void *on_host;
+  void *on_device;
+  struct device_matrix *next;
+} device_matrix;
+
+struct dg_gemm {
+  void *multiply;
+  void *handle; // the rest are for cuBLAS
+  int (*destroy)(void *handle);
+  device_matrix *matrices;
+};
+
+// The one that the program is linked with comes first. None is unloaded, since it may have started threads.
+static void *library_with(const char *function, const char *const *names, int count) {
+  for (int i = -1; i < count; i++) {
+    void *library = dlopen(i < 0 ? NULL : names[i], RTLD_NOW);
+    if (library && dlsym(library, function)) return library;
+    if (library) dlclose(library);
+  }
+  return NULL;
+}
+
+static dg_status open_cblas(dg_gemm *gemm, bool is_single) {
+  static const char *const names[] = {"libopenblas.so.0", "libcblas.so.3", "libblas.so.3"};
+  const char *function = is_single ? "cblas_sgemm" : "cblas_dgemm";
+  void *library = library_with(function, names, DG_COUNT(names));
+  if (!library)
+    return dg_fail(DG_ERROR_UNSUPPORTED, "a schedule asks for gemm, but %s is not in the program, nor in %s, %s or %s",
+                   function, names[0], names[1], names[2]);
+  gemm->multiply = dlsym(library, function);
+  return DG_OK;
+}
+
+static dg_status check_cublas(int result, const char *call) {
+  return result ? dg_fail(DG_ERROR_DEVICE, "cuBLAS's %s failed with status %d", call, result) : DG_OK;
+}
+
+// The handle belongs to the current context, and works on its default stream, as the kernels do.
+static dg_status open_cublas(dg_gemm *gemm, bool is_single) {
+  static const char *const names[] = {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"};
+  const char *function = is_single ? "cublasSgemm_v2" : "cublasDgemm_v2";
+  void *library = library_with(function, names, DG_COUNT(names));
+  int (*create)(void **handle) = NULL;
+  if (library) {
+    *(void **)&create = dlsym(library, "cublasCreate_v2");
+    *(void **)&gemm->destroy = dlsym(library, "cublasDestroy_v2");
+  }
+  if (!create || !gemm->destroy)
+    return dg_fail(DG_ERROR_UNSUPPORTED, "a schedule asks for gemm, but %s is not in the program, nor in %s, %s or %s",
+                   function, names[0], names[1], names[2]);
+  void *handle = NULL;
+  const dg_status status = check_cublas(create(&handle), "cublasCreate");
+  if (!status) gemm->handle = handle, gemm->multiply = dlsym(library, function);
+  return status;
+}
+
+static dg_status out_of_memory(void) { return dg_fail(DG_ERROR_MEMORY, "out of memory while preparing for gemm"); }
+
+static dg_status open_library(dg_plan *plan) {
+  if (!plan->gemm) plan->gemm = calloc(1, sizeof(dg_gemm));
+  if (!plan->gemm) return out_of_memory();
+  if (plan->gemm->multiply) return DG_OK;
+  return (plan->module->is_cuda ? open_cublas : open_cblas)(plan->gemm, plan->module->real_bytes == sizeof(float));
+}
+
+// Turns `matrix` into its copy on the device, which is made once.
+static dg_status move_to_device(dg_gemm *gemm, const void **matrix, size_t bytes) {
+  device_matrix *known = gemm->matrices;
+  while (known && known->on_host != *matrix) known = known->next;
+  if (!known) {
+    known = calloc(1, sizeof *known);
+    if (!known) return out_of_memory();
+    known->next = gemm->matrices, gemm->matrices = known;
+    dg_status status = dg_cuda_alloc(bytes, &known->on_device);
+    if (!status) status = dg_cuda_upload(known->on_device, *matrix, bytes);
+    if (status) return status;
+    known->on_host = *matrix;
+  }
+  *matrix = known->on_device;
+  return DG_OK;
+}
+
+// To a column-major library, an item is a column of x or y, and the row-major `a` is its own transpose.
+static dg_status multiply(const dg_plan *plan, const void *a, int rows, int columns, int items, const void *x,
+                          void *y) {
+  const bool is_single = plan->module->real_bytes == sizeof(float);
+  const dg_gemm *gemm = plan->gemm;
+  if (plan->module->is_cuda) {
+    const void *one = is_single ? (void *)&(float){1} : &(double){1},
+               *zero = is_single ? (void *)&(float){0} : &(double){0};
+    return check_cublas(((cublas_gemm *)gemm->multiply)(gemm->handle, CUBLAS_OP_T, CUBLAS_OP_N, rows, items, columns,
+                                                        one, a, columns, x, columns, zero, y, rows),
+                        "gemm");
+  }
+  if (is_single)
+    ((cblas_sgemm *)gemm->multiply)(COLUMN_MAJOR, TRANSPOSE, NO_TRANSPOSE, rows, items, columns, 1, a, columns, x,
+                                    columns, 0, y, rows);
+  else
+    ((cblas_dgemm *)gemm->multiply)(COLUMN_MAJOR, TRANSPOSE, NO_TRANSPOSE, rows, items, columns, 1, a, columns, x,
+                                    columns, 0, y, rows);
+  return DG_OK;
+}
+
+int dg_call_gemm(dg_plan *plan, int64_t space, const void *a, int64_t rows, int64_t columns, const char *x, char *y) {
+  const int64_t real_bytes = plan->module->real_bytes, items = dg_space_size(&plan->spaces[space]) / columns;
+  const int64_t most = INT32_MAX / real_bytes / DG_MAX(rows, columns); // so that no index overflows in the library
+  dg_status status = open_library(plan);
+  if (!status && plan->module->is_cuda) status = move_to_device(plan->gemm, &a, rows * columns * real_bytes);
+  for (int64_t first = 0; !status && first < items; first += most)
+    status = multiply(plan, a, (int)rows, (int)columns, (int)DG_MIN(most, items - first),
+                      x + first * columns * real_bytes, y + first * rows * real_bytes);
+  plan->status = status;
+  return 0;
+}
+
+void dg_gemm_destroy(dg_gemm *gemm) {
+  if (!gemm) return;
+  if (gemm->handle && dg_cuda_enter() == DG_OK) {
+    gemm->destroy(gemm->handle);
+    dg_cuda_leave(DG_OK);
+  }
+  for (device_matrix *each = gemm->matrices, *next; each; each = next) {
+    next = each->next;
+    dg_cuda_free(each->on_device);
+    free(each);
+  }
+  free(gemm);
+}

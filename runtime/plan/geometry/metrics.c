@@ -1,0 +1,193 @@
+#include "plan/geometry/metrics.h"
+
+#include <math.h>
+
+#include "element/basis.h"
+#include "plan/domain.h"
+#include "plan/geometry/curved.h"
+#include "plan/geometry/mapping.h"
+
+struct dg_metrics {
+  dg_arena *arena;
+  const dg_mesh *mesh;
+  const dg_reference *space;
+  dg_shape shape;
+  bool on_faces;
+  int dim, face_count;
+  dg_mapping *at_points, *at_centre, *at_face_probes; // a face's probes are s = (0, 0), (1, 0) and (0, 1)
+  dg_matrix exact;
+  double *values;
+  // By geometry order, made on first use: [node][vertex] weights that predict the nodes from the vertices.
+  dg_matrix as_affine[DG_MAX_GEOMETRY_ORDER + 1];
+  dg_curved *curved[DG_MAX_GEOMETRY_ORDER + 1];
+};
+
+enum { PROBES = 3 };
+
+int dg_metric_size(const dg_metrics *metrics, dg_geometry_form form) {
+  const int dim = metrics->dim, record = (metrics->on_faces ? dim : dim * dim) + 1;
+  if (form == DG_POINTWISE) return metrics->at_points->points.rows * record;
+  if (form == DG_CONSTANT) return (metrics->on_faces ? metrics->face_count : 1) * record;
+  return (metrics->on_faces ? metrics->face_count * PROBES : (1 << dim) - 1) * dim;
+}
+
+dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape shape) {
+  const dg_reference *reference = space->references[shape];
+  dg_metrics *metrics = DG_NEW(arena, dg_metrics, 1);
+  *metrics = (dg_metrics){arena,
+                          space->domain->mesh,
+                          reference,
+                          shape,
+                          space->site == DG_AT_FACES,
+                          dg_shapes[shape].dim,
+                          dg_shapes[shape].face_count};
+  const dg_matrix points = metrics->on_faces ? reference->face_points : reference->points;
+  const dg_matrix probes = dg_zeros(arena, PROBES * metrics->face_count, metrics->dim);
+  for (int p = 0; p < probes.rows; p++)
+    dg_face_point(shape, p / PROBES, (double[]){p % PROBES == 1, p % PROBES == 2}, dg_row(probes, p));
+  metrics->at_points = dg_mapping_create(arena, shape, points);
+  metrics->at_centre = dg_mapping_create(arena, shape, dg_centre_of(arena, shape));
+  metrics->at_face_probes = dg_mapping_create(arena, shape, probes);
+  metrics->exact = dg_zeros(arena, DG_MAX(points.rows, probes.rows), metrics->dim * metrics->dim + 1);
+  metrics->values = DG_NEW(arena, double, (size_t)metrics->exact.rows * metrics->exact.columns);
+  return metrics;
+}
+
+// Classifying ---------------------------------------------------------------------------------------------------------
+
+// The affine map that fits the vertices best is the projection of their interpolant onto 1 and the coordinates.
+static void fit_affine_map(dg_metrics *metrics, int order) {
+  dg_arena *arena = metrics->arena;
+  const dg_matrix vertices = dg_geometry_nodes(arena, metrics->shape, 1);
+  const dg_matrix nodes = dg_geometry_nodes(arena, metrics->shape, order);
+  const dg_shape simplex = metrics->dim == 1 ? DG_LINE : metrics->dim == 2 ? DG_TRI : DG_TET;
+  const dg_matrix linear = dg_modes(arena, simplex, 1, vertices, DG_VALUE), transposed = dg_transpose(arena, linear);
+  const dg_matrix fit = dg_product(arena, dg_inverse(arena, dg_product(arena, transposed, linear)), transposed);
+  metrics->as_affine[order] = dg_product(arena, dg_modes(arena, simplex, 1, nodes, DG_VALUE), fit);
+}
+
+// To within the rounding of the coordinates themselves.
+static bool predicts_nodes(const dg_mesh *mesh, int64_t element, dg_matrix weights) {
+  const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
+  double miss = 0, size = 0;
+  for (int n = 0; n < weights.rows; n++)
+    for (int d = 0; d < mesh->dim; d++) {
+      const double x = mesh->coords[nodes[n] * mesh->dim + d];
+      double predicted = 0;
+      for (int v = 0; v < weights.columns; v++)
+        predicted += dg_row(weights, n)[v] * (mesh->coords[nodes[v] * mesh->dim + d] - x);
+      miss = DG_MAX(miss, fabs(predicted));
+      size = DG_MAX(size, fabs(x));
+    }
+  return miss <= DG_NODE_ROUNDING * size;
+}
+
+// The cofactors of a trilinear hex are quadratic, which two Lobatto points cannot differentiate.
+static bool has_multilinear_form(const dg_reference *space) {
+  const dg_recipe *recipe = &space->recipe;
+  if (space->shape == DG_HEX) return recipe->order > 1 || (recipe->order == 1 && recipe->family == DG_GAUSS);
+  return space->shape == DG_QUAD;
+}
+
+static dg_geometry_form form_of_element(dg_metrics *metrics, int64_t element) {
+  const int order = metrics->mesh->elements[element].order;
+  if (!metrics->as_affine[order].entries) fit_affine_map(metrics, order);
+  if (predicts_nodes(metrics->mesh, element, metrics->as_affine[order])) return DG_CONSTANT;
+  const bool is_straight =
+      order == 1 || predicts_nodes(metrics->mesh, element, dg_straight_weights(metrics->at_points, order));
+  return is_straight && has_multilinear_form(metrics->space) ? DG_MULTILINEAR : DG_POINTWISE;
+}
+
+dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element) {
+  const dg_geometry_form form = form_of_element(metrics, element);
+  return form == DG_MULTILINEAR && metrics->on_faces && metrics->dim == 2 ? DG_CONSTANT : form;
+}
+
+// Evaluating ----------------------------------------------------------------------------------------------------------
+
+static dg_matrix exact_metric(dg_metrics *metrics, dg_mapping *where, int64_t element) {
+  const dg_matrix exact = {where->points.rows, metrics->exact.columns, metrics->exact.entries};
+  dg_map_metric(where, metrics->mesh, element, form_of_element(metrics, element), exact);
+  return exact;
+}
+
+// From the scaled normal to the unit normal and its length. The two may overlap if `record` is the later.
+static void split_normal(int dim, const double *scaled, double *record) {
+  double square = 0;
+  for (int d = 0; d < dim; d++) square += scaled[d] * scaled[d];
+  const double length = sqrt(square);
+  for (int d = dim - 1; d >= 0; d--) record[d] = scaled[d] / length;
+  record[dim] = length;
+}
+
+static void fill_monomials(const dg_metrics *metrics, int64_t element) {
+  const dg_mesh *mesh = metrics->mesh;
+  const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
+  const int dim = metrics->dim, vertices = 1 << dim;
+  for (int m = 1; m < vertices; m++)
+    for (int d = 0; d < dim; d++) {
+      double sum = 0;
+      for (int v = 0; v < vertices; v++) {
+        double sign = 1;
+        for (int a = 0; a < dim; a++) sign *= m >> a & 1 ? dg_shapes[metrics->shape].vertices[v][a] : 1;
+        sum += sign * (mesh->coords[nodes[v] * dim + d] - mesh->coords[nodes[0] * dim + d]);
+      }
+      metrics->values[(m - 1) * dim + d] = sum / vertices;
+    }
+}
+
+static void fill_compact_faces(dg_metrics *metrics, int64_t element, dg_geometry_form form) {
+  const dg_matrix exact = exact_metric(metrics, metrics->at_face_probes, element);
+  const int dim = metrics->dim;
+  for (int face = 0; face < metrics->face_count; face++) {
+    double *out = &metrics->values[face * (form == DG_CONSTANT ? dim + 1 : PROBES * dim)];
+    for (int p = 0; p < (form == DG_CONSTANT ? 1 : PROBES); p++) {
+      dg_scale_normal(metrics->shape, face, dg_row(exact, PROBES * face + p), out + p * dim);
+      for (int d = 0; p > 0 && d < dim; d++) out[p * dim + d] -= out[d];
+    }
+    if (form == DG_CONSTANT) split_normal(dim, out, out);
+  }
+}
+
+// NULL if the exact metric will do.
+static dg_curved *projection_for(dg_metrics *metrics, int64_t element) {
+  if (form_of_element(metrics, element) != DG_POINTWISE) return NULL;
+  const int order = metrics->mesh->elements[element].order;
+  if (!metrics->curved[order]) metrics->curved[order] = dg_curved_create(metrics->arena, metrics->space, order);
+  return metrics->curved[order];
+}
+
+static void fill_face_points(dg_metrics *metrics, int64_t element) {
+  const int *start = metrics->space->face_start;
+  const dg_matrix normals = {start[metrics->face_count], metrics->dim, metrics->values};
+  dg_curved *curved = projection_for(metrics, element);
+  if (curved) {
+    dg_curved_normals(curved, metrics->mesh, element, normals);
+  } else {
+    const dg_matrix exact = exact_metric(metrics, metrics->at_points, element);
+    for (int face = 0; face < metrics->face_count; face++)
+      for (int p = start[face]; p < start[face + 1]; p++)
+        dg_scale_normal(metrics->shape, face, dg_row(exact, p), dg_row(normals, p));
+  }
+  for (int p = normals.rows - 1; p >= 0; p--)
+    split_normal(metrics->dim, dg_row(normals, p), &metrics->values[p * (metrics->dim + 1)]);
+}
+
+static const double *volume_points(dg_metrics *metrics, int64_t element) {
+  const dg_matrix metric = exact_metric(metrics, metrics->at_points, element);
+  dg_curved *curved = projection_for(metrics, element);
+  if (curved) dg_curved_cofactors(curved, metrics->mesh, element, metric);
+  return metric.entries;
+}
+
+const double *dg_metric_values(dg_metrics *metrics, int64_t element, dg_geometry_form form) {
+  if (!metrics->on_faces && form == DG_CONSTANT) return exact_metric(metrics, metrics->at_centre, element).entries;
+  if (!metrics->on_faces && form == DG_POINTWISE) return volume_points(metrics, element);
+  if (!metrics->on_faces)
+    fill_monomials(metrics, element);
+  else if (form == DG_POINTWISE)
+    fill_face_points(metrics, element);
+  else
+    fill_compact_faces(metrics, element, form);
+  return metrics->values;
+}

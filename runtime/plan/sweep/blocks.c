@@ -1,0 +1,107 @@
+#include "plan/sweep/blocks.h"
+
+#include "plan/product.h"
+
+typedef struct {
+  dg_sweep_request in;
+  dg_arena *scratch;
+  dg_schedule *out;
+  dg_block_map map;
+} mapper;
+
+// Merges the blocks of each shape, so that those in one place are together whatever their shape.
+static void list_blocks(dg_arena *arena, const dg_domain *domain, dg_schedule *out) {
+  const int size = out->packs_per_block;
+  int64_t taken[DG_SHAPE_COUNT] = {0};
+  DG_EACH_SHAPE (shape, domain->shapes) {
+    const int64_t count = dg_ceil_div(domain->batches[shape].packs, size);
+    out->block_of[shape] = DG_NEW(arena, int64_t, count);
+    out->block_count += count;
+  }
+  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
+  for (int64_t block = 0; block < out->block_count; block++) {
+    dg_shape next = DG_POINT;
+    int64_t earliest = INT64_MAX;
+    DG_EACH_SHAPE (shape, domain->mesh ? domain->shapes : 0) {
+      if (taken[shape] >= domain->batches[shape].packs) continue;
+      const int64_t place = domain->places[dg_element_in_lane(domain, shape, taken[shape], 0)];
+      if (place < earliest) next = shape, earliest = place;
+    }
+    out->blocks[block] = (dg_pack_run){next, taken[next], DG_MIN(size, domain->batches[next].packs - taken[next])};
+    out->block_of[next][taken[next] / size] = block;
+    taken[next] += size;
+  }
+}
+
+// Gives each part an equal run of the work, taking a shape's cost to go with its points.
+static void assign_parts(mapper *self) {
+  const dg_schedule *out = self->out;
+  double *before = DG_NEW(self->scratch, double, out->block_count + 1);
+  int points[DG_SHAPE_COUNT] = {0};
+  for (uint32_t s = 0; s < self->in.module->spaces.count; s++)
+    if (self->in.spaces[s].domain == self->in.domain)
+      DG_EACH_SHAPE (shape, self->in.domain->shapes) points[shape] += self->in.spaces[s].points[shape];
+  for (int64_t b = 0; b < out->block_count; b++)
+    before[b + 1] = before[b] + (double)out->blocks[b].packs * points[out->blocks[b].shape];
+  self->map.part_of = DG_NEW(self->scratch, int, out->block_count);
+  for (int64_t b = 0; b < out->block_count; b++)
+    self->map.part_of[b] = (int)(self->in.parts * before[b] / before[out->block_count]);
+}
+
+// A part has whole groups.
+static void deal_product(dg_arena *arena, mapper *self) {
+  const dg_chain_info *chain = &DG_ITEMS(dg_chain_info, self->in.module, self->in.kernel->chains)[self->in.first_chain];
+  const dg_domain *domains = self->in.domain - chain->domain;
+  const dg_groups groups = dg_groups_of(domains, chain);
+  dg_schedule *out = self->out;
+  out->block_count = groups.count * groups.size;
+  out->blocks = DG_NEW(arena, dg_pack_run, out->block_count);
+  self->map.part_of = DG_NEW(self->scratch, int, out->block_count);
+  for (int64_t b = 0; b < out->block_count; b++) {
+    out->blocks[b] = dg_product_block(domains, chain, b);
+    self->map.part_of[b] = (int)(b / groups.size * self->in.parts / groups.count);
+  }
+}
+
+static void add_contact(mapper *self, int64_t block, dg_contact added) {
+  for (int64_t i = self->map.first_contact[block]; i < self->map.contacts.count; i++)
+    if (self->map.contacts.items[i].block == added.block) {
+      self->map.contacts.items[i].from_owned |= added.from_owned;
+      self->map.contacts.items[i].from_mirrored |= added.from_mirrored;
+      return;
+    }
+  DG_PUSH(self->scratch, self->map.contacts, added);
+}
+
+static void list_contacts(mapper *self) {
+  const dg_domain *domain = self->in.domain;
+  const dg_schedule *out = self->out;
+  self->map.first_contact = DG_NEW(self->scratch, int64_t, out->block_count + 1);
+  for (int64_t b = 0; b < out->block_count; b++) {
+    const dg_pack_run run = out->blocks[b];
+    add_contact(self, b, (dg_contact){b});
+    for (int64_t pack = run.first_pack; self->in.chain_count > 1 && pack < run.first_pack + run.packs; pack++)
+      for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
+        for (int lane = 0; lane < domain->lanes; lane++) {
+          const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, run.shape, pack, lane), face);
+          const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
+          add_contact(self, b,
+                      (dg_contact){out->block_of[other.shape][other.pack / out->packs_per_block],
+                                   !is_mirrored << other.face, is_mirrored << other.face});
+        }
+    self->map.first_contact[b + 1] = self->map.contacts.count;
+  }
+}
+
+dg_block_map dg_map_blocks(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request, dg_schedule *out) {
+  mapper self = {*request, scratch, out};
+  out->packs_per_block = DG_ITEMS(dg_chain_info, request->module, request->kernel->chains)[request->first_chain].packs;
+  if (request->domain->factor_count) {
+    deal_product(arena, &self);
+  } else {
+    list_blocks(arena, request->domain, out);
+    assign_parts(&self);
+  }
+  list_contacts(&self);
+  return self.map;
+}

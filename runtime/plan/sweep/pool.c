@@ -1,0 +1,108 @@
+#include "plan/sweep/pool.h"
+
+// Free slots of one size, the most recently used last.
+typedef struct {
+  int64_t bytes;
+  DG_LIST(int64_t) offsets;
+} free_slots;
+
+typedef DG_LIST(free_slots) free_list;
+
+enum { PINNED = 1 << 30 }; // readers of a slot that is never recycled
+
+struct dg_pool {
+  const dg_sweep_request *in;
+  dg_arena *scratch;
+  dg_schedule *out;
+  const dg_temporary_info *temporaries;
+  const int *part_of;
+  int32_t **readers; // like the schedule's slots: tasks that have yet to read each
+  free_list *free;   // [part]
+};
+
+dg_pool *dg_pool_open(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request, const int *part_of_block,
+                      dg_schedule *schedule) {
+  const dg_span all = request->kernel->temporaries;
+  dg_pool *pool = DG_NEW(scratch, dg_pool, 1);
+  *pool = (dg_pool){request, scratch, schedule, DG_ITEMS(dg_temporary_info, request->module, all), part_of_block};
+  pool->readers = DG_NEW(scratch, int32_t *, all.count);
+  pool->free = DG_NEW(scratch, free_list, request->parts);
+  schedule->slots = DG_NEW(arena, dg_pool_slot *, all.count);
+  schedule->pool_bytes = DG_NEW(arena, int64_t, request->parts);
+  for (uint32_t t = 0; t < all.count; t++) {
+    const dg_temporary_info *info = &pool->temporaries[t];
+    const int writer = info->chain - request->first_chain;
+    if (info->buffer != DG_NONE || writer < 0 || writer >= request->chain_count) continue;
+    pool->readers[t] = DG_NEW(scratch, int32_t, schedule->block_count *dg_slots_in_block(info));
+    schedule->slots[t] = DG_NEW(scratch, dg_pool_slot, schedule->block_count * dg_slots_in_block(info));
+  }
+  return pool;
+}
+
+// The equal pieces that a block's value is kept in.
+typedef struct {
+  int count;
+  int64_t bytes;
+  unsigned wanted; // as bits
+  int32_t *readers;
+  dg_pool_slot *slots;
+} pieces;
+
+static pieces pieces_of(const dg_pool *pool, dg_pool_item item) {
+  if (!pool->readers[item.temporary]) return (pieces){0};
+  const dg_temporary_info *info = &pool->temporaries[item.temporary];
+  const dg_shape shape = pool->out->blocks[item.block].shape;
+  const int count = info->is_by_faces && dg_shape_is_tensor(shape) ? dg_shapes[shape].face_count : 1;
+  const int64_t bytes =
+      pool->out->packs_per_block * dg_pack_bytes(&pool->in->spaces[info->space], info->components, shape);
+  const int64_t first = item.block * dg_slots_in_block(info);
+  return (pieces){count, bytes / count, count > 1 ? item.faces : 1, &pool->readers[item.temporary][first],
+                  &pool->out->slots[item.temporary][first]};
+}
+
+void dg_pool_expect_reader(dg_pool *pool, dg_pool_item item) {
+  const pieces of = pieces_of(pool, item);
+  for (int k = 0; k < of.count; k++) of.readers[k] += (int32_t)(of.wanted >> k & 1);
+}
+
+void dg_pool_pin(dg_pool *pool, dg_pool_item item) {
+  const pieces of = pieces_of(pool, item);
+  for (int k = 0; k < of.count; k++)
+    if (of.wanted >> k & 1) of.readers[k] |= PINNED;
+}
+
+static free_slots *free_slots_of(dg_pool *pool, int part, int64_t bytes) {
+  free_list *sizes = &pool->free[part];
+  for (int64_t i = 0; i < sizes->count; i++)
+    if (sizes->items[i].bytes == bytes) return &sizes->items[i];
+  DG_PUSH(pool->scratch, *sizes, (free_slots){bytes});
+  return &sizes->items[sizes->count - 1];
+}
+
+static int64_t take(dg_pool *pool, int part, int64_t bytes) {
+  free_slots *free = free_slots_of(pool, part, bytes);
+  if (free->offsets.count) return free->offsets.items[--free->offsets.count];
+  const int64_t offset = pool->out->pool_bytes[part];
+  pool->out->pool_bytes[part] += dg_ceil_div(bytes, 64) * 64;
+  return offset;
+}
+
+void dg_pool_write(dg_pool *pool, int chain, int64_t block) {
+  const int part = pool->part_of[block];
+  for (int t = 0; t < (int)pool->in->kernel->temporaries.count; t++) {
+    if (pool->temporaries[t].chain != chain) continue;
+    const pieces of = pieces_of(pool, (dg_pool_item){t, block, DG_EVERY_FACE});
+    for (int k = 0; k < of.count; k++) of.slots[k] = (dg_pool_slot){part, take(pool, part, of.bytes) - k * of.bytes};
+    for (int k = of.count; of.count && k < dg_slots_in_block(&pool->temporaries[t]); k++) of.slots[k] = of.slots[0];
+  }
+}
+
+void dg_pool_read(dg_pool *pool, dg_pool_item item) {
+  const pieces of = pieces_of(pool, item);
+  for (int k = 0; k < of.count; k++) {
+    if (!(of.wanted >> k & 1) || of.readers[k] & PINNED) continue;
+    if (--of.readers[k]) continue;
+    free_slots *free = free_slots_of(pool, pool->part_of[item.block], of.bytes);
+    DG_PUSH(pool->scratch, free->offsets, of.slots[k].offset + k * of.bytes);
+  }
+}

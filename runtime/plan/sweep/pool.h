@@ -1,0 +1,31 @@
+// Finds slots for the values that wait between the chains of a sweep. A slot is recycled when its last reader has run,
+// the most recently used first, so that it is still in cache.
+//
+// A temporary that `is_by_faces` has a slot for each face of a quad or hex. Most faces are read at once and one much
+// later, and this way only that one is kept.
+#pragma once
+
+#include "plan/sweep/sweep.h"
+
+typedef struct dg_pool dg_pool;
+
+// Some faces of what a block holds of a temporary, as bits. All of them stand for a value that is not on faces.
+typedef struct {
+  int temporary;
+  int64_t block;
+  unsigned faces;
+} dg_pool_item;
+
+enum { DG_EVERY_FACE = (1 << DG_MAX_FACES) - 1 };
+
+// It fills in the schedule's `slots` and `pool_bytes`. Items that are not in the pool are ignored below.
+dg_pool *dg_pool_open(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request, const int *part_of_block,
+                      dg_schedule *schedule);
+
+// First: tells of each task that will read an item, and of what must never be recycled.
+void dg_pool_expect_reader(dg_pool *pool, dg_pool_item item);
+void dg_pool_pin(dg_pool *pool, dg_pool_item item);
+
+// Then, in the order of the tasks: finds room for what a task writes, and tells that one has read an item.
+void dg_pool_write(dg_pool *pool, int chain, int64_t block);
+void dg_pool_read(dg_pool *pool, dg_pool_item item);
