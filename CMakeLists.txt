@@ -21,7 +21,8 @@ set(CMAKE_C_FLAGS_RELEASE -O2) # assertions stay on
 set(CMAKE_CXX_FLAGS_RELEASE -O1)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-string(COMPARE EQUAL ${CMAKE_CXX_COMPILER_ID} Clang CMAKE_COMPILE_WARNING_AS_ERROR) # where it is tested
+# Warnings are errors only when the C++ compiler is clang, which is the one that is tested.
+string(COMPARE EQUAL ${CMAKE_CXX_COMPILER_ID} Clang CMAKE_COMPILE_WARNING_AS_ERROR)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM stays where it is when an installation moves

@@ -6,22 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../timing/check.h"
+#include "../timing/gas.h"
+#include "../timing/stopwatch.h"
 #include "flow.h"
-#include "stopwatch.h"
 
 typedef struct {
   flow_plan *plan;
   dg_field *state, *result;
 } problem;
-
-static _Noreturn void fail(const char *why) {
-  fprintf(stderr, "kernel_time: %s\n", why);
-  exit(1);
-}
-
-static void check(dg_status status) {
-  if (status != DG_OK) fail(dg_error());
-}
 
 static void run_kernel(void *context) {
   const problem *p = context;
@@ -31,14 +24,6 @@ static void run_kernel(void *context) {
   check(flow_rhs(p->plan, p->state, p->result));
 #endif
   check(dg_wait());
-}
-
-// A uniform gas with a ripple, so that no jump or gradient is zero.
-static void fill_with_gas(double *values, int64_t dofs, int variables) {
-  for (int64_t i = 0; i < dofs; i++) {
-    const int64_t variable = i % variables;
-    values[i] = (variable == 0 ? 1 : variable == variables - 1 ? 3 : 0.2) + 1e-5 * (double)(i * 7919 % 1009);
-  }
 }
 
 // Not getrusage's figure, which starts from that of the parent process.
@@ -64,9 +49,7 @@ int main(int argc, char **argv) {
   check(dg_field_create(flow_space_V(p.plan), variables, &p.result));
 
   const int64_t dofs = dg_space_size(flow_space_V(p.plan)) * variables;
-  double *values = calloc(dofs, sizeof *values);
-  if (!values) fail("out of memory");
-  fill_with_gas(values, dofs, variables);
+  double *values = new_gas_values(dofs, variables); // kept to the end, so the peak counts it
   check(dg_field_set(p.state, values));
 
   const double seconds = best_seconds(run_kernel, &p, strtod(argv[3], NULL));

@@ -17,9 +17,9 @@ from pathlib import Path
 
 from . import peer
 from .cases import DEFAULT, DIMENSIONS, EQUATIONS, SHUFFLED, STAGE, SWITCHES, TABLE, Case
-from .measure import Plan, measure, progress
+from .measure import Agenda, measure
 from .plot import Chart
-from .process import BenchError
+from .process import BenchError, progress
 from .results import Results, load_results
 from .sets import SET_CASES, measure_sets
 from .tables import as_text
@@ -74,14 +74,14 @@ def read_options() -> argparse.Namespace:
     return options
 
 
-def make_plan(options: argparse.Namespace) -> Plan:
+def make_agenda(options: argparse.Namespace) -> Agenda:
     chosen = [(shape, order) for shape in options.shapes or ["hex"] for order in options.orders or [3]]
     elements = TABLE if options.table else chosen
     cases = [Case(equation, shape, order) for equation in options.equations for shape, order in elements]
     with_passes = not options.table if options.passes is None else options.passes
     variants = [DEFAULT, *SWITCHES * with_passes, *[STAGE] * options.stage, *[SHUFFLED] * options.shuffled]
     with_pyfr = not options.no_pyfr and peer.is_installed()
-    return Plan(cases, variants, options.threads, options.dof, options.repeats, options.seconds, with_pyfr)
+    return Agenda(cases, variants, options.threads, options.dof, options.repeats, options.seconds, with_pyfr)
 
 
 def take_results(options: argparse.Namespace) -> Results:
@@ -89,7 +89,7 @@ def take_results(options: argparse.Namespace) -> Results:
         peer.install()
     if not options.no_pyfr and not peer.is_installed():
         progress("PyFR is not installed, so it is left out; --install-pyfr installs it.")
-    for results in measure(make_plan(options), options.build or build_project()):
+    for results in measure(make_agenda(options), options.build or build_project()):
         if options.json:  # after each case, so that a long run that is cut short still leaves something
             results.save(options.json)
     return results

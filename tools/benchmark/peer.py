@@ -4,11 +4,10 @@ import json
 import os
 import platform
 import shutil
-import sys
 from pathlib import Path
 
 from .cases import Case
-from .process import HERE, BenchError, output_of
+from .process import HERE, BenchError, output_of, progress
 from .results import PYFR, Row, Timing
 
 VERSION = "3.1"
@@ -25,7 +24,7 @@ def is_installed() -> bool:
 def install() -> None:
     if (platform.system(), platform.machine()) != ("Linux", "x86_64") or not shutil.which("micromamba"):
         raise BenchError("installing PyFR needs Linux on x86-64, and micromamba on the PATH")
-    print(f"Installing PyFR {VERSION} into {CACHE}", file=sys.stderr)
+    progress(f"Installing PyFR {VERSION} into {CACHE}")
     output_of("micromamba", "create", "-qy", "-p", ENVIRONMENT, "-c", "conda-forge", *NEEDS, "libxsmm=2")
     output_of("micromamba", "create", "-qy", "-p", LIBC, "-c", "conda-forge", "sysroot_linux-64=2.39")
     output_of(ENVIRONMENT / "bin/python", "-m", "pip", "install", "-q", f"pyfr=={VERSION}")

@@ -1,8 +1,11 @@
-"""Runs other programs."""
+"""Runs other programs, tells of progress, and names the processor."""
 
 import os
+import platform
+import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -21,3 +24,12 @@ def output_of(*command: str | Path | float, **environment: str | Path | int) -> 
     if done.returncode:
         raise BenchError(f"status {done.returncode} from {shlex.join(words)}\n{done.stderr.rstrip()}")
     return done.stdout
+
+
+def progress(words: str) -> None:
+    print(words, file=sys.stderr, flush=True)
+
+
+def processor_name() -> str:
+    names = re.findall(r"^model name\s*: (.+)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return str(names[0]) if names else platform.machine()

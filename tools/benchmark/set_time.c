@@ -7,22 +7,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "stopwatch.h"
+#include "../timing/check.h"
+#include "../timing/stopwatch.h"
 #include "subject.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
 static void *arguments[MOST_ARGUMENTS];
 
-static void check(dg_status status) {
-  if (status != DG_OK) fprintf(stderr, "set_time: %s\n", dg_error()), exit(1);
-}
-
 // From 0.5 to 1.5, so that no kernel meets a zero or a subnormal number.
 static double *new_values(const dg_space *space, int components) {
   const int64_t count = dg_space_size(space) * components;
   double *values = malloc(count * sizeof *values);
-  if (!values) fputs("set_time: out of memory\n", stderr), exit(1);
+  if (!values) fail("out of memory");
   for (int64_t i = 0; i < count; i++) values[i] = 0.5 + (double)(i * 7919 % 1024) / 1024;
   return values;
 }
@@ -50,7 +47,7 @@ IDLE_EXTERNS
 static void call(void *plan) { check(KERNEL(plan, ARGUMENTS)); }
 
 int main(int argc, char **argv) {
-  if (argc != 3) return fputs("usage: set_time ITEMS SECONDS\n", stderr), 1;
+  if (argc != 3) fail("usage: set_time ITEMS SECONDS");
   const int64_t items = strtoll(argv[1], NULL, 10);
   subject_plan *plan;
   check(subject_create(SIZES, &plan));

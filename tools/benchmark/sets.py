@@ -6,8 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from .measure import processor_name, progress
-from .process import HERE, ROOT, output_of
+from .process import HERE, ROOT, output_of, processor_name, progress
 from .tables import markdown, threads_in_words
 from .toolchain import Toolchain
 

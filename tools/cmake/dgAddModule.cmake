@@ -2,9 +2,9 @@
 #               [SCHEDULES <file>...] [OPTIONS <flag>...])
 #
 # Compiles each program into the target, which becomes a static library unless it exists. The target, and whatever links
+# to it, can then include <prefix>.h and is linked with libdg. The prefix is the program's stem unless NAME gives one.
 
 cmake_policy(VERSION 3.20...3.25) # its functions keep these, whatever the project asks for
-# to it, can then include <prefix>.h and is linked with libdg. The prefix is the program's stem unless NAME gives one.
 
 function(_dg_compile target program name)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.dg")

@@ -4,7 +4,7 @@
 #   ./run [MEGABYTES]    that each right-hand side moves; by default 2000, far more than any cache holds
 set -euo pipefail
 cd "$(dirname "$0")"
-megabytes=${1:-2000} failures=0
+megabytes=${1:-2000} wrong=0 untimed=0
 [[ $megabytes =~ ^[1-9][0-9]*$ ]] || { echo "usage: $0 [MEGABYTES]" >&2 && exit 2; }
 
 echo Answers
@@ -15,13 +15,21 @@ while read -r name arguments; do
   else
     printf '  %-28s FAILED\n%s\n' "$name" "$said"
     [[ $said != *"there is no GPU"* ]] || exit 1
-    failures=$((failures + 1))
+    wrong=$((wrong + 1))
   fi
 done <checks.txt
 
 heading=heading
 while read -r name shape bytes; do
-  "bin/time-$name" "$name" "$shape" "$bytes" "$megabytes" $heading
-  heading=
+  if said=$("bin/time-$name" "$name" "$shape" "$bytes" "$megabytes" $heading); then
+    printf '%s\n' "$said"
+    heading=
+  else
+    printf '  %-28s NOT TIMED\n' "$name"
+    untimed=$((untimed + 1))
+  fi
 done <benchmarks.txt
-((failures == 0)) || { echo "$failures of the answers were wrong." && exit 1; }
+
+((wrong == 0)) || echo "$wrong of the answers were wrong."
+((untimed == 0)) || echo "$untimed of the timings failed."
+((wrong + untimed == 0))

@@ -6,20 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../benchmark/stopwatch.h"
+#include "../timing/check.h"
+#include "../timing/gas.h"
+#include "../timing/stopwatch.h"
 #include "cuda/driver.h"
 #include "speed.h"
 
 enum { ROUNDS = 5, CALLS = 10 };
-
-static _Noreturn void fail(const char *why) {
-  fprintf(stderr, "%s\n", why);
-  exit(1);
-}
-
-static void check(dg_status status) {
-  if (status != DG_OK) fail(dg_error());
-}
 
 // libdg has loaded the driver by now.
 static void *from_driver(const char *name) {
@@ -63,10 +56,7 @@ static dg_mesh *make_box(const char *name, double elements) {
 // Returns the number of unknowns.
 static int64_t make_gas(bench *b, int variables) {
   const int64_t count = dg_space_size(speed_space_V(b->plan)) * variables;
-  double *values = malloc(count * sizeof *values);
-  if (!values) fail("out of memory");
-  for (int64_t i = 0; i < count; i++)
-    values[i] = (i % variables == 0 ? 1 : i % variables == variables - 1 ? 3 : 0.2) + 1e-5 * (double)(i * 37 % 1009);
+  double *values = new_gas_values(count, variables);
   check(dg_field_create(speed_space_V(b->plan), variables, &b->u));
   check(dg_field_create(speed_space_V(b->plan), variables, &b->du));
   check(dg_field_set(b->u, values));

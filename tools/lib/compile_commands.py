@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = ROOT / "test"
-BENCHMARK_FOLDERS = [ROOT / "tools/benchmark", ROOT / "tools/gpu_check"]
+BENCHMARK_FOLDERS = [ROOT / "tools/benchmark", ROOT / "tools/gpu_check", ROOT / "tools/mpi_scaling"]
 INCLUDE_FOLDERS = [TESTS, ROOT / "runtime", ROOT / "runtime/include"]
 SET_TIME_MACROS = ["-DKERNEL=subject_update", "-DSIZES=items", "-DARGUMENTS=FIELD(Cells, 1), FIELD(Cells, 1)"]
 

@@ -1,10 +1,11 @@
 // What the programs of tools/scaling share: a periodic cube of gas, and the kernel `rhs` of the module "flow" on it.
 #pragma once
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../timing/check.h"
+#include "../timing/gas.h"
 #include "flow.h"
 
 enum { VARIABLES = 5 };
@@ -15,31 +16,18 @@ typedef struct {
   int64_t dofs;
 } gas;
 
-static inline _Noreturn void fail(const char *why) {
-  fprintf(stderr, "%s\n", why);
-  exit(1);
-}
-
-static inline void check(dg_status status) {
-  if (status != DG_OK) fail(dg_error());
-}
-
 static inline dg_box periodic_cube(const char *shape, const char *cells) {
   const int64_t n = strtoll(cells, NULL, 10);
   return (dg_box){strcmp(shape, "tet") ? DG_HEX : DG_TET, {n, n, n}, .high = {1, 1, 1}, .periodic = {true, true, true}};
 }
 
-// With a ripple, so that no jump or gradient is zero.
 static inline gas create_gas(const dg_mesh *mesh) {
   gas made;
   check(flow_create(mesh, &made.plan));
   check(dg_field_create(flow_space_V(made.plan), VARIABLES, &made.state));
   check(dg_field_create(flow_space_V(made.plan), VARIABLES, &made.result));
   made.dofs = dg_space_size(flow_space_V(made.plan)) * VARIABLES;
-  double *values = calloc(made.dofs + 1, sizeof *values);
-  if (!values) fail("out of memory");
-  for (int64_t i = 0; i < made.dofs; i++)
-    values[i] = (double[VARIABLES]){1, 0.2, 0.2, 0.2, 3}[i % VARIABLES] + 1e-5 * (double)(i * 7919 % 1009);
+  double *values = new_gas_values(made.dofs, VARIABLES);
   check(dg_field_set(made.state, values));
   free(values);
   return made;

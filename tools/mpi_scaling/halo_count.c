@@ -2,10 +2,10 @@
 // they are asked to send. With SECONDS, it times the largest part instead, whose messages then cost nothing.
 //
 //   halo_count hex|tet CELLS PARTS [SECONDS]
+#include "../timing/stopwatch.h"
 #include "base/error.h"
 #include "gas_box.h"
 #include "mpi/divide.h"
-#include "stopwatch.h"
 
 struct dg_channel {
   int64_t messages, bytes;
