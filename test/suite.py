@@ -12,7 +12,7 @@ import lit.formats
 def processor_features():
     if platform.machine() != "x86_64":
         return set()
-    return {"x86-64"} | {"avx2", "avx512f", "fma4"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
+    return {"x86-64"} | {"avx2", "fma4"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
 
 
 def has_cuda_toolkit():
@@ -69,6 +69,7 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
         ("%{cc}", f"{cc} -std=c17 -D_GNU_SOURCE -O1 {warnings} -I{source}/test -I{source}/runtime"),
         ("%{libdg}", "$(pkg-config --cflags --libs dg)"),
         ("%{programs}", f"{source}/test/programs"),
+        ("%{numerics}", f"{source}/test/numerics/Inputs"),
         ("%{root}", source),
         ("%{build}", build),
         ("%{python}", f"{build}/venv/bin/python"),

@@ -5,6 +5,7 @@
 #include "couette.h"
 #include "march.h"
 #include "picture.h"
+#include "ranks.h"
 
 static const options defaults = {"Couette flow in the Navier-Stokes equations", .cells = 4, .end = 25,
                                  .picture = "couette.png"};
@@ -12,8 +13,7 @@ static const options defaults = {"Couette flow in the Navier-Stokes equations", 
 static dg_mesh *make_mesh(options chosen) {
   const int n = chosen.cells;
   const dg_box channel = {DG_QUAD, .cells = {2 * n, n}, .low = {-1, 0}, .high = {1, 1}, .periodic = {true}};
-  dg_mesh *mesh;
-  check(chosen.mesh ? dg_mesh_read(chosen.mesh, &mesh) : dg_mesh_box(&channel, &mesh));
+  dg_mesh *mesh = open_mesh(chosen.mesh, &channel);
   // A file may have these names, or those of the kinds. A group that is left without a kind fails couette_create.
   (void)dg_mesh_map_boundary(mesh, chosen.mesh ? "bcwalllower" : "y_low", "still");
   (void)dg_mesh_map_boundary(mesh, chosen.mesh ? "bcwallupper" : "y_high", "sliding");

@@ -5,6 +5,7 @@
 #include "check.h"
 #include "march.h"
 #include "picture.h"
+#include "ranks.h"
 #include "shallow_water.h"
 
 static const options defaults = {"A collapsing hump in the shallow water equations", .cells = 64, .end = 0.3,
@@ -13,9 +14,7 @@ static const options defaults = {"A collapsing hump in the shallow water equatio
 static dg_mesh *make_mesh(options chosen) {
   const int n = chosen.cells;
   const dg_box square = {DG_QUAD, .cells = {n, n}, .high = {1, 1}, .periodic = {true, true}};
-  dg_mesh *mesh;
-  check(chosen.mesh ? dg_mesh_read(chosen.mesh, &mesh) : dg_mesh_box(&square, &mesh));
-  return mesh;
+  return open_mesh(chosen.mesh, &square);
 }
 
 static double stiffness(shallow_water_plan *plan, const dg_field *q, const dg_field *b) {

@@ -4,6 +4,7 @@
 #include "check.h"
 #include "march.h"
 #include "picture.h"
+#include "ranks.h"
 #include "vortex.h"
 
 static const options defaults = {"Isentropic vortex in the Euler equations", .cells = 40, .end = 20,
@@ -12,9 +13,7 @@ static const options defaults = {"Isentropic vortex in the Euler equations", .ce
 static dg_mesh *make_mesh(options chosen) {
   const int n = chosen.cells;
   const dg_box square = {DG_QUAD, .cells = {n, n}, .low = {-10, -10}, .high = {10, 10}, .periodic = {true, true}};
-  dg_mesh *mesh;
-  check(chosen.mesh ? dg_mesh_read(chosen.mesh, &mesh) : dg_mesh_box(&square, &mesh));
-  return mesh;
+  return open_mesh(chosen.mesh, &square);
 }
 
 static double stiffness(vortex_plan *plan, const dg_field *u) {

@@ -4,8 +4,8 @@
 // RUN: %{cc} -I. %s kinds.o $(pkg-config --cflags --libs dg-checkpoint) -o kinds && ./kinds
 #include <dg_checkpoint.h>
 
+#include "Inputs/samples.h"
 #include "kinds.h"
-#include "numerics/Inputs/samples.h"
 
 static dg_status read_into(sample into) {
   return dg_checkpoint_read("f.h5", &(dg_checkpoint_entry){"f", into.field}, 1);

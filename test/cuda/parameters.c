@@ -1,8 +1,9 @@
 // More reals than the 4 KiB of a launch's parameters hold.
+// REQUIRES: ptxas
 // RUN: echo 'set Cells; kernel scale(in w: real[520], in x: Cells, out y: Cells[520]) { y = w * x }' > %t.dg
-// RUN: %if ptxas %{ %{simulate} %s %t.dg %} %else %{ %{run} %s %t.dg %}
+// RUN: %{simulate} %s %t.dg
 #include "parameters.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 enum { WEIGHTS = 520, CELLS = 200 };
 

@@ -11,6 +11,7 @@ from compiled import Failure, Plan, command
 from generator.domains import random_domains
 from interpreter.bounds import exact
 from interpreter.module import Call, Module, parameters
+from mesh_arrays import create_mesh
 
 
 def random_arguments(numbers, module, kernel, dtype):
@@ -72,7 +73,7 @@ def check_case(case, folder, sanitizer, items):
     path = compiled.compile_module(source, case.flags, sanitizer)
     caller = Caller(module, case.target, {"f64": np.float64, "f32": np.float32}[case.precision])
     library = compiled.load_module(path, caller)
-    domains = [each if isinstance(each, int) else compiled.create_mesh(each) for each in module.domains.values()]
+    domains = [each if isinstance(each, int) else create_mesh(each) for each in module.domains.values()]
     plans = []
     for threads in case.threads[: 2 if case.target == "openmp" else 1]:
         compiled.libdg.omp_set_num_threads(threads)

@@ -70,13 +70,16 @@ def parse_arguments():
     parser.add_argument("folder", type=Path, help="where to work, and to leave each program that fails")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="how many programs")
-    parser.add_argument("--matching", default="", help="pass over programs that do not have this regular expression")
+    programs = parser.add_mutually_exclusive_group()
+    programs.add_argument("--matching", default="", help="pass over programs that do not have this regular expression")
+    programs.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")
+    parser.add_argument("--precision", choices=["f64", "f32"], help="in place of a random one")
     parser.add_argument("--items", type=int, help="of every set, in place of a random count")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
-    parser.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")
     parser.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/sanitize, which preloads it")
     parser.add_argument("--reduce", action="store_true", help="cut down each program that fails")
+    parser.add_argument("--least-tight", type=float, default=0, help="fail unless this fraction of values is tight")
     return parser.parse_args()
 
 
@@ -88,7 +91,8 @@ def main():
     tables.library = compiled.load_runtime(folder)
     counts, failures = Counter(), 0
     source = options.program and options.program.read_text()
-    cases = (Case(seed, options.cpus, options.targets, source) for seed in itertools.count(options.first))
+    seeds = itertools.count(options.first)
+    cases = (Case(seed, options.cpus, options.targets, source, options.precision) for seed in seeds)
     for case in itertools.islice((each for each in cases if re.search(options.matching, each.source)), options.count):
         result = outcome(case, options)
         if not isinstance(result, str):
@@ -99,6 +103,8 @@ def main():
         (folder / f"{case.seed}.dg").write_text(case.source)
         print(f"seed {case.seed}: dgc {folder}/{case.seed}.dg {' '.join(case.flags)}\n  {result}", flush=True)
     print(*(f"{count:10} {name}" for name, count in sorted(counts.items())), f"{failures:10} failures", sep="\n")
+    if counts["tight"] < options.least_tight * counts["values"]:
+        sys.exit(f"fewer than {options.least_tight:.0%} of the values are tight, so the comparison says little")
     sys.exit(failures > 0)
 
 

@@ -67,6 +67,7 @@ static double lebesgue_constant(const dg_reference *space) {
   for (int p = 0; p < basis.rows; p++) {
     double sum = 0;
     for (int i = 0; i < basis.columns; i++) sum += fabs(dg_row(basis, p)[i]);
+    EXPECT(isfinite(sum));
     largest = fmax(largest, sum);
   }
   return largest;

@@ -16,6 +16,7 @@ static void run(const char *name, int blocks, int threads) {
   for (int i = 0; i < 2; i++) LAUNCH(module, name, blocks, threads, 100, &arguments, arguments.n);
   const CUresult error = cuCtxSynchronize();
   fprintf(stderr, "%s\n", error_name(error));
+  EXPECT(error != CUDA_SUCCESS);
   EXPECT(cuCtxSynchronize() == error && cuMemAlloc_v2(&arguments.x, 8) == error);
   EXPECT_OK(cuDevicePrimaryCtxRelease_v2(0));
 }

@@ -1,7 +1,7 @@
 // libdevice's functions, as both compilers expand them, agree with the host's long double libm.
 // REQUIRES: nvcc
 // RUN: %{build-host}
-// RUN: nvcc -ptx -arch=sm_80 -lineinfo %S/Inputs/libm.cu -o %t.ptx && %t %t.ptx
+// RUN: %{nvcc} -ptx -arch=sm_80 -lineinfo %S/Inputs/libm.cu -o %t.ptx && %t %t.ptx
 // Left to contract libdevice's own arithmetic, LLVM makes powf several times less accurate.
 // RUN: %{llvm-ptx} -O3 -ffp-contract=off -Xclang -mlink-builtin-bitcode -Xclang %{libdevice} \
 // RUN:   %S/Inputs/libm.cu -o %t.ptx

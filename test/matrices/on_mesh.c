@@ -2,8 +2,8 @@
 // RUN: %{run} %s %S/Inputs/on_mesh.dg
 #include "on_mesh.h"
 
-#include "numerics/Inputs/grids.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/grids.h"
+#include "Inputs/samples.h"
 
 enum { NODES = 27, POINTS = 24 };
 

@@ -1,20 +1,17 @@
 // A checkpoint of mixed shapes and a set passes between any two ways of dealing them out, and to one process.
 //
 // REQUIRES: dg-checkpoint
-// RUN: rm -rf %t && mkdir -p %t/out && cd %t && cc=(%{cc}) packages=(dg-checkpoint) && source %S/Inputs/functions.sh
+// RUN: %{set-up} && mkdir out && packages=(dg-checkpoint)
 // RUN: build %s state %S/../checkpoint/Inputs/state.dg && %{mpirun} 4 ./checkpoint && test "$(ls -A out)" = a.h5
-#include <signal.h>
-#include <sys/resource.h>
-
+#include "Inputs/full_disk.h"
 #include "checkpoint/Inputs/saved.h"
 #include "mpi/Inputs/local_grids.h"
 
 typedef enum { LOCAL, SCATTERED, ALL_ON_THE_LAST, WHOLE } dealing;
 
 static void deal(state *self, flawed_grid *planned, dealing how) {
-  const int holder = rank == rank_count - 1 ? 0 : 1;
   local_arrays own = how == LOCAL ? part_of_grid(planned, rank, rank_count) : part_of_grid(planned, 0, 1);
-  if (how == ALL_ON_THE_LAST && holder) own.arrays = (dg_mesh_arrays){2};
+  if (how == ALL_ON_THE_LAST && rank != rank_count - 1) own.arrays = (dg_mesh_arrays){2};
   dg_mesh *whole = NULL, *mesh;
   if (how == SCATTERED || how == WHOLE) EXPECT_OK(dg_mesh_create(&own.arrays, &whole));
   if (how == WHOLE) {
@@ -30,12 +27,10 @@ static void deal(state *self, flawed_grid *planned, dealing how) {
 }
 
 static void test_failures(state *own, double saved_time) {
-  struct rlimit limit;
-  EXPECT(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && !getrlimit(RLIMIT_FSIZE, &limit));
-  EXPECT(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, limit.rlim_max}));
+  limit_file_size(1 << 16);
   set_state(own, 9);
   EXPECT_ERROR_ON_ALL(dg_checkpoint_write("out/a.h5", own->entries, ENTRIES), DG_ERROR_FILE, "File too large");
-  EXPECT(!setrlimit(RLIMIT_FSIZE, &limit));
+  limit_file_size(0);
   EXPECT_ERROR_ON_ALL(dg_checkpoint_write("absent/a.h5", own->entries, ENTRIES), DG_ERROR_FILE, "No such file");
   EXPECT_ERROR_ON_ALL(dg_checkpoint_write("out/a.h5", own->entries, ENTRIES - (rank == 1)), DG_ERROR_ARGUMENT,
                       "different paths or entries");

@@ -1,7 +1,7 @@
 // Each element of a periodic square sums the tags of its four neighbours, at six points each.
 //
 // REQUIRES: ptxas
-// RUN: rm -rf %t && mkdir %t && cd %t && cc=(%{cc}) && source %S/Inputs/functions.sh
+// RUN: %{set-up}
 // RUN: build %s stacks %S/Inputs/columns.dg --target=cuda && %{with-simulator} %{mpirun} 2 ./columns
 #include "mpi/Inputs/spread.h"
 #include "stacks.h"

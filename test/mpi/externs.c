@@ -1,8 +1,7 @@
 // A function that fails on one rank stops the kernel on all of them, before any waits for a halo.
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && cc=(%{cc}) && source %S/Inputs/functions.sh
-// RUN: with() { build %s filter %S/Inputs/filter.dg; }
-// RUN: with && %{mpirun} 3 ./externs
+// RUN: %{set-up}
+// RUN: build %s filter %S/Inputs/filter.dg && %{mpirun} 3 ./externs
 #include "filter.h"
 #include "mpi/Inputs/spread.h"
 
@@ -24,7 +23,7 @@ int main(void) {
   EXPECT_OK(dg_mesh_box_mpi(MPI_COMM_WORLD, &(dg_box){DG_LINE, {9}, .high = {1}, .periodic = {true}}, &mesh));
   EXPECT_OK(filter_create(mesh, &plan));
   const sample u = new_sample(filter_space_V(plan), 1, 1);
-  EXPECT_ERROR_ON_ALL(filter_filter(plan, u.field), DG_ERROR_EXTERN, "the function weigh returned 5");
+  EXPECT_ERROR_ON_ALL(filter_filter(plan, u.field), DG_ERROR_EXTERN, "the function weigh returned 5 (on rank 1)");
   EXPECT(calls == 1 && distance_from(u, zero) == 0);
 
   failing_rank = -1;

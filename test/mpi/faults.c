@@ -1,6 +1,6 @@
 // A failure on one rank is returned on all of them, with one sentence, and they can go on afterwards.
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && cc=(%{cc}) && source %S/Inputs/functions.sh
+// RUN: %{set-up}
 // RUN: build %s sets %S/Inputs/sets.dg && mv faults first && %{mpirun} 3 ./first %S/../mesh/Inputs/strip.msh
 // RUN: build %s sets %S/Inputs/sets.dg -D P=2 && %{mpirun} 1 ./first : -n 1 ./faults
 #include "mpi/Inputs/spread.h"
@@ -8,11 +8,6 @@
 
 static dg_mesh *mesh;
 static const dg_box plate = {DG_QUAD, {6, 2}, .high = {3, 1}};
-
-int notice(void *context, const double *x, double *y) {
-  y[0] = x[0];
-  return *(int *)context;
-}
 
 static void test_reading(const char *strip) {
   EXPECT_ERROR_ON_ALL(dg_mesh_read_mpi(MPI_COMM_WORLD, "absent.msh", &mesh), DG_ERROR_FILE, "absent.msh");
@@ -120,36 +115,19 @@ static void test_planning(void) {
   dg_mesh_destroy(mesh);
 }
 
-static dg_field *ones(const dg_space *space) {
-  const sample made = new_sample(space, 0, 1);
-  for (int64_t i = 0; i < made.size; i++) made.values[i] = 1;
-  return stored(made).field;
-}
-
-// The ranks have 0, 1 and 2 particles, and all have the same 4 species. The plan then outlives MPI.
+// The plan outlives MPI.
 static void test_calls(void) {
   sets_plan *plan;
   EXPECT_OK(dg_mesh_box_mpi(MPI_COMM_WORLD, &plate, &mesh));
-  EXPECT_OK(sets_create(mesh, rank, 4, &plan));
-  dg_field *u = ones(sets_space_V(plan)), *p = ones(sets_space_Particles(plan)), *s = ones(sets_space_Species(plan));
-  double found[3];
+  EXPECT_OK(sets_create(mesh, 1, 1, &plan));
   EXPECT_ERROR_ON_ALL(dg_set_share_mpi(MPI_COMM_WORLD, sets_space_V(plan)), DG_ERROR_ARGUMENT, "V is on a mesh");
-  EXPECT_OK(dg_set_share_mpi(MPI_COMM_SELF, sets_space_Species(plan)));
-  EXPECT_OK(sets_totals(plan, u, p, s, found));
-  EXPECT_NEAR(found[0], 3, 1e-14);
-  EXPECT(found[1] == 3 && found[2] == 4);
-  EXPECT_OK(dg_set_share_mpi(MPI_COMM_WORLD, sets_space_Species(plan)));
-  EXPECT_OK(sets_totals(plan, u, p, s, found));
-  EXPECT(found[2] == 12);
-
-  int returned = rank == 2 ? 9 : 0;
-  sets_plan_set_context(plan, &returned);
-  EXPECT_ERROR_ON_ALL(sets_smooth(plan, u), DG_ERROR_EXTERN, "returned 9 (on rank 2)");
-  returned = 0;
-  EXPECT_OK(sets_smooth(plan, u));
+  const sample u = new_sample(sets_space_V(plan), 0, 1), p = new_sample(sets_space_Particles(plan), 0, 1);
+  const sample s = new_sample(sets_space_Species(plan), 0, 1);
+  double found[3];
+  EXPECT_OK(sets_totals(plan, u.field, p.field, s.field, found));
 
   MPI_Finalize();
-  EXPECT_ERROR(sets_totals(plan, u, p, s, found), DG_ERROR_MPI, "MPI is not running");
+  EXPECT_ERROR(sets_totals(plan, u.field, p.field, s.field, found), DG_ERROR_MPI, "MPI is not running");
   free_samples();
   sets_destroy(plan);
   dg_mesh_destroy(mesh);

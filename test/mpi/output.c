@@ -1,8 +1,9 @@
 // Files in pieces, read back by VTK. Of the four ranks, one has no element.
 //
-// RUN: rm -rf %t && mkdir -p %t/out && cd %t && cc=(%{cc}) && source %S/Inputs/functions.sh
+// RUN: %{set-up} && mkdir out
 // RUN: build %s fields %S/../output/Inputs/fields.dg && %{mpirun} 4 ./output
-// RUN: (ls -A out; %{python} %S/Inputs/read_pieces.py out/flow.pvtu out/series.pvd) | FileCheck %s --match-full-lines
+// RUN: (ls -A out; %{python} %S/Inputs/read_pieces.py out/flow.pvtu out/series.pvd) \
+// RUN:   | FileCheck %s --match-full-lines --implicit-check-not=.tmp
 //
 // CHECK:      flow.pvtu
 // CHECK-COUNT-3: flow_rank000{{.}}.vtu
@@ -13,9 +14,7 @@
 // CHECK-NEXT: flow.pvtu: 3 pieces, tags [1, 2, 3], u = 1 x, time None
 // CHECK-NEXT: series_000000.pvtu: 3 pieces, tags [1, 2, 3], u = 3 x, time 0.5
 // CHECK-NEXT: series_000001.vtu: 1 pieces, tags [1, 2, 3], u = 4 x, time 1.5
-#include <signal.h>
-#include <sys/resource.h>
-
+#include "Inputs/full_disk.h"
 #include "fields.h"
 #include "mpi/Inputs/spread.h"
 
@@ -45,12 +44,9 @@ static const dg_output *with_slope(const state *self, double slope) {
 
 // The disk of the last rank that has an element is full, so no rank's piece is replaced.
 static void test_full_disk(const state *spread) {
-  struct rlimit limit;
-  EXPECT(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && !getrlimit(RLIMIT_FSIZE, &limit));
-  if (over_ranks(MPI_MAX, spread->u.size ? rank : 0) == rank)
-    EXPECT(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max}));
+  if (over_ranks(MPI_MAX, spread->u.size ? rank : 0) == rank) limit_file_size(100);
   EXPECT_ERROR_ON_ALL(dg_vtu_write("out/flow.pvtu", with_slope(spread, 2), 2), DG_ERROR_FILE, "File too large");
-  EXPECT(!setrlimit(RLIMIT_FSIZE, &limit));
+  limit_file_size(0);
 }
 
 int main(void) {

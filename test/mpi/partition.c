@@ -2,7 +2,7 @@
 //
 // RUN: %{cc} %s %{libdg-mpi} -o %t && %t > %t.out && not test -s %t.out
 #include "mpi/partition.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 
 enum { MOST_PARTS = 64 };
 

@@ -1,6 +1,6 @@
 // Three ranks have 0, 1 and 2 rows of a table whose entry (i, j) is (i + 1) (j + 1).
 //
-// RUN: rm -rf %t && mkdir %t && cd %t && cc=(%{cc}) && source %S/Inputs/functions.sh
+// RUN: %{set-up}
 // RUN: with() { build %s table %S/Inputs/products.dg "$@"; }
 // RUN: with && %{mpirun} 3 ./products
 // RUN: %if ptxas %{ with --target=cuda --precision=f32 && %{with-simulator} %{mpirun} 3 ./products %}

@@ -1,18 +1,18 @@
 // RUN: rm -rf %t && mkdir -p %t/out && cd %t
 // RUN: dgc %S/Inputs/fields.dg -o fields.o && %{cc} -I. %s fields.o %{libdg} -o test && ./test
-// RUN: (ls -A out; %{python} %S/Inputs/read_series.py 'out/a&b.pvd') | FileCheck %s --match-full-lines
+// RUN: (ls -A out; %{python} %S/Inputs/read_series.py 'out/a&b.pvd') \
+// RUN:   | FileCheck %s --match-full-lines --implicit-check-not=.tmp
 //
 // CHECK:      a&b.pvd
 // CHECK-NEXT: a&b_000000.vtu
 // CHECK-NEXT: a&b_000001.vtu
 // CHECK-NEXT: 0.0 a&b_000000.vtu 0.0 1 1
 // CHECK-NEXT: 0.3333333333333333 a&b_000001.vtu 0.3333333333333333 3 3
-#include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "Inputs/expect.h"
+#include "Inputs/full_disk.h"
 #include "fields.h"
 
 enum { ELEMENTS = 4, POINTS = ELEMENTS * 16 };
@@ -30,14 +30,6 @@ static void fill(dg_field *field, double value) {
   double values[POINTS];
   for (int p = 0; p < POINTS; p++) values[p] = value;
   EXPECT_OK(dg_field_set(field, values));
-}
-
-// As on a disk that fills up.
-static void limit_file_size(rlim_t bytes) {
-  struct rlimit limit;
-  EXPECT(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && !getrlimit(RLIMIT_FSIZE, &limit));
-  limit.rlim_cur = bytes ? bytes : limit.rlim_max;
-  EXPECT(!setrlimit(RLIMIT_FSIZE, &limit));
 }
 
 // The second step fails, and the series goes on without it. So does an attempt to write over the first.

@@ -2,7 +2,7 @@
 // RUN: %{run} %s %S/Inputs/domains.dg
 // RUN: %{run} %s %S/Inputs/domains.dg -O0
 #include "domains.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 // The rod runs from 0 to 2, the plate is 1 by 3, and the weights are 1 to 9.
 static double cube(const double x[3], int component) { return (void)component, pow(x[0], 3); }

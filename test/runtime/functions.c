@@ -5,8 +5,8 @@
 // RUN: %if x86-64 %{ %{run} %s %S/Inputs/functions.dg --cpu=x86-64 --precision=f32 -- f32 %}
 #include <float.h>
 
+#include "Inputs/samples.h"
 #include "functions.h"
-#include "numerics/Inputs/samples.h"
 
 enum { RESULTS = 61, UNIFORM_RESULTS = 40 };
 enum { ULPS = 4 }; // the bound that glibc keeps for its vector functions
@@ -15,6 +15,7 @@ typedef struct {
   const char *name;
   double value;
   int ulps;
+  bool has_signed_zeros; // dgc's arithmetic, min and max may give either zero
 } expectation;
 
 static bool is_single;
@@ -32,20 +33,21 @@ static double modulo(double x, double y) {
 
 static void compare(double x, double y, const double *got, int count) {
 #define EXACT(expression) {#expression, expression, 0}
+#define SIGNED(expression) {#expression, expression, 0, true}
 #define CLOSE(expression)                                                                                              \
   {                                                                                                                    \
     #expression, expression, ULPS                                                                                      \
   }
   // clang-format off
   const expectation all[RESULTS] = {
-    EXACT(fabs(x)), EXACT(fabs(x)), EXACT(sign(x)), EXACT(sqrt(x)), EXACT(floor(x)), EXACT(ceil(x)), EXACT(trunc(x)),
-    EXACT(round(x)),
+    SIGNED(fabs(x)), SIGNED(fabs(x)), EXACT(sign(x)), EXACT(sqrt(x)), SIGNED(floor(x)), SIGNED(ceil(x)),
+    SIGNED(trunc(x)), SIGNED(round(x)),
     CLOSE(cbrt(x)), CLOSE(exp(x)), CLOSE(exp2(x)), CLOSE(expm1(x)), CLOSE(log(x)), CLOSE(log2(x)), CLOSE(log10(x)),
     CLOSE(log1p(x)), CLOSE(sin(x)), CLOSE(cos(x)), CLOSE(tan(x)), CLOSE(asin(x)), CLOSE(acos(x)), CLOSE(atan(x)),
     CLOSE(sinh(x)), CLOSE(cosh(x)), CLOSE(tanh(x)), CLOSE(asinh(x)), CLOSE(acosh(x)), CLOSE(atanh(x)), CLOSE(erf(x)),
     CLOSE(erfc(x)),
-    EXACT(copysign(x, y)), EXACT(fmod(x, y)), EXACT(fdim(x, y)), EXACT(fmin(x, y)), EXACT(fmax(x, y)), EXACT(min(x, y)),
-    EXACT(max(x, y)),
+    SIGNED(copysign(x, y)), EXACT(fmod(x, y)), EXACT(fdim(x, y)), EXACT(fmin(x, y)), EXACT(fmax(x, y)),
+    EXACT(min(x, y)), EXACT(max(x, y)),
     CLOSE(hypot(x, y)), CLOSE(pow(x, y)), CLOSE(atan2(x, y)),
     EXACT(isnan(x) != 0), EXACT(isinf(x) != 0), EXACT(isfinite(x) != 0), EXACT(x < y), EXACT(x <= y), EXACT(x == y),
     EXACT(x != y), EXACT(!(x >= y)), EXACT(x > 0 && y > 0),
@@ -60,8 +62,9 @@ static void compare(double x, double y, const double *got, int count) {
     const double wanted = rounded(all[i].value), have = rounded(got[i]);
     const double ulp =
         is_single ? fmax(FLT_EPSILON * fabs(wanted), FLT_TRUE_MIN) : fmax(DBL_EPSILON * fabs(wanted), DBL_TRUE_MIN);
-    if (isnan(wanted) ? isnan(have) : have == wanted || (isfinite(wanted) && fabs(have - wanted) <= all[i].ulps * ulp))
-      continue;
+    const bool is_near = have == wanted || (isfinite(wanted) && fabs(have - wanted) <= all[i].ulps * ulp);
+    const bool has_wrong_sign = all[i].has_signed_zeros && !signbit(have) != !signbit(wanted);
+    if (isnan(wanted) ? isnan(have) : is_near && !has_wrong_sign) continue;
     fprintf(stderr, "%s at x = %.17g, y = %.17g is %.17g, not %.17g\n", all[i].name, x, y, have, wanted);
     failures++;
   }

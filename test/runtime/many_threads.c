@@ -1,5 +1,5 @@
-// On 64 threads no task runs twice, few run ahead of their turn, and the barriers leave little idle time. The figures
-// are counted from the plan, taking all tasks to cost the same. The argument is the number of hexes along a side.
+// On 64 threads no task runs twice, and the barriers leave little idle time. The figures are counted from the plan,
+// taking all tasks to cost the same. The argument is the number of hexes along a side.
 // RUN: %{run} %s %{programs}/navier_stokes.dg -D P=1 -- 40
 #include <omp.h>
 
@@ -32,7 +32,8 @@ static int64_t critical_path(const dg_sweep *sweep) {
 }
 
 int main(int argc, char **argv) {
-  const int64_t side = argc > 1 ? strtol(argv[1], NULL, 10) : 40;
+  EXPECT(argc == 2);
+  const int64_t side = strtol(argv[1], NULL, 10);
   dg_mesh *mesh;
   many_threads_plan *plan;
   omp_set_num_threads(THREADS);

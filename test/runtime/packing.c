@@ -6,7 +6,7 @@
 // RUN: %{run} %s %{programs}/euler.dg -D SHAPE=hex -D P=1 -- hex 12
 #include "packing.h"
 
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 #include "plan/plan.h"
 
 int main(int argc, char **argv) {

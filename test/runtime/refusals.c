@@ -84,21 +84,6 @@ static void test_creation(const dg_mesh *mesh) {
   expect_unfit(bare, "element 42 has a boundary face that is in no group");
 }
 
-// A mapping holds for the plans that are created after it.
-static void test_mapping(dg_mesh *mesh, refusals_plan *earlier) {
-  EXPECT_REFUSED(dg_mesh_map_boundary(mesh, "x_low", "wall"), "x_low");
-  EXPECT_REFUSED(dg_mesh_map_boundary(mesh, "y_low", NULL), "NULL");
-  EXPECT_OK(dg_mesh_map_boundary(mesh, "y_high", "wall"));
-  refusals_plan *later;
-  double lengths[2];
-  EXPECT_OK(refusals_create(mesh, 0, &later));
-  EXPECT_OK(refusals_lengths(later, lengths));
-  EXPECT(fabs(lengths[0] - 6) < 1e-13 && lengths[1] == 0);
-  EXPECT_OK(refusals_lengths(earlier, lengths));
-  EXPECT(fabs(lengths[0] - 3) < 1e-13 && fabs(lengths[1] - 3) < 1e-13);
-  refusals_destroy(later);
-}
-
 // Of another version's description, only the first word may be read.
 static void test_other_version(void) {
   dg_plan *plan;
@@ -115,7 +100,6 @@ int main(void) {
   test_real_arguments(plan);
   test_fields_and_spaces(plan);
   test_creation(mesh);
-  test_mapping(mesh, plan);
   test_other_version();
   free_samples();
   refusals_destroy(other);

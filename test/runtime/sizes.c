@@ -4,7 +4,7 @@
 // RUN: echo 'schedule summary on openmp { block = 48 }; schedule update on openmp { block = 16 }' > %t.dg
 // RUN: %{run} %s %S/Inputs/sizes.dg --schedule=%t.dg
 #include "sizes.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 // Small whole numbers, on which both precisions are exact.
 static sample whole_numbers(const sizes_plan *plan, int components) {

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "arrays.h"
+#include "Inputs/arrays.h"
 
 typedef struct {
   externs_plan *plan;
@@ -56,14 +56,8 @@ int tick(void *context, double *count) {
   return note(context, 't', NULL, NULL);
 }
 
-static sample random_field(const dg_space *space) {
-  sample made = new_sample(space, 0, 1);
-  made.values = random_values(made.size);
-  return stored(made);
-}
-
 static void test_round_trip(record *log) {
-  const sample u = random_field(externs_space_Rows(log->plan)), k = random_field(externs_space_Pairs(log->plan));
+  const sample u = random_field(externs_space_Rows(log->plan), 1), k = random_field(externs_space_Pairs(log->plan), 1);
   log->failing = 3;
   EXPECT_ERROR(externs_round_trip(log->plan, u.field, k.field, 0.25), DG_ERROR_EXTERN,
                "externs_round_trip: the function unpair returned -7");
@@ -94,7 +88,7 @@ static void test_plain_arguments(record *log) {
 }
 
 static void test_results(record *log) {
-  const sample x = random_field(externs_space_Rows(log->plan)), z = new_sample(externs_space_Rows(log->plan), 0, 1);
+  const sample x = random_field(externs_space_Rows(log->plan), 1), z = new_sample(externs_space_Rows(log->plan), 0, 1);
   const sample y = new_sample(externs_space_Pairs(log->plan), 0, 2);
   double *wanted = new_reals(log->rows), top = -INFINITY, total = 1, counts[2];
   for (int64_t i = 0; i < log->rows; i++) wanted[i] = x.values[i] + 1, top = fmax(top, x.values[i]);

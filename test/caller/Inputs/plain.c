@@ -1,7 +1,7 @@
 // Plain parameters against loops over the same arrays. The arguments are the width, and then numbers of items.
 #include "plain.h"
-#include "arrays.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/arrays.h"
+#include "Inputs/grids.h"
 
 static void test_shuffle(plain_plan *plan, int64_t items, int width) {
   const int64_t count = items * width;

@@ -1,6 +1,6 @@
 // One call of rows.dg, for the simulator to count.
 #include "rows.h"
-#include "arrays.h"
+#include "Inputs/arrays.h"
 
 int main(void) {
   enum { ITEMS = 1024, COUNT = ITEMS * 5 * 3 };

@@ -3,7 +3,7 @@
 
 #include <dg_checkpoint.h>
 
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 #include "state.h"
 
 enum { FIELDS = 4, ENTRIES = FIELDS + 2, PROBES = 5 };

@@ -1,6 +1,6 @@
 // The kernels of loops.dg against the same loops in C. The arguments are numbers of columns.
 #include "loops.h"
-#include "caller/Inputs/arrays.h"
+#include "Inputs/arrays.h"
 
 static int nz;
 static const double t = 0.375;
@@ -132,12 +132,6 @@ static void fresh(column c) {
 typedef struct {
   sample a, x, y, s;
 } state;
-
-static sample random_field(const dg_space *space, int components) {
-  sample made = new_sample(space, 0, components);
-  made.values = random_values(made.size * components);
-  return stored(made);
-}
 
 // The fields keep their random values, and their copies get the answers.
 static state worked_example(const loops_plan *plan, void (*reference)(column)) {

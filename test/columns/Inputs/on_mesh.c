@@ -1,6 +1,6 @@
 #include "on_mesh.h"
-#include "caller/Inputs/arrays.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/arrays.h"
+#include "Inputs/grids.h"
 
 enum { CELLS = 7, NZ = 5 };
 

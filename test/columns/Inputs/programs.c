@@ -1,6 +1,6 @@
 // column.dg: the plume against the same loop in C, and the solution of the tridiagonal system by its residual.
 #include "programs.h"
-#include "caller/Inputs/arrays.h"
+#include "Inputs/arrays.h"
 
 enum { NZ = 63 };
 

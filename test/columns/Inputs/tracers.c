@@ -1,6 +1,6 @@
 // tracers.dg against the same loop in C.
 #include "tracers.h"
-#include "caller/Inputs/arrays.h"
+#include "Inputs/arrays.h"
 
 enum { COLUMNS = 37, NZ = 6, TRACERS = 120 };
 

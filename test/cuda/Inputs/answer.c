@@ -1,7 +1,7 @@
 // Runs rhs(u, du) once on a shuffled grid and prints the number of elements. It then saves du, or compares it with what
 // another target has saved. Usage: answer PATTERN CELLS GEOMETRY periodic|bounded COMPONENTS [FILE [TOLERANCE]]
 #include "answer.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 
 static int components;
 

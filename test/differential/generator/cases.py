@@ -23,13 +23,14 @@ def random_program(random):
 
 
 class Case:
-    """`cpus` and `targets` are those that can be run here. A given `source` takes the place of the random program."""
+    """`cpus` and `targets` are those that can be run here. A given `source` or `precision` replaces the random one."""
 
-    def __init__(self, seed, cpus, targets, source=None):
+    def __init__(self, seed, cpus, targets, source=None, precision=None):
         random = Random(f"switches {seed}")
         self.seed, self.source = seed, source or random_program(Random(seed))
         self.target = targets[-1] if random.random() < 0.3 else targets[0]
-        self.precision = random.choice(["f64", "f64", "f32"])
+        drawn = random.choice(["f64", "f64", "f32"])  # in any case, so that the seed's later choices stay the same
+        self.precision = precision or drawn
         self.threads = random.sample([1, 2, 3, 4, 7], 2)
         self.flags = [f"--target={self.target}", f"--precision={self.precision}"]
         self.flags += [

@@ -32,7 +32,8 @@ def random_domains(random, module, items):
         if op.name == "dg.set" and len(op.symbols) == 1:
             factors = max(len(each.symbols) - 1 for each in sets if name in each.symbols)
             counts = COUNTS + [random.randrange(20000)] * 2
-            domains[name] = items or random.choice([count for count in counts if count**factors < 5000])
+            counts = [count for count in counts if count**factors < 5000]
+            domains[name] = random.choice(counts) if items is None else items
         if op.name == "dg.mesh":
             shapes, kinds = map(quoted, op.text.partition(" boundaries ")[::2])
             spaces = [

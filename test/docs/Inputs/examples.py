@@ -73,7 +73,7 @@ class Page:
     def check_dg(self, body):
         context = (self.folder / "context.dg").read_text() if (self.folder / "context.dg").exists() else ""
         starts = ["", *self.programs[-1:], "".join(self.fragments), context]
-        wholes = [start.replace("// EXAMPLE", body) if "// EXAMPLE" in start else start + body for start in starts]
+        wholes = [start + body for start in starts]
         command = "cat > example.dg && dgc example.dg --emit=dg && dgc example.dg --emit=dg --target=cuda"
         program = self.first_that_compiles(command, wholes)
         self.fragments.append(body)

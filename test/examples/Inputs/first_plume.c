@@ -1,6 +1,6 @@
 // Prints the error of the example's first plume, in one column.
 #include "first_plume.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 int main(void) {
   first_plume_plan *plan;

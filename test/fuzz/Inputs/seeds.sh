@@ -3,8 +3,25 @@
 set -euo pipefail
 tests=$(cd "$(dirname "$0")/../.." && pwd)
 
+# The path from the top of the repository, with dashes for slashes.
+seed_name() { realpath --relative-to="$tests/.." "$1" | tr / -; }
+
+# The fuzzer looks for imports in this folder alone, so an import of a file near the seed gets that file's seed name.
+add_source_seed() {
+  local path renames=(-e '')
+  while read -r path; do
+    [[ -f ${1%/*}/$path && ! ${1%/*}/$path -ef $1 ]] || continue # a file that names itself means the library's
+    renames+=(-e "s|^import \"$path\"|import \"$(seed_name "${1%/*}/$path")\"|")
+  done < <(sed -n 's/^import "\([^"]*\)".*/\1/p' "$1")
+  sed "${renames[@]}" "$1" >"$(seed_name "$1")"
+}
+
 source_seeds() {
-  find "$tests" "$tests/../examples" -name '*.dg' -exec cp -t . {} \;
+  local file
+  while read -r file; do add_source_seed "$file"; done < <(find "$tests" "$tests/../examples" -name '*.dg')
+  # These are imported from the library, or through -I.
+  cp -t . "$tests"/../tools/dgc/library/*.dg "$tests"/front/Inputs/expect.dg "$tests"/programs/shallow_water.dg \
+    "$tests"/install/Inputs/project/constants/air.dg
   for test in names schedules text; do split-file "$tests/front/$test.test" "$test"; done
 }
 

@@ -15,12 +15,11 @@
 #define EXPECT_OK(call) EXPECT((call) == CUDA_SUCCESS)
 #define COUNT(array) ((int)(sizeof(array) / sizeof(array)[0]))
 
-static inline CUcontext open_device(void) {
+static inline void open_device(void) {
   CUcontext context;
   EXPECT_OK(cuInit(0));
   EXPECT_OK(cuDevicePrimaryCtxRetain(&context, 0));
   EXPECT_OK(cuCtxSetCurrent(context));
-  return context;
 }
 
 static inline CUmodule load_file(const char *path) {

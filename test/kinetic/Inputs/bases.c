@@ -2,8 +2,8 @@
 // Arguments: CD, VD, P, the basis, the cells in x and in v, and the tolerance.
 #include "bases.h"
 
+#include "Inputs/samples.h"
 #include "element/points.h"
-#include "numerics/Inputs/samples.h"
 
 enum { AXES = 6 };
 
@@ -90,15 +90,12 @@ static void take_away(const rule *by, dg_matrix basis, int q, double value, samp
   for (int cell = 0, c = 0, v = 0; cell < conf_cells * vel_cells; cell++, c = cell / vel_cells, v = cell % vel_cells)  \
     for (int q = 0; (void)c, (void)v, q < (by).count; q++)
 
-static sample random_field(const dg_space *space, int components) {
-  return filled_at_random(new_sample(space, 0, components), -1, 1);
-}
-
 // Returns its largest value.
 static double fetch_largest(sample field) {
   double largest = 0;
   fetch(field);
   for (int64_t i = 0; i < field.size * field.components; i++) largest = worse(largest, fabs(field.values[i]));
+  EXPECT(isfinite(largest));
   return largest;
 }
 

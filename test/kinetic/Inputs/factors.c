@@ -3,17 +3,13 @@
 
 #include <omp.h>
 
-#include "caller/Inputs/arrays.h"
+#include "Inputs/arrays.h"
 
 static int64_t counts[3], all;
 
 #define EACH_ITEM()                                                                                                    \
   for (int64_t item = 0, i = 0, j = 0, k = 0; (void)j, (void)k, item < all;                                            \
        item++, k = item % counts[2], j = item / counts[2] % counts[1], i = item / counts[2] / counts[1])
-
-static sample random_field(const dg_space *space, int components) {
-  return filled_at_random(new_sample(space, 0, components), -1, 1);
-}
 
 static double *repeated(int64_t count, double value) {
   double *values = new_reals(count);
@@ -38,7 +34,7 @@ static void check_spread(factors_plan *plan) {
   expect_array(got, wanted, 2 * all);
 }
 
-// Returns the sums over A, to be compared bit by bit.
+// Returns the sums over A and B for each item of C, to be compared bit by bit.
 static const double *check_gather(factors_plan *plan, const double *x) {
   const sample b = random_field(factors_space_B(plan), 1), c = random_field(factors_space_C(plan), 2);
   const sample ab = random_field(factors_space_AB(plan), 1), bc = random_field(factors_space_BC(plan), 1);

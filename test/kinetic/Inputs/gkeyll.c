@@ -2,7 +2,7 @@
 // one more, the length of the velocity grid, which starts at -2.5, it compares the moments too.
 #include "gkeyll.h"
 
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 static const char *stem;
 

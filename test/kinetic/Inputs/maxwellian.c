@@ -2,8 +2,8 @@
 // sampled at each cell's Gauss points. Arguments: CD, VD, and an order of at least 2.
 #include "maxwellian.h"
 
+#include "Inputs/samples.h"
 #include "element/points.h"
-#include "numerics/Inputs/samples.h"
 
 enum { CONF_CELLS = 3, SIDE = 2 }; // the second along each axis of velocity
 static const double width = 1.5;

@@ -1,8 +1,8 @@
 // The operators of mass_and_poisson.dg against dense sums. Arguments: the order, and the number of elements.
 #include "finite_elements.h"
 
+#include "Inputs/samples.h"
 #include "element/matrix.h"
-#include "numerics/Inputs/samples.h"
 
 enum { CHECKED = 12 }; // elements, spread from the first to the last
 

@@ -1,8 +1,8 @@
 // Compares each operator of forms.dg with the plain product. Arguments: the number of items, and the tolerance.
 #include "forms.h"
 
+#include "Inputs/samples.h"
 #include "element/matrix.h"
-#include "numerics/Inputs/samples.h"
 
 static double tolerance;
 

@@ -13,7 +13,8 @@ static void print_survey(const dg_mesh *mesh) {
 }
 
 int main(int argc, char **argv) {
-  static const char *const statuses[] = {"ok", "argument", "memory", "file", "mesh", "unsupported"};
+  static const char *const statuses[] = {"ok",          "argument", "memory", "file",  "mesh",
+                                         "unsupported", "device",   "mpi",    "extern"};
   for (int i = 1; i < argc; i++) {
     dg_mesh *mesh;
     const dg_status status = dg_mesh_read(argv[i], &mesh);

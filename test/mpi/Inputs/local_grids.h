@@ -1,8 +1,8 @@
-// The meshes of numerics/Inputs/grids.h, whole or as a code that is partitioned already would hand them in.
+// The meshes of Inputs/grids.h, whole or as a code that is partitioned already would hand them in.
 #pragma once
 
+#include "Inputs/grids.h"
 #include "mpi/Inputs/spread.h"
-#include "numerics/Inputs/grids.h"
 
 typedef struct {
   grid_maker maker;
@@ -12,12 +12,9 @@ typedef struct {
 } flawed_grid;
 
 static inline flawed_grid plan_grid(grid wanted) {
-  flawed_grid made = {{wanted, dim_of(wanted.pattern)}};
-  grid_maker *self = &made.maker;
-  const int n = wanted.cells;
-  for (int c = 0; c < pow(n, self->dim); c++) add_cell(self, (int[3]){c % n, c / n % n, c / n / n});
-  shuffle_pieces(self);
-  for (int64_t i = 0; i < self->pieces.count; i++) self->pieces.items[i].tag = 10 * i + 7;
+  wanted.is_shuffled = true;
+  flawed_grid made = {start_grid(wanted)};
+  for (int64_t i = 0; i < made.maker.pieces.count; i++) made.maker.pieces.items[i].tag = 10 * i + 7;
   return made;
 }
 
@@ -47,10 +44,7 @@ static inline local_arrays part_of_grid(flawed_grid *whole, int part, int parts)
   enum { MOST_NODES = 125 };
   grid_maker *self = &whole->maker;
   const int order = self->wanted.order;
-  const int64_t vertices = (int64_t)pow(2 * self->wanted.cells + 1, self->dim), count = self->pieces.count;
-  self->coords.count = self->coords.capacity = self->dim * vertices;
-  self->coords.items = DG_NEW(&self->arena, double, self->coords.count);
-  self->elements.count = self->boundaries.count = 0;
+  const int64_t vertices = start_elements(self), count = self->pieces.count;
   DG_LIST(int64_t) numbers = {0};
   while (numbers.count < vertices) DG_PUSH(&self->arena, numbers, numbers.count);
   for (int64_t i = count * part / parts; i < count * (part + 1) / parts; i++) {

@@ -3,7 +3,7 @@
 
 #include <dg_mpi.h>
 
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 static int rank, rank_count;
 

@@ -1,7 +1,7 @@
 // Runs advection.dg on two meshes, and checks its order and that the total changes by what crossed the boundary.
 // Usage: advection P [PATTERN:GEOMETRY:GEOMETRY_ORDER:CELLS]...     The second mesh has twice the cells.
 #include "advection.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 #include "numerics/Inputs/runge_kutta.h"
 
 static const double duration = 0.25;

@@ -1,6 +1,6 @@
 // Checks in_place.dg on a polynomial, whose residual is its derivative against the wind. Usage: in_place PATTERN CELLS
 #include "in_place.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 #include "numerics/Inputs/ridges.h"
 
 static const double dt = 0.01;

@@ -1,6 +1,6 @@
 // Compares the two schemes of linear.dg on random data and an affine mesh. Usage: linear PATTERN
 #include "linear.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 
 int main(int argc, char **argv) {
   EXPECT(argc == 2);

@@ -2,8 +2,8 @@
 // Usage: manufactured P PATTERN GEOMETRY CELLS     The second mesh has twice the cells.
 #include <complex.h>
 
+#include "Inputs/grids.h"
 #include "manufactured.h"
-#include "numerics/Inputs/grids.h"
 #include "numerics/Inputs/runge_kutta.h"
 
 // The first three are the defaults of viscous.dg.

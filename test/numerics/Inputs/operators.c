@@ -1,6 +1,6 @@
 // Checks the kernels of operators.dg on a sheared, shuffled affine mesh. Usage: operators P PATTERN CELLS
 #include "operators.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 #include "numerics/Inputs/ridges.h"
 
 static const double wind[3] = {1, -0.6, 0.8}, shear = 0.2;

@@ -1,7 +1,7 @@
 // Checks reductions.dg against plain loops, on meshes of 1 to CELLS cells along each axis.
 // Usage: reductions PATTERN CELLS TOLERANCE
 #include "reductions.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 
 typedef dg_status reducer(reductions_plan *plan, const dg_field *f, double *all, dg_field *each);
 

@@ -1,6 +1,6 @@
 // Compares a right-hand side with a folder of test/reference. Usage: reference FOLDER TOLERANCE
 #include "reference.h"
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 #ifdef ON_RANKS
 #include "mpi/Inputs/spread.h"

@@ -2,7 +2,7 @@
 // and their vertices changes the answer. Usage: repeatable PATTERN CELLS [periodic]
 #include <omp.h>
 
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 #include "numerics/Inputs/runge_kutta.h"
 #include "repeatable.h"
 

@@ -1,7 +1,7 @@
 // A polynomial of any total degree whose derivatives and integral have closed forms: two powers of linear functions.
 #pragma once
 
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 static const double ridges[2][4] = {{0.5, 0.3, -0.4, 0.2}, {-0.35, 0.45, 0.25, -0.6}}; // slopes, then the offset
 static int ridge_degree;

@@ -1,6 +1,6 @@
 // Checks that a uniform flow stays uniform. Usage: uniform [PATTERN | FILE.msh]...
 #include "uniform.h"
-#include "numerics/Inputs/grids.h"
+#include "Inputs/grids.h"
 
 static int dim;
 

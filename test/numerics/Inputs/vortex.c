@@ -1,10 +1,10 @@
 // Carries an isentropic vortex across a periodic box, on two meshes. Usage: vortex P CELLS WIND_X WIND_Y
 // The second mesh has twice the cells.
 #include "vortex.h"
+#include "Inputs/samples.h"
 #include "element/basis.h"
 #include "element/points.h"
 #include "numerics/Inputs/runge_kutta.h"
-#include "numerics/Inputs/samples.h"
 
 // At the sides of the box the vortex has fallen to 1e-13.
 static const double half_width = 8, strength = 5, heat_ratio = 1.4, duration = 0.5;

@@ -1,7 +1,7 @@
 // The mesh that the tests of slope.dg use.
 #pragma once
 
-#include "numerics/Inputs/samples.h"
+#include "Inputs/samples.h"
 
 // 3 by 2, and periodic along x. Its sides are of the kinds `low` and `high`, unless those are NULL.
 static inline dg_mesh *new_plate(dg_shape shape, const char *low, const char *high) {

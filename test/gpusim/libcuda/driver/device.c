@@ -48,8 +48,6 @@ static CUresult answer(int *result, int value) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuDriverGetVersion(int *version) { return answer(version, 13000); }
-
 CUresult cuDeviceGetCount(int *count) {
   TRY(check_initialised());
   return answer(count, gpu.device_count);

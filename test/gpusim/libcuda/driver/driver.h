@@ -40,7 +40,7 @@ struct CUctx_st {
 struct CUfunc_st {
   program program;
   CUmodule module;
-  int max_dynamic_shared_bytes, carveout;
+  int max_dynamic_shared_bytes;
 };
 
 struct CUmod_st {

@@ -13,27 +13,6 @@ static int max_threads(const function *kernel) {
                     : MAX_THREADS_PER_BLOCK;
 }
 
-CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction f) {
-  LOCK_DRIVER;
-  CUcontext context;
-  TRY(enter_context(ASYNCHRONOUS, &context));
-  TRY(check_function(context, f));
-  if (!value) return CUDA_ERROR_INVALID_VALUE;
-  switch (attribute) {
-  case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: *value = max_threads(f->program.source); break;
-  case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: *value = f->program.space_bytes[SPACE_SHARED]; break;
-  case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: *value = f->module->const_bytes; break;
-  case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: *value = f->program.space_bytes[SPACE_LOCAL]; break;
-  case CU_FUNC_ATTRIBUTE_NUM_REGS: *value = 0; break; // only ptxas knows
-  case CU_FUNC_ATTRIBUTE_PTX_VERSION: *value = f->module->ptx.target; break;
-  case CU_FUNC_ATTRIBUTE_BINARY_VERSION: *value = gpu.architecture->sm; break;
-  case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: *value = f->max_dynamic_shared_bytes; break;
-  case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: *value = f->carveout; break;
-  default: return complain(CUDA_ERROR_INVALID_VALUE, "function attribute %d is not simulated", attribute);
-  }
-  return CUDA_SUCCESS;
-}
-
 __attribute__((format(printf, 2, 3))) static CUresult refuse(CUfunction f, const char *format, ...) {
   char text[256];
   FORMAT_ARGUMENTS(text, format);
@@ -45,10 +24,6 @@ CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int va
   CUcontext context;
   TRY(enter_context(ASYNCHRONOUS, &context));
   TRY(check_function(context, f));
-  if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT && value >= -1 && value <= 100) {
-    f->carveout = value;
-    return CUDA_SUCCESS;
-  }
   if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value < 0)
     return refuse(f, "attribute %d cannot be set to %d", attribute, value);
   const int most = gpu.architecture->max_shared_bytes - f->program.space_bytes[SPACE_SHARED];

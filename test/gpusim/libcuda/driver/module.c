@@ -45,7 +45,7 @@ static struct CUfunc_st load_kernel(CUmodule module, function *kernel) {
   check_size(kernel->name, SPACE_LOCAL, p.space_bytes[SPACE_LOCAL], MAX_LOCAL_BYTES);
   check_size(kernel->name, SPACE_PARAM, p.space_bytes[SPACE_PARAM],
              module->ptx.version < 81 ? MAX_PARAMETER_BYTES_BEFORE_PTX_8_1 : MAX_PARAMETER_BYTES);
-  return (struct CUfunc_st){p, module, MAX_STATIC_SHARED_BYTES - p.space_bytes[SPACE_SHARED], .carveout = -1};
+  return (struct CUfunc_st){p, module, MAX_STATIC_SHARED_BYTES - p.space_bytes[SPACE_SHARED]};
 }
 
 static void load(void *context) {

@@ -1,12 +1,12 @@
 // Meshes of the unit box that are alike at every size: of one shape or mixed, and affine, straight-sided or curved.
 #pragma once
 
+#include "Inputs/samples.h"
 #include "element/basis.h"
 #include "mesh/mesh.h"
-#include "numerics/Inputs/samples.h"
 
-// The first are the shapes themselves. MIXED_3D has every kind of face between two shapes but prism to pyramid by a
-// triangle; a periodic one needs an even number of cells.
+// A pattern is a dg_shape, or one of these mixtures. In MIXED_3D any two shapes meet at each kind of face that both
+// have, except that no prism meets a pyramid at a triangle. To be periodic, a mixture needs an even number of cells.
 enum { MIXED_2D = DG_SHAPE_COUNT, MIXED_3D, PATTERN_COUNT };
 
 typedef enum {
@@ -208,13 +208,27 @@ static inline void add_element(grid_maker *self, const piece *of) {
   for (int f = 0; f < info->face_count; f++) add_boundaries(self, of, &info->faces[f]);
 }
 
-static inline dg_mesh *make_grid(grid wanted) {
+// The pieces, as yet without nodes.
+static inline grid_maker start_grid(grid wanted) {
   grid_maker self = {wanted, dim_of(wanted.pattern)};
   const int n = wanted.cells;
   for (int c = 0; c < pow(n, self.dim); c++) add_cell(&self, (int[3]){c % n, c / n % n, c / n / n});
   if (wanted.is_shuffled) shuffle_pieces(&self);
-  self.coords.count = self.coords.capacity = self.dim * (int64_t)pow(2 * n + 1, self.dim);
-  self.coords.items = DG_NEW(&self.arena, double, self.coords.count);
+  return self;
+}
+
+// Drops any elements, and makes room for the lattice of vertices. Returns the number of those.
+static inline int64_t start_elements(grid_maker *self) {
+  const int64_t vertices = (int64_t)pow(2 * self->wanted.cells + 1, self->dim);
+  self->coords.count = self->coords.capacity = self->dim * vertices;
+  self->coords.items = DG_NEW(&self->arena, double, self->coords.count);
+  self->elements.count = self->boundaries.count = 0;
+  return vertices;
+}
+
+static inline dg_mesh *make_grid(grid wanted) {
+  grid_maker self = start_grid(wanted);
+  start_elements(&self);
   for (int64_t i = 0; i < self.pieces.count; i++) add_element(&self, &self.pieces.items[i]);
   const dg_mesh_arrays arrays = {self.dim,
                                  self.coords.count / self.dim,

@@ -1,6 +1,6 @@
-// Differentiates polynomials of the space's own degree on affine meshes. Usage: exact P PATTERN...
-#include "exact.h"
-#include "numerics/Inputs/grids.h"
+// Differentiates polynomials of the space's own degree on affine meshes. Usage: polynomials P PATTERN...
+#include "polynomials.h"
+#include "Inputs/grids.h"
 #include "numerics/Inputs/ridges.h"
 
 static int dim;
@@ -17,17 +17,17 @@ static double product(const double x[3], int component) { return (void)component
 
 static double error_on(grid wanted, formula *f, formula *gradient) {
   dg_mesh *mesh = make_grid(wanted);
-  exact_plan *plan;
-  EXPECT_OK(exact_create(mesh, &plan));
-  const dg_space *space = exact_space_V(plan);
+  polynomials_plan *plan;
+  EXPECT_OK(polynomials_create(mesh, &plan));
+  const dg_space *space = polynomials_space_V(plan);
   const sample u = filled(new_sample(space, dim, 1), f);
   const sample local = new_sample(space, dim, dim), corrected = new_sample(space, dim, dim);
-  EXPECT_OK(exact_gradients(plan, u.field, local.field, corrected.field));
+  EXPECT_OK(polynomials_gradients(plan, u.field, local.field, corrected.field));
   double error = worse(distance_from(local, gradient), distance_from(corrected, gradient));
-  EXPECT_OK(exact_divergences(plan, u.field, local.field, corrected.field));
+  EXPECT_OK(polynomials_divergences(plan, u.field, local.field, corrected.field));
   error = worse(error, worse(distance_from(local, gradient), distance_from(corrected, gradient)));
   free_samples();
-  exact_destroy(plan);
+  polynomials_destroy(plan);
   dg_mesh_destroy(mesh);
   return error;
 }

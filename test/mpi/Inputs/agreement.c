@@ -1,6 +1,6 @@
 // Runs flow.dg on a mesh that is spread over the ranks, and on the same mesh whole, for each source of meshes.
 //
-//   compare PATTERN CELLS TOLERANCE
+//   agreement PATTERN CELLS TOLERANCE
 #include "flow.h"
 #include "mpi/Inputs/local_grids.h"
 

@@ -92,4 +92,11 @@ static inline sample filled_at_random(sample of, double low, double high) {
   return stored(of);
 }
 
+// In [-1, 1]. The copy has the values as the module's precision has rounded them.
+static inline sample random_field(const dg_space *space, int components) {
+  const sample made = filled_at_random(new_sample(space, 0, components), -1, 1);
+  fetch(made);
+  return made;
+}
+
 static inline int integer_from(const char *text) { return (int)strtol(text, NULL, 10); }

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "Inputs/samples.h"
 #include "cuda/driver.h"
-#include "numerics/Inputs/samples.h"
 
 #ifdef SINGLE_PRECISION
 typedef float real;

@@ -1,0 +1,19 @@
+// The loop over levels prints and parses back.
+// RUN: dg-opt %s | dg-opt | FileCheck %s
+
+dg.set @S
+// CHECK: dg.points @C on @S count 3 levels
+dg.points @C on @S count 3 levels
+dg.kernel @k(inout "x" %x: !dg.field<@C>) {
+  // CHECK: dg.recurrence 2 turns (%x) starts [0]
+  %0 = dg.recurrence 2 turns (%x) starts [0] : (!dg.field<@C>) -> !dg.field<@C> {
+    // CHECK-NEXT: dg.tap result 0[0] at 2 by -1 carried
+    %a = dg.tap result 0[0] at 2 by -1 carried
+    // CHECK-NEXT: dg.lookup [5.000000e-01, 2.000000e+00]
+    %b = dg.lookup [0.5, 2.0]
+    %c = arith.mulf %a, %b : f64
+    // CHECK: dg.put %{{.*}} in 0[0] at 1 by -1
+    dg.put %c in 0[0] at 1 by -1
+  }
+  dg.yield %0 : !dg.field<@C>
+}
