@@ -23,13 +23,17 @@ MlirOperation build_modal(const builder *at, const char *name, const char *set, 
                                                       {"order", ir_integer(basis.order)}}});
 }
 
-factor_place place_of_factor(const space_info *factor, const space_info *product) {
-  const string_list own = factor->factors.count ? factor->factors : (string_list){(const char **)&factor->domain, 1};
-  const int64_t spare = product->factors.count - own.count;
+factor_place place_of_run(const void *run, int64_t length, const void *sets, int64_t count) {
+  const int64_t spare = count - length;
   for (int64_t first = 0; spare > 0 && first <= spare; first++)
-    if (memcmp(product->factors.items + first, own.items, own.count * sizeof *own.items) == 0)
+    if (memcmp((const char *)sets + first * sizeof(void *), run, length * sizeof(void *)) == 0)
       return first == 0 ? LEADING_FACTOR : first == spare ? TRAILING_FACTOR : MIDDLE_FACTOR;
   return NO_FACTOR;
+}
+
+factor_place place_of_factor(const space_info *factor, const space_info *product) {
+  const string_list own = factor->factors.count ? factor->factors : (string_list){(const char **)&factor->domain, 1};
+  return place_of_run((const void *)own.items, own.count, (const void *)product->factors.items, product->factors.count);
 }
 
 int first_axis_in(const space_info *part, const space_info *whole) {

@@ -10,6 +10,9 @@ MlirOperation build_modal(const builder *at, const char *name, const char *set, 
 // A factor of a product is one of its sets, or a product of some that follow each other.
 typedef enum { NO_FACTOR, LEADING_FACTOR, MIDDLE_FACTOR, TRAILING_FACTOR } factor_place;
 
+// Of a run of sets among those of a product. Both are arrays of pointers, with one address for each set.
+factor_place place_of_run(const void *run, int64_t length, const void *sets, int64_t count);
+
 // Of the domains of two spaces.
 factor_place place_of_factor(const space_info *factor, const space_info *product);
 

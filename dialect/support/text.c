@@ -47,3 +47,7 @@ int find_word(const char *word, const char *const *words, int count) {
     if (words[i] && strcmp(word, words[i]) == 0) return i;
   return -1;
 }
+
+const char *counted(int64_t count, const char *noun) {
+  return format("%lld %s%s", (long long)count, noun, count == 1 ? "" : "s");
+}

@@ -31,6 +31,9 @@ __attribute__((format(printf, 1, 2))) const char *format(const char *pattern, ..
     text_string(&formatted_);                                                                                          \
   })
 
+// "1 row", "2 rows".
+const char *counted(int64_t count, const char *noun);
+
 // "a", "a and b", "a, b and c".
 const char *join_words(string_list words);
 

@@ -65,7 +65,7 @@ static void print_calls(void) {
   }
 }
 
-__attribute__((format(printf, 2, 0))) static void print_error(MlirLocation at, const char *pattern, va_list arguments) {
+static void print_error(MlirLocation at, const char *message) {
   if (errors.muffled) {
     if (!errors.muffled->ptr) *errors.muffled = at;
     errors.last_was_printed = false;
@@ -80,46 +80,29 @@ __attribute__((format(printf, 2, 0))) static void print_error(MlirLocation at, c
     errors.halted = true;
     return;
   }
-  text message = {0};
-  text_vprint(&message, pattern, arguments);
-  print_diagnostic(at, "error", text_string(&message));
+  print_diagnostic(at, "error", message);
   print_calls();
 }
 
 void report_error(MlirLocation at, const char *pattern, ...) {
-  va_list arguments;
-  va_start(arguments, pattern);
-  print_error(at, pattern, arguments);
-  va_end(arguments);
+  print_error(at, FORMAT_ARGUMENTS(pattern));
   if (errors.halted) give_up();
 }
 
 void fail(MlirLocation at, const char *pattern, ...) {
-  va_list arguments;
-  va_start(arguments, pattern);
-  print_error(at, pattern, arguments);
-  va_end(arguments);
+  print_error(at, FORMAT_ARGUMENTS(pattern));
   give_up();
 }
 
 void fail_for_good(MlirLocation at, const char *pattern, ...) {
   errors.muffled = NULL;
-  va_list arguments;
-  va_start(arguments, pattern);
-  print_error(at, pattern, arguments);
-  va_end(arguments);
+  print_error(at, FORMAT_ARGUMENTS(pattern));
   errors.halted = true;
   give_up();
 }
 
 void report_note(MlirLocation at, const char *pattern, ...) {
-  if (!errors.last_was_printed) return;
-  text message = {0};
-  va_list arguments;
-  va_start(arguments, pattern);
-  text_vprint(&message, pattern, arguments);
-  va_end(arguments);
-  print_diagnostic(at, "note", text_string(&message));
+  if (errors.last_was_printed) print_diagnostic(at, "note", FORMAT_ARGUMENTS(pattern));
 }
 
 bool has_errors(void) { return errors.count > 0; }
@@ -159,8 +142,4 @@ const char *suggestion(const char *misspelt, string_list candidates) {
     tolerance = distance - 1;
   }
   return best ? format("; did you mean '%s'?", best) : "";
-}
-
-const char *counted(int64_t count, const char *noun) {
-  return format("%lld %s%s", (long long)count, noun, count == 1 ? "" : "s");
 }

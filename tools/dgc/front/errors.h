@@ -34,6 +34,3 @@ int call_depth(void);
 
 // "; did you mean 'x'?" for the first of the closest candidates, or "" if none is close.
 const char *suggestion(const char *misspelt, string_list candidates);
-
-// "1 row", "2 rows".
-const char *counted(int64_t count, const char *noun);

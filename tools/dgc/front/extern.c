@@ -58,8 +58,7 @@ object declare_extern(program *whole, scope *names, const declaration *node) {
 // As in an assignment, a value may broadcast to the space, and a number fills any shape.
 static tensor fit_argument(workspace *work, const extern_function *function, int index, operand given) {
   const tensor wanted = function->inputs.items[index];
-  tensor value = as_reals(given, function->name);
-  if (!value.shape.rank && is_uniform(value.place)) value = filled_tensor(work, wanted.shape, value);
+  tensor value = fill_if_number(work, wanted.shape, as_reals(given, function->name));
   const bool reaches = broadcasts(value.place, wanted.place);
   if (!reaches || !same_shape(value.shape, wanted.shape))
     fail(given.at, "'%s' needs %s for '%s', not %s%s", function->name, describe_tensor(wanted),

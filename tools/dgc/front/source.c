@@ -70,6 +70,12 @@ const source *source_of(MlirLocation location) {
   return table_find(&source_at_path, path.data, path.length);
 }
 
+static const char *find_line(const source *file, int line) {
+  const char *at = file->bytes;
+  while (line > 1 && at < file->bytes + file->length) line -= *at++ == '\n';
+  return at;
+}
+
 static const char *line_start(const source *file, const char *at) {
   while (at > file->bytes && at[-1] != '\n') at--;
   return at;
@@ -93,9 +99,7 @@ string_list comment_above(MlirLocation location) {
 const char *source_text_at(MlirLocation location) {
   const source *file = source_of(location);
   if (!file) return "";
-  const char *at = file->bytes;
-  for (int line = mlirLocationFileLineColRangeGetStartLine(location); line > 1 && strchr(at, '\n'); line--)
-    at = strchr(at, '\n') + 1;
+  const char *at = find_line(file, mlirLocationFileLineColRangeGetStartLine(location));
   uint32_t character;
   for (int column = mlirLocationFileLineColRangeGetStartColumn(location); column > 1 && *at; column--)
     at += DG_MAX(decode_character(at, &character), 1);
@@ -105,8 +109,7 @@ const char *source_text_at(MlirLocation location) {
 // Quotes the line, or the part of a long one that is around the column. The caret's line repeats its tabs.
 static void print_excerpt(const source *file, int line, int column) {
   enum { REACH = 120 };
-  const char *at = file->bytes, *const end = at + file->length;
-  while (line > 1 && at < end) line -= *at++ == '\n';
+  const char *at = find_line(file, line), *const end = file->bytes + file->length;
   const int first = DG_MAX(column - REACH, 1);
   text quoted = {0}, margin = {0};
   for (int i = 1; at < end && *at != '\n' && i <= column + REACH; i++) {

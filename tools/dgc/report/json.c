@@ -81,7 +81,7 @@ text report_as_json(MlirOperation module, compiled_launches launches) {
   string_list objects = {0};
   EACH (kernel, kernels) PUSH(objects, kernel_object(*kernel, &machine, launches));
   text out = {0};
-  text_print(&out, "{\"precision\": \"f%d\", \"lanes\": %d, \"kernels\": %s}\n", 8 * machine.real_bytes, machine.lanes,
+  text_print(&out, "{\"precision\": \"%s\", \"lanes\": %d, \"kernels\": %s}\n", real_name(&machine), machine.lanes,
              object_array(objects, 1));
   return out;
 }

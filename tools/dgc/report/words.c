@@ -30,10 +30,6 @@ __attribute__((format(printf, 3, 4))) static void say(page *out, int depth, cons
   PUSH(out->lines, (line){depth, {FORMAT_ARGUMENTS(pattern)}});
 }
 
-static const char *counted(int64_t count, const char *noun) {
-  return format("%lld %s%s", (long long)count, noun, count == 1 ? "" : "s");
-}
-
 static bool reads_mirror(MlirOperation step) {
   const reading_list readings = readings_by(step);
   return readings.count == 1 && readings.items[0].through == OP_MIRROR;

@@ -98,7 +98,7 @@ static shape without_direction(const call *c, tensor flux) {
 }
 
 static tensor fit_common(const call *c, tensor common, shape wanted, place at) {
-  if (!common.shape.rank && is_uniform(common.place)) common = filled_tensor(c->work, wanted, common);
+  common = fill_if_number(c->work, wanted, common);
   if (same_shape(common.shape, wanted) && broadcasts(common.place, at)) return moved_to(common, at);
   fail(c->arguments[1].at, "'%s' needs %s here, not %s%s", c->name,
        describe_tensor((tensor){.shape = wanted, .place = at}), describe_tensor(common),

@@ -15,7 +15,8 @@ const term *single_term(formula *in, int variant, const term *const *entries) {
   return term_make(in, variant, entries);
 }
 
-const term *floored_remainder(formula *in, int variant, const term *const *entries) {
+// NumPy's remainder, which has the divisor's sign.
+static const term *floored_remainder(formula *in, int variant, const term *const *entries) {
   (void)variant;
   const term *divisor = entries[1], *zero = term_constant(in, 0), *rest = term_make(in, TERM_FMOD, entries);
   const term *has_wrong_sign =

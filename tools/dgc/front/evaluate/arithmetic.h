@@ -15,8 +15,8 @@ void require_truths(tensor value, const char *what, MlirLocation at);
 // Gives one entry from the operands' entries. `variant` is passed through.
 typedef const term *scalar_rule(formula *in, int variant, const term *const *entries);
 
-// The rule for a term of kind `variant`, and NumPy's remainder, which has the divisor's sign.
-scalar_rule single_term, floored_remainder;
+// The rule for a term of kind `variant`.
+scalar_rule single_term;
 
 // Applies a rule at each index. Operands have one shape, or are scalars.
 tensor elementwise(workspace *work, const char *what, scalar_rule *rule, int variant, const tensor *operands,

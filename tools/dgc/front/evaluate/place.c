@@ -1,15 +1,12 @@
 #include "evaluate/place.h"
 
-#include <string.h>
-
 #include "errors.h"
+#include "products.h"
 
 bool is_factor(const space *set, const space *product) {
   const space_list own = set->factors.count ? set->factors : (space_list){&set, 1};
-  const int64_t spare = product->factors.count - own.count;
-  for (int64_t first = 0; spare > 0 && first <= spare; first++)
-    if (memcmp(product->factors.items + first, own.items, own.count * sizeof *own.items) == 0) return true;
-  return false;
+  return place_of_run((const void *)own.items, own.count, (const void *)product->factors.items,
+                      product->factors.count) != NO_FACTOR;
 }
 
 static const space *smallest_product_of(const space *a, const space *b) {

@@ -79,6 +79,10 @@ tensor filled_tensor(workspace *work, shape of, tensor scalar) {
   return result;
 }
 
+tensor fill_if_number(workspace *work, shape of, tensor value) {
+  return !value.shape.rank && is_uniform(value.place) ? filled_tensor(work, of, value) : value;
+}
+
 tensor copy_tensor(workspace *work, tensor original) {
   tensor copy = original;
   copy.terms = new_tensor(work, original.shape, original.place).terms;

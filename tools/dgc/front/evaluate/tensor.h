@@ -60,6 +60,9 @@ tensor constant_tensor(workspace *work, shape of, const double *entries);
 tensor filled_tensor(workspace *work, shape of, tensor scalar);
 tensor copy_tensor(workspace *work, tensor original);
 
+// A number fills any shape. A scalar field does not, since that is more often a slip than a wish: it is left as it is.
+tensor fill_if_number(workspace *work, shape of, tensor value);
+
 bool is_known(tensor value); // at compile time
 dg_matrix known_matrix(tensor value);
 

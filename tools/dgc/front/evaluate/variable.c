@@ -68,11 +68,11 @@ static void check_place(variable *of, place given, MlirLocation at) {
        way_between(given, home));
 }
 
-// A number fills any shape. A scalar field does not: that is more often a slip than a wish.
 static tensor fit_shape(workspace *work, variable_part part, tensor value, MlirLocation at) {
   const shape wanted = part.entries.shape;
+  if (!value.shape.rank && size_of(wanted) == 1) return filled_tensor(work, wanted, value);
+  value = fill_if_number(work, wanted, value);
   if (same_shape(value.shape, wanted)) return value;
-  if (!value.shape.rank && (is_uniform(value.place) || size_of(wanted) == 1)) return filled_tensor(work, wanted, value);
   fail(at, "%s'%s' is %s, but is given %s", part.is_whole ? "" : "this part of ", part.of->declared.name,
        describe_tensor((tensor){.shape = wanted}), describe_tensor(value));
 }

@@ -88,14 +88,10 @@ static int result_of(const building *self, const variable *of) {
 
 // What a variable holds before the loop, as numbers, with zero for what is unwritten.
 static tensor value_before(const trial *run, const variable *of) {
-  formula *in = &run->outside.work->formula;
-  const term *zero = term_constant(in, 0);
-  const tensor value = new_tensor(run->outside.work, of->value.shape,
-                                  has_levels(of->value.place) ? of->value.place : (place){run->domain});
-  for (int c = 0; c < size_of(value.shape); c++) {
-    const term *entry = of->value.terms[c];
-    value.terms[c] = !entry ? zero : entry->is_truth ? term_select(in, entry, term_constant(in, 1), zero) : entry;
-  }
+  tensor value = as_numbers(run->outside.work, of->value);
+  if (!has_levels(value.place)) value.place = (place){run->domain};
+  for (int c = 0; c < size_of(value.shape); c++)
+    if (!value.terms[c]) value.terms[c] = term_constant(&run->outside.work->formula, 0);
   return value;
 }
 

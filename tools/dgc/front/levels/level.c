@@ -34,9 +34,8 @@ static bool is_level_of(const space *of, double level) {
 static level_path path_of(trial *self, const space *of, operand index) {
   if (self->domain && self->domain != of->domain) fail(index.at, "a recurrence is over the columns of one set or mesh");
   self->domain = of->domain;
-  const tensor given = index.value.kind == OBJECT_TENSOR ? index.value.tensor : (tensor){.is_truth = true};
-  const bool may_follow = !given.is_truth && !given.shape.rank && is_uniform(given.place) && !is_known(given);
-  const double *levels = may_follow ? values_by_turn(self, given.terms[0]) : NULL;
+  const bool is_real = index.value.kind == OBJECT_TENSOR && !index.value.tensor.is_truth;
+  const double *levels = is_real ? scalar_by_turn(self, index.value.tensor) : NULL;
   if (!levels) return (level_path){constant_level(of, index)};
   if (!is_level_of(of, levels[0])) retry_single_turn(self);
   int even = 1;

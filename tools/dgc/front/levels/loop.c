@@ -20,16 +20,6 @@ typedef struct {
   trial run;
 } search;
 
-static tensor as_numbers(workspace *work, tensor value) {
-  const tensor numbers = new_tensor(work, value.shape, value.place);
-  formula *in = &work->formula;
-  for (int i = 0; i < size_of(value.shape); i++)
-    numbers.terms[i] = value.is_truth && value.terms[i]
-                           ? term_select(in, value.terms[i], term_constant(in, 1), term_constant(in, 0))
-                           : value.terms[i];
-  return numbers;
-}
-
 static void stand_in_for(trial *run, carried own) {
   workspace *work = run->outside.work;
   save_variable(run, own.of);

@@ -38,6 +38,17 @@ const symbol *symbol_of(const trial *self, const term *t) {
   return t->kind == TERM_INPUT && !t->field.ptr ? &self->symbols.items[t->component] : NULL;
 }
 
+tensor as_numbers(workspace *work, tensor value) {
+  const tensor numbers = new_tensor(work, value.shape, value.place);
+  formula *in = &work->formula;
+  for (int i = 0; i < size_of(value.shape); i++) {
+    const term *entry = value.terms[i];
+    numbers.terms[i] =
+        entry && entry->is_truth ? term_select(in, entry, term_constant(in, 1), term_constant(in, 0)) : entry;
+  }
+  return numbers;
+}
+
 static bool has_symbols(tensor value) {
   const term_list order = terms_in_order(terms_of(value));
   EACH (each, order)
@@ -92,14 +103,14 @@ const double *values_by_turn(trial *self, const term *root) {
   return known == root ? NULL : known;
 }
 
-static const double *scalar_by_turn(const evaluator *e, tensor value) {
+const double *scalar_by_turn(trial *self, tensor value) {
   const bool may_follow = !value.shape.rank && is_uniform(value.place) && !is_known(value);
-  return may_follow ? values_by_turn(e->trial, value.terms[0]) : NULL;
+  return may_follow ? values_by_turn(self, value.terms[0]) : NULL;
 }
 
 tensor settle_condition(const evaluator *e, tensor condition) {
   trial *self = e->trial;
-  const double *holds = scalar_by_turn(e, condition);
+  const double *holds = scalar_by_turn(self, condition);
   int changes = 0, first_change = self->turns;
   for (int turn = self->turns - 1; holds && turn > 0; turn--)
     if (holds[turn] != holds[turn - 1]) changes++, first_change = turn;
@@ -140,7 +151,7 @@ bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index) {
   trial *self = e->trial;
   if (index.value.kind != OBJECT_TENSOR || index.value.tensor.is_truth || !rows->shape.rank || rows->is_truth)
     return false;
-  const double *picks = scalar_by_turn(e, index.value.tensor);
+  const double *picks = scalar_by_turn(self, index.value.tensor);
   if (!picks || (!is_known(*rows) && has_symbols(*rows))) return false;
   if (row_in_turn(*rows, picks, 0) < 0) retry_single_turn(self);
   for (int turn = 1; turn < self->turns; turn++)

@@ -61,6 +61,10 @@ const symbol *symbol_of(const trial *self, const term *t); // or NULL
 
 // [turn], or NULL if a term depends on anything but the turn.
 const double *values_by_turn(trial *self, const term *root);
+const double *scalar_by_turn(trial *self, tensor value); // NULL for a constant too
+
+// A copy in which conditions are 0 or 1, as a recurrence carries them. Unwritten entries stay so.
+tensor as_numbers(workspace *work, tensor value);
 
 // Gives up on these turns, so that the first can be tried by itself.
 _Noreturn void retry_single_turn(trial *self);

@@ -8,13 +8,8 @@
 #include "source.h"
 
 void fail_in_data(const data_file *file, const char *pattern, ...) {
-  text reason = {0};
-  va_list arguments;
-  va_start(arguments, pattern);
-  text_vprint(&reason, pattern, arguments);
-  va_end(arguments);
   const char *line = file->line ? format(", line %d", file->line) : "";
-  fail(here(file->work), "cannot load '%s'%s: %s", file->path, line, text_string(&reason));
+  fail(here(file->work), "cannot load '%s'%s: %s", file->path, line, FORMAT_ARGUMENTS(pattern));
 }
 
 // A spreadsheet's failed formula must not pass for a comment, which would drop its row.
