@@ -10,7 +10,7 @@ typedef struct {
 
 static void declare_file(program *whole, program_file *file);
 
-_Noreturn static void refuse_duplicate(identifier again, MlirLocation first) {
+void refuse_duplicate(identifier again, MlirLocation first) {
   report_error(again.at, "'%s' is already declared", again.name);
   report_note(first, "the first '%s' is here", again.name);
   give_up();
@@ -20,15 +20,6 @@ void claim_symbol(program *whole, const declaration *node) {
   const declaration *first = TABLE_FIND(&whole->symbols, node->declared.name);
   if (first) refuse_duplicate(node->declared, first->declared.at);
   *TABLE_SLOT(&whole->symbols, node->declared.name) = (void *)node;
-}
-
-void require_distinct_formals(const declaration *node) {
-  table seen = {0};
-  EACH (each, node->formals) {
-    const formal *first = TABLE_FIND(&seen, each->declared.name);
-    if (first) refuse_duplicate(each->declared, first->declared.at);
-    *TABLE_SLOT(&seen, each->declared.name) = each;
-  }
 }
 
 _Noreturn static void refuse_second_const(identifier again, const binding *imported) {

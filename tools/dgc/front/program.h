@@ -58,12 +58,13 @@ void declare_program(program *whole);
 
 // Fails if a mesh, set, space or kernel has this name already.
 void claim_symbol(program *whole, const declaration *node);
-void require_distinct_formals(const declaration *node);
+_Noreturn void refuse_duplicate(identifier again, MlirLocation first);
 
+void require_distinct_formals(const declaration *node);
 parameter declared_parameter(const formal *node, tensor type);
 void require_plain_place(const program *whole, const formal *node, place at);
-object declare_extern(program *whole, scope *names, const declaration *node);
 
+object declare_extern(program *whole, scope *names, const declaration *node);
 object evaluate_operator(program *whole, scope *names, const declaration *node);
 void declare_kernel(program *whole, scope *names, const declaration *node);
 

@@ -37,6 +37,9 @@ extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], spac
 
 object recipe_object(space_recipe given);
 
+// `a * b`, where each is a set or such a product.
+object multiply_sets(operand a, operand b);
+
 // Those of math.h that are a single term.
 builtin term_builtin(term_kind kind);
 

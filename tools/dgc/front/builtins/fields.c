@@ -208,6 +208,13 @@ static object integral(const call *c) {
   return tensor_object(emit_operator(emitter_of(c), OP_INTEGRAL, &value, 1, value.shape, onto));
 }
 
+// A reduction from a product onto one of its factors.
+static tensor collapse(const call *c, tensor value, place onto) {
+  const place items = {value.place.space->domain};
+  if (has_points(value.place)) value = emit_whole_reduction(emitter_of(c), c->variant, value, items);
+  return emit_whole_reduction(emitter_of(c), c->variant, value, onto);
+}
+
 static object reduce(const call *c) {
   emitter *out = emitter_of(c);
   tensor value = real_argument(c, 0);

@@ -8,29 +8,6 @@
 
 // Spaces --------------------------------------------------------------------------------------------------------------
 
-static void add_sets(space_list *sets, operand given) {
-  const object value = given.value;
-  const bool is_unnamed = value.kind == OBJECT_RECIPE && value.recipe->kind == SPACE_SET;
-  if (!is_unnamed && (value.kind != OBJECT_SPACE || !is_per_item(value.space) || value.space.space->kind != SPACE_SET))
-    fail(given.at, "only sets can be multiplied together, and this is %s", describe(value));
-  space_list own = is_unnamed ? value.recipe->factors : value.space.space->factors;
-  if (!own.count) PUSH(own, value.space.space);
-  EACH (set, own) {
-    EACH (earlier, *sets)
-      if (*earlier == *set)
-        fail(given.at, "%s is in this product twice, so a field on it could be on either; declare a second set",
-             (*set)->name);
-    PUSH(*sets, *set);
-  }
-}
-
-object multiply_sets(operand a, operand b) {
-  space_recipe product = {.kind = SPACE_SET};
-  add_sets(&product.factors, a);
-  add_sets(&product.factors, b);
-  return recipe_object(product);
-}
-
 static object basis(const call *c) {
   const modal_basis made = {as_integer_in(c->arguments[0], "the dimension of a basis", 1, MOST_MODAL_AXES),
                             as_integer_in(c->arguments[1], "the order of a basis", 1, HIGHEST_MODAL_ORDER), c->variant};
@@ -138,13 +115,7 @@ object modal_coords(const call *c) {
   return tensor_object(emit_operator(emitter_of(c), OP_COORDS, NULL, 0, vector_shape(at.space->basis.dim), at));
 }
 
-tensor collapse(const call *c, tensor value, place onto) {
-  const place items = {value.place.space->domain};
-  if (has_points(value.place)) value = emit_whole_reduction(emitter_of(c), c->variant, value, items);
-  return emit_whole_reduction(emitter_of(c), c->variant, value, onto);
-}
-
-// Products ------------------------------------------------------------------------------------------------------------
+// Weak products -------------------------------------------------------------------------------------------------------
 
 static tensor modal_argument(const call *c, int index) {
   const tensor value = real_argument(c, index);

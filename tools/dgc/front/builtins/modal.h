@@ -1,4 +1,4 @@
-// Modal spaces, their quadratures and products of sets, as the built-ins on whole fields meet them.
+// Modal spaces and their quadratures, as the built-ins on whole fields meet them.
 #pragma once
 
 #include "builtins/builtins.h"
@@ -12,9 +12,3 @@ object modal_integral(const call *c);
 
 object modal_quadrature(const call *c);
 object modal_coords(const call *c);
-
-// A reduction from a product onto one of its factors.
-tensor collapse(const call *c, tensor value, place onto);
-
-// `a * b`, where each is a set or such a product.
-object multiply_sets(operand a, operand b);

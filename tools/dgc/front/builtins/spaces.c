@@ -8,6 +8,29 @@ object recipe_object(space_recipe given) {
   return (object){OBJECT_RECIPE, .recipe = recipe};
 }
 
+static void add_sets(space_list *sets, operand given) {
+  const object value = given.value;
+  const bool is_unnamed = value.kind == OBJECT_RECIPE && value.recipe->kind == SPACE_SET;
+  if (!is_unnamed && (value.kind != OBJECT_SPACE || !is_per_item(value.space) || value.space.space->kind != SPACE_SET))
+    fail(given.at, "only sets can be multiplied together, and this is %s", describe(value));
+  space_list own = is_unnamed ? value.recipe->factors : value.space.space->factors;
+  if (!own.count) PUSH(own, value.space.space);
+  EACH (set, own) {
+    EACH (earlier, *sets)
+      if (*earlier == *set)
+        fail(given.at, "%s is in this product twice, so a field on it could be on either; declare a second set",
+             (*set)->name);
+    PUSH(*sets, *set);
+  }
+}
+
+object multiply_sets(operand a, operand b) {
+  space_recipe product = {.kind = SPACE_SET};
+  add_sets(&product.factors, a);
+  add_sets(&product.factors, b);
+  return recipe_object(product);
+}
+
 static const space *space_argument(const call *c, space_kind kind, const char *wanted) {
   const object given = c->arguments[0].value;
   if (given.kind != OBJECT_SPACE || is_uniform(given.space) || given.space.faces || given.space.space->kind != kind)

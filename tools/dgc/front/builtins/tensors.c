@@ -2,6 +2,7 @@
 #include "builtins/builtins.h"
 #include "evaluate/arithmetic.h"
 #include "load/load.h"
+#include "read_file.h"
 
 static object length(const call *c) {
   return tensor_object(number_tensor(c->work, count_items(c->arguments[0], c->name)));

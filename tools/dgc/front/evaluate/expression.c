@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "builtins/modal.h"
+#include "builtins/builtins.h"
 #include "evaluate/arithmetic.h"
 #include "levels/levels.h"
 

@@ -1,79 +1,5 @@
 // From the cells that a trial has written to a dg.recurrence.
-#include <string.h>
-
 #include "levels/trial.h"
-
-static bool changes(const cell *own, int component) {
-  return own->last.terms[component] && own->last.terms[component] != own->first.terms[component];
-}
-
-static bool is_changed(const cell *own) {
-  for (int c = 0; c < size_of(own->last.shape); c++)
-    if (changes(own, c)) return true;
-  return false;
-}
-
-static term_list written_terms(const trial *self) {
-  term_list written = {0};
-  EACH (each, self->cells)
-    for (int c = 0; c < size_of(each->last.shape); c++)
-      if (changes(each, c)) PUSH(written, each->last.terms[c]);
-  return written;
-}
-
-// Checking ------------------------------------------------------------------------------------------------------------
-
-// The body ran as if two levels of a variable were never the same one.
-static void stop_before_meetings(trial *self, const cell *written) {
-  EACH (other, self->levels) {
-    if ((*other)->made.of != written->of || same_path((*other)->made.at, written->at)) continue;
-    const int turn = turn_of_meeting((*other)->made.at, written->at, self->turns);
-    if (turn == 0) retry_single_turn(self);
-    if (turn > 0) self->turns = turn;
-  }
-}
-
-static void fill_gaps(const trial *self, const variable *of, int component, int turn, bool *gaps) {
-  EACH (each, self->cells)
-    if (each->of == of && changes(each, component)) gaps[level_in_turn(each->at, turn)] = false;
-}
-
-static bool *copy_of_gaps(const trial *self, const variable *of, int component) {
-  const bool *gaps = gaps_of(self->outside.kernel, of, of->value.terms[component]);
-  const int levels = of->value.place.space->levels;
-  if (gaps) spend(self->outside.work, levels / 8 + self->turns / 8);
-  return gaps ? memcpy(NEW(bool, levels), gaps, levels) : NULL;
-}
-
-static void stop_before_gaps(trial *self, const symbol *read) {
-  bool *gaps = copy_of_gaps(self, read->of, read->component);
-  for (int turn = 0; gaps && turn < self->turns; turn++) {
-    const bool is_gap = gaps[level_in_turn(read->at, turn)];
-    if (is_gap && turn == 0 && self->turns > 1) retry_single_turn(self);
-    if (is_gap && turn == 0 && self->outside.kernel->failures) give_up();
-    if (is_gap && turn == 0) fail_unwritten(self->at, read->of->declared.name, read->at.first);
-    if (is_gap) self->turns = turn;
-    fill_gaps(self, read->of, read->component, turn, gaps);
-  }
-}
-
-void settle_levels(trial *self) {
-  EACH (each, self->levels) {
-    cell *own = &(*each)->made;
-    own->last = (*each)->own.value;
-    if (!is_changed(own)) continue;
-    stop_before_meetings(self, own);
-    PUSH(self->cells, *own);
-  }
-  const term_list needed = terms_in_order(written_terms(self));
-  spend(self->outside.work, 32 * needed.count);
-  EACH (each, needed) {
-    const symbol *read = symbol_of(self, *each);
-    if (read && read->kind == SYMBOL_STATE && has_levels(read->of->value.place)) stop_before_gaps(self, read);
-  }
-}
-
-// Building ------------------------------------------------------------------------------------------------------------
 
 typedef struct {
   trial *run;
@@ -207,15 +133,6 @@ static table count_reals(trial *run) {
     for (int i = 0; i < homes.count; i++) *homes.items[i] = next.items[i];
   }
   return self.current;
-}
-
-static void pass_on_gaps(const trial *run, const variable *of, tensor after) {
-  for (int c = 0; c < size_of(after.shape); c++) {
-    bool *gaps = copy_of_gaps(run, of, c);
-    for (int turn = 0; gaps && turn < run->turns; turn++) fill_gaps(run, of, c, turn, gaps);
-    if (gaps && memchr(gaps, true, of->value.place.space->levels))
-      *TABLE_SLOT(&run->outside.kernel->gaps, after.terms[c]) = gaps;
-  }
 }
 
 static void update_variable(const trial *run, const cell *own, tensor after) {

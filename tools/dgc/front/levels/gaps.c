@@ -25,6 +25,27 @@ void merge_gaps(const evaluator *e, const variable *of, const term *merged, cons
   *TABLE_SLOT(&e->kernel->gaps, merged) = gaps;
 }
 
+void fill_gaps(const trial *self, const variable *of, int component, int turn, bool *gaps) {
+  EACH (each, self->cells)
+    if (each->of == of && changes(each, component)) gaps[level_in_turn(each->at, turn)] = false;
+}
+
+bool *copy_of_gaps(const trial *self, const variable *of, int component) {
+  const bool *gaps = gaps_of(self->outside.kernel, of, of->value.terms[component]);
+  const int levels = of->value.place.space->levels;
+  if (gaps) spend(self->outside.work, levels / 8 + self->turns / 8);
+  return gaps ? memcpy(NEW(bool, levels), gaps, levels) : NULL;
+}
+
+void pass_on_gaps(const trial *run, const variable *of, tensor after) {
+  for (int c = 0; c < size_of(after.shape); c++) {
+    bool *gaps = copy_of_gaps(run, of, c);
+    for (int turn = 0; gaps && turn < run->turns; turn++) fill_gaps(run, of, c, turn, gaps);
+    if (gaps && memchr(gaps, true, of->value.place.space->levels))
+      *TABLE_SLOT(&run->outside.kernel->gaps, after.terms[c]) = gaps;
+  }
+}
+
 void fail_unwritten(MlirLocation at, const char *name, int level) {
   fail(at, "level %d of '%s' is read before it is written; declare it 'inout' to start from the caller's values", level,
        name);

@@ -31,6 +31,9 @@ typedef struct {
   tensor first, last; // as the turn begins and ends; conditions are 0 or 1
 } cell;
 
+bool changes(const cell *own, int component);
+bool is_changed(const cell *own); // in any component
+
 typedef struct {
   variable own;
   cell made;
@@ -71,6 +74,13 @@ _Noreturn void retry_single_turn(trial *self);
 
 // [level]: those of a variable's entry that are yet to be written. NULL if there are none.
 const bool *gaps_of(const kernel_state *kernel, const variable *of, const term *entry);
+bool *copy_of_gaps(const trial *self, const variable *of, int component); // as the loop begins
+
+// Clears the gaps that one turn writes.
+void fill_gaps(const trial *self, const variable *of, int component, int turn, bool *gaps);
+
+// Gives a variable's value after the loop the gaps that no turn has filled.
+void pass_on_gaps(const trial *run, const variable *of, tensor after);
 
 // What a term is, if it is an entry of one level of a stored field; otherwise NULL.
 const level_tap *find_extraction(const kernel_state *kernel, const term *entry);

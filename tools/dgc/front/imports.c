@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "program.h"
+#include "read_file.h"
 
 typedef struct {
   program *whole;
@@ -34,7 +35,7 @@ static const char *find_import(const reader *in, identifier name) {
   return itself;
 }
 
-static program_file *read_file(reader *in, const char *path, MlirLocation wanted_at);
+static program_file *read_source(reader *in, const char *path, MlirLocation wanted_at);
 
 static void read_imports(reader *in, const program_file *file) {
   EACH (each, file->declarations) {
@@ -43,12 +44,12 @@ static void read_imports(reader *in, const program_file *file) {
     if (node->kind != DECLARATION_IMPORT) continue;
     if (++in->depth > MAX_NESTING) fail_for_good(node->at, "imports are nested more than %d deep", MAX_NESTING);
     const char *path = find_import(in, node->declared);
-    if (path) node->imported = read_file(in, path, node->declared.at);
+    if (path) node->imported = read_source(in, path, node->declared.at);
     in->depth--;
   }
 }
 
-static program_file *read_file(reader *in, const char *path, MlirLocation wanted_at) {
+static program_file *read_source(reader *in, const char *path, MlirLocation wanted_at) {
   struct stat status = {0};
   const bool exists = stat(path, &status) == 0;
   const uint64_t identity[] = {status.st_dev, status.st_ino};
@@ -68,7 +69,7 @@ static program_file *read_file(reader *in, const char *path, MlirLocation wanted
 }
 
 static void read_schedule_file(reader *in, const char *path) {
-  const program_file *file = read_file(in, path, NOWHERE);
+  const program_file *file = read_source(in, path, NOWHERE);
   EACH (node, file->declarations) {
     if ((*node)->kind != DECLARATION_SCHEDULE)
       report_error((*node)->at, "a file given to --schedule may hold only schedules");
@@ -92,6 +93,6 @@ static void read_definition(program *whole, const char *spelling) {
 void read_program(program *whole) {
   reader in = {.whole = whole};
   EACH (spelling, whole->request->defines) read_definition(whole, *spelling);
-  whole->main = read_file(&in, whole->request->path, NOWHERE);
+  whole->main = read_source(&in, whole->request->path, NOWHERE);
   EACH (path, whole->request->schedules) read_schedule_file(&in, *path);
 }
