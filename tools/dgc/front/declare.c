@@ -1,4 +1,5 @@
-// The declarations of a file, other than kernels and schedules.
+// Goes through a file's declarations in order and binds their names. Kernels, operators and externs are handed on to
+// files of their own.
 #include "products.h"
 #include "program.h"
 

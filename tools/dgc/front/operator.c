@@ -52,19 +52,20 @@ static dg_matrix evaluate_matrix(evaluator *e, const expression *node, bool may_
   return matrix;
 }
 
-// What is written with `kron` and `transpose` is never multiplied out, and so may be larger than any tensor.
-static factor_list evaluate_factors(evaluator *e, const expression *node, bool is_factor) {
+// The arguments of `kron`, even under `transpose`, are kept apart, so their product may be larger than any tensor. A
+// `transpose` inside a `kron` is evaluated whole, and fit_factors multiplies out the factors that a block cannot hold.
+static factor_list evaluate_factors(evaluator *e, const expression *node, bool is_in_kron) {
   factor_list factors = {0};
   if (is_call_of(e, node, "kron") && node->call.arguments.count) {
     for (int64_t i = node->call.arguments.count - 1; i >= 0; i--) {
       const factor_list own = evaluate_factors(e, node->call.arguments.items[i].value, true);
       EACH (factor, own) PUSH(factors, *factor);
     }
-  } else if (!is_factor && is_call_of(e, node, "transpose") && node->call.arguments.count == 1) {
+  } else if (!is_in_kron && is_call_of(e, node, "transpose") && node->call.arguments.count == 1) {
     factors = evaluate_factors(e, node->call.arguments.items[0].value, false);
     EACH (factor, factors) *factor = dg_transpose(&compiler_arena, *factor);
   } else {
-    PUSH(factors, evaluate_matrix(e, node, is_factor));
+    PUSH(factors, evaluate_matrix(e, node, is_in_kron));
   }
   return factors;
 }

@@ -35,7 +35,7 @@ typedef struct {
   MlirModule module;
   workspace work;
   scope *builtins;
-  table symbols; // name -> the declaration of a mesh, set, space or kernel
+  table symbols; // name -> the declaration of a mesh, set, space, kernel or extern
   space_list spaces, products;
   mesh_in_progress last_mesh;
   MlirBlock stand_ins; // its arguments are the meshes' boundary codes
@@ -56,7 +56,7 @@ void read_program(program *whole);
 // Evaluates the declarations in order, following imports.
 void declare_program(program *whole);
 
-// Fails if a mesh, set, space or kernel has this name already.
+// Fails if a mesh, set, space, kernel or extern has this name already.
 void claim_symbol(program *whole, const declaration *node);
 _Noreturn void refuse_duplicate(identifier again, MlirLocation first);
 

@@ -85,7 +85,7 @@ static int64_t evaluate_setting(const scheduling *s, hint_topic topic, const exp
     if (is_on < 0) fail(value->at, "'gradient_fusion' is 'on' or 'off'");
     return is_on;
   }
-  // A file that holds only schedules sees the program's names.
+  // A file given to --schedule sees the program's names.
   const program_file *file = s->current->file->scope ? s->current->file : s->whole->main;
   evaluator e = evaluator_in(s->whole, file->scope);
   return as_integer_in(evaluate(&e, value), topic == HINT_BLOCK ? "the block's size" : "the number of threads", 1,

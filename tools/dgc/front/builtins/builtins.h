@@ -1,4 +1,5 @@
-// The built-in functions. Each file of this folder has one family of them, and ends with its table.
+// The built-in functions. Each file of this folder has one family of them, and ends with its table. `level` is
+// in levels/level.c, since it needs the evaluator.
 #pragma once
 
 #include "emit/emitter.h"

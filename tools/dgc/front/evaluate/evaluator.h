@@ -11,10 +11,10 @@ typedef struct variable {
   tensor value; // changed in place; a term is NULL until it is written
   bool is_parameter, is_written_in_one_arm;
   bool is_generic;           // declared without a space, so it takes that of what it is given
-  const struct arm *arm;     // in which it was declared
-  const struct trial *trial; // the same (levels/levels.h)
-  struct variable *level_of; // if it stands for one level of that in a trial
-  bool follows_loop;
+  const struct arm *arm;     // the arm of an `if` in which it was declared, or NULL
+  const struct trial *trial; // the trial of a loop (levels/levels.h) in which it was declared, or NULL
+  struct variable *level_of; // in a trial, `level(x, k)` is a variable of its own, and this is x
+  bool follows_loop;         // its value came from a loop's variable, so as a level it cannot count from the end
 } variable;
 
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
   scope *scope;
   int nesting;
   struct trial *trial;      // of a loop over levels, during which `kernel` is NULL
-  MlirLocation partly_read; // the variable here need be written only at the level that is asked of it
+  MlirLocation partly_read; // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
 } evaluator;
 
 // Expressions ---------------------------------------------------------------------------------------------------------
