@@ -46,7 +46,9 @@ static entry_type read_type(const data_file *file, const char *header) {
   const char *spelling =
       *quoted == '\'' || *quoted == '"' ? format("%.*s", (int)strcspn(quoted + 1, "'\""), quoted + 1) : "";
   if (!*spelling || find_word(spelling + 1, known, DG_COUNT(known)) < 0)
-    fail_in_data(file, "its entries are not reals or integers of 8 bytes or less; save it with astype(float)");
+    fail_in_data(
+        file,
+        "its entries are not integers, booleans, or reals in single or double precision; save it with astype(float)");
   return (entry_type){spelling[1], spelling[2] - '0', spelling[0] == '>'};
 }
 

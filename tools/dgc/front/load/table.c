@@ -1,7 +1,7 @@
 // A matrix as text, one row to a line, as programs, spreadsheets and people write it.
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "load/load.h"
 
@@ -51,18 +51,29 @@ static field_list split_fields(char *line, field_list fields) {
   return fields;
 }
 
+// What programs write where a number went wrong: nan, inf, or a spreadsheet's #N/A and its like.
+static bool is_failed_number(const char *field) {
+  char *end;
+  (void)strtod(field, &end);
+  return !*end || *field == '#';
+}
+
 // A title or the names of the columns. One word among numbers is more likely a row with a fault in it.
 static bool is_heading(const char *line) {
   static const char separators[] = " \t,;\"";
   const char first = line[strspn(line, "\"")];
-  if (isdigit((unsigned char)first) || strchr("+-.,;", first) || strncasecmp(line, "nan", 3) == 0) return false;
+  if (isdigit((unsigned char)first) || strchr("+-.,;", first)) return false;
   int excess_of_words = 0;
+  bool has_name = false;
   for (size_t length; *(line += strspn(line, separators)); line += length) {
     double number;
     length = strcspn(line, separators);
-    excess_of_words += parse_real(format("%.*s", (int)length, line), &number) ? -1 : 1;
+    const char *field = format("%.*s", (int)length, line);
+    const bool is_word = !parse_real(field, &number);
+    excess_of_words += is_word ? 1 : -1;
+    has_name |= is_word && !is_failed_number(field);
   }
-  return excess_of_words > 0;
+  return has_name && excess_of_words > 0;
 }
 
 static double read_field(const data_file *file, const char *field, int column, bool is_first_row) {
