@@ -67,11 +67,22 @@ static string_list other_subjects(const scheduling *s, hint_topic topic) {
   return names;
 }
 
+// No value of the IR has the name, so a pass could not tell why.
+static void refuse_local_of_turn(const scheduling *s, const char *name) {
+  const hint_list hints = kernel_hints(mlirBlockGetParentOperation(s->kernel->out.body));
+  EACH (wish, hints)
+    if (wish->subject == name && !wish->settled)
+      hint_refuse(wish, "it exists only within a turn of a loop over levels");
+}
+
 static void add_subject(scheduling *s, hint_topic topic, identifier subject) {
   string_list candidates = other_subjects(s, topic);
   if (find_word(subject.name, candidates.items, (int)candidates.count) >= 0 ||
       TABLE_FIND(&s->kernel->has_local, subject.name)) {
     add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
+  } else if (TABLE_FIND(&s->kernel->has_local_of_turn, subject.name)) {
+    add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
+    refuse_local_of_turn(s, subject.name);
   } else if (!s->kernel->failures) {
     EACH (local, s->kernel->locals) PUSH(candidates, *local);
     report_error(subject.at, "'%s' has no %s'let' or 'var' named '%s'%s", s->kernel->name,

@@ -20,6 +20,7 @@ typedef struct variable {
 typedef struct {
   variable *of;
   tensor value;
+  bool follows_loop;
 } version;
 
 // One side of an `if` statement whose condition is not known until run time.
@@ -42,9 +43,9 @@ typedef struct {
 typedef struct {
   const char *name;
   emitter out;
-  const table *scheduled; // the names that its schedules mention
-  table has_local;        // the names of its lets and vars, at any depth
-  string_list locals;
+  const table *scheduled;                    // the names that its schedules mention
+  string_list locals;                        // the names of its lets and vars, at any depth
+  table has_local, has_local_of_turn;        // those of them outside its recurrences, and those inside
   table gaps, extracted_levels, extractions; // see levels/
   int64_t unrolled_levels;                   // read at a level that follows an unrolled loop
   MlirOperation last_call;                   // of an extern
@@ -108,6 +109,10 @@ variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at);
 // The spelling of the first entry of a part that has not been written, or NULL.
 const char *first_unwritten(variable_part part);
 int first_unwritten_level(const evaluator *e, variable_part part); // of those that have been, or -1
+
+// A copy of what a variable holds now, and putting one back.
+version version_of(workspace *work, variable *of);
+void restore_version(version kept);
 
 // Undoes an arm's writes, and leaves in `before` what they had written.
 void rewind_arm(arm *finished);

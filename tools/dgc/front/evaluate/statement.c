@@ -8,6 +8,12 @@ name_standing standing_of_local(const evaluator *e, const char *name) {
   return e->frame ? NAME_IN_FUNCTION : NAME_IN_KERNEL;
 }
 
+static void note_local(kernel_state *kernel, const char *name, bool is_in_trial) {
+  if (!TABLE_FIND(&kernel->has_local, name) && !TABLE_FIND(&kernel->has_local_of_turn, name))
+    PUSH(kernel->locals, name);
+  *TABLE_SLOT(is_in_trial ? &kernel->has_local_of_turn : &kernel->has_local, name) = kernel;
+}
+
 // A name can be used again, but not to hide a variable of the same block, whose later assignments would be lost.
 static binding *declare_local(const evaluator *e, binding_kind kind, identifier declared) {
   spend(work_at(e, declared.at), BINDING_STEPS);
@@ -15,10 +21,7 @@ static binding *declare_local(const evaluator *e, binding_kind kind, identifier 
   if (earlier && earlier->variable)
     fail(declared.at, "'%s' is already a variable; assign to it with '%s = ...', or choose another name", declared.name,
          declared.name);
-  if (e->kernel && !TABLE_FIND(&e->kernel->has_local, declared.name)) {
-    *TABLE_SLOT(&e->kernel->has_local, declared.name) = e->kernel;
-    PUSH(e->kernel->locals, declared.name);
-  }
+  if (kernel_of(e)) note_local(kernel_of(e), declared.name, e->trial);
   return add_binding(e->scope, kind, declared);
 }
 

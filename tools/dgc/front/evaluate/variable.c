@@ -52,11 +52,20 @@ tensor read_part(const evaluator *e, variable_part part) {
   return gather(e->work, part.of->value, part.entries);
 }
 
+version version_of(workspace *work, variable *of) {
+  return (version){of, copy_tensor(work, of->value), of->follows_loop};
+}
+
+void restore_version(version kept) {
+  kept.of->value = kept.value;
+  kept.of->follows_loop = kept.follows_loop;
+}
+
 static void keep_version(const evaluator *e, variable *of) {
   if (e->trial) note_write(e, of);
   if (!e->arm || of->arm == e->arm || TABLE_FIND(&e->arm->has_written, of)) return;
   *TABLE_SLOT(&e->arm->has_written, of) = of;
-  PUSH(e->arm->before, (version){of, copy_tensor(e->work, of->value)});
+  PUSH(e->arm->before, version_of(e->work, of));
 }
 
 static void check_place(variable *of, place given, MlirLocation at) {
@@ -107,21 +116,25 @@ void write_part(const evaluator *e, variable_part part, operand value) {
 
 void rewind_arm(arm *finished) {
   EACH (kept, finished->before) {
-    const tensor written = kept->of->value;
-    kept->of->value = kept->value;
-    kept->value = written;
+    const version written = {kept->of, kept->of->value, kept->of->follows_loop};
+    restore_version(*kept);
+    *kept = written;
     *TABLE_SLOT(&finished->has_written, kept->of) = kept;
   }
 }
 
-static tensor value_after(const arm *finished, const variable *of) {
+static version version_after(const evaluator *e, const arm *finished, variable *of) {
   const version *written = TABLE_FIND(&finished->has_written, of);
-  return written ? written->value : of->value;
+  return written ? *written : version_of(e->work, of);
 }
 
 // An entry that only one arm has written stays unwritten.
-static void merge_variable(const evaluator *e, variable *of, tensor condition, tensor then, tensor otherwise) {
+static void merge_variable(const evaluator *e, variable *of, tensor condition, const arm *then_arm,
+                           const arm *other_arm) {
+  const version if_true = version_after(e, then_arm, of), if_false = version_after(e, other_arm, of);
+  const tensor then = if_true.value, otherwise = if_false.value;
   keep_version(e, of);
+  of->follows_loop = if_true.follows_loop && if_false.follows_loop; // it can be a level only if the arms agree
   const place home = of->value.place;
   if (!of->is_generic && !broadcasts(condition.place, home))
     fail(here(e->work), "this condition varies over %s, so it cannot choose the value of '%s', which is %s%s",
@@ -129,7 +142,6 @@ static void merge_variable(const evaluator *e, variable *of, tensor condition, t
   check_place(of, condition.place, here(e->work));
   check_place(of, then.place, here(e->work));
   check_place(of, otherwise.place, here(e->work));
-  then = copy_tensor(e->work, then), otherwise = copy_tensor(e->work, otherwise); // either may be the variable's own
   term_list merged = {0};
   int_list offsets = {0};
   for (int i = 0; i < size_of(of->value.shape); i++) {
@@ -147,11 +159,7 @@ static void merge_variable(const evaluator *e, variable *of, tensor condition, t
 }
 
 void merge_arms(const evaluator *e, tensor condition, const arm *then, const arm *otherwise) {
-  EACH (written, then->before) {
-    merge_variable(e, written->of, condition, written->value, value_after(otherwise, written->of));
-  }
-  EACH (written, otherwise->before) {
-    if (!TABLE_FIND(&then->has_written, written->of))
-      merge_variable(e, written->of, condition, written->of->value, written->value);
-  }
+  EACH (written, then->before) merge_variable(e, written->of, condition, then, otherwise);
+  EACH (written, otherwise->before)
+    if (!TABLE_FIND(&then->has_written, written->of)) merge_variable(e, written->of, condition, then, otherwise);
 }

@@ -147,6 +147,7 @@ static void update_variable(const trial *run, const cell *own, tensor after) {
   }
   assign_entries(&run->outside, own->of, offsets.items,
                  (tensor){vector_shape((int)entries.count), after.place, own->of->value.is_truth, entries.items});
+  if (!has_levels(after.place)) own->of->follows_loop = own->follows_loop;
 }
 
 void emit_trial(trial *self) {

@@ -82,7 +82,7 @@ tensor column_of(const evaluator *e, variable *of) {
 void save_variable(trial *self, variable *of) {
   if (TABLE_FIND(&self->is_saved, of)) return;
   *TABLE_SLOT(&self->is_saved, of) = of;
-  PUSH(self->saved, (version){of, copy_tensor(self->outside.work, of->value)});
+  PUSH(self->saved, version_of(self->outside.work, of));
 }
 
 void note_write(const evaluator *e, variable *of) {

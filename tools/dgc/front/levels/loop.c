@@ -57,6 +57,7 @@ static void run_body(void *context) {
   if (own_frame.returns.count) fail(own_frame.returns.items[0].value.at, "a recurrence cannot return");
   EACH (each, run->cells) {
     each->last = as_numbers(inside.work, each->of->value);
+    each->follows_loop = each->of->follows_loop;
     if (!broadcasts(each->last.place, (place){run->domain}))
       fail(each->of->declared.at, "a recurrence carries only values of its own columns");
   }
@@ -72,7 +73,7 @@ static bool restore_variables(search *self) {
     carried *known = &self->carried.items[i];
     has_changed |= !known->of || !same_place(known->at, saved->of->value.place);
     *known = (carried){saved->of, saved->of->value.place};
-    saved->of->value = saved->value;
+    restore_version(*saved);
   }
   return has_changed;
 }

@@ -127,13 +127,20 @@ static int row_in_turn(tensor rows, const double *picks, int turn) {
   return is_valid ? ((int)picks[turn] + count) % count : -1;
 }
 
+// A tensor's entry that is the same in every turn stays a constant, so that a zero is still structural.
 static void tabulate_rows(trial *self, tensor rows, const double *picks, tensor row) {
+  const tensor first = row_of(rows, row_in_turn(rows, picks, 0));
   for (int i = 0; i < size_of(row.shape); i++) {
     spend(self->outside.work, self->turns);
     double *values = NEW(double, self->turns);
-    for (int turn = 0; turn < self->turns; turn++)
-      values[turn] = row_of(rows, row_in_turn(rows, picks, turn)).terms[i]->constant;
-    row.terms[i] = symbol_term(self, (symbol){SYMBOL_TABLE, .values = values});
+    bool varies = false;
+    for (int turn = 0; turn < self->turns; turn++) {
+      const term *entry = row_of(rows, row_in_turn(rows, picks, turn)).terms[i];
+      values[turn] = entry->constant;
+      varies |= entry != first.terms[i];
+    }
+    row.terms[i] =
+        varies || !row.shape.rank ? symbol_term(self, (symbol){SYMBOL_TABLE, .values = values}) : first.terms[i];
   }
 }
 

@@ -29,6 +29,7 @@ typedef struct {
   variable *of;
   level_path at;
   tensor first, last; // as the turn begins and ends; conditions are 0 or 1
+  bool follows_loop;  // of a whole variable, as the turn ends
 } cell;
 
 bool changes(const cell *own, int component);
