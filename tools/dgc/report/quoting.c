@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "caller.h"
 #include "report/report.h"
 #include "support/unicode.h"
 
@@ -103,6 +104,34 @@ static const char *call_spelling(const char *callee, string_list arguments) {
   return shortened(quote);
 }
 
+// What follows `label =` in an argument, or NULL if it has no label.
+static const char *past_label(const char *argument) {
+  const char *sign = past_blanks(argument + name_length(argument));
+  return sign[0] == '=' && sign[1] != '=' ? past_blanks(sign + 1) : NULL;
+}
+
+static bool is_label_of(MlirOperation op, int operand, const char *label) {
+  static const char *const of_builtins[2][3] = {{"u", "f", "F"}, {"common", "a"}}; // [operand]
+  if (kind_of(op) != OP_CALL) return find_word(label, of_builtins[operand > 0], DG_COUNT(of_builtins[0])) >= 0;
+  const parameter_list parameters = extern_parameters(callee_of(op));
+  EACH (each, parameters)
+    if (!is_written(each->mode) && operand-- == 0) return strcmp(each->name, label) == 0;
+  return false;
+}
+
+// The argument that an operand came from, or NULL. A weak product has its weight last, and a weight on a factor of the
+// other's set may have been written on either side.
+static const char *argument_for(MlirOperation op, int operand, string_list arguments) {
+  const bool is_product = kind_of(op) == OP_WEAK_PRODUCT;
+  if (is_product && space_of(op, ir_operand(op, 0))->domain != space_of(op, ir_operand(op, 1))->domain) return NULL;
+  const int position = is_product ? 1 - operand : operand;
+  if (position < arguments.count && !past_label(arguments.items[position])) return arguments.items[position];
+  EACH (each, arguments)
+    if (past_label(*each) && is_label_of(op, operand, format("%.*s", (int)name_length(*each), *each)))
+      return past_label(*each);
+  return NULL;
+}
+
 static void quote_call(MlirOperation op, const table *used) {
   const char *call = source_text_at(mlirOperationGetLocation(op));
   const char *callee = format("%.*s", (int)name_length(call), call), *bracket = past_blanks(call + strlen(callee));
@@ -110,9 +139,9 @@ static void quote_call(MlirOperation op, const table *used) {
   const string_list arguments = arguments_at(bracket + 1);
   const value_list operands = ir_operands(op);
   for (int i = 0; i < operands.count && i < arguments.count; i++) {
-    const char *quote = ir_intern(shortened(arguments.items[i]));
-    if (wants_name(operands.items[i]))
-      set_name(operands.items[i], TABLE_FIND(used, quote) ? format("argument of %s", callee) : quote);
+    if (!wants_name(operands.items[i])) continue;
+    const char *argument = argument_for(op, i, arguments), *quote = argument ? ir_intern(shortened(argument)) : NULL;
+    set_name(operands.items[i], quote && !TABLE_FIND(used, quote) ? quote : format("argument of %s", callee));
   }
   if (operands.count && mlirOperationGetNumResults(op) == 1 && wants_name(ir_result(op, 0)))
     set_name(ir_result(op, 0), call_spelling(callee, arguments));
