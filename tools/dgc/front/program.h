@@ -35,7 +35,7 @@ typedef struct {
   MlirModule module;
   workspace work;
   scope *builtins;
-  table symbols; // name -> the declaration of a mesh, set, space or kernel
+  table symbols; // name -> the declaration of a mesh, set, space, kernel or extern
   space_list spaces, products;
   mesh_in_progress last_mesh;
   MlirBlock stand_ins; // its arguments are the meshes' boundary codes
@@ -56,14 +56,15 @@ void read_program(program *whole);
 // Evaluates the declarations in order, following imports.
 void declare_program(program *whole);
 
-// Fails if a mesh, set, space or kernel has this name already.
+// Fails if a mesh, set, space, kernel or extern has this name already.
 void claim_symbol(program *whole, const declaration *node);
-void require_distinct_formals(const declaration *node);
+_Noreturn void refuse_duplicate(identifier again, MlirLocation first);
 
+void require_distinct_formals(const declaration *node);
 parameter declared_parameter(const formal *node, tensor type);
 void require_plain_place(const program *whole, const formal *node, place at);
-object declare_extern(program *whole, scope *names, const declaration *node);
 
+object declare_extern(program *whole, scope *names, const declaration *node);
 object evaluate_operator(program *whole, scope *names, const declaration *node);
 void declare_kernel(program *whole, scope *names, const declaration *node);
 

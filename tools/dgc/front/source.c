@@ -1,46 +1,14 @@
 #include "source.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "front.h"
+#include "read_file.h"
 #include "support/table.h"
 #include "support/unicode.h"
 
 ARENA_ROOT static table source_at_path;
-ARENA_ROOT static string_list paths_read;
-
-string_list files_read(void) { return paths_read; }
-
-const char *read_whole_file(const char *path, size_t most_bytes, text *contents) {
-  FILE *file = fopen(path, "rb");
-  if (!file) return strerror(errno);
-  if (find_word(path, paths_read.items, (int)paths_read.count) < 0) PUSH(paths_read, path);
-  const char *fault = NULL;
-  while (!fault && !feof(file)) {
-    char chunk[4096];
-    const size_t length = fread(chunk, 1, sizeof chunk, file);
-    if (ferror(file)) {
-      fault = strerror(errno);
-      break;
-    }
-    text_append(contents, chunk, length);
-    if (contents->length > most_bytes) fault = format("it is larger than the limit of %zu MiB", most_bytes >> 20);
-  }
-  fclose(file);
-  return fault;
-}
-
-text with_plain_lines(text contents) {
-  const char *bytes = text_string(&contents);
-  text plain = {0};
-  for (size_t i = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < contents.length; i++) {
-    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
-    text_append(&plain, bytes[i] == '\r' ? "\n" : &bytes[i], 1);
-  }
-  return plain;
-}
 
 const source *add_source(const char *path, const char *directory, text contents) {
   const text plain = with_plain_lines(contents);
@@ -48,16 +16,6 @@ const source *add_source(const char *path, const char *directory, text contents)
   *file = (source){path, directory, text_string(&plain), plain.length};
   *table_slot(&source_at_path, path, strlen(path)) = file;
   return file;
-}
-
-const char *directory_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? format("%.*s", (int)(slash + 1 - path), path) : "";
-}
-
-const char *join_path(const char *directory, const char *path) {
-  if (path[0] == '/' || !directory[0]) return path;
-  return format("%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/", path);
 }
 
 MlirLocation location_in(const source *file, int line, int column) {
@@ -68,6 +26,12 @@ const source *source_of(MlirLocation location) {
   if (mlirLocationIsNull(location) || !mlirLocationIsAFileLineColRange(location)) return NULL;
   const MlirStringRef path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
   return table_find(&source_at_path, path.data, path.length);
+}
+
+static const char *find_line(const source *file, int line) {
+  const char *at = file->bytes;
+  while (line > 1 && at < file->bytes + file->length) line -= *at++ == '\n';
+  return at;
 }
 
 static const char *line_start(const source *file, const char *at) {
@@ -93,9 +57,7 @@ string_list comment_above(MlirLocation location) {
 const char *source_text_at(MlirLocation location) {
   const source *file = source_of(location);
   if (!file) return "";
-  const char *at = file->bytes;
-  for (int line = mlirLocationFileLineColRangeGetStartLine(location); line > 1 && strchr(at, '\n'); line--)
-    at = strchr(at, '\n') + 1;
+  const char *at = find_line(file, mlirLocationFileLineColRangeGetStartLine(location));
   uint32_t character;
   for (int column = mlirLocationFileLineColRangeGetStartColumn(location); column > 1 && *at; column--)
     at += DG_MAX(decode_character(at, &character), 1);
@@ -105,8 +67,7 @@ const char *source_text_at(MlirLocation location) {
 // Quotes the line, or the part of a long one that is around the column. The caret's line repeats its tabs.
 static void print_excerpt(const source *file, int line, int column) {
   enum { REACH = 120 };
-  const char *at = file->bytes, *const end = at + file->length;
-  while (line > 1 && at < end) line -= *at++ == '\n';
+  const char *at = find_line(file, line), *const end = file->bytes + file->length;
   const int first = DG_MAX(column - REACH, 1);
   text quoted = {0}, margin = {0};
   for (int i = 1; at < end && *at != '\n' && i <= column + REACH; i++) {

@@ -1,4 +1,5 @@
-// The built-in functions. Each file of this folder has one family of them, and ends with its table.
+// The built-in functions. Each file of this folder has one family of them, and ends with its table. `level` is
+// in levels/level.c, since it needs the evaluator.
 #pragma once
 
 #include "emit/emitter.h"
@@ -36,6 +37,9 @@ typedef struct builtin {
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[];
 
 object recipe_object(space_recipe given);
+
+// `a * b`, where each is a set or such a product.
+object multiply_sets(operand a, operand b);
 
 // Those of math.h that are a single term.
 builtin term_builtin(term_kind kind);

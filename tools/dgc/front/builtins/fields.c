@@ -98,7 +98,7 @@ static shape without_direction(const call *c, tensor flux) {
 }
 
 static tensor fit_common(const call *c, tensor common, shape wanted, place at) {
-  if (!common.shape.rank && is_uniform(common.place)) common = filled_tensor(c->work, wanted, common);
+  common = fill_if_number(c->work, wanted, common);
   if (same_shape(common.shape, wanted) && broadcasts(common.place, at)) return moved_to(common, at);
   fail(c->arguments[1].at, "'%s' needs %s here, not %s%s", c->name,
        describe_tensor((tensor){.shape = wanted, .place = at}), describe_tensor(common),
@@ -206,6 +206,13 @@ static object integral(const call *c) {
   const place onto = reduction_target(c, &value);
   value = on_points(c, 0, value);
   return tensor_object(emit_operator(emitter_of(c), OP_INTEGRAL, &value, 1, value.shape, onto));
+}
+
+// A reduction from a product onto one of its factors.
+static tensor collapse(const call *c, tensor value, place onto) {
+  const place items = {value.place.space->domain};
+  if (has_points(value.place)) value = emit_whole_reduction(emitter_of(c), c->variant, value, items);
+  return emit_whole_reduction(emitter_of(c), c->variant, value, onto);
 }
 
 static object reduce(const call *c) {

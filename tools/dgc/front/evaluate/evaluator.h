@@ -11,15 +11,16 @@ typedef struct variable {
   tensor value; // changed in place; a term is NULL until it is written
   bool is_parameter, is_written_in_one_arm;
   bool is_generic;           // declared without a space, so it takes that of what it is given
-  const struct arm *arm;     // in which it was declared
-  const struct trial *trial; // the same (levels/levels.h)
-  struct variable *level_of; // if it stands for one level of that in a trial
-  bool follows_loop;
+  const struct arm *arm;     // the arm of an `if` in which it was declared, or NULL
+  const struct trial *trial; // the trial of a loop (levels/levels.h) in which it was declared, or NULL
+  struct variable *level_of; // in a trial, `level(x, k)` is a variable of its own, and this is x
+  bool follows_loop;         // its value came from a loop's variable, so as a level it cannot count from the end
 } variable;
 
 typedef struct {
   variable *of;
   tensor value;
+  bool follows_loop;
 } version;
 
 // One side of an `if` statement whose condition is not known until run time.
@@ -42,9 +43,9 @@ typedef struct {
 typedef struct {
   const char *name;
   emitter out;
-  const table *scheduled; // the names that its schedules mention
-  table has_local;        // the names of its lets and vars, at any depth
-  string_list locals;
+  const table *scheduled;                    // the names that its schedules mention
+  string_list locals;                        // the names of its lets and vars, at any depth
+  table has_local, has_local_of_turn;        // those of them outside its recurrences, and those inside
   table gaps, extracted_levels, extractions; // see levels/
   int64_t unrolled_levels;                   // read at a level that follows an unrolled loop
   MlirOperation last_call;                   // of an extern
@@ -61,7 +62,7 @@ typedef struct {
   scope *scope;
   int nesting;
   struct trial *trial;      // of a loop over levels, during which `kernel` is NULL
-  MlirLocation partly_read; // the variable here need be written only at the level that is asked of it
+  MlirLocation partly_read; // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
 } evaluator;
 
 // Expressions ---------------------------------------------------------------------------------------------------------
@@ -108,6 +109,10 @@ variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at);
 // The spelling of the first entry of a part that has not been written, or NULL.
 const char *first_unwritten(variable_part part);
 int first_unwritten_level(const evaluator *e, variable_part part); // of those that have been, or -1
+
+// A copy of what a variable holds now, and putting one back.
+version version_of(workspace *work, variable *of);
+void restore_version(version kept);
 
 // Undoes an arm's writes, and leaves in `before` what they had written.
 void rewind_arm(arm *finished);

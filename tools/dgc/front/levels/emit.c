@@ -1,79 +1,5 @@
 // From the cells that a trial has written to a dg.recurrence.
-#include <string.h>
-
 #include "levels/trial.h"
-
-static bool changes(const cell *own, int component) {
-  return own->last.terms[component] && own->last.terms[component] != own->first.terms[component];
-}
-
-static bool is_changed(const cell *own) {
-  for (int c = 0; c < size_of(own->last.shape); c++)
-    if (changes(own, c)) return true;
-  return false;
-}
-
-static term_list written_terms(const trial *self) {
-  term_list written = {0};
-  EACH (each, self->cells)
-    for (int c = 0; c < size_of(each->last.shape); c++)
-      if (changes(each, c)) PUSH(written, each->last.terms[c]);
-  return written;
-}
-
-// Checking ------------------------------------------------------------------------------------------------------------
-
-// The body ran as if two levels of a variable were never the same one.
-static void stop_before_meetings(trial *self, const cell *written) {
-  EACH (other, self->levels) {
-    if ((*other)->made.of != written->of || same_path((*other)->made.at, written->at)) continue;
-    const int turn = turn_of_meeting((*other)->made.at, written->at, self->turns);
-    if (turn == 0) retry_single_turn(self);
-    if (turn > 0) self->turns = turn;
-  }
-}
-
-static void fill_gaps(const trial *self, const variable *of, int component, int turn, bool *gaps) {
-  EACH (each, self->cells)
-    if (each->of == of && changes(each, component)) gaps[level_in_turn(each->at, turn)] = false;
-}
-
-static bool *copy_of_gaps(const trial *self, const variable *of, int component) {
-  const bool *gaps = gaps_of(self->outside.kernel, of, of->value.terms[component]);
-  const int levels = of->value.place.space->levels;
-  if (gaps) spend(self->outside.work, levels / 8 + self->turns / 8);
-  return gaps ? memcpy(NEW(bool, levels), gaps, levels) : NULL;
-}
-
-static void stop_before_gaps(trial *self, const symbol *read) {
-  bool *gaps = copy_of_gaps(self, read->of, read->component);
-  for (int turn = 0; gaps && turn < self->turns; turn++) {
-    const bool is_gap = gaps[level_in_turn(read->at, turn)];
-    if (is_gap && turn == 0 && self->turns > 1) retry_single_turn(self);
-    if (is_gap && turn == 0 && self->outside.kernel->failures) give_up();
-    if (is_gap && turn == 0) fail_unwritten(self->at, read->of->declared.name, read->at.first);
-    if (is_gap) self->turns = turn;
-    fill_gaps(self, read->of, read->component, turn, gaps);
-  }
-}
-
-void settle_levels(trial *self) {
-  EACH (each, self->levels) {
-    cell *own = &(*each)->made;
-    own->last = (*each)->own.value;
-    if (!is_changed(own)) continue;
-    stop_before_meetings(self, own);
-    PUSH(self->cells, *own);
-  }
-  const term_list needed = terms_in_order(written_terms(self));
-  spend(self->outside.work, 32 * needed.count);
-  EACH (each, needed) {
-    const symbol *read = symbol_of(self, *each);
-    if (read && read->kind == SYMBOL_STATE && has_levels(read->of->value.place)) stop_before_gaps(self, read);
-  }
-}
-
-// Building ------------------------------------------------------------------------------------------------------------
 
 typedef struct {
   trial *run;
@@ -88,14 +14,10 @@ static int result_of(const building *self, const variable *of) {
 
 // What a variable holds before the loop, as numbers, with zero for what is unwritten.
 static tensor value_before(const trial *run, const variable *of) {
-  formula *in = &run->outside.work->formula;
-  const term *zero = term_constant(in, 0);
-  const tensor value = new_tensor(run->outside.work, of->value.shape,
-                                  has_levels(of->value.place) ? of->value.place : (place){run->domain});
-  for (int c = 0; c < size_of(value.shape); c++) {
-    const term *entry = of->value.terms[c];
-    value.terms[c] = !entry ? zero : entry->is_truth ? term_select(in, entry, term_constant(in, 1), zero) : entry;
-  }
+  tensor value = as_numbers(run->outside.work, of->value);
+  if (!has_levels(value.place)) value.place = (place){run->domain};
+  for (int c = 0; c < size_of(value.shape); c++)
+    if (!value.terms[c]) value.terms[c] = term_constant(&run->outside.work->formula, 0);
   return value;
 }
 
@@ -213,15 +135,6 @@ static table count_reals(trial *run) {
   return self.current;
 }
 
-static void pass_on_gaps(const trial *run, const variable *of, tensor after) {
-  for (int c = 0; c < size_of(after.shape); c++) {
-    bool *gaps = copy_of_gaps(run, of, c);
-    for (int turn = 0; gaps && turn < run->turns; turn++) fill_gaps(run, of, c, turn, gaps);
-    if (gaps && memchr(gaps, true, of->value.place.space->levels))
-      *TABLE_SLOT(&run->outside.kernel->gaps, after.terms[c]) = gaps;
-  }
-}
-
 static void update_variable(const trial *run, const cell *own, tensor after) {
   formula *in = &run->outside.work->formula;
   term_list entries = {0};
@@ -234,6 +147,7 @@ static void update_variable(const trial *run, const cell *own, tensor after) {
   }
   assign_entries(&run->outside, own->of, offsets.items,
                  (tensor){vector_shape((int)entries.count), after.place, own->of->value.is_truth, entries.items});
+  if (!has_levels(after.place)) own->of->follows_loop = own->follows_loop;
 }
 
 void emit_trial(trial *self) {
