@@ -149,26 +149,30 @@ typedef struct {
   int cycles;        // from the inputs to it, roughly
 } made_node;
 
-// The latest factor comes last, so that the others are multiplied while it is on its way.
-static addend monomial_to_term(formula *in, monomial product, const made_node *made) {
-  int *factors = product.factors;
-  for (int f = 1; f < product.count; f++)
+// So the others are multiplied while the latest is on its way.
+static void sort_by_readiness(monomial *product, const made_node *made) {
+  int *factors = product->factors;
+  for (int f = 1; f < product->count; f++)
     for (int at = f; at > 0 && made[factors[at]].cycles < made[factors[at - 1]].cycles; at--) {
       const int earlier = factors[at];
       factors[at] = factors[at - 1], factors[at - 1] = earlier;
     }
+}
+
+static addend monomial_to_term(formula *in, monomial product, const made_node *made, bool sorts_factors) {
+  if (sorts_factors) sort_by_readiness(&product, made);
   addend own = {term_constant(in, fabs(product.coefficient)), product.coefficient < 0,
                 product.count + (fabs(product.coefficient) != 1) > 1};
   for (int f = 0; f < product.count; f++) {
-    own.value = term_binary(in, TERM_MUL, own.value, made[factors[f]].value);
-    own.cycles = made[factors[f]].cycles;
+    own.value = term_binary(in, TERM_MUL, own.value, made[product.factors[f]].value);
+    own.cycles = DG_MAX(own.cycles, made[product.factors[f]].cycles);
   }
   return own;
 }
 
-static made_node sum_to_term(formula *in, polynomial sum, const made_node *made) {
+static made_node sum_to_term(formula *in, polynomial sum, const made_node *made, bool sorts_factors) {
   addend *addends = NEW(addend, sum.count);
-  for (int m = 0; m < sum.count; m++) addends[m] = monomial_to_term(in, sum.items[m], made);
+  for (int m = 0; m < sum.count; m++) addends[m] = monomial_to_term(in, sum.items[m], made, sorts_factors);
   qsort(addends, sum.count, sizeof *addends, compare_addends);
   made_node total = {term_constant(in, 0)};
   for (int m = 0; m < sum.count; m++) {
@@ -187,9 +191,9 @@ static int first_unmade(const network_node *node, const made_node *made) {
   return -1;
 }
 
-static made_node node_to_term(formula *in, const network_node *node, const made_node *made) {
+static made_node node_to_term(formula *in, const network_node *node, const made_node *made, bool sorts_factors) {
   in->location = node->location;
-  if (!node->opaque) return sum_to_term(in, node->sum, made);
+  if (!node->opaque) return sum_to_term(in, node->sum, made, sorts_factors);
   const int arity = term_infos[node->opaque->kind].arity;
   const term *operands[3] = {node->opaque, node->opaque, node->opaque};
   int cycles = 0;
@@ -200,7 +204,7 @@ static made_node node_to_term(formula *in, const network_node *node, const made_
   return (made_node){arity ? term_make(in, node->opaque->kind, operands) : node->opaque, cycles};
 }
 
-term_list network_to_terms(formula *in, const network *net) {
+term_list network_to_terms(formula *in, const network *net, bool sorts_factors) {
   made_node *made = NEW(made_node, net->nodes.count);
   term_list roots = {0};
   int_list path = {0};
@@ -211,7 +215,7 @@ term_list network_to_terms(formula *in, const network *net) {
       if (pending >= 0)
         PUSH(path, pending);
       else
-        made[path.items[--path.count]] = node_to_term(in, &net->nodes.items[top], made);
+        made[path.items[--path.count]] = node_to_term(in, &net->nodes.items[top], made, sorts_factors);
     }
     PUSH(roots, made[*root].value);
   }

@@ -30,7 +30,9 @@ typedef struct {
 typedef enum { OPEN_UNSHARED, OPEN_SHARED_PRODUCTS, OPEN_SHORT_SUMS, OPENING_COUNT } opening;
 
 network network_from_terms(term_list roots, opening how_much);
-term_list network_to_terms(formula *in, const network *net);
+
+// A sum takes last what is ready last. With `sorts_factors`, so does a product.
+term_list network_to_terms(formula *in, const network *net, bool sorts_factors);
 
 // Pulls out, greedily, the two-term sum or two-factor product that saves most, until none saves anything. This is the
 // "fast extract" of logic synthesis, with the cost of fused multiply-adds.

@@ -1,11 +1,15 @@
 // Makes the arithmetic of each map cheaper. Divisions by a constant, or by a value that is divided by more than once,
 // become multiplications. Then sums of products are multiplied out and factored afresh, so that outer(m, v) @ n, say,
-// becomes m * dot(v, n). A new form is kept only if it takes fewer instructions, or as many in a shorter chain.
+// becomes m * dot(v, n). A new form is kept only if it takes fewer instructions.
+//
+// In double precision, which has the range for it, two more changes shorten the longest chain: a product takes its
+// latest factor last, and a division that would delay a root becomes a reciprocal.
 #include <math.h>
 
 #include "algebra/polynomials.h"
 #include "analysis/cost.h"
 #include "passes.h"
+#include "target.h"
 #include "transforms/editing.h"
 
 // A larger formula has too many pairs of products to search, so opening it would only cost time and memory.
@@ -39,11 +43,11 @@ static const term *multiply_instead(void *context, const term *old, const term *
   return term_binary(self->terms, TERM_MUL, rebuilt->operands[0], reciprocal);
 }
 
-static term_list share_reciprocals(formula *terms, term_list roots) {
+static term_list share_reciprocals(formula *terms, term_list roots, bool has_range) {
   reciprocals self = {terms};
   const term_list order = terms_in_order(roots);
   EACH (each, order) {
-    if ((*each)->kind == TERM_SQRT && order.count <= MOST_TERMS)
+    if ((*each)->kind == TERM_SQRT && has_range && order.count <= MOST_TERMS)
       *TABLE_SLOT(&self.under_root, (*each)->operands[0]) = &self;
     if ((*each)->kind != TERM_DIV) continue;
     void **count = TABLE_SLOT(&self.divisions, (*each)->operands[1]);
@@ -52,46 +56,47 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, multiply_instead, &self);
 }
 
-// Of two forms with the same work, the one with the shorter chain is better.
-static double price_of(term_list roots) { return cost_of_terms(roots).issue + 0.01 * latency_of_terms(roots); }
-
-static term_list refactor(formula *terms, term_list roots) {
+static term_list refactor(formula *terms, term_list roots, bool has_range) {
   term_list best = roots;
   for (opening how_much = 0; how_much < OPENING_COUNT; how_much++) {
     network net = network_from_terms(roots, how_much);
     extract_common_factors(&net);
-    const term_list candidate = network_to_terms(terms, &net);
-    if (price_of(candidate) < price_of(best)) best = candidate;
+    const term_list candidate = network_to_terms(terms, &net, has_range);
+    if (cost_of_terms(candidate).issue < cost_of_terms(best).issue) best = candidate;
   }
   return best;
 }
 
-static output_list simplify(formula *terms, output_list outputs) {
-  term_list roots = share_reciprocals(terms, all_terms(outputs));
+static output_list simplify(formula *terms, output_list outputs, bool has_range) {
+  term_list roots = share_reciprocals(terms, all_terms(outputs), has_range);
   const int rounds = terms_in_order(roots).count <= MOST_TERMS ? MOST_ROUNDS : 0;
   for (int round = 0; round < rounds; round++) {
-    const term_list better = refactor(terms, roots);
+    const term_list better = refactor(terms, roots, has_range);
     if (better.items == roots.items) break;
     roots = better;
   }
   return regroup_terms(roots, outputs);
 }
 
-static void simplify_loop(MlirOperation op) {
+static output_list simplify_f64(formula *terms, output_list outputs) { return simplify(terms, outputs, true); }
+static output_list simplify_f32(formula *terms, output_list outputs) { return simplify(terms, outputs, false); }
+
+static void simplify_loop(MlirOperation op, bool has_range) {
   recurrence loop = read_recurrence(&(formula){0}, op);
   term_list values = put_values(&loop);
-  set_put_values(&loop, simplify(loop.terms, (output_list){&values, 1}).items[0]);
+  set_put_values(&loop, simplify(loop.terms, (output_list){&values, 1}, has_range).items[0]);
   rebuild_recurrence(op, &loop);
 }
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   if (!expect_no_chains(kernel, simplify_pass.name)) return false;
+  const bool is_f64 = target_of(kernel).real_bytes == sizeof(double);
   EACH_OP (op, ir_body(kernel)) {
     if (kind_of(op) == OP_MAP)
-      transform_bodies(op, simplify);
+      transform_bodies(op, is_f64 ? simplify_f64 : simplify_f32);
     else if (kind_of(op) == OP_RECURRENCE)
-      simplify_loop(op);
+      simplify_loop(op, is_f64);
   }
   return true;
 }
