@@ -69,8 +69,11 @@ static void gather_lanes(const gathering *g) {
   end_void_region(g->e);
 }
 
+// Rows ----------------------------------------------------------------------------------------------------------------
+
 // Where a row of elements faces another, the lanes' neighbours lie side by side, in a run for each pack that they are
-// in. A masked load then fetches a whole run. These are the runs of the first lane and of the last.
+// in. With 8 lanes or more, a masked load then fetches a whole run. These are the runs of the first lane and of the
+// last.
 typedef struct {
   MlirValue masks[2];
   MlirValue are_all; // whether they cover every lane, in one orientation
@@ -129,18 +132,73 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
   end_void_region(e);
 }
 
-void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
-  emitter *e = s->e;
-  const gathering g = {s, e, input, face, links_of(s, input, face), target};
-  // Narrower vectors gain too little, and simplices do not line up.
-  if (has_few_lanes(s) || !dg_shape_is_tensor(s->shape)) {
-    gather_lanes(&g);
-    return;
+static void gather_by_runs(const gathering *g) {
+  const lane_runs runs = find_runs(g);
+  begin_if(g->e, runs.are_all, NO_TYPES);
+  gather_runs(g, &runs);
+  begin_else(g->e, NOTHING);
+  gather_lanes(g);
+  end_void_region(g->e);
+}
+
+// With 4 lanes, masks gain nothing, but there can be a loop for each shift: the neighbours fill one vector from lane
+// `shift` on, and then the start of another. Each face in a halo has offsets of its own, and so never passes for that.
+static MlirValue is_shifted_by(const gathering *g, int shift) {
+  emitter *e = g->e;
+  const int unit = e->machine.real_bytes;
+  MlirValue misfit = emit_integer(e, 0), last_values = {0}, last_offsets = {0};
+  for (int lane = 0; lane < e->machine.lanes; lane++) {
+    const int place = (lane + shift) % e->machine.lanes;
+    const MlirValue link = emit_offset(e, g->links, lane * (int64_t)sizeof(dg_link));
+    const MlirValue values = emit_load_integer(e, link, offsetof(dg_link, values)),
+                    offsets = emit_load_integer(e, link, offsetof(dg_link, offsets));
+    const MlirValue found =
+        lane && place ? emit_on_integers(e, "arith.subi", values, last_values)
+                      : emit_on_integers(e, "arith.andi", values, emit_integer(e, vector_bytes(&e->machine) - 1));
+    const MlirValue wanted = emit_integer(e, lane && place ? unit : place * unit);
+    misfit = emit_on_integers(e, "arith.ori", misfit, emit_on_integers(e, "arith.xori", found, wanted));
+    if (lane)
+      misfit = emit_on_integers(e, "arith.ori", misfit, emit_on_integers(e, "arith.xori", offsets, last_offsets));
+    last_values = values, last_offsets = offsets;
   }
-  const lane_runs runs = find_runs(&g);
-  begin_if(e, runs.are_all, NO_TYPES);
-  gather_runs(&g, &runs);
-  begin_else(e, NOTHING);
-  gather_lanes(&g);
+  return emit_compare(e, IS_EQUAL, misfit, emit_integer(e, 0));
+}
+
+static void gather_shifted(const gathering *g, int shift) {
+  emitter *e = g->e;
+  const int64_t lanes = e->machine.lanes, unit = e->machine.real_bytes;
+  const MlirValue offsets = link_member(e, g->links, 0, offsetof(dg_link, offsets));
+  const MlirValue first = link_member(e, g->links, 0, offsetof(dg_link, values)),
+                  last = link_member(e, g->links, (int)lanes - 1, offsetof(dg_link, values));
+  int64_t *picks = NEW(int64_t, lanes);
+  for (int lane = 0; lane < lanes; lane++) picks[lane] = lane + shift;
+  const MlirValue point = begin_points(g, 3);
+  const MlirValue low = at_point(e, emit_offset(e, first, -picks[0] * unit), offsets, point),
+                  high = at_point(e, emit_offset(e, last, -(picks[lanes - 1] % lanes) * unit), offsets, point);
+  for (int c = 0; c < components_of(g->input->field); c++)
+    if (g->input->is_used[c])
+      put(g, point, c, emit_shuffle(e, emit_load_vector(e, low, c), emit_load_vector(e, high, c), picks));
   end_void_region(e);
+}
+
+static void gather_by_shifts(const gathering *g) {
+  for (int shift = 0; shift < g->e->machine.lanes; shift++) {
+    begin_if(g->e, is_shifted_by(g, shift), NO_TYPES);
+    gather_shifted(g, shift);
+    begin_else(g->e, NOTHING);
+  }
+  gather_lanes(g);
+  for (int shift = 0; shift < g->e->machine.lanes; shift++) end_void_region(g->e);
+}
+
+// The choice ----------------------------------------------------------------------------------------------------------
+
+// Two lanes gain nothing from rows, and simplices do not line up.
+static bool looks_for_rows(const step *s) { return s->e->machine.lanes >= 4 && dg_shape_is_tensor(s->shape); }
+
+bool gathers_in_loop(const step *s) { return !looks_for_rows(s) && s->e->machine.lanes <= 4; }
+
+void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
+  const gathering g = {s, s->e, input, face, links_of(s, input, face), target};
+  (!looks_for_rows(s) ? gather_lanes : s->e->machine.lanes == 4 ? gather_by_shifts : gather_by_runs)(&g);
 }

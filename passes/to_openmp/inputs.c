@@ -24,7 +24,7 @@ static map_input open_input(step *s, MlirValue field, term_list needed, int most
     if ((*each)->field.ptr == field.ptr) input.is_used[(*each)->component] = true;
   if (is_view(kind_of(ir_definer(field))) && !is_spread(field)) input.view = ir_definer(field);
   input.kind = kind_of(input.view);
-  input.is_gathered_in_loop = input.kind == OP_NEIGHBOR && has_few_lanes(s);
+  input.is_gathered_in_loop = input.kind == OP_NEIGHBOR && gathers_in_loop(s);
 
   const dg_reach reach = s->reach;
   if (input.kind == OP_MIRROR) s->reach = DG_OWNED_FACES;

@@ -53,8 +53,8 @@ void enter_geometry_group(step *s, map_input *input, const point_group *group);
 // Copies the other side of a face, for a dg.neighbor or a dg.mirror, to `target`.
 void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target);
 
-// With few lanes their links fit in registers, and a map gathers a neighbour as it goes, which saves the copy.
-static inline bool has_few_lanes(const step *s) { return s->e->machine.lanes < 8; }
+// Where the lanes' links fit in registers, a map can gather a neighbour lane by lane as it goes, which saves the copy.
+bool gathers_in_loop(const step *s);
 face_lanes enter_lanes(step *s, const map_input *input, const point_group *face);
 void enter_lanes_at(emitter *e, face_lanes *lanes, MlirValue point);
 MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component);
