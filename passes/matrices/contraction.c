@@ -179,7 +179,9 @@ contraction plan_contraction(MlirOperation apply, dg_shape shape) {
   dg_operator *operators = NEW(dg_operator, count);
   for (int input = 0; input < count; input++) operators[input] = operator_of(apply, input, shape);
   const contraction plan = plan_operators(operators, count);
-  return target_of(apply).gpu ? plan : with_dense_passes_halved(plan);
+  const target machine = target_of(apply);
+  EACH (pass, plan.passes) pass->has_free_entries = !machine.gpu && strcmp(machine.architecture, "x86_64") == 0;
+  return machine.gpu ? plan : with_dense_passes_halved(plan);
 }
 
 int64_t count_nonzeros(dg_matrix matrix) {

@@ -21,6 +21,7 @@ typedef struct {
   port_list sources, targets; // the matrix's columns and rows, in turn
   dg_matrix matrix;
   int planes; // of a hex, if the lines stay within them and the pass waits for no other; these passes come first
+  bool has_free_entries; // on x86 a constant can be an operand in memory, and costs no instruction of its own
 } line_pass;
 
 typedef struct {

@@ -94,12 +94,17 @@ static bool is_sparse(dg_matrix matrix) {
   return is_sparse_enough((double)count_nonzeros(matrix), (double)matrix.rows * matrix.columns);
 }
 
-// A symmetric matrix may be wider if all its sums fit in 16 registers.
+// A pass with a single line, as on a simplex, pays for each entry anew, unless those are free. Then it may be widest
+// if all its sums fit in 16 registers.
+static int most_entries_if_symmetric(const line_pass *pass) {
+  if (pass->matrix.rows > 17 || (pass->outer * pass->inner == 1 && !pass->has_free_entries)) return 0;
+  return pass->matrix.rows <= 12 && pass->has_free_entries ? 600 : 400;
+}
+
 bool is_unrolled(const line_pass *pass) {
   const int64_t nonzeros = count_nonzeros(pass->matrix);
   if (is_sparse(pass->matrix)) return nonzeros <= 2000;
-  const int most_if_symmetric = pass->matrix.rows <= 12 ? 600 : pass->matrix.rows <= 17 ? 400 : 0;
-  return nonzeros <= 100 || (nonzeros <= most_if_symmetric && find_reflection(pass->matrix).rows.image);
+  return nonzeros <= 100 || (nonzeros <= most_entries_if_symmetric(pass) && find_reflection(pass->matrix).rows.image);
 }
 
 line_formula formula_of_line(const line_pass *pass) {
