@@ -138,4 +138,8 @@ def lagrange(shape, order, nodes, points, axis=None):
         values = functions(shape, order, points)
     else:
         values = functions(shape, order, points + 1e-100j * np.eye(shape.dim)[axis]).imag * 1e100
-    return np.linalg.solve(functions(shape, order, nodes).T, values.T).T
+    basis = np.linalg.solve(functions(shape, order, nodes).T, values.T).T
+    if axis is None:  # at a node it is known exactly
+        is_node = (abs(points[:, None] - nodes) < 1e-14).all(2)
+        basis[is_node.any(1)] = is_node[is_node.any(1)]
+    return basis

@@ -56,6 +56,17 @@ static void add_hint(scheduling *s, hint wish, MlirLocation at) {
   build_hint(&end, s->kernel->name, wish);
 }
 
+// A file given to --schedule sees the program's names.
+static scope *names_in_sight(const scheduling *s) {
+  return (s->current->file->scope ? s->current->file : s->whole->main)->scope;
+}
+
+// A -D may switch off a kernel's only use of one, which should not make its schedule an error.
+static bool is_declared_operator(const scheduling *s, const char *name) {
+  const binding *found = find_binding(names_in_sight(s), name);
+  return found && found->is_sound && found->value.kind == OBJECT_OPERATOR;
+}
+
 // What a hint can name besides the kernel's lets and vars.
 static string_list other_subjects(const scheduling *s, hint_topic topic) {
   string_list names = {0};
@@ -78,7 +89,8 @@ static void refuse_local_of_turn(const scheduling *s, const char *name) {
 static void add_subject(scheduling *s, hint_topic topic, identifier subject) {
   string_list candidates = other_subjects(s, topic);
   if (find_word(subject.name, candidates.items, (int)candidates.count) >= 0 ||
-      TABLE_FIND(&s->kernel->has_local, subject.name)) {
+      TABLE_FIND(&s->kernel->has_local, subject.name) ||
+      (topic == HINT_GEMM && is_declared_operator(s, subject.name))) {
     add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
   } else if (TABLE_FIND(&s->kernel->has_local_of_turn, subject.name)) {
     add_hint(s, (hint){.topic = topic, .subject = subject.name}, subject.at);
@@ -96,9 +108,7 @@ static int64_t evaluate_setting(const scheduling *s, hint_topic topic, const exp
     if (is_on < 0) fail(value->at, "'gradient_fusion' is 'on' or 'off'");
     return is_on;
   }
-  // A file given to --schedule sees the program's names.
-  const program_file *file = s->current->file->scope ? s->current->file : s->whole->main;
-  evaluator e = evaluator_in(s->whole, file->scope);
+  evaluator e = evaluator_in(s->whole, names_in_sight(s));
   return as_integer_in(evaluate(&e, value), topic == HINT_BLOCK ? "the block's size" : "the number of threads", 1,
                        MAX_BLOCK);
 }
