@@ -88,7 +88,7 @@ static void emit_unrolled_lines(step *s, const line_group *lines) {
   const line_pass *pass = lines->pass;
   line_formula line = formula_of_line(pass);
   const term_list rows = line.rows;
-  // Either the inputs or the sums stay in registers: whichever are fewer.
+  // Either the inputs or the sums stay in registers: whichever are fewer, unless both would spill much.
   const bool by_columns = pass->matrix.rows < DG_MIN(pass->matrix.columns, e->machine.registers + 2);
   if (!by_columns) line.partial_sums.count = 0;
   const int64_t operations = cost_of_terms(rows).flops * 2 / 3 + pass->matrix.rows + pass->matrix.columns;
