@@ -174,24 +174,23 @@ const term *term_make(formula *in, term_kind kind, const term *const *operands) 
                                      : term_binary(in, kind, operands[0], operands[1]);
 }
 
-term_list walk_terms(term_list roots, bool (*goes_before)(const void *context, const term *a, const term *b),
-                     const void *context) {
+static term_list walk_on(term_list roots, table *done,
+                         bool (*goes_before)(const void *context, const term *a, const term *b), const void *context) {
   term_list order = {0}, path = {0};
-  table done = {0};
   EACH (root, roots) {
-    if (!TABLE_FIND(&done, *root)) PUSH(path, *root);
+    if (!TABLE_FIND(done, *root)) PUSH(path, *root);
     while (path.count) {
       const term *top = path.items[path.count - 1], *pending = NULL;
       for (int i = 0; i < term_infos[top->kind].arity; i++) {
         const term *operand = top->operands[i];
-        if (!TABLE_FIND(&done, operand) && (!pending || (goes_before && goes_before(context, operand, pending))))
+        if (!TABLE_FIND(done, operand) && (!pending || (goes_before && goes_before(context, operand, pending))))
           pending = operand;
       }
       if (pending) {
         PUSH(path, pending);
         continue;
       }
-      *TABLE_SLOT(&done, top) = &done;
+      *TABLE_SLOT(done, top) = (void *)top;
       PUSH(order, top);
       path.count--;
     }
@@ -199,7 +198,13 @@ term_list walk_terms(term_list roots, bool (*goes_before)(const void *context, c
   return order;
 }
 
+term_list walk_terms(term_list roots, bool (*goes_before)(const void *context, const term *a, const term *b),
+                     const void *context) {
+  return walk_on(roots, &(table){0}, goes_before, context);
+}
+
 term_list terms_in_order(term_list roots) { return walk_terms(roots, NULL, NULL); }
+term_list further_terms(term_list roots, table *done) { return walk_on(roots, done, NULL, NULL); }
 
 int use_count(const table *uses, const term *t) { return (int)unboxed(TABLE_FIND(uses, t)) + 1; }
 

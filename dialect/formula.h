@@ -70,7 +70,10 @@ static inline bool is_constant(const term *t, double value) { return t->kind == 
 // Everything that the roots need, each term after its operands. It does not recurse.
 term_list terms_in_order(term_list roots);
 
-// The same, depth first. A term's operands are taken from left to right, unless one `goes_before` another.
+// The same, but it stops at the terms in `done`, and adds to them those that it gives.
+term_list further_terms(term_list roots, table *done);
+
+// All of them, depth first. A term's operands are taken from left to right, unless one `goes_before` another.
 term_list walk_terms(term_list roots, bool (*goes_before)(const void *context, const term *a, const term *b),
                      const void *context);
 

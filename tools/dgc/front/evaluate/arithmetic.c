@@ -1,5 +1,7 @@
 #include "evaluate/arithmetic.h"
 
+#include "levels/levels.h"
+
 void require_reals(tensor value, const char *what, MlirLocation at) {
   if (value.is_truth)
     fail(at, "'%s' needs numbers, not %s; 'if c { 1 } else { 0 }' turns a condition into a number", what,
@@ -52,14 +54,23 @@ tensor elementwise(workspace *work, const char *what, scalar_rule *rule, int var
   return result;
 }
 
-static bool annihilates(tensor a, int i, const term *other) {
-  return a.shape.rank && is_constant(a.terms[i], 0) && other->kind != TERM_CONSTANT;
+static bool annihilates(workspace *work, tensor a, int i, const term *other) {
+  return a.shape.rank && is_constant(a.terms[i], 0) && other->kind != TERM_CONSTANT &&
+         !(work->trial && is_known_in_each_turn(work->trial, other));
+}
+
+// In a loop over levels, an entry may be a structural zero in only some of the turns.
+static const term *factor_of(workspace *work, tensor a, int i, const term *other) {
+  return work->trial && a.shape.rank ? guard_factor(work->trial, a.terms[i], other) : other;
 }
 
 const term *multiply_entries(workspace *work, tensor a, int i, tensor b, int j) {
   const term *x = entry_of(a, i), *y = entry_of(b, j);
   spend(work, 1);
-  return annihilates(a, i, y) ? x : annihilates(b, j, x) ? y : term_binary(&work->formula, TERM_MUL, x, y);
+  if (annihilates(work, a, i, y)) return x;
+  if (annihilates(work, b, j, x)) return y;
+  const term *left = factor_of(work, b, j, x);
+  return term_binary(&work->formula, TERM_MUL, left, factor_of(work, a, i, y));
 }
 
 static tensor multiply(workspace *work, tensor a, tensor b) {
@@ -72,7 +83,8 @@ static tensor divide(workspace *work, tensor a, tensor b) {
   const tensor result = broadcast_result(work, "/", (tensor[]){a, b}, 2);
   for (int i = 0; i < size_of(result.shape); i++) {
     const term *x = entry_of(a, i), *y = entry_of(b, i);
-    result.terms[i] = annihilates(a, i, y) ? x : term_binary(&work->formula, TERM_DIV, x, y);
+    result.terms[i] =
+        annihilates(work, a, i, y) ? x : term_binary(&work->formula, TERM_DIV, x, factor_of(work, a, i, y));
   }
   return result;
 }

@@ -6,6 +6,7 @@
 
 workspace *work_at(const evaluator *e, MlirLocation at) {
   e->work->formula.location = at;
+  e->work->trial = e->trial;
   return e->work;
 }
 

@@ -10,7 +10,8 @@
 typedef struct {
   formula formula;
   int64_t steps;
-  int64_t loop_reads; // of names that follow a loop's variable, so far
+  int64_t loop_reads;  // of names that follow a loop's variable, so far
+  struct trial *trial; // that the operation in hand is part of, or NULL
 } workspace;
 
 static inline MlirLocation here(const workspace *work) { return work->formula.location; }

@@ -93,7 +93,8 @@ static void store(const evaluator *e, variable *of, const int *offsets, tensor v
     const name_standing standing = of->is_parameter ? NAME_IN_KERNEL : standing_of_local(e, of->declared.name);
     value = emit_assignment(&e->kernel->out, value, of->declared.name, standing);
   }
-  for (int i = 0; i < size_of(value.shape); i++) of->value.terms[offsets[i]] = value.terms[i];
+  for (int i = 0; i < size_of(value.shape); i++)
+    of->value.terms[offsets[i]] = is_field && e->trial ? as_stored(e->trial, value.terms[i]) : value.terms[i];
 }
 
 void assign_entries(const evaluator *e, variable *of, const int *offsets, tensor value) {

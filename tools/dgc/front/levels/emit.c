@@ -69,7 +69,7 @@ static const term *tap_table(building *self, const double *values) {
 static const term *with_taps(void *context, const term *old, const term *rebuilt) {
   building *self = context;
   if (old->kind == TERM_CONSTANT) return old;
-  const double *values = values_by_turn(self->run, old);
+  const double *values = constants_by_turn(self->run, old);
   if (values && !old->is_truth) return tap_table(self, values);
   if (old->kind != TERM_INPUT) return rebuilt;
   const symbol *read = symbol_of(self->run, old);
@@ -109,8 +109,11 @@ static const term *in_this_turn(void *context, const term *old, const term *rebu
   if (!read) return rebuilt;
   formula *in = &self->run->outside.work->formula;
   if (read->kind == SYMBOL_TABLE) return term_constant(in, read->values[self->turn]);
-  if (read->kind == SYMBOL_INPUT)
-    return term_input(in, read->field, read->component + level_in_turn(read->at, self->turn));
+  if (read->kind == SYMBOL_GUARD) return term_constant(in, guard_holds(self->run, old, self->turn));
+  if (read->kind == SYMBOL_INPUT) {
+    const int offset = read->component + level_in_turn(read->at, self->turn);
+    return read->rows[offset]->kind == TERM_CONSTANT ? read->rows[offset] : term_input(in, read->field, offset);
+  }
   return ((const term **)TABLE_FIND(&self->current, read->of))[read->component];
 }
 
@@ -135,12 +138,17 @@ static table count_reals(trial *run) {
   return self.current;
 }
 
+static bool keeps_constant(const cell *own, int component) {
+  return !has_levels(own->of->value.place) && !changes(own, component) &&
+         own->of->value.terms[component]->kind == TERM_CONSTANT;
+}
+
 static void update_variable(const trial *run, const cell *own, tensor after) {
   formula *in = &run->outside.work->formula;
   term_list entries = {0};
   int_list offsets = {0};
   for (int c = 0; c < size_of(after.shape); c++) {
-    if (!own->last.terms[c]) continue;
+    if (!own->last.terms[c] || keeps_constant(own, c)) continue;
     PUSH(entries, own->of->value.is_truth ? term_binary(in, TERM_NOT_EQUAL, after.terms[c], term_constant(in, 0))
                                           : after.terms[c]);
     PUSH(offsets, c);

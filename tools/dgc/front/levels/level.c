@@ -49,6 +49,13 @@ static level_path path_of(trial *self, const space *of, operand index) {
 
 // In a trial ----------------------------------------------------------------------------------------------------------
 
+static int64_t writes_to(const trial *self, const variable *of) { return unboxed(TABLE_FIND(&self->writes, of)) + 1; }
+
+static const term *column_symbol(trial *self, symbol wanted) {
+  if (!writes_to(self, wanted.of)) wanted.before = wanted.of->value.terms[wanted.component];
+  return symbol_term(self, wanted);
+}
+
 static variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocation where) {
   enum { MOST_LEVELS_IN_A_TURN = 1024 }; // more is an inner loop over levels, which is the one to keep
   const intptr_t key[] = {(intptr_t)of, at.first, at.step};
@@ -58,15 +65,13 @@ static variable *variable_at_level(trial *self, variable *of, level_path at, Mli
   workspace *work = self->outside.work;
   const tensor first = new_tensor(work, of->value.shape, (place){self->domain});
   for (int c = 0; c < size_of(first.shape); c++)
-    first.terms[c] = symbol_term(self, (symbol){SYMBOL_STATE, c, at, .of = of});
+    first.terms[c] = column_symbol(self, (symbol){SYMBOL_STATE, c, at, .of = of});
   *table_slot(&self->known_levels, key, sizeof key) = own = NEW(level_cell, 1);
   *own = (level_cell){{{of->declared.name, where}, copy_tensor(work, first), .trial = self, .level_of = of},
                       {of, at, first}};
   PUSH(self->levels, own);
   return &own->own;
 }
-
-static int64_t writes_to(const trial *self, const variable *of) { return unboxed(TABLE_FIND(&self->writes, of)) + 1; }
 
 bool is_outer_column(const evaluator *e, const variable *of) {
   return e->trial && of->trial != e->trial && has_levels(of->value.place) && !of->value.is_truth;
@@ -75,7 +80,7 @@ bool is_outer_column(const evaluator *e, const variable *of) {
 tensor column_of(const evaluator *e, variable *of) {
   const tensor column = new_tensor(e->work, of->value.shape, of->value.place);
   for (int c = 0; c < size_of(column.shape); c++)
-    column.terms[c] = symbol_term(e->trial, (symbol){SYMBOL_COLUMN, c, .writes = writes_to(e->trial, of), .of = of});
+    column.terms[c] = column_symbol(e->trial, (symbol){SYMBOL_COLUMN, c, .writes = writes_to(e->trial, of), .of = of});
   return column;
 }
 

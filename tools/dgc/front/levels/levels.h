@@ -31,6 +31,14 @@ tensor settle_condition(const evaluator *e, tensor condition);
 // In a trial: the row of some reals that an index which depends on the turn picks. False for any other index.
 bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index);
 
+// In a trial: what to multiply or divide an entry of a tensor by. It is 1 in the turns in which that is a structural
+// zero.
+const term *guard_factor(struct trial *self, const term *entry, const term *factor);
+bool is_known_in_each_turn(struct trial *self, const term *t);
+
+// In a trial: an entry as it is read back from a field, where a zero is no longer structural.
+const term *as_stored(struct trial *self, const term *entry);
+
 // In a trial, whether these arguments mean the same outside it.
 bool are_outside_loop(const operand *arguments, int count);
 kernel_state *kernel_of(const evaluator *e);

@@ -28,7 +28,8 @@ static void stand_in_for(trial *run, carried own) {
   const tensor first = new_tensor(work, value->shape, own.at);
   for (int i = 0; i < size_of(value->shape); i++) {
     if (!value->terms[i]) continue;
-    value->terms[i] = first.terms[i] = symbol_term(run, (symbol){SYMBOL_STATE, i, .of = own.of});
+    value->terms[i] = first.terms[i] =
+        symbol_term(run, (symbol){SYMBOL_STATE, i, .of = own.of, .before = value->terms[i]});
     if (value->is_truth)
       value->terms[i] = term_binary(&work->formula, TERM_NOT_EQUAL, first.terms[i], term_constant(&work->formula, 0));
   }

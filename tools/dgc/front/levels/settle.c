@@ -55,4 +55,5 @@ void settle_levels(trial *self) {
     const symbol *read = symbol_of(self, *each);
     if (read && read->kind == SYMBOL_STATE && has_levels(read->of->value.place)) stop_before_gaps(self, read);
   }
+  follow_turns(self, written_terms(self));
 }

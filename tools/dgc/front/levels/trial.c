@@ -23,8 +23,8 @@ void retry_single_turn(trial *self) {
 }
 
 const term *symbol_term(trial *self, symbol wanted) {
-  const intptr_t key[] = {wanted.kind,    wanted.component, wanted.at.first,
-                          wanted.at.step, wanted.writes,    (intptr_t)wanted.of};
+  const intptr_t key[] = {wanted.kind,   wanted.component,    wanted.at.first,        wanted.at.step,
+                          wanted.writes, (intptr_t)wanted.of, (intptr_t)wanted.factor};
   void **known = table_slot(&self->known_symbols, key, sizeof key);
   if (!*known) {
     spend(self->outside.work, 32);
@@ -92,10 +92,8 @@ static const void *work_out(trial *self, const term *t) {
 }
 
 const double *values_by_turn(trial *self, const term *root) {
-  const term_list order =
-      TABLE_FIND(&self->values_by_turn, root) ? (term_list){0} : terms_in_order((term_list){&root, 1});
+  const term_list order = further_terms((term_list){&root, 1}, &self->values_by_turn);
   EACH (each, order) {
-    if (TABLE_FIND(&self->values_by_turn, *each)) continue;
     const void *found = work_out(self, *each);
     *TABLE_SLOT(&self->values_by_turn, *each) = (void *)found;
   }
@@ -151,7 +149,8 @@ static void tap_rows(trial *self, tensor rows, const double *picks, tensor row) 
     if (row_in_turn(rows, picks, turn) != first + turn * step) self->turns = turn;
   const MlirValue field = emit_field(&self->outside.kernel->out, rows);
   for (int i = 0, size = size_of(row.shape); i < size; i++)
-    row.terms[i] = symbol_term(self, (symbol){SYMBOL_INPUT, i, {first * size, step * size}, .field = field});
+    row.terms[i] =
+        symbol_term(self, (symbol){SYMBOL_INPUT, i, {first * size, step * size}, .field = field, .rows = rows.terms});
 }
 
 bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index) {

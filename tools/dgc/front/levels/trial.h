@@ -9,6 +9,7 @@ typedef enum {
   SYMBOL_INPUT,  // a level of a stored field
   SYMBOL_STATE,  // what a variable, or a level of one, holds as the turn begins
   SYMBOL_COLUMN, // all the levels of a variable, after so many `writes` to it in this turn
+  SYMBOL_GUARD,  // 1 in the turns in which `entry` is a structural zero beside `factor`; without an entry, in none
 } symbol_kind;
 
 // What a term_variable stands for.
@@ -21,8 +22,16 @@ typedef struct {
     const double *values;
     MlirValue field;
     variable *of;
+    const term *entry;
+  };
+  union {
+    const term *before;      // what the variable held before the loop, if that may still stand
+    const term *const *rows; // the terms of an input that is a tensor of reals
+    const term *factor;
   };
 } symbol;
+
+typedef struct history history;
 
 // What a turn may change: one level of a variable on levels, or the whole of any other variable from outside the loop.
 typedef struct {
@@ -50,6 +59,8 @@ typedef struct trial {
 
   LIST(symbol) symbols;
   table known_symbols, values_by_turn;
+  LIST(history *) histories;
+  table history_of, is_examined;
   LIST(level_cell *) levels;
   table known_levels, writes;
   LIST(version) saved; // the other variables that it has written, as they were
@@ -66,6 +77,12 @@ const symbol *symbol_of(const trial *self, const term *t); // or NULL
 // [turn], or NULL if a term depends on anything but the turn.
 const double *values_by_turn(trial *self, const term *root);
 const double *scalar_by_turn(trial *self, tensor value); // NULL for a constant too
+
+// Once the body has run, and has written these: finds what is a constant in which turns. Then the second gives [turn]
+// for a term that is one in every turn, or else NULL.
+void follow_turns(trial *self, term_list written);
+const double *constants_by_turn(const trial *self, const term *t);
+bool guard_holds(const trial *self, const term *guard, int turn);
 
 // A copy in which conditions are 0 or 1, as a recurrence carries them. Unwritten entries stay so.
 tensor as_numbers(workspace *work, tensor value);
