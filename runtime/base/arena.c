@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +58,18 @@ void *dg_arena_make_room(dg_arena *arena, void *items, int64_t count, int64_t *c
   void *moved = dg_arena_alloc(arena, grown, size);
   *capacity = grown;
   return count ? memcpy(moved, items, count * size) : moved;
+}
+
+char *dg_arena_format(dg_arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const size_t size = vsnprintf(NULL, 0, format, arguments) + 1;
+  va_end(arguments);
+  char *text = DG_NEW(arena, char, size);
+  va_start(arguments, format);
+  vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return text;
 }
 
 void dg_arena_free(dg_arena *arena) {

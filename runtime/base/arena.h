@@ -13,6 +13,7 @@ typedef struct dg_arena {
 // Zeroed, never NULL, and aligned for any scalar.
 __attribute__((returns_nonnull)) void *dg_arena_alloc(dg_arena *arena, size_t count, size_t size);
 char *dg_arena_string(dg_arena *arena, const char *text);
+__attribute__((format(printf, 2, 3))) char *dg_arena_format(dg_arena *arena, const char *format, ...);
 void dg_arena_free(dg_arena *arena);
 
 #define DG_NEW(arena, type, count) ((type *)dg_arena_alloc(arena, count, sizeof(type)))

@@ -95,7 +95,8 @@ dg_status dg_checkpoint_write(const char *path, const dg_checkpoint_entry *entri
   const dg_ranks *ranks = dg_ranks_of_entries(entries, entry_count);
   job self = {{"dg_checkpoint_write", path, entries, entry_count, ranks}};
   dg_status status = dg_collectively(ranks, prepare, &self);
-  if (status == DG_OK) status = dg_write_whole_files(ranks, dg_own_rank(ranks) ? NULL : path, write_file, &self);
+  if (status == DG_OK)
+    status = dg_write_whole_files(ranks, (dg_destination){dg_own_rank(ranks) ? NULL : path}, write_file, &self);
   free(self.outline.image);
   dg_arena_free(&self.for_table);
   dg_arena_free(&self.for_entry);

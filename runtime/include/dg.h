@@ -136,7 +136,8 @@ typedef struct dg_output {
 // ranks they all call this, and write a .pvtu file with a piece for each.
 dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count);
 
-// A time series: the .pvd file at `path`, and a numbered .vtu file beside it for each step.
+// A time series: the .pvd file at `path`, and a numbered .vtu file beside it for each step. The first new step
+// moves the steps of an earlier run into a new folder, such as flow.old1.
 typedef struct dg_series dg_series;
 
 dg_status dg_series_create(const char *path, dg_series **series);

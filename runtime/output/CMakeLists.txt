@@ -1,1 +1,1 @@
-target_sources(dg PRIVATE lagrange_cell.c pieces.c resample.c series.c vtu.c whole_file.c xml.c)
+target_sources(dg PRIVATE lagrange_cell.c older_steps.c pieces.c replace.c resample.c series.c vtu.c whole_file.c xml.c)

@@ -79,6 +79,13 @@ uint8_t dg_lagrange_cell_type(dg_shape shape) {
   return types[shape];
 }
 
+int dg_lagrange_node_in_file(dg_shape shape, int order, int place) {
+  const int edge = order - 1, last_edge = dg_shapes[DG_HEX].vertex_count + 11 * edge;
+  if (shape != DG_HEX && shape != DG_PYRAMID) return place;
+  if (place < last_edge - edge || place >= last_edge + edge) return place;
+  return place < last_edge ? place + edge : place - edge;
+}
+
 static dg_matrix collapsed_into_pyramid(dg_matrix nodes) {
   for (int n = 0; n < nodes.rows; n++)
     for (int d = 0; d < 2; d++) dg_row(nodes, n)[d] *= (1 - dg_row(nodes, n)[2]) / 2;

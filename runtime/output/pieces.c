@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/collective.h"
 #include "output/xml.h"
@@ -25,7 +26,7 @@ bool dg_is_pvtu(const char *path) { return ends_with(path, ".pvtu"); }
 // The first rank's path holds for all, so that the list is true.
 static void name_files(void *context) {
   job *self = context;
-  const char *path = dg_broadcast_text(&self->arena, self->pieces->ranks, self->pieces->path);
+  const char *path = dg_broadcast_text(&self->arena, self->pieces->ranks, self->pieces->to.path);
   if (!dg_is_xml_text(dg_file_name(path)))
     dg_raise(DG_ERROR_ARGUMENT, "the name of a .pvtu file must be UTF-8, without control characters");
   self->stem_length = dg_is_pvtu(path) || ends_with(path, ".vtu") ? (size_t)(strrchr(path, '.') - path) : strlen(path);
@@ -56,22 +57,32 @@ static void print_list(dg_writer *writer, job *self) {
   dg_flush(writer);
 }
 
+// Once every piece is on the disk the older list goes, so that a kill among the renames leaves none that mixes pieces.
+static void write_piece(dg_writer *writer, void *context) {
+  job *self = context;
+  const dg_pieces *pieces = self->pieces;
+  pieces->write_piece(writer, pieces->context);
+  if (writer) dg_flush(writer);
+  dg_meet(pieces->ranks);
+  const char *older = dg_own_rank(pieces->ranks) ? NULL : dg_follow_links(&self->arena, self->list_path);
+  if (older) unlink(older);
+}
+
 // The list is on the disk before the pieces are begun, and takes its name after them.
 static void write_list_and_pieces(dg_writer *writer, void *context) {
   job *self = context;
   const dg_pieces *pieces = self->pieces;
   if (writer) print_list(writer, self);
   dg_meet(pieces->ranks);
-  dg_raise_on_failure(dg_write_whole_files(pieces->ranks, piece_path(self, dg_own_rank(pieces->ranks)),
-                                           pieces->write_piece, pieces->context));
+  const dg_destination piece = {piece_path(self, dg_own_rank(pieces->ranks)), pieces->to.former_folder};
+  dg_raise_on_failure(dg_write_whole_files(pieces->ranks, piece, write_piece, self));
 }
 
 dg_status dg_write_pieces(const dg_pieces *pieces) {
   job self = {pieces};
   dg_status status = dg_collectively(pieces->ranks, name_files, &self);
-  if (status == DG_OK)
-    status = dg_write_whole_files(pieces->ranks, dg_own_rank(pieces->ranks) ? NULL : self.list_path,
-                                  write_list_and_pieces, &self);
+  const dg_destination list = {dg_own_rank(pieces->ranks) ? NULL : self.list_path, pieces->to.former_folder};
+  if (status == DG_OK) status = dg_write_whole_files(pieces->ranks, list, write_list_and_pieces, &self);
   dg_arena_free(&self.arena);
   return status;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
   const dg_ranks *ranks;
-  const char *path; // of the list, which gets the extension .pvtu in place of .vtu or none
+  dg_destination to; // of the list, which gets the extension .pvtu in place of .vtu or none
   const double *time;
   int64_t cell_count;                                        // this rank's
   void (*describe_arrays)(dg_writer *writer, void *context); // for the list

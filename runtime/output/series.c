@@ -7,8 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/collective.h"
+#include "output/older_steps.h"
 #include "output/vtu.h"
 #include "output/xml.h"
 
@@ -25,6 +27,8 @@ struct dg_series {
   char *step_path; // the path without ".pvd", and then room for a suffix
   size_t stem_length;
   DG_LIST(step) steps;
+  bool has_room;             // once the steps of an earlier run are out of the way
+  const char *former_folder; // where they went, if there were any
 };
 
 static const char *step_path(dg_series *series, int64_t index) {
@@ -43,6 +47,11 @@ static void write_collection(dg_writer *writer, void *context) {
     dg_print(writer, "/>\n");
   }
   dg_print(writer, "</Collection>\n</VTKFile>\n");
+}
+
+static dg_status write_list(const dg_ranks *ranks, dg_series *series) {
+  return dg_write_whole_files(ranks, (dg_destination){dg_own_rank(ranks) ? NULL : series->path}, write_collection,
+                              series);
 }
 
 // Starting ------------------------------------------------------------------------------------------------------------
@@ -84,18 +93,16 @@ static void read_steps(start *self) {
   dg_raise(DG_ERROR_FILE, "%s: this is not a whole .pvd file", series->path);
 }
 
-// A new file is written at once, so that a bad path fails now and not mid-run. An older one stays until the next step.
+// A bad path fails now and not mid-run. An older file stays as it is until the first step.
 static void start_series(void *context) {
   start *self = context;
   dg_series *series = self->series;
   copy_paths(series);
-  self->older = self->resumed_at ? fopen(series->path, "re") : NULL;
-  if (!self->older && self->resumed_at && errno != ENOENT)
-    dg_raise(DG_ERROR_FILE, "%s: cannot read the file: %s", series->path, strerror(errno));
-  if (!self->older) {
-    dg_raise_on_failure(dg_write_whole_file(series->path, write_collection, series));
-    return;
-  }
+  const bool exists = access(series->path, F_OK) == 0;
+  dg_raise_on_failure(exists ? dg_try_destination(series->path) : write_list(NULL, series));
+  if (!exists || !self->resumed_at) return;
+  self->older = fopen(series->path, "re");
+  if (!self->older) dg_raise(DG_ERROR_FILE, "%s: cannot read the file: %s", series->path, strerror(errno));
   self->c_locale = newlocale(LC_ALL_MASK, "C", NULL);
   if (!self->c_locale) dg_raise(DG_ERROR_MEMORY, "out of memory: could not make a locale");
   read_steps(self);
@@ -132,25 +139,45 @@ dg_status dg_series_resume(const char *path, double time, dg_series **series) {
 
 typedef struct {
   dg_series *series;
-  step added;
+  const dg_ranks *ranks;
+  double time;
+  const dg_output *outputs;
+  int output_count;
 } addition;
+
+// At no time does the series' own list name a file that has gone.
+static void put_older_steps_aside(dg_series *series) {
+  const char *stem = dg_arena_format(&series->arena, "%.*s", (int)series->stem_length, series->path);
+  const dg_older_steps older = {series->path, stem, series->steps.count};
+  if (!series->former_folder) series->former_folder = dg_list_older_steps(&series->arena, older);
+  if (!series->former_folder) return;
+  dg_raise_on_failure(write_list(NULL, series));
+  dg_move_older_steps(&series->arena, older, series->former_folder);
+}
 
 static void add_step(void *context) {
   const addition *self = context;
-  if (!self->series) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the series is NULL");
-  if (!isfinite(self->added.time)) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the time is %g", self->added.time);
-  DG_PUSH(&self->series->arena, self->series->steps, self->added);
+  dg_series *series = self->series;
+  if (!series) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the series is NULL");
+  if (!isfinite(self->time)) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the time is %g", self->time);
+  dg_check_outputs("dg_series_write", self->outputs, self->output_count);
+  if (dg_reduced_over(self->ranks, DG_MAXIMUM, !series->has_room) > 0) {
+    if (!series->has_room && dg_own_rank(self->ranks) == 0) put_older_steps_aside(series);
+    series->former_folder = dg_broadcast_text(&series->arena, self->ranks, series->former_folder);
+    series->has_room = true;
+  }
+  DG_PUSH(&series->arena, series->steps, {self->time, self->ranks != NULL});
 }
 
 dg_status dg_series_write(dg_series *series, double time, const dg_output *outputs, int output_count) {
   const dg_ranks *ranks = dg_ranks_of_outputs(outputs, output_count);
   const int64_t index = series ? series->steps.count : 0;
-  dg_status status = dg_collectively(ranks, add_step, &(addition){series, {time, ranks != NULL}});
+  dg_status status = dg_collectively(ranks, add_step, &(addition){series, ranks, time, outputs, output_count});
   if (!series) return status;
   if (status == DG_OK)
-    status = dg_vtu_write_at("dg_series_write", step_path(series, index), &time, outputs, output_count);
-  if (status == DG_OK)
-    status = dg_write_whole_files(ranks, dg_own_rank(ranks) ? NULL : series->path, write_collection, series);
+    status = dg_vtu_write_at("dg_series_write", (dg_destination){step_path(series, index), series->former_folder},
+                             &time, outputs, output_count);
+  if (status == DG_OK) status = write_list(ranks, series);
   if (status != DG_OK) series->steps.count = index;
   return status;
 }

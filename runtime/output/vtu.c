@@ -73,6 +73,12 @@ static void check_output(const grid *g, int i) {
   check_space(g, output->name, output->field->space);
 }
 
+void dg_check_outputs(const char *caller, const dg_output *outputs, int output_count) {
+  const grid g = {.caller = caller, .outputs = outputs, .output_count = output_count};
+  if (output_count < 1 || !outputs) REFUSE(&g, "there are no outputs");
+  for (int i = 0; i < output_count; i++) check_output(&g, i);
+}
+
 // Sizes ---------------------------------------------------------------------------------------------------------------
 
 static int cell_size(const grid *g, const dg_element *element) { return g->cell_sizes[element->shape][element->order]; }
@@ -89,12 +95,10 @@ static void choose_cell(grid *g, const dg_element *element) {
 static void prepare(void *context) {
   grid *g = context;
   if (!g->path) REFUSE(g, "the path is NULL");
-  if (g->output_count < 1 || !g->outputs) REFUSE(g, "there are no outputs");
+  dg_check_outputs(g->caller, g->outputs, g->output_count);
   int64_t most_values = 0;
-  for (int i = 0; i < g->output_count; i++) {
-    check_output(g, i);
+  for (int i = 0; i < g->output_count; i++)
     most_values = DG_MAX(most_values, g->outputs[i].field->space->size * g->outputs[i].field->components);
-  }
   g->values = DG_NEW(&g->arena, double, most_values);
   g->mesh = g->outputs[0].field->space->mesh;
   for (int64_t e = 0; e < g->mesh->element_count; e++) {
@@ -132,10 +136,12 @@ static void put_points(grid *g) {
 }
 
 static void put_connectivity(grid *g) {
-  int64_t run[1024];
-  for (int64_t first = 0; first < g->point_count; first += DG_COUNT(run)) {
-    for (int i = 0; i < DG_COUNT(run); i++) run[i] = first + i;
-    dg_put(g->writer, run, DG_MIN(DG_COUNT(run), g->point_count - first) * sizeof *run);
+  int64_t *points = DG_NEW(&g->arena, int64_t, g->largest_cell), first = 0;
+  for (const dg_element *element = g->mesh->elements; element < g->mesh->elements + g->mesh->element_count; element++) {
+    const int size = cell_size(g, element), order = g->cell_orders[element->shape][element->order];
+    for (int n = 0; n < size; n++) points[n] = first + dg_lagrange_node_in_file(element->shape, order, n);
+    dg_put(g->writer, points, size * sizeof *points);
+    first += size;
   }
 }
 
@@ -187,7 +193,7 @@ static void put_point_data(grid *g, const dg_output *output) {
   }
 }
 
-// In the order of the file. Returns how many there are.
+// In the order of the header. Returns how many there are.
 static int list_arrays(const grid *g, array *arrays) {
   const int64_t cell_count = g->mesh->element_count;
   int count = 0;
@@ -209,17 +215,20 @@ static int list_arrays(const grid *g, array *arrays) {
 
 static uint64_t bytes_of(const array *a) { return (uint64_t)a->rows * a->width * a->item_bytes; }
 
+// The bytes of the arrays come last to first. meshio finds an array by its offset, takes the first match, and changes
+// the offsets of those that it has passed; in the other order, one of them can match by chance.
 static void print_piece(const grid *g, const array *arrays, int count) {
   dg_print(g->writer, "<Piece NumberOfPoints=\"%" PRId64 "\" NumberOfCells=\"%" PRId64 "\">\n", g->point_count,
            g->mesh->element_count);
   uint64_t offset = 0;
+  for (const array *a = arrays; a < arrays + count; a++) offset += sizeof(uint64_t) + bytes_of(a);
   for (const array *a = arrays; a < arrays + count; a++) {
+    offset -= sizeof(uint64_t) + bytes_of(a);
     if (a == arrays || strcmp(a[-1].section, a->section) != 0) dg_print(g->writer, "<%s>\n", a->section);
     dg_print(g->writer, "  <DataArray");
     dg_print_attribute(g->writer, "Name", a->name);
     dg_print(g->writer, " type=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
              a->type, a->width, offset);
-    offset += sizeof(uint64_t) + bytes_of(a);
     if (a + 1 == arrays + count || strcmp(a[1].section, a->section) != 0) dg_print(g->writer, "</%s>\n", a->section);
   }
   dg_print(g->writer, "</Piece>\n");
@@ -233,7 +242,8 @@ static void write_grid(dg_writer *writer, void *context) {
   dg_print_vtk_head(writer, "UnstructuredGrid", g->time);
   print_piece(g, arrays, count);
   dg_print(writer, "</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_");
-  for (const array *a = arrays; a < arrays + count; a++) {
+  for (int i = count - 1; i >= 0; i--) {
+    const array *a = &arrays[i];
     dg_put(writer, &(uint64_t){bytes_of(a)}, sizeof(uint64_t));
     if (a->put)
       a->put(g);
@@ -269,19 +279,19 @@ const dg_ranks *dg_ranks_of_outputs(const dg_output *outputs, int output_count) 
   return NULL;
 }
 
-dg_status dg_vtu_write_at(const char *caller, const char *path, const double *time, const dg_output *outputs,
+dg_status dg_vtu_write_at(const char *caller, dg_destination to, const double *time, const dg_output *outputs,
                           int output_count) {
   const dg_ranks *ranks = dg_ranks_of_outputs(outputs, output_count);
-  grid g = {.caller = caller, .path = path, .time = time, .outputs = outputs, .output_count = output_count};
+  grid g = {.caller = caller, .path = to.path, .time = time, .outputs = outputs, .output_count = output_count};
   dg_status status = dg_collectively(ranks, prepare, &g);
-  if (status == DG_OK && (ranks || dg_is_pvtu(path)))
-    status = dg_write_pieces(&(dg_pieces){ranks, path, time, g.mesh->element_count, describe_arrays, write_piece, &g});
+  if (status == DG_OK && (ranks || dg_is_pvtu(to.path)))
+    status = dg_write_pieces(&(dg_pieces){ranks, to, time, g.mesh->element_count, describe_arrays, write_piece, &g});
   else if (status == DG_OK)
-    status = dg_write_whole_file(path, write_grid, &g);
+    status = dg_write_whole_files(NULL, to, write_grid, &g);
   dg_arena_free(&g.arena);
   return status;
 }
 
 dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count) {
-  return dg_vtu_write_at("dg_vtu_write", path, NULL, outputs, output_count);
+  return dg_vtu_write_at("dg_vtu_write", (dg_destination){path}, NULL, outputs, output_count);
 }

@@ -1,12 +1,10 @@
 #include "output/whole_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,7 +15,7 @@ enum { BUFFER_BYTES = 1 << 20 }; // parallel file systems want large writes
 
 struct dg_writer {
   const dg_ranks *ranks;
-  const char *path;
+  dg_destination to;
   void (*fill)(dg_writer *writer, void *context);
   void *context;
   dg_arena arena;
@@ -27,7 +25,7 @@ struct dg_writer {
 };
 
 static _Noreturn void refuse(const dg_writer *writer, const char *cause) {
-  dg_raise(DG_ERROR_FILE, "%s: cannot write the file: %s", writer->path, cause);
+  dg_raise(DG_ERROR_FILE, "%s: cannot write the file: %s", writer->to.path, cause);
 }
 
 void dg_flush(dg_writer *writer) {
@@ -46,28 +44,30 @@ void dg_print(dg_writer *writer, const char *format, ...) {
   if (length < 0) refuse(writer, strerror(errno));
 }
 
-const char *dg_file_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
-// Renaming would replace a link or a device itself.
+// Renaming would replace a device, or a file that is protected from writing, like any other.
 static const char *destination_of(dg_writer *writer) {
+  const char *path = dg_follow_links(&writer->arena, writer->to.path);
+  if (!path) refuse(writer, strerror(errno));
   struct stat status;
-  if (stat(writer->path, &status)) return writer->path;
+  if (stat(writer->to.path, &status)) return path;
   if (!S_ISREG(status.st_mode)) refuse(writer, "it exists, and is not a regular file");
-  const char *resolved = realpath(writer->path, DG_NEW(&writer->arena, char, PATH_MAX));
-  return resolved ? resolved : writer->path;
+  if (eaccess(path, W_OK)) refuse(writer, strerror(errno));
+  return path;
 }
 
-// Unlike mkstemp, this leaves the permissions to the umask.
+static const char *model_of(dg_writer *writer) {
+  const dg_destination to = writer->to;
+  if (!to.former_folder || access(to.path, F_OK) == 0) return to.path;
+  return dg_arena_format(&writer->arena, "%s/%s", to.former_folder, dg_file_name(to.path));
+}
+
 static void open_temporary(dg_writer *writer, const char *destination) {
   static atomic_uint serial;
-  const int folder_length = (int)(dg_file_name(destination) - destination), size = folder_length + 48;
-  char *name = DG_NEW(&writer->arena, char, size), *buffer = DG_NEW(&writer->arena, char, BUFFER_BYTES);
+  const int folder_length = (int)(dg_file_name(destination) - destination);
+  char *name, *buffer = DG_NEW(&writer->arena, char, BUFFER_BYTES);
   do {
-    snprintf(name, size, "%.*s.dg-%d-%u.tmp", folder_length, destination, getpid(), serial++);
-    writer->stream = fopen(name, "wbxe");
+    name = dg_arena_format(&writer->arena, "%.*s.dg-%d-%u.tmp", folder_length, destination, getpid(), serial++);
+    writer->stream = dg_create_like(name, model_of(writer));
   } while (!writer->stream && errno == EEXIST);
   if (!writer->stream) refuse(writer, strerror(errno));
   writer->temporary = name;
@@ -98,19 +98,28 @@ static void stand_by(void *context) {
   dg_meet(writer->ranks);
 }
 
-dg_status dg_write_whole_files(const dg_ranks *ranks, const char *path, void (*fill)(dg_writer *writer, void *context),
+static void clean_up(dg_writer *writer) {
+  if (writer->stream) fclose(writer->stream);
+  if (writer->temporary) unlink(writer->temporary);
+  dg_arena_free(&writer->arena);
+}
+
+dg_status dg_write_whole_files(const dg_ranks *ranks, dg_destination to, void (*fill)(dg_writer *writer, void *context),
                                void *context) {
   const locale_t callers_locale = uselocale(NULL);
-  dg_writer writer = {.ranks = ranks, .path = path, .fill = fill, .context = context};
-  const dg_status status = dg_collectively(ranks, path ? write_and_rename : stand_by, &writer);
-  if (writer.stream) fclose(writer.stream);
-  if (writer.temporary) unlink(writer.temporary);
-  dg_arena_free(&writer.arena);
+  dg_writer writer = {.ranks = ranks, .to = to, .fill = fill, .context = context};
+  const dg_status status = dg_collectively(ranks, to.path ? write_and_rename : stand_by, &writer);
+  clean_up(&writer);
   uselocale(callers_locale);
   if (writer.c_locale) freelocale(writer.c_locale);
   return status;
 }
 
-dg_status dg_write_whole_file(const char *path, void (*fill)(dg_writer *writer, void *context), void *context) {
-  return dg_write_whole_files(NULL, path, fill, context);
+static void only_open(void *writer) { open_temporary(writer, destination_of(writer)); }
+
+dg_status dg_try_destination(const char *path) {
+  dg_writer writer = {.to = {path}};
+  const dg_status status = dg_guard(only_open, &writer);
+  clean_up(&writer);
+  return status;
 }

@@ -5,19 +5,23 @@
 #include <stddef.h>
 
 #include "base/ranks.h"
+#include "output/replace.h"
 
 typedef struct dg_writer dg_writer;
 
-// Runs `fill` under dg_guard, and in the C locale.
-dg_status dg_write_whole_file(const char *path, void (*fill)(dg_writer *writer, void *context), void *context);
+// The file takes the permissions of the one that it replaces, or else of its namesake in `former_folder`.
+typedef struct {
+  const char *path;
+  const char *former_folder; // or NULL
+} dg_destination;
 
-// The same under dg_collectively (base/collective.h): no rank's file takes its name until all are complete. A rank that
-// writes none passes NULL for the path, and its `fill` gets NULL for the writer.
-dg_status dg_write_whole_files(const dg_ranks *ranks, const char *path, void (*fill)(dg_writer *writer, void *context),
+// Runs `fill` in the C locale, under dg_collectively (base/collective.h): no rank's file takes its name until all are
+// complete. A rank that writes none passes NULL for the path, and its `fill` gets NULL for the writer.
+dg_status dg_write_whole_files(const dg_ranks *ranks, dg_destination to, void (*fill)(dg_writer *writer, void *context),
                                void *context);
 
-// The path without its folders.
-const char *dg_file_name(const char *path);
+// Fails as that would at its start, and changes nothing.
+dg_status dg_try_destination(const char *path);
 
 // These raise DG_ERROR_FILE.
 void dg_flush(dg_writer *writer); // to the disk

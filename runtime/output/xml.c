@@ -41,7 +41,7 @@ void dg_print_attribute(dg_writer *writer, const char *name, const char *value) 
 void dg_print_vtk_head(dg_writer *writer, const char *type, const double *time) {
   dg_print(writer,
            "<?xml version=\"1.0\"?>\n"
-           "<VTKFile type=\"%s\" version=\"2.1\" byte_order=\"%s\" header_type=\"UInt64\">\n"
+           "<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
            "<%s>\n",
            type, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian", type);
   if (time)

@@ -2,11 +2,13 @@
 //
 // RUN: %{set-up} && mkdir out
 // RUN: build %s fields %S/../output/Inputs/fields.dg && %{mpirun} 4 ./output
-// RUN: (ls -A out; %{python} %S/Inputs/read_pieces.py out/flow.pvtu out/series.pvd) \
+// RUN: (ls -A out; %{python} %S/Inputs/read_pieces.py out/flow.pvtu out/series.pvd out/series.old1/series.pvd) \
 // RUN:   | FileCheck %s --match-full-lines --implicit-check-not=.tmp
+// RUN: test "$(stat -c %%a out/series_000000* | uniq)" = 600
 //
 // CHECK:      flow.pvtu
 // CHECK-COUNT-3: flow_rank000{{.}}.vtu
+// CHECK-NEXT: series.old1
 // CHECK-NEXT: series.pvd
 // CHECK-NEXT: series_000000.pvtu
 // CHECK-COUNT-3: series_000000_rank000{{.}}.vtu
@@ -14,6 +16,9 @@
 // CHECK-NEXT: flow.pvtu: 3 pieces, tags [1, 2, 3], u = 1 x, time None
 // CHECK-NEXT: series_000000.pvtu: 3 pieces, tags [1, 2, 3], u = 3 x, time 0.5
 // CHECK-NEXT: series_000001.vtu: 1 pieces, tags [1, 2, 3], u = 4 x, time 1.5
+// CHECK-NEXT: series_000000.pvtu: 3 pieces, tags [1, 2, 3], u = 5 x, time 7.0
+#include <sys/stat.h>
+
 #include "Inputs/full_disk.h"
 #include "fields.h"
 #include "mpi/Inputs/spread.h"
@@ -49,6 +54,16 @@ static void test_full_disk(const state *spread) {
   limit_file_size(0);
 }
 
+// Its files are private, and so are those of the run that takes their names.
+static void write_earlier_run(const state *spread) {
+  dg_series *series;
+  EXPECT_OK(dg_series_create("out/series.pvd", &series));
+  const mode_t usual = umask(077);
+  EXPECT_OK(dg_series_write(series, 7, with_slope(spread, 5), 2));
+  umask(usual);
+  dg_series_destroy(series);
+}
+
 int main(void) {
   start_mpi();
   const dg_box box = {DG_QUAD, {3, 1}, .high = {3, 1}};
@@ -60,6 +75,7 @@ int main(void) {
   EXPECT_ERROR_ON_ALL(dg_vtu_write("absent/flow.pvtu", spread.outputs, 2), DG_ERROR_FILE, "absent/flow.pvtu");
   EXPECT_ERROR_ON_ALL(dg_vtu_write(rank == 2 ? NULL : "out/a.pvtu", spread.outputs, 2), DG_ERROR_ARGUMENT, "is NULL");
 
+  write_earlier_run(&spread);
   dg_series *series;
   EXPECT_OK(dg_series_create("out/series.pvd", &series));
   EXPECT_OK(dg_series_write(series, 0.5, with_slope(&spread, 3), 2));

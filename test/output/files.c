@@ -1,6 +1,6 @@
 // RUN: rm -rf %t && mkdir -p %t/out && cd %t
 // RUN: dgc %S/Inputs/fields.dg -o fields.o && %{cc} -I. %s fields.o %{libdg} -o test && ./test
-// RUN: (ls -A out; %{python} %S/Inputs/read_series.py 'out/a&b.pvd') \
+// RUN: (ls -A out; %{python} %S/Inputs/read_series.py 'out/a&b.pvd' again.old1/again.pvd) \
 // RUN:   | FileCheck %s --match-full-lines --implicit-check-not=.tmp
 //
 // CHECK:      a&b.pvd
@@ -8,7 +8,13 @@
 // CHECK-NEXT: a&b_000001.vtu
 // CHECK-NEXT: 0.0 a&b_000000.vtu 0.0 1 1
 // CHECK-NEXT: 0.3333333333333333 a&b_000001.vtu 0.3333333333333333 3 3
+// CHECK-NEXT: 0.0 again_000000.vtu 0.0 1 1
+// CHECK-NEXT: 1.0 again_000001.vtu 1.0 1 1
+// CHECK-NEXT: 2.0 again_000002.vtu 2.0 1 1
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "Inputs/expect.h"
@@ -70,7 +76,47 @@ static void write_text(const char *path, const char *text) {
   EXPECT(file && fputs(text, file) >= 0 && !fclose(file));
 }
 
-// Steps from the time of the restart on are dropped, but not before there is a new one.
+static bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+static mode_t mode_of(const char *path) {
+  struct stat status;
+  EXPECT(!stat(path, &status));
+  return status.st_mode & 0777;
+}
+
+static void run_series(const char *path, dg_field *u, double value, int steps) {
+  dg_series *series;
+  fill(u, value);
+  EXPECT_OK(dg_series_create(path, &series));
+  EXPECT_ERROR(dg_series_write(series, 0, &(dg_output){"u"}, 1), DG_ERROR_ARGUMENT, "is NULL");
+  for (int step = 0; step < steps; step++) EXPECT_OK(dg_series_write(series, step, &(dg_output){"u", u}, 1));
+  dg_series_destroy(series);
+}
+
+// A run that is started again destroys nothing, whether or not it gets to a step.
+static void test_starting_again(dg_field *u) {
+  run_series("again.pvd", u, 1, 0);
+  run_series("again.pvd", u, 1, 3);
+  run_series("again.pvd", u, 2, 0);
+  EXPECT(steps_listed("again.pvd") == 3 && !exists("again.old1"));
+
+  write_text("again_000001.vtu.notes", "mine");
+  EXPECT(!chmod("again.pvd", 0600) && !chmod("again_000000.vtu", 0640));
+  run_series("again.pvd", u, 3, 1);
+  EXPECT(steps_listed("again.pvd") == 1 && !exists("again_000001.vtu") && exists("again_000001.vtu.notes"));
+  EXPECT(mode_of("again.pvd") == 0600 && mode_of("again.old1/again.pvd") == 0600 &&
+         mode_of("again_000000.vtu") == 0640);
+
+  EXPECT(!unlink("again.pvd"));
+  run_series("again.pvd", u, 4, 1);
+  EXPECT(exists("again.old2/again_000000.vtu"));
+
+  write_text("notes.pvd", "mine");
+  run_series("notes.pvd", u, 5, 1);
+  EXPECT(exists("notes.old1/notes.pvd"));
+}
+
+// Steps from the time of the restart on are put aside, but not before there is a new one.
 static void test_resuming(const dg_field *u) {
   const dg_output output = {"u", .field = u};
   dg_series *series;
@@ -80,7 +126,8 @@ static void test_resuming(const dg_field *u) {
   EXPECT_OK(dg_series_resume("resumed.pvd", 2 / 3.0, &series));
   EXPECT(steps_listed("resumed.pvd") == 4);
   EXPECT_OK(dg_series_write(series, 2 / 3.0, &output, 1));
-  EXPECT(steps_listed("resumed.pvd") == 3);
+  EXPECT(steps_listed("resumed.pvd") == 3 && steps_listed("resumed.old1/resumed.pvd") == 2);
+  EXPECT(exists("resumed_000001.vtu") && exists("resumed.old1/resumed_000002.vtu") && !exists("resumed_000003.vtu"));
   dg_series_destroy(series);
 
   write_text("other.pvd", "<Collection>\n<DataSet timestep=\"0\" file=\"mine.vtu\"/>\n</Collection>\n");
@@ -99,6 +146,39 @@ static void test_destinations(const dg_field *u) {
   EXPECT_OK(dg_vtu_write("link.vtu", &output, 1));
   EXPECT(!stat("target.vtu", &status) && status.st_size > 0);
   EXPECT_ERROR(dg_vtu_write("pipe.vtu", &output, 1), DG_ERROR_FILE, "is not a regular file");
+}
+
+// A file that is replaced keeps its permissions, whatever the umask, and a link stays one even if it leads nowhere yet.
+static void test_permissions(const dg_field *u) {
+  const dg_output output = {"u", .field = u};
+  EXPECT(!symlink("../kept.vtu", "out/link.vtu"));
+  EXPECT_OK(dg_vtu_write("out/link.vtu", &output, 1));
+  for (const mode_t *mode = (mode_t[]){0600, 0664, 0}; *mode; mode++) {
+    EXPECT(!chmod("kept.vtu", *mode));
+    EXPECT_OK(dg_vtu_write("out/link.vtu", &output, 1));
+    EXPECT(mode_of("kept.vtu") == *mode);
+  }
+  EXPECT(!unlink("out/link.vtu"));
+
+  // In an access list that lets one more user read, the mode's bits for the group are not the group's rights.
+  const struct {
+    uint32_t version;
+    struct posix_acl_xattr_entry entries[5];
+  } list = {
+      POSIX_ACL_XATTR_VERSION,
+      {{ACL_USER_OBJ, 6, -1}, {ACL_USER, 4, getuid()}, {ACL_GROUP_OBJ, 0, -1}, {ACL_MASK, 4, -1}, {ACL_OTHER, 0, -1}}};
+  char kept[sizeof list];
+  const bool has_list = !setxattr("kept.vtu", "system.posix_acl_access", &list, sizeof list, 0);
+  const bool is_given_away = !chown("kept.vtu", 4321, 8765);
+  EXPECT_OK(dg_vtu_write("kept.vtu", &output, 1));
+  EXPECT(!has_list || (getxattr("kept.vtu", "system.posix_acl_access", kept, sizeof kept) == sizeof list &&
+                       !memcmp(kept, &list, sizeof list)));
+  struct stat status;
+  EXPECT(!is_given_away || (!stat("kept.vtu", &status) && status.st_uid == 4321 && status.st_gid == 8765));
+
+  EXPECT(!chmod("kept.vtu", 0444));
+  if (access("kept.vtu", W_OK) != 0)
+    EXPECT_ERROR(dg_vtu_write("kept.vtu", &output, 1), DG_ERROR_FILE, "Permission denied");
 }
 
 static void expect_refused(dg_output first, dg_output second, const char *words) {
@@ -136,7 +216,9 @@ int main(void) {
   EXPECT_OK(dg_field_create(fields_space_V(plan), 1, &u));
   test_series(u);
   test_resuming(u);
+  test_starting_again(u);
   test_destinations(u);
+  test_permissions(u);
   test_refusals(plan, u);
   dg_field_destroy(u);
   fields_destroy(plan);

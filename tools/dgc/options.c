@@ -226,6 +226,8 @@ options parse_options(int argc, char **argv) {
   parsed.gradient_fusion = settle(chosen.gradient_fusion, chosen.unoptimised, SWITCH_AUTO);
   parsed.cache_blocking = settle(chosen.cache_blocking, chosen.unoptimised, SWITCH_ON);
   parsed.shared_memory = settle(chosen.shared_memory, chosen.unoptimised, SWITCH_ON);
+  parsed.names_output = parsed.output != NULL;
+  parsed.names_dependencies = parsed.dependencies != NULL;
   if (!parsed.output) parsed.output = format("%s%s", stem_of(parsed.source.path), emit_suffixes[parsed.emit]);
   if (chosen.lists_dependencies && !parsed.dependencies) {
     if (is_stream(parsed.output)) fatal("-MD has no place for its rule beside '%s'; name one with -MF", parsed.output);

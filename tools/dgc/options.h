@@ -10,8 +10,9 @@ typedef enum { REPORT_NONE, REPORT_WORDS, REPORT_JSON } report_kind;
 
 typedef struct {
   front_request source;
-  const char *output;       // "-" for standard output
-  const char *dependencies; // where the make rule goes, or NULL
+  const char *output;                    // "-" for standard output
+  const char *dependencies;              // where the make rule goes, or NULL
+  bool names_output, names_dependencies; // whether the user gave those paths
   const char *prefix;
   const char *cpu;
   const char *gpu; // NULL unless the target is cuda

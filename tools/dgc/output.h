@@ -6,10 +6,15 @@
 typedef struct {
   const char *path; // "-" for standard output
   text contents;
+  // If dgc chose the name and not the user: a regular expression that finds whether a file there is one that dgc wrote,
+  // and the flag that gives another name. No other file is replaced.
+  const char *mark, *flag;
 } output_file;
 
 // Exits on failure. No output may be one of the `inputs`, or another output.
 void write_outputs(const output_file *files, int count, string_list inputs);
+
+#define DEPENDENCY_RULE_MARK "^[^\n]+:( \\\\\n  [^\n]+)+\n([^\n]+:\n)*$"
 
 // A rule for make or Ninja. Each input but the first also gets an empty rule, so that it may be removed.
 text dependency_rule(const char *output, string_list inputs);

@@ -25,6 +25,6 @@ def describe(path):
 
 
 describe(Path(sys.argv[1]))
-series = Path(sys.argv[2])
-for step in ElementTree.parse(series).findall("Collection/DataSet"):
-    describe(series.parent / step.attrib["file"])
+for series in map(Path, sys.argv[2:]):
+    for step in ElementTree.parse(series).findall("Collection/DataSet"):
+        describe(series.parent / step.attrib["file"])

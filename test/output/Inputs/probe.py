@@ -1,9 +1,10 @@
-"""Reads what write_polynomials.c wrote with VTK, and checks it: probe.py VTU DEGREE VOLUME [curved]."""
+"""Reads what write_polynomials.c wrote with VTK and meshio: probe.py VTU DEGREE VOLUME [curved]."""
 
 import sys
 
+import meshio
 import numpy as np
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import reference, vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkPolyData, vtkStaticCellLocator
@@ -64,5 +65,15 @@ found = probe.GetOutput().GetPointData()
 assert_allclose(vtk_to_numpy(found.GetArray("number")), np.arange(cell_count))
 where = vtk_to_numpy(found.GetArray("position")).reshape(cell_count, -1)
 assert_allclose(where, np.array(inside)[:, : where.shape[1]], rtol=0, atol=0.02)
+
+# VTK finds each cell's points in a row. meshio finds the same numbers, and leaves a hex in the order of VTK 8.
+connectivity = vtk_to_numpy(grid.GetCells().GetConnectivityArray())
+assert_array_equal(connectivity, np.arange(grid.GetNumberOfPoints()))
+mesh = meshio.read(path)
+assert_array_equal(mesh.points, vtk_to_numpy(grid.GetPoints().GetData()))
+assert_array_equal(np.concatenate([np.sort(block.data).ravel() for block in mesh.cells]), connectivity)
+assert_array_equal(np.concatenate(mesh.cell_data["number"]).ravel(), np.arange(cell_count))
+for name in names:
+    assert_array_equal(mesh.point_data[name].ravel(), arrays[name].ravel())
 
 print(*sorted({f"{grid.GetCell(c).GetClassName()}:{grid.GetCell(c).GetNumberOfPoints()}" for c in range(cell_count)}))
