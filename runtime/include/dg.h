@@ -88,7 +88,8 @@ typedef struct dg_mesh_arrays {
 dg_status dg_mesh_create(const dg_mesh_arrays *arrays, dg_mesh **mesh);
 
 // Gives the faces of `group` the program's boundary kind `kind`, in plans that are created afterwards. A group that is
-// not mapped takes the kind of its own name.
+// not mapped takes the kind of its own name, and one that is mapped to "" has none. A NULL `group` stands for the
+// boundary faces that are in no group. A group with a kind is a boundary, also where it is interior or periodic.
 dg_status dg_mesh_map_boundary(dg_mesh *mesh, const char *group, const char *kind);
 
 int dg_mesh_dim(const dg_mesh *mesh);

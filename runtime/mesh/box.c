@@ -98,7 +98,8 @@ static void add_nodes(dg_draft *draft, const grid *g, const brick *lattice, doub
 }
 
 // For the faces of the newest element, which has those `corners` of its cell, that lie in one side of the cell.
-static void add_facets(dg_draft *draft, const int *corners, int side) {
+static void add_facets(dg_draft *draft, const dg_box *box, const int *corners, int side) {
+  const int group = box->periodic[side / 2] ? DG_NO_GROUP : side;
   const int64_t element = draft->elements.count - 1;
   const dg_shape_info *info = &dg_shapes[draft->elements.items[element].shape];
   for (int f = 0; f < info->face_count; f++) {
@@ -108,7 +109,7 @@ static void add_facets(dg_draft *draft, const int *corners, int side) {
       is_in_side &= corner != CENTER && end_of_corner(corner, side / 2) == side % 2;
     }
     if (!is_in_side) continue;
-    dg_facet facet = {.shape = info->faces[f].shape, .group = side, .entity = side + 1};
+    dg_facet facet = {.shape = info->faces[f].shape, .group = group, .entity = side + 1};
     dg_side_vertices(draft, (dg_draft_side){element, f}, facet.vertices);
     DG_PUSH(&draft->scratch, draft->facets, facet);
   }
@@ -128,8 +129,8 @@ static void add_cell(dg_draft *draft, const grid *g, int64_t cell) {
     int64_t *nodes = dg_add_element(draft, first_tag + p, shape, 1);
     for (int v = 0; v < dg_shapes[shape].vertex_count; v++) nodes[v] = corner_nodes[corners[v]];
     for (int d = 0; d < 3 && d < draft->dim; d++) {
-      if (place[d] == 0) add_facets(draft, corners, 2 * d);
-      if (place[d] == g->cells.whole[d] - 1) add_facets(draft, corners, 2 * d + 1);
+      if (place[d] == 0) add_facets(draft, g->box, corners, 2 * d);
+      if (place[d] == g->cells.whole[d] - 1) add_facets(draft, g->box, corners, 2 * d + 1);
     }
   }
 }

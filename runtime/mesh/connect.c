@@ -1,6 +1,7 @@
 // Finds each element's neighbours. Faces are told by their nodes, not by where they are, so a periodic mesh that is one
 // element thick is no special case.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "mesh/alike.h"
 #include "mesh/periodic.h"
@@ -51,35 +52,43 @@ static void join_equal_faces(dg_draft *draft, const int64_t *owners, const int64
   }
 }
 
-// A face that is in several groups takes the one that comes first: a periodic one, else the smallest with a name.
-static int64_t *order_groups(dg_draft *draft) {
-  int64_t *precedence = DG_NEW(&draft->scratch, int64_t, draft->groups.count);
-  for (int64_t i = 0; i < draft->facets.count; i++)
-    if (draft->facets.items[i].group != DG_NO_GROUP) precedence[draft->facets.items[i].group]++;
-  for (int g = 0; g < draft->groups.count; g++) {
-    precedence[g] += draft->groups.items[g].faces_elsewhere;
-    if (draft->groups.items[g].is_unnamed) precedence[g] += draft->facets.count;
-    if (dg_is_periodic_name(draft->groups.items[g].name)) precedence[g] = 0;
-  }
-  return precedence;
+// A periodic group comes first, so that the face finds its partner.
+static bool comes_before(const dg_draft *draft, int group, int other) {
+  const dg_group *a = &draft->groups.items[group], *b = &draft->groups.items[other];
+  return !dg_is_periodic_name(b->name) && (dg_is_periodic_name(a->name) || dg_group_precedes(a, b));
 }
 
-static void label_boundary(dg_draft *draft, const int64_t *faces_of_facets) {
-  const int64_t *precedence = order_groups(draft);
-  for (int64_t i = 0; i < draft->facets.count; i++) {
-    const dg_facet *facet = &draft->facets.items[i];
-    if (faces_of_facets[i] >= draft->face_count) {
-      if (draft->allows_stray_facets) continue;
-      DG_REFUSE(draft, DG_ERROR_MESH, "the boundary face with %s is the face of no element",
-                dg_describe_nodes(draft, facet->vertices, dg_shapes[facet->shape].vertex_count));
-    }
-    dg_face *face = &draft->faces[faces_of_facets[i]];
-    if (face->neighbor != DG_NO_ELEMENT) continue;
-    draft->face_entities[faces_of_facets[i]] = facet->entity;
-    if (facet->group != DG_NO_GROUP &&
-        (face->group == DG_NO_GROUP || precedence[facet->group] < precedence[face->group]))
-      face->group = facet->group;
-  }
+static void note_stray_facet(dg_draft *draft, const dg_facet *facet) {
+  if (!draft->allows_stray_facets)
+    DG_REFUSE(draft, DG_ERROR_MESH, "the boundary face with %s is the face of no element",
+              dg_describe_nodes(draft, facet->vertices, dg_shapes[facet->shape].vertex_count));
+  if (facet->group != DG_NO_GROUP) DG_PUSH(&draft->scratch, draft->stray_facets, *facet);
+}
+
+static void label_face(dg_draft *draft, int64_t index, const dg_facet *facet) {
+  draft->face_entities[index] = facet->entity;
+  if (facet->group == DG_NO_GROUP) return;
+  DG_PUSH(&draft->scratch, draft->labels, {index, facet->group});
+  dg_face *face = &draft->faces[index];
+  if (face->neighbor == DG_NO_ELEMENT && (face->group == DG_NO_GROUP || comes_before(draft, facet->group, face->group)))
+    face->group = facet->group;
+}
+
+static int compare_labels(const void *left, const void *right) {
+  const dg_label *a = left, *b = right;
+  return a->face != b->face ? DG_COMPARE(a->face, b->face) : DG_COMPARE(a->group, b->group);
+}
+
+static void label_faces(dg_draft *draft, const int64_t *faces_of_facets) {
+  const dg_facet *facets = draft->facets.items;
+  for (int64_t i = 0; i < draft->facets.count; i++)
+    if (facets[i].group != DG_NO_GROUP) draft->groups.items[facets[i].group].size++;
+  for (int64_t i = 0; i < draft->facets.count; i++)
+    if (faces_of_facets[i] < draft->face_count)
+      label_face(draft, faces_of_facets[i], &facets[i]);
+    else
+      note_stray_facet(draft, &facets[i]);
+  if (draft->labels.count) qsort(draft->labels.items, draft->labels.count, sizeof(dg_label), compare_labels);
 }
 
 void dg_connect_faces(dg_draft *draft) {
@@ -89,5 +98,5 @@ void dg_connect_faces(dg_draft *draft) {
   const int64_t *firsts = dg_first_alike(&draft->scratch, list_faces(draft, owners), draft->nodes.count);
   refuse_crowded_faces(draft, owners, firsts);
   join_equal_faces(draft, owners, firsts);
-  label_boundary(draft, firsts + draft->face_count);
+  label_faces(draft, firsts + draft->face_count);
 }

@@ -14,7 +14,14 @@ const char *dg_draft_text(dg_draft *draft, const char *format, ...) {
   return dg_arena_string(&draft->scratch, text);
 }
 
+const char *dg_trimmed(dg_arena *arena, const char *name) {
+  char *copy = dg_arena_string(arena, name + strspn(name, " \t"));
+  for (char *end = copy + strlen(copy); end > copy && strchr(" \t", end[-1]);) *--end = 0;
+  return copy;
+}
+
 int dg_draft_group_named(dg_draft *draft, const char *name) {
+  name = dg_trimmed(&draft->scratch, name);
   for (int g = 0; g < draft->groups.count; g++)
     if (!strcmp(draft->groups.items[g].name, name)) return g;
   DG_PUSH(&draft->scratch, draft->groups, {.name = name});
@@ -37,14 +44,19 @@ int dg_side_vertices(const dg_draft *draft, dg_draft_side side, int64_t vertices
   return count;
 }
 
-const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) {
+const char *dg_describe_numbers(dg_draft *draft, const int64_t *numbers, int count) {
   const char *text = count == 1 ? "node" : "nodes";
   for (int n = 0; n < count; n++) {
     const char *separator = n == 0 ? "" : n == count - 1 ? " and" : ",";
-    const int64_t tag = draft->node_tags ? draft->node_tags[nodes[n]] : nodes[n];
-    text = dg_draft_text(draft, "%s%s %" PRId64, text, separator, tag);
+    text = dg_draft_text(draft, "%s%s %" PRId64, text, separator, numbers[n]);
   }
   return text;
+}
+
+const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) {
+  int64_t *numbers = DG_NEW(&draft->scratch, int64_t, count);
+  for (int n = 0; n < count; n++) numbers[n] = dg_number_of(draft, nodes[n]);
+  return dg_describe_numbers(draft, numbers, count);
 }
 
 const char *dg_describe_position(dg_draft *draft, dg_position position) {

@@ -9,6 +9,9 @@
 
 enum { DG_MAX_FACE_VERTICES = 4, DG_NO_ENTITY = 0 };
 
+enum { DG_MAX_NODES = 125 }; // of a hex of the highest order
+_Static_assert(DG_MAX_GEOMETRY_ORDER == 4, "DG_MAX_NODES is out of date");
+
 // Axes beyond the mesh's dimension are zero.
 typedef struct {
   double x[3];
@@ -22,12 +25,6 @@ typedef struct {
   int64_t vertices[DG_MAX_FACE_VERTICES];
 } dg_facet;
 
-typedef struct {
-  const char *name;
-  bool is_unnamed;         // `name` is only its number
-  int64_t faces_elsewhere; // on other ranks
-} dg_draft_group;
-
 // Two parts of the boundary, of which the second should be a translate of the first. Any member but `name` may be zero.
 typedef struct {
   const char *name; // for messages
@@ -36,6 +33,8 @@ typedef struct {
   const int64_t *pairs; // [pair][2] nodes
   bool is_partial;      // Gmsh leaves out some pairs or all, depending on its version and how it was built
   dg_position shift;    // read only if there are no pairs
+  bool is_rotated;      // or scaled, or mirrored
+  bool may_only_copy;   // Gmsh also uses links to mesh two boundaries alike
 } dg_draft_link;
 
 typedef struct {
@@ -61,11 +60,11 @@ typedef struct {
   const char *source;
   int dim;
   DG_LIST(dg_position) nodes;
-  const int64_t *node_tags; // for messages; NULL if nodes go by their index
+  const int64_t *node_tags; // the source's numbers; NULL if nodes go by their index
   DG_LIST(dg_element) elements;
   DG_LIST(int64_t) connectivity;
   DG_LIST(dg_facet) facets;
-  DG_LIST(dg_draft_group) groups;
+  DG_LIST(dg_group) groups;
   DG_LIST(dg_draft_link) links;
   bool allows_stray_facets; // ones that are the face of no element
 
@@ -74,6 +73,8 @@ typedef struct {
   int64_t face_count;
   dg_face *faces;
   int *face_entities;
+  DG_LIST(dg_label) labels;
+  DG_LIST(dg_facet) stray_facets; // those that are in a group
   DG_LIST(struct dg_tie) ties;
   DG_LIST(struct dg_seam) uneven_seams;
   dg_layout layouts[DG_SHAPE_COUNT][DG_MAX_GEOMETRY_ORDER + 1];
@@ -117,8 +118,13 @@ int dg_side_vertices(const dg_draft *draft, dg_draft_side side, int64_t vertices
 
 // "nodes 4, 5 and 9", as the source numbers them.
 const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count);
+const char *dg_describe_numbers(dg_draft *draft, const int64_t *numbers, int count);
 const char *dg_describe_side(dg_draft *draft, dg_draft_side side);
 const char *dg_describe_position(dg_draft *draft, dg_position position);
+
+static inline int64_t dg_number_of(const dg_draft *draft, int64_t node) {
+  return draft->node_tags ? draft->node_tags[node] : node;
+}
 
 static inline int64_t *dg_nodes_of(const dg_draft *draft, int64_t element) {
   return &draft->connectivity.items[draft->elements.items[element].first_node];
@@ -140,17 +146,23 @@ static inline double dg_distance(dg_position a, dg_position b) {
   return largest;
 }
 
-static inline double dg_determinant(const dg_position rows[3]) {
-  const double *a = rows[0].x, *b = rows[1].x, *c = rows[2].x;
-  return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]);
+static inline double dg_dot(dg_position a, dg_position b) {
+  return a.x[0] * b.x[0] + a.x[1] * b.x[1] + a.x[2] * b.x[2];
 }
+
+static inline dg_position dg_cross(dg_position a, dg_position b) {
+  return (dg_position){
+      {a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2], a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
+}
+
+static inline double dg_determinant(const dg_position rows[3]) { return dg_dot(rows[0], dg_cross(rows[1], rows[2])); }
 
 // The steps, in order -------------------------------------------------------------------------------------------------
 
 // orient.c: mirrors left-handed elements, and refuses tangled and degenerate ones.
 void dg_orient_elements(dg_draft *draft);
 
-// connect.c: joins the faces that have the same vertices, and gives the others their groups.
+// connect.c: joins the faces that have the same vertices, and labels those that are in groups.
 void dg_connect_faces(dg_draft *draft);
 
 // periodic.c: joins the faces that links and group names pair up.
@@ -163,6 +175,10 @@ void dg_close_seams(dg_draft *draft);
 // orders differ the higher gives way, and the nodes that it moves become the leaders.
 void dg_pull_ties(dg_draft *draft, int64_t *leaders);
 void dg_close_uneven_seams(dg_draft *draft, int lower_order, int64_t *leaders);
+
+// cracks.c: refuses boundary faces in no group that have an element on their other side, and notes a fault in the
+// groups whose stray facets lie in the mesh. All ranks call it.
+void dg_check_for_cracks(dg_draft *draft, const dg_ranks *ranks);
 
 // mesh.c: makes the mesh, which takes over `kept`.
 dg_mesh *dg_finish_mesh(dg_draft *draft);

@@ -38,20 +38,32 @@ static void keep_nodes(dg_draft *draft, dg_mesh *mesh) {
     mesh->connectivity[i] = numbers[draft->connectivity.items[i]] - 1;
 }
 
-// Keeps the groups that still have a boundary face, in their order.
+static const char *kept_text(dg_draft *draft, const char *text) {
+  return text ? dg_arena_string(&draft->kept, text) : NULL;
+}
+
+// Keeps the groups that have a face on any rank, or a fault to report, in their order.
 static void keep_groups(dg_draft *draft, dg_mesh *mesh) {
-  int *numbers = DG_NEW(&draft->scratch, int, draft->groups.count); // from 1, and 0 if unused
-  for (int64_t f = 0; f < draft->face_count; f++)
-    if (mesh->faces[f].group != DG_NO_GROUP) numbers[mesh->faces[f].group] = 1;
+  int *numbers = DG_NEW(&draft->scratch, int, draft->groups.count);
+  int64_t *strays = DG_NEW(&draft->scratch, int64_t, draft->groups.count);
+  for (int64_t i = 0; i < draft->stray_facets.count; i++) strays[draft->stray_facets.items[i].group]++;
 
   mesh->groups = DG_NEW(&draft->kept, dg_group, draft->groups.count);
   for (int g = 0; g < draft->groups.count; g++) {
-    if (!numbers[g] && !draft->groups.items[g].faces_elsewhere) continue;
-    mesh->groups[mesh->group_count].name = dg_arena_string(&draft->kept, draft->groups.items[g].name);
-    numbers[g] = ++mesh->group_count;
+    dg_group group = draft->groups.items[g];
+    if (group.size == strays[g] && !group.fault) continue;
+    group.name = kept_text(draft, group.name);
+    group.fault = kept_text(draft, group.fault);
+    group.remark = kept_text(draft, group.remark);
+    numbers[g] = mesh->group_count++;
+    mesh->groups[numbers[g]] = group;
   }
   for (int64_t f = 0; f < draft->face_count; f++)
-    if (mesh->faces[f].group != DG_NO_GROUP) mesh->faces[f].group = numbers[mesh->faces[f].group] - 1;
+    if (mesh->faces[f].group != DG_NO_GROUP) mesh->faces[f].group = numbers[mesh->faces[f].group];
+  mesh->label_count = draft->labels.count;
+  mesh->labels = DG_NEW(&draft->kept, dg_label, mesh->label_count);
+  for (int64_t i = 0; i < mesh->label_count; i++)
+    mesh->labels[i] = (dg_label){draft->labels.items[i].face, numbers[draft->labels.items[i].group]};
 }
 
 dg_mesh *dg_finish_mesh(dg_draft *draft) {
@@ -62,6 +74,7 @@ dg_mesh *dg_finish_mesh(dg_draft *draft) {
   mesh->element_count = draft->elements.count;
   mesh->elements = DG_NEW(&draft->kept, dg_element, mesh->element_count);
   for (int64_t e = 0; e < mesh->element_count; e++) mesh->elements[e] = draft->elements.items[e];
+  mesh->face_count = draft->face_count;
   mesh->faces = draft->faces;
   keep_nodes(draft, mesh);
   keep_groups(draft, mesh);
@@ -79,6 +92,7 @@ static void build(void *context) {
   dg_connect_faces(draft);
   dg_connect_periodic_faces(draft);
   dg_close_seams(draft);
+  dg_check_for_cracks(draft, NULL);
   work->mesh = dg_finish_mesh(draft);
 }
 
@@ -93,33 +107,32 @@ dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const 
 }
 
 typedef struct {
-  dg_arena *arena;
-  dg_group *group;
-  const char *kind;
+  dg_mesh *mesh;
+  const char *group, *kind;
 } mapping;
 
-static void set_kind(void *context) {
-  const mapping *map = context;
-  map->group->kind = dg_arena_string(map->arena, map->kind);
-}
-
-static dg_status refuse_group(const dg_mesh *mesh, const char *group) {
+static dg_group *group_named(const dg_mesh *mesh, const char *name) {
+  for (int g = 0; g < mesh->group_count; g++)
+    if (!strcmp(mesh->groups[g].name, name)) return &mesh->groups[g];
   char names[640] = "it has none";
   for (int g = 0, used = 0; g < mesh->group_count && used < (int)sizeof names; g++)
     used += snprintf(names + used, sizeof names - used, "%s\"%s\"", g ? ", " : "its groups are ", mesh->groups[g].name);
-  return dg_fail(DG_ERROR_ARGUMENT, "%s has no boundary group \"%s\"; %s", mesh->source, group, names);
+  dg_raise(DG_ERROR_ARGUMENT, "%s has no boundary group \"%s\"; %s", mesh->source, name, names);
+}
+
+static void set_kind(void *context) {
+  const mapping *map = context;
+  dg_mesh *mesh = map->mesh;
+  const char *kind = dg_trimmed(&mesh->arena, map->kind);
+  if (map->group)
+    group_named(mesh, dg_trimmed(&mesh->arena, map->group))->kind = kind;
+  else
+    mesh->default_kind = kind[0] ? kind : NULL;
 }
 
 dg_status dg_mesh_map_boundary(dg_mesh *mesh, const char *group, const char *kind) {
-  if (!mesh || !group || !kind)
-    return dg_fail(DG_ERROR_ARGUMENT, "dg_mesh_map_boundary: the %s is NULL",
-                   !mesh    ? "mesh"
-                   : !group ? "group"
-                            : "kind");
-  for (int g = 0; g < mesh->group_count; g++)
-    if (!strcmp(mesh->groups[g].name, group))
-      return dg_guard(set_kind, &(mapping){&mesh->arena, &mesh->groups[g], kind});
-  return refuse_group(mesh, group);
+  if (!mesh || !kind) return dg_fail(DG_ERROR_ARGUMENT, "dg_mesh_map_boundary: the %s is NULL", mesh ? "kind" : "mesh");
+  return dg_guard(set_kind, &(mapping){mesh, group, kind});
 }
 
 int dg_mesh_dim(const dg_mesh *mesh) { return mesh ? mesh->dim : 0; }

@@ -20,11 +20,18 @@ typedef struct {
 // One side of a face. Periodic faces are interior, and their two sides are exact translates.
 typedef struct {
   int64_t neighbor;    // the other side's element, or DG_NO_ELEMENT on a boundary
-  int32_t group;       // on a boundary: an index into `groups`, or DG_NO_GROUP
+  int32_t group;       // on a boundary: the foremost of its `groups`, or DG_NO_GROUP
   uint8_t face;        // the other side's face
   uint8_t orientation; // see dg_orientation
   bool leads;          // on a cut: whether this is the side on which `side` is +1
+  bool is_periodic;
 } dg_face;
+
+// A face is in a group. It may be in several, and need not be on a boundary: that depends on the program (see
+// plan/binding.h). Either side of an interior face may have the label, and each side of a periodic face has its own.
+typedef struct {
+  int64_t face, group;
+} dg_label;
 
 // A face whose other side is another rank's is on a cut. Its `neighbor` encodes its number among this rank's cut faces,
 // and its `orientation` is towards the leading side, as that lies in the given mesh.
@@ -48,26 +55,46 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  const char *kind; // from dg_mesh_map_boundary, or NULL
+  const char *kind;   // from dg_mesh_map_boundary, or NULL
+  const char *fault;  // why it cannot be a boundary, or NULL
+  const char *remark; // why it is not periodic, although the source says so; or NULL
+  int64_t size;       // how many faces the source lists, on all ranks
+  bool is_unnamed;    // `name` is only its number
 } dg_group;
+
+// Whether `a` has the better claim to a face that is in both.
+static inline bool dg_group_precedes(const dg_group *a, const dg_group *b) {
+  return a->is_unnamed != b->is_unnamed ? b->is_unnamed : a->size < b->size;
+}
 
 struct dg_mesh {
   dg_arena arena;
   atomic_int owners;
   const char *source; // for messages: the file's path, or words such as "the box mesh"
   int dim, group_count;
-  int64_t node_count, element_count;
+  int64_t node_count, element_count, face_count, label_count;
   double *coords;       // [node][dim]
   dg_element *elements; // in the source's order
   int64_t *connectivity;
   dg_face *faces;
   dg_group *groups;
-  dg_partition *partition; // NULL if the mesh is whole
+  dg_label *labels;         // by face, and then by group
+  const char *default_kind; // of the boundary faces in no group, or NULL
+  dg_partition *partition;  // NULL if the mesh is whole
 };
 
 static inline dg_ranks *dg_ranks_of(const dg_mesh *mesh) {
   return mesh && mesh->partition ? mesh->partition->ranks : NULL;
 }
+
+// Whether `side` is +1 on element `a`, where it meets another. Tags decide, as they do not depend on the partition.
+static inline bool dg_element_leads(const dg_mesh *mesh, int64_t a, int64_t b) {
+  const int64_t own = mesh->elements[a].tag, other = mesh->elements[b].tag;
+  return own != other ? own < other : a < b;
+}
+
+// A copy of a group's name without the blanks around it, with which Fortran and the MED format pad names.
+const char *dg_trimmed(dg_arena *arena, const char *name);
 
 // Adds an owner; dg_mesh_destroy removes one.
 dg_mesh *dg_mesh_retain(const dg_mesh *mesh);

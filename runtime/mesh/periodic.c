@@ -21,7 +21,8 @@ typedef struct {
   dg_draft *draft;
   const open_face *faces, *end; // by key
   dg_periods periods;
-  const dg_draft_link **listed_by; // per node: the last link to have it first in a pair
+  const dg_draft_link *link;       // the one in hand
+  const dg_draft_link **listed_by; // per node: the last link to have marked it
 } matcher;
 
 // The faces that have a label and are not yet joined.
@@ -147,18 +148,74 @@ static bool has_patches(const matcher *m, const dg_draft_link *link, dg_position
   return !link->pair_count || dg_distance(dg_moved(from.low, 1, shift), to.low) <= from.tolerance;
 }
 
+static bool is_listed(const matcher *m, const open_face *face, const dg_draft_link *link) {
+  for (int v = 0; v < face->vertex_count; v++)
+    if (m->listed_by[face->vertices[v]] != link) return false;
+  return true;
+}
+
 // A face whose vertices the link all lists must have a partner. If the list may be partial, any face that is in no
 // group may have one.
 static void join_listed_faces(matcher *m, const dg_draft_link *link, dg_position shift) {
   for (int64_t p = 0; p < link->pair_count; p++) m->listed_by[link->pairs[2 * p]] = link;
   for (const open_face *face = m->faces; face < m->end; face++) {
     const bool may = link->is_partial && face->labels[BY_GROUP] == DG_NO_GROUP;
-    bool must = true;
-    for (int v = 0; v < face->vertex_count; v++) must &= m->listed_by[face->vertices[v]] == link;
+    const bool must = is_listed(m, face, link);
     if (!(must || may) || !is_open(m, face)) continue;
     const dg_position exact = dg_in_periods(&m->periods, shift, dg_tolerance_of(m->draft, face->side.element));
     if (!join_to_translate(m, face, exact) && must) dg_refuse_lone_face(m->draft, link->name, face->side, shift);
   }
+}
+
+static void join_link(void *context) {
+  matcher *m = context;
+  const dg_draft_link *link = m->link;
+  if (link->is_rotated)
+    DG_REFUSE(m->draft, DG_ERROR_MESH,
+              "%s are periodic by a rotation, reflection or scaling, but only translations are supported", link->name);
+  const dg_position shift = dg_shift_of_link(m->draft, link);
+  if (has_patches(m, link, shift))
+    join_patches(m, link->name, BY_ENTITY, link->entities);
+  else
+    join_listed_faces(m, link, shift);
+}
+
+static bool lists_entity(const dg_draft *draft, int entity) {
+  for (int64_t i = 0; i < draft->facets.count; i++)
+    if (draft->facets.items[i].entity == entity) return true;
+  return false;
+}
+
+// A link that makes nothing periodic does no harm if its faces are in groups, since a plan then needs kinds for them.
+// The groups keep the `failure`, for the plan that has none. Returns false if a face may be in no such group.
+static bool leave_to_groups(matcher *m, const char *failure) {
+  dg_draft *draft = m->draft;
+  const dg_draft_link *link = m->link;
+  const bool is_anywhere =
+      !link->pair_count && !(lists_entity(draft, link->entities[0]) && lists_entity(draft, link->entities[1]));
+  for (int64_t i = 0; i < 2 * link->pair_count; i++) m->listed_by[link->pairs[i]] = link;
+  for (const open_face *face = m->faces; face < m->end; face++) {
+    const int entity = face->labels[BY_ENTITY], group = face->labels[BY_GROUP];
+    const bool is_on_entity =
+        entity == DG_NO_ENTITY ? is_anywhere : entity == link->entities[0] || entity == link->entities[1];
+    if (!is_open(m, face) || !(is_on_entity || is_listed(m, face, link))) continue;
+    if (group == DG_NO_GROUP || dg_is_periodic_name(draft->groups.items[group].name)) return false;
+    draft->groups.items[group].remark = failure;
+  }
+  return true;
+}
+
+static void join_link_if_periodic(matcher *m) {
+  const dg_status status = dg_guard(join_link, m);
+  if (status != DG_ERROR_MESH || !m->link->may_only_copy) {
+    dg_raise_on_failure(status);
+    return;
+  }
+  const size_t prefix = DG_MIN(strlen(m->draft->source) + strlen(": "), strlen(dg_error()));
+  const char *failure = dg_arena_string(&m->draft->scratch, dg_error() + prefix);
+  if (!leave_to_groups(m, failure))
+    DG_REFUSE(m->draft, DG_ERROR_MESH, "%s; if they are boundaries that are only meshed alike, put them in groups",
+              failure);
 }
 
 bool dg_is_periodic_name(const char *group) {
@@ -198,12 +255,8 @@ void dg_connect_periodic_faces(dg_draft *draft) {
   matcher m = {.draft = draft, .listed_by = DG_NEW(&draft->scratch, const dg_draft_link *, draft->nodes.count)};
   list_open_faces(&m);
   for (int64_t l = 0; l < draft->links.count; l++) {
-    const dg_draft_link *link = &draft->links.items[l];
-    const dg_position shift = dg_shift_of_link(draft, link);
-    if (has_patches(&m, link, shift))
-      join_patches(&m, link->name, BY_ENTITY, link->entities);
-    else
-      join_listed_faces(&m, link, shift);
+    m.link = &draft->links.items[l];
+    join_link_if_periodic(&m);
   }
   for (int g = 0; g < draft->groups.count; g++)
     if (dg_is_periodic_name(draft->groups.items[g].name)) join_group(&m, g);

@@ -138,9 +138,9 @@ bool dg_join(dg_draft *draft, dg_draft_side a, dg_draft_side b, const dg_positio
   if (seam.orientation < 0) return false;
   refuse_overlap(draft, &seam);
   if ((shift || order_of(draft, b) > 1) && !tie_nodes(draft, &seam)) return false;
-  *dg_draft_face(draft, a) = (dg_face){b.element, DG_NO_GROUP, b.face, seam.orientation};
-  *dg_draft_face(draft, b) =
-      (dg_face){a.element, DG_NO_GROUP, a.face, inverse_orientation(seam.shape, seam.orientation)};
+  *dg_draft_face(draft, a) = (dg_face){b.element, DG_NO_GROUP, b.face, seam.orientation, .is_periodic = shift != NULL};
+  *dg_draft_face(draft, b) = (dg_face){a.element, DG_NO_GROUP, a.face,
+                                       inverse_orientation(seam.shape, seam.orientation), .is_periodic = shift != NULL};
   return true;
 }
 

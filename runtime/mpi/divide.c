@@ -9,6 +9,15 @@
 typedef DG_LIST(int64_t) node_list;
 typedef DG_LIST(dg_cut) cut_list;
 
+static int64_t *first_labels_of(dg_arena *arena, const dg_mesh *mesh) {
+  int64_t *firsts = DG_NEW(arena, int64_t, mesh->element_count + 1);
+  for (int64_t e = 0, label = 0; e < mesh->element_count; firsts[++e] = label) {
+    const int64_t end = mesh->elements[e].first_face + dg_shapes[mesh->elements[e].shape].face_count;
+    while (label < mesh->label_count && mesh->labels[label].face < end) label++;
+  }
+  return firsts;
+}
+
 dg_division dg_divide_mesh(dg_arena *arena, const dg_mesh *whole, int parts) {
   const int64_t count = whole->element_count;
   dg_division made = {whole,
@@ -16,6 +25,7 @@ dg_division dg_divide_mesh(dg_arena *arena, const dg_mesh *whole, int parts) {
                       .starts = DG_NEW(arena, int64_t, parts + 1),
                       .members = DG_NEW(arena, int64_t, count),
                       .places = DG_NEW(arena, int64_t, count),
+                      .first_labels = first_labels_of(arena, whole),
                       .node_places = DG_NEW(arena, int64_t, whole->node_count)};
   for (int64_t e = 0; e < count; e++) {
     made.places[e] = made.starts[made.owners[e] + 1]++;
@@ -29,10 +39,13 @@ dg_division dg_divide_mesh(dg_arena *arena, const dg_mesh *whole, int parts) {
 void dg_allocate_part(dg_arena *arena, dg_part_sizes sizes, dg_mesh *mesh) {
   mesh->node_count = sizes.nodes;
   mesh->element_count = sizes.elements;
+  mesh->face_count = sizes.faces;
+  mesh->label_count = sizes.labels;
   mesh->coords = DG_NEW(arena, double, sizes.nodes * mesh->dim);
   mesh->elements = DG_NEW(arena, dg_element, sizes.elements);
   mesh->connectivity = DG_NEW(arena, int64_t, sizes.connectivity);
   mesh->faces = DG_NEW(arena, dg_face, sizes.faces);
+  mesh->labels = DG_NEW(arena, dg_label, sizes.labels);
   mesh->partition->peer_count = (int)sizes.peers;
   mesh->partition->peers = DG_NEW(arena, dg_peer, sizes.peers);
 }
@@ -50,7 +63,6 @@ static void list_nodes(dg_arena *scratch, dg_division *division, const dg_elemen
   }
 }
 
-// The earlier element leads, as it does in the whole mesh.
 static void copy_faces(dg_arena *scratch, const dg_division *division, int64_t e, dg_face *faces, cut_list *cuts) {
   const dg_mesh *whole = division->whole;
   for (int f = 0; f < dg_shapes[whole->elements[e].shape].face_count; f++) {
@@ -60,11 +72,19 @@ static void copy_faces(dg_arena *scratch, const dg_division *division, int64_t e
     faces[f].neighbor = division->places[given.neighbor];
     const int peer = division->owners[given.neighbor];
     if (peer == division->owners[e]) continue;
-    faces[f].leads = e < given.neighbor;
+    faces[f].leads = dg_element_leads(whole, e, given.neighbor);
     if (faces[f].leads) faces[f].orientation = 0;
     DG_PUSH(scratch, *cuts,
             {peer, faces[f].leads ? index : whole->elements[given.neighbor].first_face + given.face, &faces[f]});
   }
+}
+
+// Returns the end of the copies.
+static dg_label *copy_labels(const dg_division *division, int64_t e, int64_t first_face, dg_label *copies) {
+  const dg_mesh *whole = division->whole;
+  for (int64_t i = division->first_labels[e]; i < division->first_labels[e + 1]; i++)
+    *copies++ = (dg_label){whole->labels[i].face - whole->elements[e].first_face + first_face, whole->labels[i].group};
+  return copies;
 }
 
 dg_part_sizes dg_extract_part(dg_arena *arena, dg_arena *scratch, dg_division *division, int part, dg_mesh *mesh) {
@@ -77,6 +97,7 @@ dg_part_sizes dg_extract_part(dg_arena *arena, dg_arena *scratch, dg_division *d
     list_nodes(scratch, division, element, &nodes);
     sizes.connectivity += node_count_of(element);
     sizes.faces += dg_shapes[element->shape].face_count;
+    sizes.labels += division->first_labels[members[i] + 1] - division->first_labels[members[i]];
   }
   sizes.nodes = nodes.count;
   mesh->dim = whole->dim;
@@ -85,12 +106,14 @@ dg_part_sizes dg_extract_part(dg_arena *arena, dg_arena *scratch, dg_division *d
   for (int64_t n = 0; n < nodes.count; n++)
     memcpy(&mesh->coords[n * mesh->dim], &whole->coords[nodes.items[n] * mesh->dim], mesh->dim * sizeof(double));
   cut_list cuts = {0};
+  dg_label *labels = mesh->labels;
   for (int64_t i = 0, node = 0, face = 0; i < sizes.elements; i++) {
     const dg_element *element = &whole->elements[members[i]];
     mesh->elements[i] = (dg_element){element->tag, node, face, element->shape, element->order};
     for (int n = 0; n < node_count_of(element); n++)
       mesh->connectivity[node++] = division->node_places[whole->connectivity[element->first_node + n]];
     copy_faces(scratch, division, members[i], &mesh->faces[face], &cuts);
+    labels = copy_labels(division, members[i], face, labels);
     face += dg_shapes[element->shape].face_count;
   }
   dg_number_cuts(arena, cuts.items, cuts.count, mesh->partition);

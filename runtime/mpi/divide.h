@@ -7,15 +7,16 @@
 typedef struct {
   const dg_mesh *whole;
   unsigned shapes;
-  const int *owners;    // [element]
-  int64_t *starts;      // [part], and the end: into `members`
-  int64_t *members;     // the elements, part by part
-  int64_t *places;      // [element]: in its part
-  int64_t *node_places; // [node]: in the part that last had it
+  const int *owners;     // [element]
+  int64_t *starts;       // [part], and the end: into `members`
+  int64_t *members;      // the elements, part by part
+  int64_t *places;       // [element]: in its part
+  int64_t *first_labels; // [element], and the end
+  int64_t *node_places;  // [node]: in the part that last had it
 } dg_division;
 
 typedef struct {
-  int64_t nodes, elements, connectivity, faces, peers;
+  int64_t nodes, elements, connectivity, faces, labels, peers;
 } dg_part_sizes;
 
 dg_division dg_divide_mesh(dg_arena *arena, const dg_mesh *whole, int parts);

@@ -29,6 +29,16 @@ static void find_whole(job *self) {
     dg_raise(DG_ERROR_ARGUMENT, "%s: %s is spread over ranks already", self->caller, self->whole->source);
 }
 
+static dg_group broadcast_group(job *self, dg_group given) {
+  dg_group copy = given;
+  dg_broadcast(self->ranks, &copy, sizeof copy);
+  copy.name = dg_broadcast_text(&self->kept, self->ranks, given.name);
+  copy.kind = dg_broadcast_text(&self->kept, self->ranks, given.kind);
+  copy.fault = dg_broadcast_text(&self->kept, self->ranks, given.fault);
+  copy.remark = dg_broadcast_text(&self->kept, self->ranks, given.remark);
+  return copy;
+}
+
 // What is the same on all ranks. The others pass an empty mesh for the whole.
 static void describe_whole(job *self, const dg_mesh *whole) {
   dg_mesh *mesh = self->mesh;
@@ -37,11 +47,9 @@ static void describe_whole(job *self, const dg_mesh *whole) {
   mesh->dim = counts[0], mesh->group_count = counts[1], mesh->partition->shapes = counts[2];
   mesh->source = dg_broadcast_text(&self->kept, self->ranks, whole->source);
   mesh->groups = DG_NEW(&self->kept, dg_group, mesh->group_count);
-  for (int g = 0; g < mesh->group_count; g++) {
-    const dg_group given = whole->groups ? whole->groups[g] : (dg_group){0};
-    mesh->groups[g].name = dg_broadcast_text(&self->kept, self->ranks, given.name);
-    mesh->groups[g].kind = dg_broadcast_text(&self->kept, self->ranks, given.kind);
-  }
+  for (int g = 0; g < mesh->group_count; g++)
+    mesh->groups[g] = broadcast_group(self, whole->groups ? whole->groups[g] : (dg_group){0});
+  mesh->default_kind = dg_broadcast_text(&self->kept, self->ranks, whole->default_kind);
 }
 
 static void pass(const dg_ranks *ranks, int to, void *bytes, size_t count) {
@@ -62,6 +70,7 @@ static void pass_part(job *self, int to) {
   pass(ranks, to, part->elements, sizes.elements * sizeof(dg_element));
   pass(ranks, to, part->connectivity, sizes.connectivity * sizeof(int64_t));
   pass(ranks, to, part->faces, sizes.faces * sizeof(dg_face));
+  pass(ranks, to, part->labels, sizes.labels * sizeof(dg_label));
   pass(ranks, to, part->partition->peers, sizes.peers * sizeof(dg_peer));
   dg_arena_free(&self->in_transit);
 }

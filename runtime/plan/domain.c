@@ -47,17 +47,16 @@ static void init_set(const char *module, int64_t count, dg_domain *domain) {
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain) {
   const char *module_name = DG_ITEMS(char, module, module->name);
-  *domain = (dg_domain){DG_ITEMS(char, module, info->name), module->lanes, module->real_bytes, module->is_cuda};
+  domain->name = DG_ITEMS(char, module, info->name);
+  domain->lanes = module->lanes, domain->real_bytes = module->real_bytes, domain->is_on_device = module->is_cuda;
   if (info->shapes == 1U << DG_POINT) {
     init_set(module_name, argument.count, domain);
     return;
   }
   if (!argument.pointer) dg_raise(DG_ERROR_ARGUMENT, "%s_create: the mesh %s is NULL", module_name, domain->name);
-  domain->given = dg_mesh_retain(argument.pointer);
   domain->count = domain->given->element_count;
-  domain->kinds = dg_bind_mesh(arena, module, info, domain->given);
   domain->rotations = DG_NEW(arena, uint8_t, domain->count);
-  domain->mesh = info->keeps_orientations ? domain->given : dg_align_elements(arena, domain->given, domain->rotations);
+  domain->mesh = info->keeps_orientations ? domain->bound : dg_align_elements(arena, domain->bound, domain->rotations);
   if (!domain->count) return;
   dg_pack_elements(arena, domain, dg_order_elements(arena, domain->mesh, element_bytes_of(module, info, domain->mesh)));
   if (domain->mesh->partition && domain->mesh->partition->peer_count) list_cuts(arena, domain);

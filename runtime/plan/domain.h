@@ -35,17 +35,18 @@ typedef struct dg_domain {
   int64_t row_length;
 
   // The rest is for meshes.
-  dg_mesh *given;      // owned
-  const dg_mesh *mesh; // the same elements, turned to line up with each other
-  uint8_t *rotations;  // [element]: how
-  int64_t *positions;  // [element]: in its batch
-  int64_t *places;     // [element]: in the order of all shapes together
-  int *kinds;          // [group]: one more than the index of its boundary kind
+  dg_mesh *given;       // owned
+  const dg_mesh *bound; // with the boundaries that the program gives it: see binding.h
+  const dg_mesh *mesh;  // the same elements, turned to line up with each other
+  uint8_t *rotations;   // [element]: how
+  int64_t *positions;   // [element]: in its batch
+  int64_t *places;      // [element]: in the order of all shapes together
+  int *kinds;           // [group]: one more than the index of its boundary kind
   int64_t cut_count;
   dg_side *cuts; // this rank's side of each face on a cut
 } dg_domain;
 
-// `domain` starts as {0}. If this raises, `given` is still to be destroyed.
+// `domain` starts as {0}, or as dg_bind_mesh leaves it.
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain);
 
@@ -88,6 +89,3 @@ int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t eleme
 
 // Deals the elements into packs, close to that order, and flags the packs' faces.
 void dg_pack_elements(dg_arena *arena, dg_domain *domain, const int64_t *order);
-
-// Checks a mesh against what the program declares, and returns the kind of each group.
-int *dg_bind_mesh(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh);

@@ -114,7 +114,7 @@ const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporar
   const dg_message *messages = place_faces(&self);
   allocate_buffers(plan, halo);
   halo->sources = list_sources(&self, faces);
-  halo->channel = ranks->open(ranks, messages, space->mesh->partition->peer_count, halo->sent, halo->received);
+  halo->channel = ranks->open(ranks, messages, space->domain->mesh->partition->peer_count, halo->sent, halo->received);
   return list_links(&self);
 }
 

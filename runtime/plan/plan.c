@@ -7,6 +7,7 @@
 #include "cuda/driver.h"
 #include "cuda/halo.h"
 #include "cuda/launch.h"
+#include "plan/binding.h"
 #include "plan/pages.h"
 #include "plan/product.h"
 #include "plan/together.h"
@@ -58,13 +59,30 @@ typedef struct {
   const dg_argument *domains;
 } creation;
 
+static void allocate_domains(void *context) {
+  dg_plan *plan = context;
+  plan->domains = DG_NEW(&plan->arena, dg_domain, plan->module->domains.count);
+}
+
+// Ranks talk while they bind a mesh, so they must agree on any failure before the next.
+static dg_status bind_meshes(dg_plan *plan, const dg_argument *domains) {
+  const dg_module_info *module = plan->module;
+  dg_status status = dg_agree_on_plan(module, domains, dg_guard(allocate_domains, plan));
+  for (uint32_t d = 0; status == DG_OK && d < module->domains.count; d++) {
+    const dg_domain_info *info = &DG_ITEMS(dg_domain_info, module, module->domains)[d];
+    if (info->factors.count || info->shapes == 1U << DG_POINT) continue;
+    if (domains[d].pointer) status = dg_bind_mesh(&plan->arena, module, info, domains[d].pointer, &plan->domains[d]);
+    status = dg_agree_on_plan(module, domains, status);
+  }
+  return status;
+}
+
 static void create(void *context) {
   const creation *request = context;
   dg_plan *plan = request->plan;
   const dg_module_info *module = plan->module;
   dg_check_processor(module);
   if (module->is_cuda) dg_load_device_code(plan, request->code);
-  plan->domains = DG_NEW(&plan->arena, dg_domain, module->domains.count);
   for (uint32_t d = 0; d < module->domains.count; d++) {
     const dg_domain_info *info = &DG_ITEMS(dg_domain_info, module, module->domains)[d];
     if (info->factors.count)
@@ -98,6 +116,7 @@ dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *cod
   creation request = {calloc(1, sizeof(dg_plan)), code, domains};
   if (request.plan) request.plan->module = module;
   dg_status status = dg_join_ranks(request.plan, module, domains);
+  if (status == DG_OK) status = bind_meshes(request.plan, domains);
   if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(create, &request));
   if (status == DG_OK)
     *plan = request.plan;

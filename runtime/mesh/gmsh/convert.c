@@ -127,8 +127,7 @@ static int add_group(converter *c, int physical, const char *name) {
 static void add_named_groups(converter *c) {
   for (int64_t i = 0; i < c->file->names.count; i++) {
     const dg_gmsh_name *entry = &c->file->names.items[i];
-    if (entry->dim == c->draft->dim - 1)
-      add_group(c, entry->physical, dg_arena_string(&c->draft->scratch, entry->name));
+    if (entry->dim == c->draft->dim - 1) add_group(c, entry->physical, entry->name);
   }
 }
 
@@ -171,6 +170,14 @@ static void add_facets(converter *c) {
   c->draft->allows_stray_facets = true;
 }
 
+// The faces of such groups would pass for ones that were meant to have none.
+static void note_lost_groups(dg_draft *draft) {
+  for (int64_t i = 0; i < draft->facets.count; i++)
+    if (draft->facets.items[i].group != DG_NO_GROUP) return;
+  for (int g = 0; draft->facets.count && g < draft->groups.count; g++)
+    draft->groups.items[g].fault = "the file puts no face in any group, as happens in format 2.2 with Mesh.SaveAll";
+}
+
 static const int64_t *resolved_pairs(converter *c, const dg_gmsh_link *link, const char *name) {
   int64_t *pairs = DG_NEW(&c->draft->scratch, int64_t, 2 * link->pair_count);
   for (int64_t i = 0; i < 2 * link->pair_count; i++) {
@@ -182,19 +189,29 @@ static const int64_t *resolved_pairs(converter *c, const dg_gmsh_link *link, con
   return pairs;
 }
 
-// Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
 static void add_link(converter *c, const dg_gmsh_link *link) {
   dg_draft *draft = c->draft;
-  if (link->dim != draft->dim - 1) return;
   const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
   const char *name = dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy);
-  if (link->is_rotated)
-    DG_REFUSE(draft, DG_ERROR_MESH,
-              "%s are periodic by a rotation, reflection or scaling, but only translations are supported", name);
-  dg_draft_link made = {
-      name, {link->master, link->copy}, link->pair_count, resolved_pairs(c, link, name), .is_partial = true};
-  memcpy(made.shift.x, link->shift.x, draft->dim * sizeof(double));
+  dg_draft_link made = {name,
+                        {link->master, link->copy},
+                        link->pair_count,
+                        resolved_pairs(c, link, name),
+                        .is_partial = true,
+                        .may_only_copy = true};
+  for (int row = 0; link->has_transform && row < 3; row++) {
+    if (row < draft->dim) made.shift.x[row] = link->transform[row][3];
+    for (int column = 0; column < 3; column++)
+      made.is_rotated |= fabs(link->transform[row][column] - (row == column)) > 1e-9;
+  }
   DG_PUSH(&draft->scratch, draft->links, made);
+}
+
+// Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
+static void add_links(converter *c) {
+  const bool *is_rim = dg_gmsh_find_rims(c->file, c->draft->dim);
+  for (int64_t l = 0; l < c->file->links.count; l++)
+    if (c->file->links.items[l].dim == c->draft->dim - 1 && !is_rim[l]) add_link(c, &c->file->links.items[l]);
 }
 
 void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
@@ -208,5 +225,6 @@ void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
   dg_gmsh_complete_elements(draft);
   add_named_groups(&c);
   add_facets(&c);
-  for (int64_t l = 0; l < file->links.count; l++) add_link(&c, &file->links.items[l]);
+  note_lost_groups(draft);
+  add_links(&c);
 }

@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
   int dim, master, copy; // the last two are entities
-  bool is_rotated;       // or scaled, or mirrored
-  dg_position shift;
+  bool has_transform;
+  double transform[4][4]; // from master to copy
   int64_t pair_count;
   int64_t *pairs; // [pair][master, copy]
 } dg_gmsh_link;
@@ -69,6 +69,9 @@ void dg_gmsh_scan_links(dg_gmsh_file *file);
 
 // convert.c
 void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft);
+
+// copies.c: for each link, whether it is only the rim of one that copies the mesh of a whole region.
+bool *dg_gmsh_find_rims(const dg_gmsh_file *file, int dim);
 
 // complete.c: gives incomplete elements of order 2 the nodes they lack, which are DG_NO_NODE until then.
 enum { DG_NO_NODE = -1 };

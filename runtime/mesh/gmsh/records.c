@@ -47,10 +47,12 @@ void dg_gmsh_scan_cell_nodes(dg_gmsh_file *file, dg_gmsh_cell cell) {
   DG_PUSH(file->arena, file->cells, cell);
 }
 
+// A name that is padded with zero bytes seems to lack its closing quote.
 static const char *unquoted(dg_arena *arena, const char *text) {
-  const char *close = strrchr(text, '"');
-  if (text[0] != '"' || close == text) return text;
-  return memcpy(DG_NEW(arena, char, close - text), text + 1, close - text - 1);
+  if (text[0] != '"') return text;
+  char *name = dg_arena_string(arena, text + 1), *close = strrchr(name, '"');
+  if (close) *close = 0;
+  return dg_trimmed(arena, name);
 }
 
 // These are text in every file.
@@ -67,20 +69,27 @@ void dg_gmsh_scan_names(dg_gmsh_file *file) {
   }
 }
 
+// For a link without a transform, meshio writes the word and no numbers. The count of pairs follows, alone on its line.
+static bool accept_affine(dg_gmsh_file *file) {
+  if (!dg_accept_word(&file->in, "Affine")) return false;
+  dg_scanner ahead = file->in;
+  dg_begin_record(&ahead);
+  return strpbrk(dg_scan_rest(&ahead, file->arena), " \t") != NULL;
+}
+
 // The 4 by 4 matrix from master to copy, if there is one.
 static void scan_transform(dg_gmsh_file *file, dg_gmsh_link *link) {
   dg_scanner *in = &file->in;
   dg_begin_record(in);
-  const int64_t count = file->version == 2 ? 16 * dg_accept_word(in, "Affine") : dg_scan_size(in, "a count");
+  const int64_t count = file->version == 2 ? 16 * accept_affine(file) : dg_scan_size(in, "a count");
   if (count != 0 && count != 16)
     dg_scan_refuse(in, DG_ERROR_FILE, "a periodic transform has %" PRId64 " entries, not 16", count);
   for (int i = 0; i < count; i++) {
-    const int row = i / 4, column = i % 4;
     const double entry = dg_scan_real(in, "an entry of a transform");
     if (!isfinite(entry)) dg_scan_refuse(in, DG_ERROR_FILE, "a periodic transform has the entry %g", entry);
-    if (row < 3 && column < 3) link->is_rotated |= fabs(entry - (row == column)) > 1e-9;
-    if (row < 3 && column == 3) link->shift.x[row] = entry;
+    link->transform[i / 4][i % 4] = entry;
   }
+  link->has_transform = count != 0;
 }
 
 void dg_gmsh_scan_links(dg_gmsh_file *file) {

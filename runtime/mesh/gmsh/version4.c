@@ -14,8 +14,10 @@ static void scan_entity(dg_gmsh_file *file, int dim, bool is_partitioned) {
   dg_begin_record(in);
   dg_gmsh_entity entity = {.dim = dim, .tag = dg_scan_int(in, "an entity tag")};
   entity.whole = entity.tag;
+  int parent_dim = dim;
   if (is_partitioned) {
-    const int parent_dim = dg_scan_int(in, "a dimension"), parent = dg_scan_int(in, "an entity tag");
+    parent_dim = dg_scan_int(in, "a dimension");
+    const int parent = dg_scan_int(in, "an entity tag");
     entity.whole = parent_dim == dim ? parent : DG_NO_ENTITY;
     skip_ints(in, "partitions", 1);
   }
@@ -24,6 +26,8 @@ static void scan_entity(dg_gmsh_file *file, int dim, bool is_partitioned) {
   int *physicals = DG_NEW(file->arena, int, entity.physical_count);
   for (int64_t p = 0; p < entity.physical_count; p++) physicals[p] = abs(dg_scan_int(in, "a physical tag"));
   entity.physicals = physicals;
+  // Where two partitions meet, Gmsh repeats the tags of the region's groups, which mean other groups in this dimension.
+  if (parent_dim != dim) entity.physical_count = 0;
   if (dim) skip_ints(in, "bounding entities", 1);
   DG_PUSH(file->arena, file->entities, entity);
 }

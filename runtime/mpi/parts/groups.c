@@ -22,17 +22,18 @@ static void collect_names(dg_part *part) {
     dg_draft_group_named(draft, name);
 }
 
-static void note_faces_elsewhere(dg_part *part, const double *own) {
+// The draft counts this rank's own when it labels its faces.
+static void count_faces_elsewhere(dg_part *part, const double *own) {
   dg_draft *draft = &part->draft;
   double *all = memcpy(DG_NEW(&part->mail, double, draft->groups.count), own, draft->groups.count * sizeof *own);
   dg_reduce_over(part->ranks, DG_SUM, all, (int)draft->groups.count);
-  for (int g = 0; g < draft->groups.count; g++) draft->groups.items[g].faces_elsewhere = (int64_t)(all[g] - own[g]);
+  for (int g = 0; g < draft->groups.count; g++) draft->groups.items[g].size = (int64_t)(all[g] - own[g]);
 }
 
 void dg_unite_groups(dg_part *part) {
   dg_draft *draft = &part->draft;
   collect_names(part);
-  const dg_draft_group *own = draft->groups.items;
+  const dg_group *own = draft->groups.items;
   int64_t count = draft->groups.count;
   dg_broadcast(part->ranks, &count, sizeof count);
   DG_RESERVE(&draft->scratch, draft->groups, count);
@@ -44,16 +45,9 @@ void dg_unite_groups(dg_part *part) {
   double *sizes = DG_NEW(&part->mail, double, count);
   for (int64_t i = 0; i < draft->facets.count; i++) {
     dg_facet *facet = &draft->facets.items[i];
+    if (facet->group == DG_NO_GROUP) continue;
     facet->group = dg_draft_group_named(draft, own[facet->group].name);
     sizes[facet->group]++;
   }
-  note_faces_elsewhere(part, sizes);
-}
-
-void dg_count_boundary_faces(dg_part *part) {
-  const dg_draft *draft = &part->draft;
-  double *sizes = DG_NEW(&part->mail, double, draft->groups.count);
-  for (int64_t f = 0; f < draft->face_count; f++)
-    if (draft->faces[f].group != DG_NO_GROUP) sizes[draft->faces[f].group]++;
-  note_faces_elsewhere(part, sizes);
+  count_faces_elsewhere(part, sizes);
 }

@@ -61,7 +61,7 @@ static void build(void *context) {
   dg_match_cut_faces(part);
   dg_match_periodic_faces(part);
   dg_stitch(part, partition);
-  dg_count_boundary_faces(part);
+  dg_check_for_cracks(draft, part->ranks);
   work->mesh = dg_finish_mesh(draft);
   work->mesh->partition = partition;
 }

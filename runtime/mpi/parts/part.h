@@ -54,9 +54,6 @@ static inline dg_draft_side dg_own_side(dg_far_side side) { return (dg_draft_sid
 // Gives every rank the groups of all, in one order.
 void dg_unite_groups(dg_part *part);
 
-// Once the faces are joined, tells each group whether it has a boundary face on any rank.
-void dg_count_boundary_faces(dg_part *part);
-
 // nodes.c -------------------------------------------------------------------------------------------------------------
 
 // Makes one node of those with one number, at the same place on all ranks, and turns the links' pairs into nodes.

@@ -31,11 +31,12 @@ static int size_of_form(const source *from, dg_geometry_form form) {
   return from->mapping ? from->space->points[from->shape] * info->dim : info->face_count;
 }
 
-// The side with the earlier element in the mesh is +1, and so is a boundary.
-static double side_of(const dg_face *face, int64_t element, int index) {
+// A boundary is +1.
+static double side_of(const dg_mesh *mesh, int64_t element, int index) {
+  const dg_face *face = dg_face_of(mesh, element, index);
   if (face->neighbor == DG_NO_ELEMENT) return 1;
   if (dg_is_cut(face)) return face->leads ? 1 : -1;
-  return (face->neighbor != element ? element < face->neighbor : index < face->face) ? 1 : -1;
+  return (face->neighbor != element ? dg_element_leads(mesh, element, face->neighbor) : index < face->face) ? 1 : -1;
 }
 
 static const double *values_of(source *from, int64_t element, dg_geometry_form form) {
@@ -45,7 +46,7 @@ static const double *values_of(source *from, int64_t element, dg_geometry_form f
   for (int f = 0; f < dg_shapes[from->shape].face_count; f++) {
     const dg_face *face = dg_face_of(domain->mesh, element, f);
     const int kind = face->neighbor == DG_NO_ELEMENT ? domain->kinds[face->group] : 0;
-    from->per_face[f] = from->kind == DG_SIDE ? side_of(face, element, f) : kind;
+    from->per_face[f] = from->kind == DG_SIDE ? side_of(domain->mesh, element, f) : kind;
   }
   return from->per_face;
 }

@@ -132,6 +132,6 @@ class Operators:
         if kind == "boundary":
             return exact((site.on_boundary * (1 + site.mesh.kinds[own, site.face_of_point]))[:, None])
         assert kind == "side"
-        # The earlier element has +1. Where an element meets itself, either side may.
+        # The element with the lower tag, here the earlier, has +1. Where an element meets itself, either side may.
         is_open = (own == other) & ~site.on_boundary
         return Bounded(np.where(own <= other, 1.0, -1.0), np.where(is_open, np.inf, 0))[:, None]

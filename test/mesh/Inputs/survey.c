@@ -7,7 +7,8 @@ static void print_survey(const dg_mesh *mesh) {
     if (found.elements[shape]) printf("%lld %s, ", (long long)found.elements[shape], dg_shapes[shape].name);
   printf("order %d, %s, volume %.7f, %lld periodic sides", found.order, found.bend < 1e-7 ? "straight" : "curved",
          found.volume, (long long)found.periodic_sides);
-  for (int g = 0; g < mesh->group_count; g++) printf(", \"%s\" %.7f", mesh->groups[g].name, found.areas[g]);
+  for (int g = 0; g < mesh->group_count; g++)
+    if (found.areas[g] > 0) printf(", \"%s\" %.7f", mesh->groups[g].name, found.areas[g]);
   if (found.unnamed > 0) printf(", no group %.7f", found.unnamed);
   puts(".");
 }
