@@ -103,7 +103,7 @@ void dg_describe_entries(dg_checkpoint *self) {
     check_entry(self, i);
     dg_entry *entry = &self->entries[i];
     const dg_field *field = self->given[i].field;
-    *entry = (dg_entry){self->given[i], field ? field->space : NULL, ranks_of_field(field)};
+    *entry = (dg_entry){self->given[i], field ? field->space : NULL, ranks_of_field(field) ? self->ranks : NULL};
     if (field) entry->recipe = recipe_of(&self->arena, field->space);
     if (!field && !entry->given.count) entry->given.count = 1;
   }

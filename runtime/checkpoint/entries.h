@@ -5,7 +5,7 @@
 #include "dg_checkpoint.h"
 #include "plan/space.h"
 
-enum { DG_CHECKPOINT_VERSION = 1 };
+enum { DG_CHECKPOINT_VERSION = 2 };
 #define DG_CHECKPOINT_FORMAT "dg checkpoint"
 
 // A field's items of one shape, each a row of the file's tables.
@@ -21,7 +21,7 @@ typedef struct {
   dg_checkpoint_entry given;
   // The rest is for a field.
   const dg_space *space;
-  const dg_ranks *ranks; // NULL if every rank has all of it
+  const dg_ranks *ranks; // the checkpoint's, or NULL if every rank has all of it
   const char *recipe;    // in words that tell spaces apart
   dg_rows rows[DG_SHAPE_COUNT];
 } dg_entry;

@@ -12,6 +12,7 @@ typedef struct {
   DG_LIST(hid_t) open;
   H5E_auto2_t callers_printer;
   void *callers_stream;
+  bool has_checksums; // of the file that has been opened
 } dg_handles;
 
 void dg_begin_hdf5(dg_handles *handles);

@@ -13,7 +13,7 @@ static int compare_letters(const void *left, const void *right) {
   return a->tag != b->tag ? DG_COMPARE(a->tag, b->tag) : DG_COMPARE(a->item, b->item);
 }
 
-int64_t *dg_find_rows(dg_handles *handles, const dg_open_table *tags, const dg_entry *entry, dg_shape shape) {
+int64_t *dg_find_rows(dg_handles *handles, dg_open_table *tags, const dg_entry *entry, dg_shape shape) {
   dg_arena *arena = handles->arena;
   const dg_ranks *ranks = entry->ranks;
   const dg_rows *own = &entry->rows[shape];
@@ -21,6 +21,7 @@ int64_t *dg_find_rows(dg_handles *handles, const dg_open_table *tags, const dg_e
                 first = DG_MIN(share * dg_own_rank(ranks), own->total), count = DG_MIN(share, own->total - first);
   int64_t *read = DG_NEW(arena, int64_t, count), *rows = DG_NEW(arena, int64_t, own->count);
   dg_read_rows(handles, tags, H5T_NATIVE_INT64, first, count, read);
+  dg_check_table(handles, tags, ranks);
 
   DG_LIST(letter) letters = {DG_NEW(arena, letter, count + own->count), 0, count + own->count}, replies = {0};
   for (int64_t i = 0; i < count; i++)

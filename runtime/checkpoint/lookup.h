@@ -5,4 +5,4 @@
 #include "checkpoint/tables.h"
 
 // Returns a row for each of the entry's items of that shape, or DG_NONE if the table has not its tag.
-int64_t *dg_find_rows(dg_handles *handles, const dg_open_table *tags, const dg_entry *entry, dg_shape shape);
+int64_t *dg_find_rows(dg_handles *handles, dg_open_table *tags, const dg_entry *entry, dg_shape shape);

@@ -65,6 +65,7 @@ static herr_t keep_context(void *context) { return (void)context, 0; }
 typedef struct {
   dg_checkpoint *checkpoint;
   dg_file_tables tables;
+  const dg_claim *claim;
   dg_outline *outline;
   dg_handles handles;
 } job;
@@ -74,7 +75,7 @@ typedef struct {
 
 // With room for all the metadata at the start, memory holds nothing beyond it.
 static hid_t create_file(job *self) {
-  size_t metadata_bytes = 1024 + 768 * self->tables.count;
+  size_t metadata_bytes = 1280 + 896 * self->tables.count;
   for (const dg_entry *entry = self->checkpoint->entries; entry < self->checkpoint->entries + self->checkpoint->count;
        entry++) {
     metadata_bytes += 512 + 4 * strlen(entry->given.name);
@@ -131,6 +132,7 @@ static void place_table(job *self, hid_t parent, dg_file_table *table) {
   const hid_t dataset = KEEP(H5Dcreate2(
       parent, table->kind == DG_REALS ? table->entry->given.name : dg_table_names[table->kind],
       table->kind == DG_TAGS ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  put_attribute(self, dataset, "checksum", H5T_NATIVE_UINT64, &table->checksum);
   table->offset = (int64_t)H5Dget_offset(dataset);
   CHECK(table->offset);
 }
@@ -141,6 +143,10 @@ static void make_outline(void *context) {
   const int64_t handles_of_file = self->handles.open.count;
   put_text(self, file, "format", DG_CHECKPOINT_FORMAT);
   put_attribute(self, file, "version", H5T_NATIVE_INT, &(int){DG_CHECKPOINT_VERSION});
+  if (self->claim->is_rank) {
+    put_attribute(self, file, "rank", H5T_NATIVE_INT, &self->claim->rank);
+    put_attribute(self, file, "written", H5T_NATIVE_DOUBLE, &self->claim->time);
+  }
   dg_file_table *table = self->tables.items, *end = table + self->tables.count;
   for (const dg_entry *entry = self->checkpoint->entries; entry < self->checkpoint->entries + self->checkpoint->count;
        entry++) {
@@ -158,8 +164,8 @@ static void make_outline(void *context) {
   self->outline->file_bytes = DG_MAX((int64_t)bytes, self->outline->image_bytes);
 }
 
-dg_status dg_make_outline(dg_checkpoint *self, dg_file_tables tables, dg_outline *outline) {
-  job work = {self, tables, outline, {self->path, &self->arena}};
+dg_status dg_make_outline(dg_checkpoint *self, dg_file_tables tables, const dg_claim *claim, dg_outline *outline) {
+  job work = {self, tables, claim, outline, {self->path, &self->arena}};
   dg_begin_hdf5(&work.handles);
   const dg_status status = dg_guard(make_outline, &work);
   dg_end_hdf5(&work.handles);

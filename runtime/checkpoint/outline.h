@@ -4,6 +4,7 @@
 // a file, and the numbers stream from the ranks straight to the disk.
 #pragma once
 
+#include "checkpoint/claim.h"
 #include "checkpoint/entries.h"
 
 typedef enum { DG_REALS, DG_REFERENCE_POINTS, DG_TAGS, DG_LANDMARKS, DG_VALUES } dg_table_kind;
@@ -14,6 +15,7 @@ typedef struct {
   dg_shape shape;
   dg_table_kind kind;
   int64_t row_bytes;
+  uint64_t checksum;
   int64_t offset; // these rise from each table to the next
 } dg_file_table;
 
@@ -25,9 +27,9 @@ typedef struct {
   int64_t image_bytes, file_bytes;
 } dg_outline;
 
-// In the order of the file, without their offsets.
+// In the order of the file, without their checksums and offsets.
 dg_file_tables dg_list_tables(dg_checkpoint *self);
 
-dg_status dg_make_outline(dg_checkpoint *self, dg_file_tables tables, dg_outline *outline);
+dg_status dg_make_outline(dg_checkpoint *self, dg_file_tables tables, const dg_claim *claim, dg_outline *outline);
 
 extern const char *const dg_table_names[];

@@ -1,10 +1,12 @@
 // dg_checkpoint_read. Every rank opens the file and reads its own rows. Nothing is handed over until all of them have.
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "checkpoint/lookup.h"
 #include "checkpoint/outline.h"
+#include "plan/domain.h"
 
 typedef struct {
   dg_checkpoint checkpoint;
@@ -50,9 +52,10 @@ static void check_points(const source *from, hid_t group, dg_shape shape, const 
            from->entry->given.name, (long long)values->extents[2], components);
   const dg_matrix wanted = own->reference_points;
   if (!wanted.rows) return;
-  const dg_open_table points = open_table(from, group, DG_REFERENCE_POINTS, wanted.rows, wanted.columns);
+  dg_open_table points = open_table(from, group, DG_REFERENCE_POINTS, wanted.rows, wanted.columns);
   const dg_matrix saved = dg_zeros(from->handles->arena, wanted.rows, wanted.columns);
   dg_read_rows(from->handles, &points, H5T_NATIVE_DOUBLE, 0, wanted.rows, saved.entries);
+  dg_check_table(from->handles, &points, NULL);
   for (int i = 0; i < wanted.rows * wanted.columns; i++)
     if (!(fabs(saved.entries[i] - wanted.entries[i]) < 1e-10))
       REFUSE_SPACE(from, "point %d of a %s lies elsewhere", i / wanted.columns, dg_shapes[shape].name);
@@ -70,8 +73,8 @@ static int64_t run_at(const dg_rows *own, const int64_t *rows, int64_t first) {
 static const int64_t *find_elements(const source *from, hid_t group, dg_shape shape) {
   const dg_mesh *mesh = from->entry->space->mesh;
   const dg_rows *own = &from->entry->rows[shape];
-  const dg_open_table tags = open_table(from, group, DG_TAGS, own->total, 0),
-                      landmarks = open_table(from, group, DG_LANDMARKS, own->total, mesh->dim);
+  dg_open_table tags = open_table(from, group, DG_TAGS, own->total, 0),
+                landmarks = open_table(from, group, DG_LANDMARKS, own->total, mesh->dim);
   const int64_t *rows = dg_find_rows(from->handles, &tags, from->entry, shape);
   for (int64_t i = 0; i < own->count; i++)
     if (rows[i] == DG_NONE)
@@ -82,6 +85,7 @@ static const int64_t *find_elements(const source *from, hid_t group, dg_shape sh
     run = run_at(own, rows, i);
     dg_read_rows(from->handles, &landmarks, H5T_NATIVE_DOUBLE, rows[i], run, &saved[i * mesh->dim]);
   }
+  dg_check_table(from->handles, &landmarks, from->entry->ranks);
   for (int64_t i = 0; i < own->count; i++) {
     double landmark[3];
     const double tolerance = dg_find_landmark(mesh, own->items[i], landmark);
@@ -120,24 +124,36 @@ static void read_shape(const source *from, dg_shape shape, double *values) {
     dg_read_rows(from->handles, &table, H5T_NATIVE_DOUBLE, rows[i], run,
                  &values[dg_first_value(from->entry, own->items[i])]);
   }
+  dg_check_table(from->handles, &table, from->entry->ranks);
+}
+
+static void check_range(const source *from, const double *values, int64_t count) {
+  if (from->entry->space->domain->real_bytes == sizeof(double)) return;
+  for (int64_t i = 0; i < count; i++)
+    if (isfinite(values[i]) && fabs(values[i]) > FLT_MAX)
+      REFUSE(from->handles, DG_ERROR_ARGUMENT, "\"%s\" has the value %g, which single precision cannot hold",
+             from->entry->given.name, values[i]);
 }
 
 static double *read_field(const source *from) {
   const dg_entry *entry = from->entry;
   const char *recipe = dg_read_text(from->handles, from->group, "recipe");
   if (strcmp(recipe, entry->recipe) != 0) REFUSE_SPACE(from, "it is (%s), not (%s)", recipe, entry->recipe);
-  double *values = DG_NEW(from->handles->arena, double, entry->space->size * entry->given.field->components);
+  const int64_t count = entry->space->size * entry->given.field->components;
+  double *values = DG_NEW(from->handles->arena, double, count);
   DG_EACH_SHAPE (shape, ~0U) read_shape(from, shape, values);
+  check_range(from, values, count);
   return values;
 }
 
 static double *read_reals(dg_handles *handles, hid_t file, const dg_checkpoint_entry *given) {
-  const dg_open_table table = dg_open_file_table(handles, file, given->name, 1);
+  dg_open_table table = dg_open_file_table(handles, file, given->name, 1);
   if ((int64_t)table.extents[0] != given->count)
     REFUSE(handles, DG_ERROR_ARGUMENT, "\"%s\" was saved with a count of %lld, not %d", given->name,
            (long long)table.extents[0], given->count);
   double *values = DG_NEW(handles->arena, double, given->count);
   dg_read_rows(handles, &table, H5T_NATIVE_DOUBLE, 0, given->count, values);
+  dg_check_table(handles, &table, NULL);
   return values;
 }
 

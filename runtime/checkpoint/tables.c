@@ -45,12 +45,29 @@ const char *dg_read_text(dg_handles *handles, hid_t owner, const char *name) {
   return text;
 }
 
+void dg_read_number(dg_handles *handles, hid_t owner, const char *name, hid_t type, void *number) {
+  CHECK(H5Aread(open_attribute(handles, owner, name), type, number));
+}
+
 static void check_readable(const char *path) {
   struct stat status;
   if (stat(path, &status) || access(path, R_OK))
     dg_raise(DG_ERROR_FILE, "%s: cannot read the file: %s", path, strerror(errno));
   if (!S_ISREG(status.st_mode)) dg_raise(DG_ERROR_FILE, "%s: cannot read the file: it is not a regular file", path);
-  if (H5Fis_hdf5(path) == 0) dg_raise(DG_ERROR_FILE, "%s: this is not a checkpoint, nor any HDF5 file", path);
+}
+
+static herr_t note_foreign(unsigned depth, const H5E_error2_t *error, void *is_foreign) {
+  (void)depth;
+  *(bool *)is_foreign |= error->min_num == H5E_NOTHDF5;
+  return 0;
+}
+
+static hid_t open_file(dg_handles *handles, hid_t access) {
+  const hid_t file = H5Fopen(handles->path, H5F_ACC_RDONLY, access);
+  bool is_foreign = false;
+  if (file < 0) H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, note_foreign, &is_foreign);
+  if (is_foreign) dg_raise(DG_ERROR_FILE, "%s: this is not a checkpoint, nor any HDF5 file", handles->path);
+  return KEEP(file);
 }
 
 hid_t dg_open_checkpoint(dg_handles *handles) {
@@ -59,16 +76,17 @@ hid_t dg_open_checkpoint(dg_handles *handles) {
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MAJOR == 1 && H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
   CHECK(H5Pset_file_locking(access, false, true)); // it is never written in place, and some file systems have no locks
 #endif
-  const hid_t file = KEEP(H5Fopen(handles->path, H5F_ACC_RDONLY, access));
+  const hid_t file = open_file(handles, access);
   if (!has_attribute(handles, file, "format") ||
       strcmp(dg_read_text(handles, file, "format"), DG_CHECKPOINT_FORMAT) != 0)
     dg_raise(DG_ERROR_FILE, "%s: this is an HDF5 file, but not a checkpoint", handles->path);
   int version = 0;
-  CHECK(H5Aread(open_attribute(handles, file, "version"), H5T_NATIVE_INT, &version));
+  dg_read_number(handles, file, "version", H5T_NATIVE_INT, &version);
   if (version < 1 || version > DG_CHECKPOINT_VERSION)
     dg_raise(DG_ERROR_UNSUPPORTED,
              "%s: the checkpoint's format has version %d, and this library reads up to version %d", handles->path,
              version, DG_CHECKPOINT_VERSION);
+  handles->has_checksums = version > 1;
   return file;
 }
 
@@ -87,12 +105,23 @@ dg_open_table dg_open_file_table(dg_handles *handles, hid_t group, const char *n
   return table;
 }
 
-void dg_read_rows(dg_handles *handles, const dg_open_table *table, hid_t type, int64_t first, int64_t count,
-                  void *rows) {
+void dg_read_rows(dg_handles *handles, dg_open_table *table, hid_t type, int64_t first, int64_t count, void *rows) {
   if (!count) return;
   const hsize_t starts[3] = {first}, extents[3] = {count, table->extents[1], table->extents[2]};
   const hid_t memory = KEEP(H5Screate_simple(table->axes, extents, NULL));
   CHECK(H5Sselect_hyperslab(table->space, H5S_SELECT_SET, starts, NULL, extents, NULL));
   CHECK(H5Dread(table->dataset, type, memory, table->space, H5P_DEFAULT, rows));
   dg_close_handles(handles, handles->open.count - 1);
+  int64_t width = 1;
+  for (int axis = 1; axis < table->axes; axis++) width *= (int64_t)table->extents[axis];
+  table->checksum += dg_checksum(rows, first * width, count * width);
+}
+
+void dg_check_table(dg_handles *handles, const dg_open_table *table, const dg_ranks *ranks) {
+  uint64_t found = dg_checksum_over(ranks, table->checksum), saved = found;
+  if (handles->has_checksums) dg_read_number(handles, table->dataset, "checksum", H5T_NATIVE_UINT64, &saved);
+  if (found == saved) return;
+  char name[256] = "";
+  H5Iget_name(table->dataset, name, sizeof name);
+  refuse_member(handles, name, "does not match its checksum");
 }

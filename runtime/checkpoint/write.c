@@ -3,17 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "checkpoint/checksum.h"
 #include "checkpoint/outline.h"
 #include "output/whole_file.h"
 
 typedef struct {
   dg_checkpoint checkpoint;
   dg_file_tables tables;
-  dg_outline outline; // these three on the first rank
+  dg_claim claim; // these four on the first rank
+  dg_outline outline;
   dg_writer *writer;
   int64_t written;
   dg_arena for_entry, for_table;
-  double *values; // of the entry at hand
+  const dg_entry *fetched;
+  double *values; // of that entry
 } job;
 
 static void put(job *self, const void *bytes, int64_t count) {
@@ -60,10 +63,51 @@ static void put_rows(job *self, const dg_file_table *table) {
   dg_arena_free(&self->for_table);
 }
 
-static void fetch_values(job *self, const dg_entry *entry) {
+static void fetch_values(job *self, const dg_file_table *table) {
+  const dg_entry *entry = table->entry;
+  if (!entry->space || entry == self->fetched) return;
+  self->fetched = entry;
   dg_arena_free(&self->for_entry);
   self->values = DG_NEW(&self->for_entry, double, entry->space->size * entry->given.field->components);
   dg_raise_on_failure(dg_field_get(entry->given.field, self->values));
+}
+
+static const double *only_row(const dg_file_table *table) {
+  const dg_entry *entry = table->entry;
+  return entry->space ? entry->rows[table->shape].reference_points.entries : entry->given.reals;
+}
+
+static uint64_t own_checksum(job *self, const dg_file_table *table) {
+  const int64_t width = table->row_bytes / (int64_t)sizeof(double);
+  if (table->kind < DG_TAGS) return dg_checksum(only_row(table), 0, width);
+  const dg_rows *rows = &table->entry->rows[table->shape];
+  const int64_t first = rows->starts[dg_own_rank(table->entry->ranks)];
+  double *row = DG_NEW(&self->for_table, double, width);
+  uint64_t sum = 0;
+  for (int64_t i = 0; i < rows->count; i++) {
+    fill_row(self, table, rows->items[i], row);
+    sum += dg_checksum(row, (first + i) * width, width);
+  }
+  dg_arena_free(&self->for_table);
+  return sum;
+}
+
+// Of what is not spread, only the first rank's copy is saved. So all must have the same.
+static void find_checksum(job *self, dg_file_table *table) {
+  const dg_entry *entry = table->entry;
+  const uint64_t own = table->checksum = own_checksum(self, table);
+  if (table->kind == DG_REFERENCE_POINTS) return;
+  if (entry->ranks) {
+    table->checksum = dg_checksum_over(entry->ranks, own);
+    return;
+  }
+  dg_broadcast(self->checkpoint.ranks, &table->checksum, sizeof table->checksum);
+  if (own != table->checksum)
+    dg_raise(DG_ERROR_ARGUMENT,
+             "dg_checkpoint_write: \"%s\" differs between the ranks, and only the first one's would be saved; %s",
+             entry->given.name,
+             entry->space && !entry->space->mesh ? "share its set with dg_set_share_mpi"
+                                                 : "give it a file of its own on each rank");
 }
 
 static void write_file(dg_writer *writer, void *context) {
@@ -71,14 +115,12 @@ static void write_file(dg_writer *writer, void *context) {
   self->writer = writer;
   for (int64_t t = 0; t < self->tables.count; t++) {
     const dg_file_table *table = &self->tables.items[t];
-    const dg_entry *entry = table->entry;
-    if (entry->space && (t == 0 || table[-1].entry != entry)) fetch_values(self, entry);
+    fetch_values(self, table);
     if (writer) put_outline_up_to(self, table->offset);
     if (table->kind >= DG_TAGS)
       put_rows(self, table);
     else if (writer)
-      put(self, entry->space ? entry->rows[table->shape].reference_points.entries : entry->given.reals,
-          table->row_bytes);
+      put(self, only_row(table), table->row_bytes);
   }
   if (writer) put_outline_up_to(self, self->outline.file_bytes);
 }
@@ -87,8 +129,13 @@ static void prepare(void *context) {
   job *self = context;
   dg_describe_entries(&self->checkpoint);
   self->tables = dg_list_tables(&self->checkpoint);
-  if (dg_own_rank(self->checkpoint.ranks) == 0)
-    dg_raise_on_failure(dg_make_outline(&self->checkpoint, self->tables, &self->outline));
+  for (int64_t t = 0; t < self->tables.count; t++) {
+    fetch_values(self, &self->tables.items[t]);
+    find_checksum(self, &self->tables.items[t]);
+  }
+  if (dg_own_rank(self->checkpoint.ranks) > 0) return;
+  dg_claim_path(&self->checkpoint.arena, self->checkpoint.path, &self->claim);
+  dg_raise_on_failure(dg_make_outline(&self->checkpoint, self->tables, &self->claim, &self->outline));
 }
 
 dg_status dg_checkpoint_write(const char *path, const dg_checkpoint_entry *entries, int entry_count) {
@@ -97,6 +144,7 @@ dg_status dg_checkpoint_write(const char *path, const dg_checkpoint_entry *entri
   dg_status status = dg_collectively(ranks, prepare, &self);
   if (status == DG_OK)
     status = dg_write_whole_files(ranks, (dg_destination){dg_own_rank(ranks) ? NULL : path}, write_file, &self);
+  dg_release_claim(&self.claim);
   free(self.outline.image);
   dg_arena_free(&self.for_table);
   dg_arena_free(&self.for_entry);

@@ -19,10 +19,12 @@ typedef struct dg_checkpoint_entry {
   int count;
 } dg_checkpoint_entry;
 
-// Writes the file whole or not at all: after any failure, an older file of that name is as it was.
+// Writes the file whole or not at all: after any failure, an older file of that name is as it was. Two ranks that
+// share no field cannot write the same path.
 dg_status dg_checkpoint_write(const char *path, const dg_checkpoint_entry *entries, int entry_count);
 
-// Fills in the entries, which may be fewer than the file has. If the file does not suit one of them, none is changed.
+// Fills in the entries, which may be fewer than the file has. If one of them is damaged or does not suit,
+// none is changed.
 dg_status dg_checkpoint_read(const char *path, const dg_checkpoint_entry *entries, int entry_count);
 
 #ifdef __cplusplus

@@ -2,7 +2,10 @@
 //
 // REQUIRES: dg-checkpoint
 // RUN: %{set-up} && mkdir out && packages=(dg-checkpoint)
-// RUN: build %s state %S/../checkpoint/Inputs/state.dg && %{mpirun} 4 ./checkpoint && test "$(ls -A out)" = a.h5
+// RUN: build %s state %S/../checkpoint/Inputs/state.dg
+// RUN: cp %S/../checkpoint/Inputs/version2.h5 earlier.h5
+// RUN: %{python} -c 'import h5py; h5py.File("earlier.h5", "r+").attrs.update(rank=9, written=1e9)'
+// RUN: %{mpirun} 4 ./checkpoint && test "$(ls -A out)" = a.h5
 #include "Inputs/full_disk.h"
 #include "checkpoint/Inputs/saved.h"
 #include "mpi/Inputs/local_grids.h"
@@ -39,6 +42,46 @@ static void test_failures(state *own, double saved_time) {
   expect_state(own, saved_time, 1e-15);
 }
 
+// What is not spread over the ranks is saved once, so no rank's own values may go unsaved in silence.
+static void test_unshared(state *spread_mesh, state *whole) {
+  set_state(spread_mesh, 1);
+  spread_mesh->time = rank == 2;
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_write("b.h5", spread_mesh->entries, ENTRIES), DG_ERROR_ARGUMENT,
+                      "\"time\" differs between the ranks");
+  spread_mesh->first_probe = rank;
+  set_state(spread_mesh, 1);
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_write("b.h5", spread_mesh->entries, ENTRIES), DG_ERROR_ARGUMENT,
+                      "share its set with dg_set_share_mpi");
+
+  // At once and in turns, one path serves one rank. A file from an earlier run is anyone's.
+  set_state(whole, 1 + rank);
+  const bool is_first = dg_checkpoint_write("earlier.h5", whole->entries, ENTRIES) == DG_OK;
+  EXPECT((is_first || strstr(dg_error(), "a path of its own")) && over_ranks(MPI_SUM, is_first) == 1);
+  for (int turn = 0; turn < rank_count; turn++) {
+    if (turn == rank && is_first) EXPECT_OK(dg_checkpoint_write("earlier.h5", whole->entries, ENTRIES));
+    if (turn == rank && !is_first)
+      EXPECT_ERROR(dg_checkpoint_write("earlier.h5", whole->entries, ENTRIES), DG_ERROR_FILE, "during this run");
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  char own_path[32];
+  snprintf(own_path, sizeof own_path, "own%d.h5", rank);
+  EXPECT_OK(dg_checkpoint_write(own_path, whole->entries, ENTRIES));
+  EXPECT_OK(dg_checkpoint_read("earlier.h5", whole->entries, ENTRIES));
+  expect_state(whole, over_ranks(MPI_SUM, is_first * (1 + rank)), 1e-15);
+}
+
+// The byte is in rows that one rank alone reads.
+static void test_damage(state *own) {
+  set_state(own, 2);
+  EXPECT_OK(dg_checkpoint_write("b.h5", own->entries, 1));
+  FILE *file = rank == 0 ? fopen("b.h5", "r+") : NULL;
+  EXPECT(rank > 0 || (file && !fseek(file, -8, SEEK_END) && fputs("damage", file) >= 0 && !fclose(file)));
+  set_state(own, 9);
+  EXPECT_ERROR_ON_ALL(dg_checkpoint_read("b.h5", own->entries, 1), DG_ERROR_FILE,
+                      "values\" does not match its checksum");
+  expect_state(own, 9, 1e-15);
+}
+
 int main(void) {
   start_mpi();
   flawed_grid planned = plan_grid((grid){MIXED_2D, 64, STRAIGHT}); // more than a file's buffer holds
@@ -56,6 +99,8 @@ int main(void) {
     MPI_Barrier(MPI_COMM_WORLD);
   }
   test_failures(&states[LOCAL], 1 + WHOLE);
+  test_damage(&states[SCATTERED]);
+  test_unshared(&states[ALL_ON_THE_LAST], &states[WHOLE]);
 
   // Only the last rank sees that this is another mesh, and no rank's fields change.
   planned.maker.pieces.items[planned.maker.pieces.count - 1].tag += 1;

@@ -1,18 +1,26 @@
-"""Checks files that use.c wrote against the manual's account of the format: inspect_file.py FILE TIME..."""
+"""Checks files that use.c wrote against the manual's account of the format: inspect_file.py FILE VERSION TIME..."""
 
 import sys
 
 import h5py
 import numpy as np
+from checksum import checksum
 from numpy.testing import assert_allclose
 
 # The quad starts from its corner (1, 1), so both of its axes run backwards.
 CORNERS = np.array([[1, 1], [0, 1], [0, 0], [1, 0]])
 GAUSS = np.polynomial.legendre.leggauss(3)[0]
 
-for path, time in zip(sys.argv[1::2], map(float, sys.argv[2::2]), strict=True):
+
+def check_table(name, table):
+    assert not isinstance(table, h5py.Dataset) or table.attrs["checksum"] == checksum(table), name
+
+
+for path, version, time in zip(sys.argv[1::3], map(int, sys.argv[2::3]), map(float, sys.argv[3::3]), strict=True):
     with h5py.File(path) as file:
-        assert (file.attrs["format"], file.attrs["version"]) == (b"dg checkpoint", 1)
+        assert (file.attrs["format"], file.attrs["version"]) == (b"dg checkpoint", version)
+        if version > 1:
+            file.visititems(check_table)
         assert list(file["time"]) == [time]
         assert list(file["counters"]) == [0, time, 2 * time]
         assert dict(file["u"].attrs) == {

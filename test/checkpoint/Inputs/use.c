@@ -1,8 +1,10 @@
 // Writes or reads the state of saved.h on a quad and two triangles, and prints the sentence if that fails.
 //
 //   use write|read FILE TIME [CHANGE]
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "checkpoint/Inputs/saved.h"
 
@@ -43,10 +45,30 @@ static void change_entries(state *self) {
 // Writing stops after that many bytes: with an error, as on a full disk, or with the end of the process.
 static void limit_writing(void) {
   const char *bytes = strchr(change, '=');
-  if (!bytes) return;
+  if (!bytes || change[0] == 'd') return;
   if (change[0] == 'f') signal(SIGXFSZ, SIG_IGN);
   const rlim_t limit = integer_from(bytes + 1);
   EXPECT(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, limit}) && !setrlimit(RLIMIT_CORE, &(struct rlimit){0}));
+}
+
+// At each `stride`-th byte, one bit is flipped, and at each tenth of those a stretch is zeroed instead.
+static void read_damaged(state *own, const char *path, double time, int64_t stride) {
+  static const char zeros[64];
+  const int file = open(path, O_RDWR);
+  char kept[sizeof zeros];
+  int refusals = 0;
+  ssize_t count;
+  for (int64_t at = 0; (count = pread(file, kept, sizeof kept, at)) > 0; at += stride) {
+    const char flipped = (char)(kept[0] ^ 1 << at % 8);
+    EXPECT((at / stride % 10 ? pwrite(file, &flipped, 1, at) : pwrite(file, zeros, count, at)) > 0);
+    set_state(own, 7);
+    const dg_status status = dg_checkpoint_read(path, own->entries, ENTRIES);
+    if (status != DG_OK && status != DG_ERROR_FILE) FAIL("byte %d: %s", (int)at, dg_error());
+    expect_state(own, status == DG_OK ? time : 7, 1e-15);
+    refusals += status != DG_OK;
+    EXPECT(pwrite(file, kept, count, at) == count);
+  }
+  EXPECT(refusals > 0 && !close(file));
 }
 
 int main(int argc, char **argv) {
@@ -59,6 +81,8 @@ int main(int argc, char **argv) {
   set_state(&own, before);
   change_entries(&own);
   limit_writing();
+  if (!strncmp(change, "damage=", 7))
+    read_damaged(&own, argv[2], time, integer_from(change + 7)), set_state(&own, before);
   const dg_status status = (writes ? dg_checkpoint_write : dg_checkpoint_read)(argv[2], own.entries, ENTRIES);
   if (status != DG_OK) printf("status %d: %s\n", status, dg_error());
   expect_state(&own, status == DG_OK ? time : before, is("single") ? 1e-7 : 1e-15);
