@@ -1,5 +1,7 @@
 #include "load/load.h"
 
+#include <ctype.h>
+#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,13 +14,17 @@ void fail_in_data(const data_file *file, const char *pattern, ...) {
   fail(here(file->work), "cannot load '%s'%s: %s", file->path, line, FORMAT_ARGUMENTS(pattern));
 }
 
-// A spreadsheet's failed formula must not pass for a comment, which would drop its row.
-static char *find_comment(char *line) {
-  static const char *const failures[] = {"#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"};
-  char *mark = line + strcspn(line, "#!");
-  for (int i = 0; i < DG_COUNT(failures); i++)
-    if (strncmp(mark, failures[i], strlen(failures[i])) == 0) return mark + strlen(mark);
-  return mark;
+// Spreadsheets write a failed formula in capitals of their own language: #N/A, #DIV/0!, #WERT!, or else as ####.
+static bool looks_like_failed_formula(const char *mark) {
+  const size_t length = strcspn(mark, " \t,;\"");
+  const bool is_alone = !mark[length + strspn(mark + length, " \t")];
+  if (strspn(mark, "#") == length) return length > 2 && !is_alone && strchr("\t,;\"", mark[length]);
+  for (size_t i = 1; i < length; i++)
+    if (islower((unsigned char)mark[i]) || strchr("=:", mark[i])) return false;
+  const bool has_sign = strcspn(mark, "/!?") < length;
+  if (length < 3 || !(isupper((unsigned char)mark[1]) || (mark[1] & 0x80 && has_sign))) return false;
+  const char *next = mark + length + strspn(mark + length, " \t,;\"");
+  return !isalpha((unsigned char)*next) && !(*next & 0x80);
 }
 
 char *take_data_line(data_file *file) {
@@ -27,23 +33,29 @@ char *take_data_line(data_file *file) {
     file->next = end + (*end != 0);
     file->line++;
     *end = 0;
-    line += strspn(line, " \t");
-    if (*line == '%' || strncmp(line, "//", 2) == 0) continue;
-    end = find_comment(line);
-    while (end > line && (end[-1] == ' ' || end[-1] == '\t')) end--;
-    *end = 0;
-    if (*line) return line;
+    const char *start = line + strspn(line, " \t");
+    if (*start == '%' || strncmp(start, "//", 2) == 0) continue;
+    char *mark = line + strcspn(line, "#!");
+    if (*mark == '#' && looks_like_failed_formula(mark))
+      fail_in_data(file, "'%.*s' is not a finite number; if it starts a comment, write a blank after the '#'",
+                   (int)DG_MIN(strcspn(mark, " \t,;\""), 40), mark);
+    *mark = 0;
+    if (*start) return line;
   }
   return NULL;
 }
 
-bool parse_real(const char *field, double *number) {
-  char plain[128], *end;
+bool parse_real(const char *field, char decimal_mark, double *number) {
+  char plain[1200], *end; // the exact decimals of any double
   size_t length = 0;
   for (; *field; field++) {
-    if (length + 1 == sizeof plain) return false;
+    if (length + 1 == sizeof plain || (*field == '.' && decimal_mark != '.')) return false;
+    if (*field == ',' && !(length && isdigit((unsigned char)field[1]))) return false;
     const bool is_minus_sign = strncmp(field, "−", 3) == 0;
-    plain[length++] = is_minus_sign ? '-' : *field == ',' ? '.' : *field == 'd' || *field == 'D' ? 'e' : *field;
+    plain[length++] = is_minus_sign                    ? '-'
+                      : *field == decimal_mark         ? '.'
+                      : *field == 'd' || *field == 'D' ? 'e'
+                                                       : *field;
     if (is_minus_sign) field += 2;
   }
   plain[length] = 0;
@@ -51,16 +63,16 @@ bool parse_real(const char *field, double *number) {
   return length && !*end && strspn(plain, "0123456789+-.eE") == length && isfinite(*number);
 }
 
-// What Windows calls "Unicode". Of the characters beyond ASCII, only the minus sign can be part of a number.
-static text from_utf16(text wide) {
-  const unsigned char *bytes = (const unsigned char *)wide.bytes;
-  const int low = bytes[0] == 0xFE;
-  text narrow = {0};
-  for (size_t i = 2; i + 1 < wide.length; i += 2) {
-    const unsigned unit = bytes[i + low] | bytes[i + !low] << 8;
-    const char character = unit < 0x80 ? (char)unit : unit == 0x2212 ? '-' : '?';
-    text_append(&narrow, &character, 1);
-  }
+// What Windows calls "Unicode".
+static text from_utf16(const data_file *file, text wide) {
+  text narrow = {NEW(char, 2 * wide.length), .capacity = 2 * wide.length};
+  char *end = narrow.bytes;
+  size_t room = narrow.capacity;
+  iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+  const bool is_decoded = iconv(decoder, &wide.bytes, &wide.length, &end, &room) != (size_t)-1;
+  iconv_close(decoder);
+  if (!is_decoded) fail_in_data(file, "its UTF-16 cannot be decoded; save it as UTF-8");
+  narrow.length = end - narrow.bytes;
   return narrow;
 }
 
@@ -76,10 +88,11 @@ number_array load_array(workspace *work, const char *path) {
     file.length = contents.length;
     return read_npy(&file);
   }
-  if (strncmp(start, "\xFF\xFE", 2) == 0 || strncmp(start, "\xFE\xFF", 2) == 0) contents = from_utf16(contents);
+  if (strncmp(start, "\xFF\xFE", 2) == 0 || strncmp(start, "\xFE\xFF", 2) == 0) contents = from_utf16(&file, contents);
   contents = with_plain_lines(contents);
   if (!contents.length) fail_in_data(&file, "it is empty");
-  if (strlen(contents.bytes) != contents.length) fail_in_data(&file, "it is not text, Matrix Market or .npy");
+  if (strlen(contents.bytes) != contents.length)
+    fail_in_data(&file, "it is not text, Matrix Market or .npy; save it as one of those, and text as UTF-8");
   file.next = contents.bytes;
   return strncasecmp(file.next, "%%MatrixMarket", 14) == 0 ? read_matrix_market(&file) : read_table(&file);
 }

@@ -23,11 +23,11 @@ typedef struct {
 
 __attribute__((format(printf, 2, 3))) _Noreturn void fail_in_data(const data_file *file, const char *pattern, ...);
 
-// Without its comment and its outer blanks. Passes over lines that leave nothing, and returns NULL at the end.
+// Without its comment. Passes over lines that leave only blanks, and returns NULL at the end.
 char *take_data_line(data_file *file);
 
-// Accepts Fortran's 1.0D+00, and a decimal comma.
-bool parse_real(const char *field, double *number);
+// Accepts Fortran's 1.0D+00, and the minus sign of Unicode.
+bool parse_real(const char *field, char decimal_mark, double *number);
 
 number_array read_table(data_file *file);
 number_array read_matrix_market(data_file *file);

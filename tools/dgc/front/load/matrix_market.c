@@ -36,7 +36,7 @@ static void read_numbers(data_file *file, double *numbers, int count) {
   if (!line) fail_in_data(file, "it ends before its last entry");
   int found = 0;
   for (char *field = strtok_r(line, " \t", &rest); field; field = strtok_r(NULL, " \t", &rest), found++)
-    if (found < count && !parse_real(field, &numbers[found]))
+    if (found < count && !parse_real(field, '.', &numbers[found]))
       fail_in_data(file, "'%.40s' is not a finite number", field);
   if (found != count) fail_in_data(file, "expected %s, found %d", counted(count, "number"), found);
 }
@@ -53,12 +53,21 @@ static void add_entry(const data_file *file, dg_matrix to, layout form, int row,
   if (!isfinite(dg_row(to, row)[column])) fail_in_data(file, "the sum of this repeated entry is not a finite number");
 }
 
+// Entries on both sides of the diagonal may be meant once or twice.
 static void read_sparse(data_file *file, layout form, dg_matrix into, int count) {
+  bool has_upper = false, has_lower = false;
   for (int i = 0; i < count; i++) {
     double numbers[3] = {0, 0, 1};
     read_numbers(file, numbers, 2 + form.has_values);
     const int row = whole_in(file, numbers[0], "the row", 1, into.rows);
-    add_entry(file, into, form, row - 1, whole_in(file, numbers[1], "the column", 1, into.columns) - 1, numbers[2]);
+    const int column = whole_in(file, numbers[1], "the column", 1, into.columns);
+    has_upper |= row<column, has_lower |= row> column;
+    if (form.mirror && has_upper && has_lower)
+      fail_in_data(file,
+                   "it has a symmetry, and entries on both sides of the diagonal; list one side, or call it 'general'");
+    if (form.mirror < 0 && row == column && numbers[2] != 0)
+      fail_in_data(file, "the diagonal of a skew-symmetric matrix is zero; remove this entry, or call it 'general'");
+    add_entry(file, into, form, row - 1, column - 1, numbers[2]);
   }
 }
 
