@@ -25,6 +25,9 @@ typedef struct {
   int64_t vertices[DG_MAX_FACE_VERTICES];
 } dg_facet;
 
+// Where a node may lie, with respect to a surface or curve.
+typedef enum { DG_ON_RIM, DG_WITHIN, DG_BEYOND } dg_whereabouts;
+
 // Two parts of the boundary, of which the second should be a translate of the first. Any member but `name` may be zero.
 typedef struct {
   const char *name; // for messages
@@ -35,6 +38,7 @@ typedef struct {
   dg_position shift;    // read only if there are no pairs
   bool is_rotated;      // or scaled, or mirrored
   bool may_only_copy;   // Gmsh also uses links to mesh two boundaries alike
+  const uint8_t *reach; // [place of a node]: its dg_whereabouts for the first entity
 } dg_draft_link;
 
 typedef struct {
@@ -61,6 +65,7 @@ typedef struct {
   int dim;
   DG_LIST(dg_position) nodes;
   const int64_t *node_tags; // the source's numbers; NULL if nodes go by their index
+  const int *node_places;   // of the vertices, if a link has a `reach`
   DG_LIST(dg_element) elements;
   DG_LIST(int64_t) connectivity;
   DG_LIST(dg_facet) facets;

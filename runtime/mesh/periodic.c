@@ -154,12 +154,22 @@ static bool is_listed(const matcher *m, const open_face *face, const dg_draft_li
   return true;
 }
 
-// A face whose vertices the link all lists must have a partner. If the list may be partial, any face that is in no
-// group may have one.
+static bool is_within_reach(const matcher *m, const open_face *face, const dg_draft_link *link) {
+  bool is_beyond = false;
+  for (int v = 0; link->reach && v < face->vertex_count; v++) {
+    const dg_whereabouts reach = link->reach[m->draft->node_places[face->vertices[v]]];
+    if (reach == DG_WITHIN) return true;
+    is_beyond |= reach == DG_BEYOND;
+  }
+  return !is_beyond;
+}
+
+// A face whose vertices the link all lists must have a partner. If the list may be partial, a face that is in no group
+// may have one, unless it is known to lie elsewhere.
 static void join_listed_faces(matcher *m, const dg_draft_link *link, dg_position shift) {
   for (int64_t p = 0; p < link->pair_count; p++) m->listed_by[link->pairs[2 * p]] = link;
   for (const open_face *face = m->faces; face < m->end; face++) {
-    const bool may = link->is_partial && face->labels[BY_GROUP] == DG_NO_GROUP;
+    const bool may = link->is_partial && face->labels[BY_GROUP] == DG_NO_GROUP && is_within_reach(m, face, link);
     const bool must = is_listed(m, face, link);
     if (!(must || may) || !is_open(m, face)) continue;
     const dg_position exact = dg_in_periods(&m->periods, shift, dg_tolerance_of(m->draft, face->side.element));
@@ -196,8 +206,8 @@ static bool leave_to_groups(matcher *m, const char *failure) {
   for (int64_t i = 0; i < 2 * link->pair_count; i++) m->listed_by[link->pairs[i]] = link;
   for (const open_face *face = m->faces; face < m->end; face++) {
     const int entity = face->labels[BY_ENTITY], group = face->labels[BY_GROUP];
-    const bool is_on_entity =
-        entity == DG_NO_ENTITY ? is_anywhere : entity == link->entities[0] || entity == link->entities[1];
+    const bool is_on_entity = entity == DG_NO_ENTITY ? is_anywhere && is_within_reach(m, face, link)
+                                                     : entity == link->entities[0] || entity == link->entities[1];
     if (!is_open(m, face) || !(is_on_entity || is_listed(m, face, link))) continue;
     if (group == DG_NO_GROUP || dg_is_periodic_name(draft->groups.items[group].name)) return false;
     draft->groups.items[group].remark = failure;

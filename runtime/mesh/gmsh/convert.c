@@ -140,22 +140,16 @@ static int group_of(converter *c, int physical) {
   return group;
 }
 
-static int compare_entities(const void *left, const void *right) {
-  const dg_gmsh_entity *a = left, *b = right;
-  return a->dim != b->dim ? a->dim - b->dim : DG_COMPARE(a->tag, b->tag);
-}
-
-// Without an entry in $Entities, as in all of version 2, the cell speaks for itself.
+// Without an entry in $Entities, as in all of version 2, the cell speaks for itself. Where two partitions meet, Gmsh
+// repeats the tags of the region's groups, which mean other groups in this dimension.
 static dg_gmsh_entity entity_of(const dg_gmsh_file *file, const dg_gmsh_cell *cell) {
-  const dg_gmsh_entity own = {dim_of(cell), cell->entity, cell->entity, 1, &cell->physical}, *listed = NULL;
-  if (file->entities.count)
-    listed = bsearch(&own, file->entities.items, file->entities.count, sizeof own, compare_entities);
-  return listed ? *listed : own;
+  const dg_gmsh_entity *listed = dg_gmsh_find_entity(file, dim_of(cell), cell->entity);
+  if (!listed) return (dg_gmsh_entity){.whole = cell->entity, .physical_count = 1, .physicals = &cell->physical};
+  return listed->whole_dim == listed->dim ? *listed : (dg_gmsh_entity){.whole = DG_NO_ENTITY};
 }
 
 static void add_facets(converter *c) {
   const dg_gmsh_file *file = c->file;
-  if (file->entities.count) qsort(file->entities.items, file->entities.count, sizeof(dg_gmsh_entity), compare_entities);
   for (const dg_gmsh_cell *cell = file->cells.items; cell < file->cells.items + file->cells.count; cell++) {
     if (dim_of(cell) != c->draft->dim - 1) continue;
     const dg_gmsh_entity entity = entity_of(file, cell);
@@ -199,6 +193,7 @@ static void add_link(converter *c, const dg_gmsh_link *link) {
                         resolved_pairs(c, link, name),
                         .is_partial = true,
                         .may_only_copy = true};
+  made.reach = dg_gmsh_reach_of(c->file, &draft->scratch, link->dim, link->master);
   for (int row = 0; link->has_transform && row < 3; row++) {
     if (row < draft->dim) made.shift.x[row] = link->transform[row][3];
     for (int column = 0; column < 3; column++)
@@ -209,6 +204,7 @@ static void add_link(converter *c, const dg_gmsh_link *link) {
 
 // Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
 static void add_links(converter *c) {
+  if (c->file->links.count) c->draft->node_places = dg_gmsh_place_nodes(c->file, &c->draft->scratch);
   const bool *is_rim = dg_gmsh_find_rims(c->file, c->draft->dim);
   for (int64_t l = 0; l < c->file->links.count; l++)
     if (c->file->links.items[l].dim == c->draft->dim - 1 && !is_rim[l]) add_link(c, &c->file->links.items[l]);
@@ -224,6 +220,7 @@ void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {
   flatten(draft);
   dg_gmsh_complete_elements(draft);
   add_named_groups(&c);
+  dg_gmsh_sort_entities(file);
   add_facets(&c);
   note_lost_groups(draft);
   add_links(&c);

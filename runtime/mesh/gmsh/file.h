@@ -21,10 +21,15 @@ typedef struct {
 // A point, curve, surface or volume of version 4.
 typedef struct {
   int dim, tag;
-  int whole; // the entity of which a partitioner has made this one a part, or else `tag`
-  int64_t physical_count;
-  const int *physicals;
+  int whole_dim, whole; // the entity of which a partitioner has made this one a part, or else itself
+  int64_t physical_count, bound_count;
+  const int *physicals, *bounds;
 } dg_gmsh_entity;
+
+typedef struct {
+  int dim, entity;
+  int64_t first, count;
+} dg_gmsh_node_block;
 
 typedef struct {
   int dim, physical;
@@ -45,6 +50,7 @@ typedef struct {
   int version; // 2 or 4, and 0 until $MeshFormat
   DG_LIST(int64_t) node_tags;
   DG_LIST(dg_position) nodes;
+  DG_LIST(dg_gmsh_node_block) node_blocks;
   DG_LIST(dg_gmsh_cell) cells;
   DG_LIST(int64_t) cell_nodes;
   DG_LIST(dg_gmsh_entity) entities;
@@ -69,6 +75,12 @@ void dg_gmsh_scan_links(dg_gmsh_file *file);
 
 // convert.c
 void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft);
+
+// entities.c. The others need the first. The last two give a draft's `node_places` and a link's `reach`.
+void dg_gmsh_sort_entities(dg_gmsh_file *file);
+const dg_gmsh_entity *dg_gmsh_find_entity(const dg_gmsh_file *file, int dim, int tag);
+const int *dg_gmsh_place_nodes(const dg_gmsh_file *file, dg_arena *arena);
+const uint8_t *dg_gmsh_reach_of(const dg_gmsh_file *file, dg_arena *arena, int dim, int tag);
 
 // copies.c: for each link, whether it is only the rim of one that copies the mesh of a whole region.
 bool *dg_gmsh_find_rims(const dg_gmsh_file *file, int dim);

@@ -9,26 +9,24 @@ static void skip_ints(dg_scanner *in, const char *things, int numbers_each) {
     dg_scan_int(in, "a tag");
 }
 
+// Without their signs, which are orientations.
+static const int *scan_tags(dg_gmsh_file *file, const char *things, const char *one, int64_t *count) {
+  *count = dg_scan_count(&file->in, things, 1);
+  int *tags = DG_NEW(file->arena, int, *count);
+  for (int64_t i = 0; i < *count; i++) tags[i] = abs(dg_scan_int(&file->in, one));
+  return tags;
+}
+
 static void scan_entity(dg_gmsh_file *file, int dim, bool is_partitioned) {
   dg_scanner *in = &file->in;
   dg_begin_record(in);
   dg_gmsh_entity entity = {.dim = dim, .tag = dg_scan_int(in, "an entity tag")};
-  entity.whole = entity.tag;
-  int parent_dim = dim;
-  if (is_partitioned) {
-    parent_dim = dg_scan_int(in, "a dimension");
-    const int parent = dg_scan_int(in, "an entity tag");
-    entity.whole = parent_dim == dim ? parent : DG_NO_ENTITY;
-    skip_ints(in, "partitions", 1);
-  }
+  entity.whole_dim = is_partitioned ? dg_scan_int(in, "a dimension") : dim;
+  entity.whole = is_partitioned ? dg_scan_int(in, "an entity tag") : entity.tag;
+  if (is_partitioned) skip_ints(in, "partitions", 1);
   dg_skip_reals(in, dim ? 6 : 3, "a coordinate");
-  entity.physical_count = dg_scan_count(in, "physical tags", 1);
-  int *physicals = DG_NEW(file->arena, int, entity.physical_count);
-  for (int64_t p = 0; p < entity.physical_count; p++) physicals[p] = abs(dg_scan_int(in, "a physical tag"));
-  entity.physicals = physicals;
-  // Where two partitions meet, Gmsh repeats the tags of the region's groups, which mean other groups in this dimension.
-  if (parent_dim != dim) entity.physical_count = 0;
-  if (dim) skip_ints(in, "bounding entities", 1);
+  entity.physicals = scan_tags(file, "physical tags", "a physical tag", &entity.physical_count);
+  if (dim) entity.bounds = scan_tags(file, "bounding entities", "a tag", &entity.bound_count);
   DG_PUSH(file->arena, file->entities, entity);
 }
 
@@ -77,9 +75,10 @@ static void scan_blocks(dg_gmsh_file *file, const char *things, int64_t (*scan_b
 static int64_t scan_node_block(dg_gmsh_file *file) {
   dg_scanner *in = &file->in;
   const int dim = dg_scan_int(in, "a dimension");
-  dg_scan_int(in, "an entity tag");
+  const int entity = dg_scan_int(in, "an entity tag");
   const bool is_parametric = dg_scan_int(in, "0 or 1");
   const int64_t count = dg_scan_count(in, "nodes", 4);
+  DG_PUSH(file->arena, file->node_blocks, {dim, entity, file->nodes.count, count});
   for (int64_t n = 0; n < count; n++) {
     dg_begin_record(in);
     DG_PUSH(file->arena, file->node_tags, dg_scan_size(in, "a node tag"));
