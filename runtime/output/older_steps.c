@@ -12,6 +12,14 @@
 
 typedef DG_LIST(const char *) string_list;
 
+// A file that has the list's name may be any bytes.
+typedef struct {
+  const char *bytes;
+  size_t length;
+} file_line;
+
+typedef DG_LIST(file_line) line_list;
+
 static _Noreturn void refuse(const char *path) {
   dg_raise(DG_ERROR_FILE, "%s: cannot put the steps of an earlier run aside: %s", path, strerror(errno));
 }
@@ -36,9 +44,10 @@ typedef struct {
   DIR *folder;
   FILE *list;
   char *line;
+  size_t capacity;
   string_list files;
-  string_list lines; // of the .pvd file, but for the steps that stay
-  bool lists_more;   // whether it has other steps too, or is something else altogether
+  line_list lines; // of the .pvd file, but for the steps that stay
+  bool lists_more; // whether it has other steps too, or is something else altogether
 } survey;
 
 // The folder is asked and not the list, which may lack the last step, or be gone.
@@ -58,14 +67,14 @@ static void read_list(survey *self) {
   if (!self->list) refuse(self->steps.path);
   int64_t steps = 0;
   bool is_collection = false;
-  for (size_t capacity = 0; getline(&self->line, &capacity, self->list) > 0;) {
+  for (ssize_t length; (length = getline(&self->line, &self->capacity, self->list)) > 0;) {
     is_collection |= strstr(self->line, "</Collection>") != NULL;
     if (!strstr(self->line, "<DataSet") || ++steps > self->steps.first)
-      DG_PUSH(self->arena, self->lines, dg_arena_string(self->arena, self->line));
+      DG_PUSH(self->arena, self->lines, {memcpy(DG_NEW(self->arena, char, length), self->line, length), length});
   }
   if (!feof(self->list)) refuse(self->steps.path);
   self->lists_more = steps > self->steps.first || (self->lines.count && !is_collection);
-}
+} // NOLINT(clang-analyzer-unix.Malloc): take_survey frees the line
 
 static void look(void *context) {
   find_files(context);
@@ -83,8 +92,8 @@ static survey take_survey(dg_arena *arena, dg_older_steps steps) {
 }
 
 static void write_lines(dg_writer *writer, void *context) {
-  const string_list *lines = context;
-  for (int64_t i = 0; i < lines->count; i++) dg_print(writer, "%s", lines->items[i]);
+  const line_list *lines = context;
+  for (int64_t i = 0; i < lines->count; i++) dg_put(writer, lines->items[i].bytes, lines->items[i].length);
 }
 
 static const char *make_folder(dg_arena *arena, const char *stem) {
