@@ -39,6 +39,7 @@ typedef struct {
   bool is_rotated;      // or scaled, or mirrored
   bool may_only_copy;   // Gmsh also uses links to mesh two boundaries alike
   const uint8_t *reach; // [place of a node]: its dg_whereabouts for the first entity
+  bool is_rim;          // of a copied region: it joins nothing, but its first entity is periodic by another link
 } dg_draft_link;
 
 typedef struct {

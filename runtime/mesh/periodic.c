@@ -180,6 +180,11 @@ static void join_listed_faces(matcher *m, const dg_draft_link *link, dg_position
 static void join_link(void *context) {
   matcher *m = context;
   const dg_draft_link *link = m->link;
+  if (link->is_rim)
+    DG_REFUSE(m->draft, DG_ERROR_MESH,
+              "of %s, the second is a copy of the first, but only one is periodic; declare periodic sides after "
+              "copying a region",
+              link->name);
   if (link->is_rotated)
     DG_REFUSE(m->draft, DG_ERROR_MESH,
               "%s are periodic by a rotation, reflection or scaling, but only translations are supported", link->name);

@@ -183,7 +183,7 @@ static const int64_t *resolved_pairs(converter *c, const dg_gmsh_link *link, con
   return pairs;
 }
 
-static void add_link(converter *c, const dg_gmsh_link *link) {
+static void add_link(converter *c, const dg_gmsh_link *link, bool is_rim) {
   dg_draft *draft = c->draft;
   const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
   const char *name = dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy);
@@ -193,6 +193,7 @@ static void add_link(converter *c, const dg_gmsh_link *link) {
                         resolved_pairs(c, link, name),
                         .is_partial = true,
                         .may_only_copy = true};
+  made.is_rim = is_rim;
   made.reach = dg_gmsh_reach_of(c->file, &draft->scratch, link->dim, link->master);
   for (int row = 0; link->has_transform && row < 3; row++) {
     if (row < draft->dim) made.shift.x[row] = link->transform[row][3];
@@ -202,12 +203,22 @@ static void add_link(converter *c, const dg_gmsh_link *link) {
   DG_PUSH(&draft->scratch, draft->links, made);
 }
 
+static bool has_master_in(const dg_draft *draft, int64_t link_count, const dg_gmsh_link *rim) {
+  for (const dg_draft_link *link = draft->links.items; link_count > 0; link++, link_count--)
+    if (link->entities[0] == rim->master || link->entities[1] == rim->master) return true;
+  return false;
+}
+
 // Only links between faces make a mesh periodic. The lower ones are their rims, and the higher ones merely copy a mesh.
+// Gmsh keeps one link for each entity, so the copy of a periodic side may have lost its own, and is checked last.
 static void add_links(converter *c) {
   if (c->file->links.count) c->draft->node_places = dg_gmsh_place_nodes(c->file, &c->draft->scratch);
   const bool *is_rim = dg_gmsh_find_rims(c->file, c->draft->dim);
   for (int64_t l = 0; l < c->file->links.count; l++)
-    if (c->file->links.items[l].dim == c->draft->dim - 1 && !is_rim[l]) add_link(c, &c->file->links.items[l]);
+    if (c->file->links.items[l].dim == c->draft->dim - 1 && !is_rim[l]) add_link(c, &c->file->links.items[l], false);
+  for (int64_t l = 0, count = c->draft->links.count; l < c->file->links.count; l++)
+    if (is_rim[l] && has_master_in(c->draft, count, &c->file->links.items[l]))
+      add_link(c, &c->file->links.items[l], true);
 }
 
 void dg_gmsh_convert(dg_gmsh_file *file, dg_draft *draft) {

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   DG_LIST(const dg_gmsh_link *) links;
-  DG_LIST(pair) pairs; // of all the links, sorted
+  DG_LIST(pair) pairs; // of the links that have no transform, sorted
 } copies;
 
 static int compare_pairs(const void *left, const void *right) { return memcmp(left, right, sizeof(pair)); }
@@ -23,7 +23,7 @@ static copies list_copies(const dg_gmsh_file *file, int dim) {
     const dg_gmsh_link *link = &file->links.items[l];
     if (link->dim != dim) continue;
     DG_PUSH(file->arena, found.links, link);
-    for (int64_t p = 0; p < link->pair_count; p++)
+    for (int64_t p = 0; !link->has_transform && p < link->pair_count; p++)
       DG_PUSH(file->arena, found.pairs, {{link->pairs[2 * p], link->pairs[2 * p + 1]}});
   }
   if (found.pairs.count) qsort(found.pairs.items, found.pairs.count, sizeof(pair), compare_pairs);
@@ -45,11 +45,11 @@ static bool has_all_pairs(const copies *all, const dg_gmsh_link *link) {
   return true;
 }
 
-// Depending on its version, Gmsh leaves out the transforms, or a copy's pairs on its rim.
+// Pairs are the weaker sign: the far sides of two mirror images may well be periodic.
 static bool is_rim(const copies *all, const dg_gmsh_link *link) {
   for (int64_t c = 0; c < all->links.count; c++)
     if (has_same_transform(link, all->links.items[c])) return true;
-  return has_all_pairs(all, link);
+  return !link->has_transform && has_all_pairs(all, link);
 }
 
 bool *dg_gmsh_find_rims(const dg_gmsh_file *file, int dim) {
