@@ -62,12 +62,14 @@ def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
                    on faces, the unit normal and then the ratio of areas
         side       +1 or -1, opposite across a face
         boundary   0 in the interior, or one more than the index of the boundary's kind
+        density    what a projection weighs the points by (runtime/plan/geometry/projection.h), or its
+                   inverse_density
 
     The metric of straight-sided elements is recomputed unless it is `stored`. If it is `unnormalized`, the normal on a
     face may have any length near 1, by which the ratio is then divided.
   }];
-  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary"]>:$kind, UnitAttr:$stored,
-                       UnitAttr:$unnormalized);
+  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary", "density", "inverse_density"]>:$kind,
+                       UnitAttr:$stored, UnitAttr:$unnormalized);
   let results = (outs Dg_Field:$result);
   let assemblyFormat = [{
     custom<Word>($kind) (`stored` $stored^)? (`unnormalized` $unnormalized^)? attr-dict `:` qualified(type($result))
@@ -136,8 +138,11 @@ def Dg_ReduceOp : Dg_FieldOp<"reduce"> {
   let summary = "combines the points of each item, or of all items, as the result's type says";
   let description = [{
     Onto a factor of its input's domain it is a *collapse*: point by point, it combines the items of the other factors.
+
+    A sum over each element may weigh the points by the `defect` of their projection onto a nodal space
+    (runtime/plan/geometry/projection.h). That is zero in most elements, and then there is no work.
   }];
-  let arguments = (ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input);
+  let arguments = (ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input, OptionalAttr<FlatSymbolRefAttr>:$defect);
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "custom<Word>($kind) $input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }

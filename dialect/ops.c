@@ -46,10 +46,9 @@ static const char *const op_names[OP_KIND_COUNT] = {[OP_MESH] = "dg.mesh",
                                                     [OP_RECURRENCE] = "dg.recurrence",
                                                     [OP_CHAIN] = "dg.chain"};
 
-static const char *const geometry_kinds[] = {[GEOMETRY_COORDS] = "coords",
-                                             [GEOMETRY_METRIC] = "metric",
-                                             [GEOMETRY_SIDE] = "side",
-                                             [GEOMETRY_BOUNDARY] = "boundary"};
+static const char *const geometry_kinds[] = {
+    [GEOMETRY_COORDS] = "coords",     [GEOMETRY_METRIC] = "metric",   [GEOMETRY_SIDE] = "side",
+    [GEOMETRY_BOUNDARY] = "boundary", [GEOMETRY_DENSITY] = "density", [GEOMETRY_INVERSE_DENSITY] = "inverse_density"};
 
 static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
 
@@ -111,6 +110,9 @@ MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, sit
 reduce_kind reduce_kind_of(MlirOperation reduce) {
   return find_word(ir_as_string(attribute_of(reduce, OP_REDUCE, "kind")), reduce_kinds, DG_COUNT(reduce_kinds));
 }
+
+const char *reduce_defect(MlirOperation reduce) { return ir_as_string(attribute_of(reduce, OP_REDUCE, "defect")); }
+void reduce_set_defect(MlirOperation reduce, const char *space) { ir_set(reduce, "defect", ir_symbol(space)); }
 
 bool is_global_reduction(MlirOperation op) {
   return (kind_of(op) == OP_REDUCE || kind_of(op) == OP_INTEGRAL) && !site_of(ir_result(op, 0)).space;

@@ -66,7 +66,14 @@ MlirValue common_of(MlirOperation derivative);
 
 void build_yield(const builder *at, value_list values);
 
-typedef enum { GEOMETRY_COORDS, GEOMETRY_METRIC, GEOMETRY_SIDE, GEOMETRY_BOUNDARY } geometry_kind;
+typedef enum {
+  GEOMETRY_COORDS,
+  GEOMETRY_METRIC,
+  GEOMETRY_SIDE,
+  GEOMETRY_BOUNDARY,
+  GEOMETRY_DENSITY,
+  GEOMETRY_INVERSE_DENSITY
+} geometry_kind;
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where);
 geometry_kind geometry_kind_of(MlirOperation geometry);
@@ -80,6 +87,8 @@ typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduce_kind;
 // `onto` is the input's domain, a space on a factor of it, or uniform.
 MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto);
 reduce_kind reduce_kind_of(MlirOperation reduce);
+const char *reduce_defect(MlirOperation reduce); // the nodal space, or NULL
+void reduce_set_defect(MlirOperation reduce, const char *space);
 bool is_global_reduction(MlirOperation op);
 
 // `kind` is OP_APPLY or OP_ROWS, and there is a matrix for each input.

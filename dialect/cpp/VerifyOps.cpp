@@ -88,6 +88,7 @@ LogicalResult GeometryOp::verify() {
   const int64_t dim = site.dim(), components = site.components();
   if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
     return require(*this, false, "a metric on faces, to be `unnormalized`");
+  if (getKind().ends_with("density")) return require(*this, site.atPoints() && components == 1, "a scalar at points");
   if (getKind() == "coords") return require(*this, components == dim, "a component per dimension of a mesh");
   if (getKind() != "metric") return require(*this, site.onFaces() && components == 1, "a scalar on faces");
   return require(*this, site.nodal && components == (site.onFaces() ? dim : dim * dim) + 1,
@@ -182,7 +183,17 @@ static LogicalResult verifyReduction(Operation *op) {
 }
 
 LogicalResult IntegralOp::verify() { return verifyReduction(*this); }
-LogicalResult ReduceOp::verify() { return verifyReduction(*this); }
+LogicalResult ReduceOp::verify() {
+  if (getDefect()) {
+    const Site in(*this, getInput());
+    auto onto = dyn_cast_or_null<NodalOp>(lookUp(*this, *getDefect()));
+    if (getKind() != "sum" || !in.atPoints() || !Site(*this, getResult()).isPerItem() || !onto ||
+        lookUp(*this, onto.getMesh()) != in.domain)
+      return require(*this, false,
+                     "a sum over each element's points, with the `defect` of a nodal space on their mesh");
+  }
+  return verifyReduction(*this);
+}
 
 // Matrices and chains -------------------------------------------------------------------------------------------------
 

@@ -120,10 +120,10 @@ dg_slot_info whole_field_slot(const kernel_description *kernel, MlirValue field)
 }
 
 dg_slot_info geometry_slot(const description *out, MlirOperation geometry) {
-  static const dg_geometry_kind kinds[] = {[GEOMETRY_COORDS] = DG_COORDS,
-                                           [GEOMETRY_METRIC] = DG_METRIC,
-                                           [GEOMETRY_SIDE] = DG_SIDE,
-                                           [GEOMETRY_BOUNDARY] = DG_BOUNDARY};
+  static const dg_geometry_kind kinds[] = {
+      [GEOMETRY_COORDS] = DG_COORDS,   [GEOMETRY_METRIC] = DG_METRIC,
+      [GEOMETRY_SIDE] = DG_SIDE,       [GEOMETRY_BOUNDARY] = DG_BOUNDARY,
+      [GEOMETRY_DENSITY] = DG_DENSITY, [GEOMETRY_INVERSE_DENSITY] = DG_INVERSE_DENSITY};
   const dg_geometry_kind kind = kinds[geometry_kind_of(geometry)];
   return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(out, site_of(ir_result(geometry, 0))),
                         kind == DG_METRIC && geometry_is_stored(geometry) ? DG_STORED_METRIC : kind};

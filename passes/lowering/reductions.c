@@ -20,10 +20,70 @@ dg_slot_info partials_slot(MlirOperation reduce, int chain) {
                         uniform_index(result)};
 }
 
+dg_slot_info defect_slot(const description *module, MlirOperation reduce) {
+  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(module, site_of(ir_operand(reduce, 0))), DG_DEFECT,
+                        .onto = space_index(module, (site){reduce_defect(reduce)})};
+}
+
 MlirValue emit_neutral(emitter *e, MlirOperation reduce) {
   return emit_constant(e, reductions[reduce_kind_of(reduce)].neutral);
 }
 
 MlirValue emit_combine(emitter *e, MlirOperation reduce, MlirValue a, MlirValue b) {
   return emit_binary(e, reductions[reduce_kind_of(reduce)].combine, a, b);
+}
+
+// Long sums -----------------------------------------------------------------------------------------------------------
+
+tally emit_tally(emitter *e, MlirOperation reduce, int64_t most_terms) {
+  const MlirValue neutral = emit_neutral(e, reduce);
+  const bool is_long = reduce_kind_of(reduce) == REDUCE_SUM && most_terms > LONGEST_PLAIN_SUM;
+  return (tally){neutral, is_long ? neutral : (MlirValue){0}};
+}
+
+// Without fast-math flags, since each rounding counts.
+static MlirValue plus(emitter *e, MlirValue a, MlirValue b) { return emit(e, "arith.addf", VALUES(a, b), e->vector); }
+static MlirValue minus(emitter *e, MlirValue a, MlirValue b) { return emit(e, "arith.subf", VALUES(a, b), e->vector); }
+
+// Knuth's two-sum finds the addition's error, and Dekker's then moves into the total all of the carry that fits. An
+// infinity is kept out of both, where it would become NaN.
+static tally add_with_carry(emitter *e, tally so_far, MlirValue next) {
+  const MlirValue plain = plus(e, so_far.total, next), zero = emit_constant(e, 0);
+  const MlirValue sizes[] = {emit_term(e, &(term){TERM_ABS}, &plain), emit_constant(e, INFINITY)};
+  const MlirValue is_infinite = emit_term(e, &(term){TERM_EQUAL, .is_truth = true}, sizes);
+  const MlirValue a = emit_choice(e, is_infinite, zero, so_far.total), b = emit_choice(e, is_infinite, zero, next);
+  const MlirValue sum = plus(e, a, b), of_b = minus(e, sum, a);
+  const MlirValue error_in_a = minus(e, a, minus(e, sum, of_b)), error_in_b = minus(e, b, of_b);
+  const MlirValue carry = plus(e, so_far.carry, plus(e, error_in_a, error_in_b)), total = plus(e, sum, carry);
+  const MlirValue rest = minus(e, carry, minus(e, total, sum));
+  return (tally){emit_choice(e, is_infinite, plain, total), rest};
+}
+
+tally emit_tally_with(emitter *e, MlirOperation reduce, tally so_far, MlirValue next) {
+  return so_far.carry.ptr ? add_with_carry(e, so_far, next) : (tally){emit_combine(e, reduce, so_far.total, next)};
+}
+
+value_list values_of_tally(tally given) {
+  value_list values = {0};
+  PUSH(values, given.total);
+  if (given.carry.ptr) PUSH(values, given.carry);
+  return values;
+}
+
+tally tally_of_values(value_list values) {
+  return (tally){values.items[0], values.count > 1 ? values.items[1] : (MlirValue){0}};
+}
+
+tally emit_kept_tally_with(emitter *e, MlirOperation reduce, tally kept, MlirValue is_first, MlirValue next) {
+  const value_list fresh = values_of_tally((tally){next, kept.carry.ptr ? emit_constant(e, 0) : kept.carry});
+  begin_if(e, is_first, ir_types_of(fresh));
+  begin_else(e, fresh);
+  tally so_far = {emit_load_vector(e, kept.total, 0)};
+  if (kept.carry.ptr) so_far.carry = emit_load_vector(e, kept.carry, 0);
+  return tally_of_values(end_region(e, values_of_tally(emit_tally_with(e, reduce, so_far, next))));
+}
+
+void emit_keep_tally(emitter *e, tally kept, tally given) {
+  emit_store(e, given.total, kept.total, 0);
+  if (kept.carry.ptr) emit_store(e, given.carry, kept.carry, 0);
 }

@@ -94,6 +94,9 @@ void emit_conversion_phase(launch *l, MlirOperation conversion);
 // Over each run of `width` lanes. Every lane of the warp must take part.
 MlirValue reduce_lanes(emitter *e, MlirOperation reduce, MlirValue value, int width);
 
+// Ends a loop that carries a tally (lowering/reductions.h), and gives its total.
+MlirValue end_reduction_loop(emitter *e, MlirOperation reduce, MlirValue of_turn);
+
 // A thread works on at most so many components of a matrix sum at a time.
 enum { MOST_SUMS = 16 };
 

@@ -33,33 +33,61 @@ block_field emit_factor_field(launch *l, MlirValue field) {
   return found;
 }
 
-// A total always falls to the same thread, which starts it in the group's first run and adds to it in the others.
-static void add_to_total(launch *l, MlirOperation collapse, MlirValue address, MlirValue own) {
-  emitter *e = l->e;
-  const MlirValue place = emit_place(l, factor_slot(l->kernel, l->chain_index, ir_result(collapse, 0)));
-  begin_if(e, emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i32", place, adds), emit_integer(e, 0)), TYPES(e->real));
-  begin_else(e, VALUES(own));
-  const MlirValue total = emit_combine(e, collapse, emit_load(e, e->real, address, 0), own);
-  emit_store(e, end_region(e, VALUES(total)).items[0], address, 0);
-}
-
 // `real` counts through an item's points, component after component.
 static MlirValue address_of_real(launch *l, block_field field, int points, MlirValue element, MlirValue real) {
   return emit_advance(l->e, emit_point_address(l, field, (spot){element, emit_modulo(l, real, points)}),
                       emit_divide(l, real, points), field.component_stride);
 }
 
-static void collapse_item_by_item(launch *l, MlirOperation collapse, block_field from, block_field onto) {
+// The result of a collapse, and for a sum the carries, which are laid out as it is.
+typedef struct {
+  block_field totals, carries;
+  MlirValue is_first, is_last; // of the group's runs
+} tallies;
+
+static tallies open_tallies(launch *l, MlirOperation collapse) {
+  emitter *e = l->e, wide = *e;
+  wide.integer = ir_type("i64");
+  const MlirValue result = ir_result(collapse, 0),
+                  place = emit_place(l, factor_slot(l->kernel, l->chain_index, result));
+  tallies found = {emit_factor_field(l, result)};
+  found.is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i64", place, turn), emit_integer(&wide, 0));
+  found.is_last = emit_compare(e, IS_NOT_EQUAL, LOAD_PLACE(e, "i32", place, is_last), emit_integer(e, 0));
+  if (reduce_kind_of(collapse) != REDUCE_SUM) return found;
+  const dg_slot_info carries = {DG_SLOT_CARRIES, space_index(l->kernel->module, site_of(result)),
+                                slot_index(l->kernel, whole_field_slot(l->kernel, result)), components_of(result)};
+  found.carries = found.totals;
+  found.carries.first = emit_advance(e, launch_slot(l, carries), LOAD_PLACE(e, "i64", place, item),
+                                     reals_per_item(result) * e->machine.real_bytes);
+  return found;
+}
+
+// A total always falls to the same thread, which starts it in the group's first run and adds to it in the others.
+static void add_to_total(launch *l, MlirOperation collapse, const tallies *onto, spot real, MlirValue own) {
+  emitter *e = l->e;
+  const int points = most_points(collapse, site_of(ir_result(collapse, 0)));
+  tally kept = {address_of_real(l, onto->totals, points, real.element, real.point)};
+  if (onto->carries.first.ptr) kept.carry = address_of_real(l, onto->carries, points, real.element, real.point);
+  const tally so_far = emit_kept_tally_with(e, collapse, kept, onto->is_first, own);
+  emit_store(e, so_far.total, kept.total, 0);
+  if (!kept.carry.ptr) return;
+  begin_if(e, onto->is_last, NO_TYPES);
+  begin_else(e, NOTHING);
+  emit_store(e, so_far.carry, kept.carry, 0);
+  end_void_region(e);
+}
+
+static void collapse_item_by_item(launch *l, MlirOperation collapse, block_field from, const tallies *onto) {
   const MlirValue result = ir_result(collapse, 0);
   const int points = most_points(collapse, site_of(result));
   const spot real = begin_points(l, (int)reals_per_item(result), NOTHING);
   const MlirValue own = emit_component(l, from, address_of_real(l, from, points, real.element, real.point), 0);
-  add_to_total(l, collapse, address_of_real(l, onto, points, real.element, real.point), own);
+  add_to_total(l, collapse, onto, real, own);
   end_void_region(l->e);
 }
 
 // Each total gets a team of lanes, which stride over the elements.
-static void collapse_across_items(launch *l, MlirOperation collapse, block_field from, block_field onto) {
+static void collapse_across_items(launch *l, MlirOperation collapse, block_field from, const tallies *onto) {
   emitter *e = l->e;
   const MlirValue result = ir_result(collapse, 0), zero = emit_integer(e, 0);
   const int points = most_points(collapse, site_of(result)), totals = (int)reals_per_item(result);
@@ -72,12 +100,12 @@ static void collapse_across_items(launch *l, MlirOperation collapse, block_field
   const MlirValue real = emit_divide(l, index, team), member = emit_modulo(l, index, team);
   const MlirValue exists = emit_compare(e, IS_LESS, real, emit_integer(e, totals));
   const MlirValue items = emit_choice(e, exists, l->items, zero), stride = emit_integer(e, team);
-  const MlirValue element = begin_strided_loop(e, member, items, stride, VALUES(emit_neutral(e, collapse)));
-  const MlirValue so_far = emit_combine(e, collapse, carried_values(e).items[0],
-                                        emit_component(l, from, address_of_real(l, from, points, element, real), 0));
-  const MlirValue own = reduce_lanes(e, collapse, end_region(e, VALUES(so_far)).items[0], team);
+  const MlirValue element =
+      begin_strided_loop(e, member, items, stride, values_of_tally(emit_tally(e, collapse, l->elements / team)));
+  const MlirValue of_element = emit_component(l, from, address_of_real(l, from, points, element, real), 0);
+  const MlirValue own = reduce_lanes(e, collapse, end_reduction_loop(e, collapse, of_element), team);
   begin_if(e, emit_on_integers(e, "arith.andi", exists, emit_compare(e, IS_EQUAL, member, zero)), NO_TYPES);
-  add_to_total(l, collapse, address_of_real(l, onto, points, zero, real), own);
+  add_to_total(l, collapse, onto, (spot){zero, real}, own);
   end_void_region(e);
   end_void_region(e);
 }
@@ -85,8 +113,9 @@ static void collapse_across_items(launch *l, MlirOperation collapse, block_field
 void emit_collapse_phase(launch *l, MlirOperation collapse) {
   const MlirValue input = ir_operand(collapse, 0), result = ir_result(collapse, 0);
   order_accesses(l, LIST_OF(access_list, access, access_to(input, false, false)));
-  const block_field from = emit_block_field(l, input), onto = emit_factor_field(l, result);
-  (varies_within_block(l->chain, result) ? collapse_item_by_item : collapse_across_items)(l, collapse, from, onto);
+  const block_field from = emit_block_field(l, input);
+  const tallies onto = open_tallies(l, collapse);
+  (varies_within_block(l->chain, result) ? collapse_item_by_item : collapse_across_items)(l, collapse, from, &onto);
 }
 
 value_list emit_coords_at(launch *l, MlirOperation coords, spot at) {

@@ -2,6 +2,7 @@
 #include "analysis/footprint.h"
 #include "analysis/planes.h"
 #include "to_openmp/epilogue.h"
+#include "to_openmp/product.h"
 
 static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
     [OP_MAP] = emit_map,
@@ -65,7 +66,8 @@ static void emit_run(step common, op_list run, int first_number, stretch_list *s
 const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, const prefetch_pace *pace) {
   const MlirOperation op = kernel->chains.items[chain];
   step common = {e, kernel, .chain = chain, packs_per_block(op, &e->machine), shape, .pace = pace};
-  common.scratch_used = DG_SCRATCH_HEADER + scratch_reals(op) * common.packs_per_block * vector_bytes(&e->machine);
+  common.scratch_kept = DG_SCRATCH_HEADER + scratch_reals(op) * common.packs_per_block * vector_bytes(&e->machine);
+  common.scratch_used = common.scratch_kept + bytes_kept_before(&common, (MlirOperation){0});
   const op_list steps = steps_of(ir_body(op));
   stretch_list stretches = {0};
   for (int first = 0; first < steps.count; first += (int)plane_run_of(steps.items[first]).count)

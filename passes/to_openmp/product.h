@@ -11,3 +11,6 @@ per_pack emit_spread(step *s, MlirValue spread);
 MlirValue emit_padding_before(step *s, MlirValue field);
 
 void emit_collapse(step *s);
+
+// The scratch that the chain's collapses keep from block to block: those before the op `end`, or all if that is null.
+int64_t bytes_kept_before(const step *s, MlirOperation end);

@@ -21,7 +21,8 @@ typedef struct {
   bool is_streaming; // in the code being emitted, its result goes past the cache
   dg_reach reach;    // the faces on which it touches the slots that it asks for
   const prefetch_pace *pace;
-  int64_t scratch_used; // in bytes; the step's own work space lies past the chain's values
+  // In bytes. Past the chain's values lies what its collapses keep, and past that the step's own work space.
+  int64_t scratch_kept, scratch_used;
 } step;
 
 // The frame's pointer for a slot and the step's shape.

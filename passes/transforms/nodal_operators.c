@@ -2,6 +2,7 @@
 
 #include "element/basis.h"
 #include "matrices.h"
+#include "plan/geometry/projection.h"
 #include "support/text.h"
 #include "target.h"
 #include "transforms/editing.h"
@@ -92,17 +93,18 @@ static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site t
 // Metric terms --------------------------------------------------------------------------------------------------------
 
 // One view per kernel and site, at the top, so that fused maps share it.
-static MlirValue metric_on(expander *self, site where) {
+static MlirValue geometry_on(expander *self, geometry_kind kind, site where) {
   const builder top = ir_before(mlirBlockGetFirstOperation(self->at.block));
   EACH_OP (op, self->at.block) {
-    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC ||
-        !same_site(site_of(ir_result(op, 0)), where))
+    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != kind || !same_site(site_of(ir_result(op, 0)), where))
       continue;
     if (!mlirOperationEqual(op, top.before)) ir_move(&top, op);
     return ir_result(op, 0);
   }
-  return build_geometry(&top, GEOMETRY_METRIC, where);
+  return build_geometry(&top, kind, where);
 }
+
+static MlirValue metric_on(expander *self, site where) { return geometry_on(self, GEOMETRY_METRIC, where); }
 
 // 1/J at points, and |m| on faces.
 static const term *last_metric_term(expander *self, site where) {
@@ -219,6 +221,39 @@ static MlirValue expand_integral(expander *self) {
   return self->to.space && space->nodal ? per_item : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
 }
 
+static bool projects_with_density(const space_info *from, const space_info *onto) {
+  DG_EACH_SHAPE (shape, from->shapes)
+    if (dg_projects_with_density(&from->recipe, &onto->recipe, shape)) return true;
+  return false;
+}
+
+static const term *scalar_on(expander *self, geometry_kind kind, site where) {
+  return term_input(&self->terms, geometry_on(self, kind, where), 0);
+}
+
+// runtime/plan/geometry/projection.h has the formula.
+static MlirValue expand_projection(expander *self) {
+  const space_info *from = find_space(self->op, self->from.space), *onto = find_space(self->op, self->to.space);
+  if (from->recipe.degree == DG_NODAL && from->recipe.order <= onto->recipe.order)
+    return apply(self, INTERPOLATION, self->input, self->to, NULL);
+  formula *terms = &self->terms;
+  MlirValue given = self->input;
+  const term *factor = term_constant(terms, 1);
+  if (projects_with_density(from, onto)) {
+    given = scaled(self, term_inputs(terms, given), TERM_MUL, scalar_on(self, GEOMETRY_DENSITY, self->from), self->from,
+                   NAMED_AFTER("weighted %s", given));
+    factor = scalar_on(self, GEOMETRY_INVERSE_DENSITY, self->to);
+  }
+  const MlirValue defect = build_reduce(&self->at, REDUCE_SUM, given, (site){from->domain});
+  reduce_set_defect(ir_definer(defect), self->to.space);
+  const term_list shift = term_inputs(terms, placed(self, defect, NAMED_AFTER("defect of %s", self->input)));
+  const term_list fitted =
+      term_inputs(terms, apply(self, PROJECTION, given, self->to, NAMED_AFTER("moments of %s", self->input)));
+  term_list output = {0};
+  for (int c = 0; c < self->components; c++) PUSH(output, add_product(terms, shift.items[c], fitted.items[c], factor));
+  return placed(self, build_single_map(&self->at, self->to, output), NULL);
+}
+
 static MlirValue expand(expander *self, bool as_rows) {
   switch (kind_of(self->op)) {
   case OP_GRAD: return expand_grad(self, as_rows ? OP_ROWS : OP_APPLY);
@@ -228,11 +263,8 @@ static MlirValue expand(expander *self, bool as_rows) {
   case OP_TRACE: return apply(self, TRACE, self->input, self->to, NULL);
   case OP_INTERP: return apply(self, INTERPOLATION, self->input, self->to, NULL);
   case OP_INTEGRAL: return expand_integral(self);
-  default: break;
+  default: return expand_projection(self);
   }
-  const MlirValue tested =
-      apply(self, PROJECTION, weighted(self, self->input), self->to, NAMED_AFTER("moments of %s", self->input));
-  return over_jacobian(self, term_inputs(&self->terms, tested));
 }
 
 MlirValue expand_operator(MlirOperation op, bool as_rows) {

@@ -49,12 +49,14 @@ dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a) {
 // One factor of a pair of spaces: `nodal` gives the basis, and `other` the points.
 typedef struct {
   dg_arena *arena;
-  int order, other_order;
+  int order;
   const dg_factor *nodal, *other;
+  int determined_order; // of the functions that the other's points determine
 } factor_pair;
 
 static factor_pair pair_of(dg_arena *arena, const dg_reference *nodal, const dg_reference *other, int f) {
-  return (factor_pair){arena, nodal->recipe.order, other->recipe.order, &nodal->factors[f], &other->factors[f]};
+  return (factor_pair){arena, nodal->recipe.order, &nodal->factors[f], &other->factors[f],
+                       dg_determined_order(&other->recipe)};
 }
 
 static dg_matrix modes_at(factor_pair pair, dg_matrix points, int axis) {
@@ -112,13 +114,26 @@ static dg_matrix project(factor_pair pair, const dg_point_set *set) {
   return projected(pair, &pair.nodal->nodes, set, DG_VALUE);
 }
 
-// Nodes stand for their interpolant, which their own rule is too weak to test against a higher order.
-static dg_matrix project_interpolant(factor_pair pair, const dg_point_set *set) {
+// A rule is exact for the products of the modes that it determines, so those are orthogonal under it.
+static dg_matrix fit(factor_pair pair, const dg_point_set *set) {
+  const dg_matrix nodes = pair.nodal->nodes.points;
+  pair.order = DG_MIN(pair.order, pair.determined_order);
+  dg_matrix tests = dg_transpose(pair.arena, modes_at(pair, set->rule_points, DG_VALUE));
+  for (int i = 0; i < tests.rows; i++) {
+    double *row = dg_row(tests, i), mass = 0;
+    for (int q = 0; q < tests.columns; q++) mass += set->rule_weights.entries[q] * row[q] * row[q];
+    for (int q = 0; q < tests.columns; q++) row[q] *= set->rule_weights.entries[q] / mass;
+  }
+  tests = dg_product(pair.arena, tests, set->to_rule);
+  return with_row_sums(pair, dg_product(pair.arena, modes_at(pair, nodes, DG_VALUE), tests), 1);
+}
+
+// Nodes stand for their interpolant, since Lobatto's own rule is not exact for its square.
+static dg_matrix fit_interpolant(factor_pair pair, const dg_point_set *set) {
   const dg_shape shape = pair.nodal->shape;
-  const dg_rule rule = dg_quadrature(pair.arena, shape, pair.order + DG_MAX(pair.order, pair.other_order));
-  const dg_point_set exact = {set->points, rule.points, rule.weights,
-                              dg_lagrange(pair.arena, shape, pair.other_order, set->points, rule.points, DG_VALUE)};
-  return projected(pair, &exact, &exact, DG_VALUE);
+  const dg_rule rule = dg_quadrature(pair.arena, shape, 2 * pair.determined_order);
+  const dg_matrix to_rule = dg_lagrange(pair.arena, shape, pair.determined_order, set->points, rule.points, DG_VALUE);
+  return fit(pair, &(dg_point_set){set->points, rule.points, rule.weights, to_rule});
 }
 
 static dg_matrix weigh(factor_pair pair, const dg_point_set *set) {
@@ -177,7 +192,7 @@ dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_referen
 }
 
 dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to) {
-  return single(arena, volume_block(arena, to, from, from->recipe.degree == DG_NODAL ? project_interpolant : project));
+  return single(arena, volume_block(arena, to, from, from->recipe.degree == DG_NODAL ? fit_interpolant : fit));
 }
 
 dg_operator dg_lift(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {

@@ -27,7 +27,13 @@ dg_matrix dg_operator_dense(dg_arena *arena, dg_operator a);
 dg_operator dg_interpolation(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 dg_operator dg_trace(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 
-// M^-1 times the integral of psi f, for f at the points of `from`. If those are nodes, both are exact.
+// The highest order whose functions a space's points determine.
+static inline int dg_determined_order(const dg_recipe *points) {
+  return points->degree == DG_NODAL ? points->order : points->degree / 2;
+}
+
+// The L2 projection of what is at the points of `from`, onto those functions of `to` that the points determine. Its
+// mass matrix is exact.
 dg_operator dg_projection(dg_arena *arena, const dg_reference *from, const dg_reference *to);
 
 // M^-1 times the integral of (d psi / d xi_axis) f.

@@ -147,7 +147,8 @@ static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
 }
 
 static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
-  const int64_t block_bytes = (int64_t)slot->components * plan->module->lanes * plan->module->real_bytes;
+  const int width = dg_partial_width(slot, plan->module->is_cuda, plan->module->lanes);
+  const int64_t block_bytes = (int64_t)slot->components * width * plan->module->real_bytes;
   const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
   char *partials = dg_plan_memory(plan, bytes);
   DG_EACH_SHAPE (shape, ~0U)
@@ -180,7 +181,7 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
     break;
   case DG_SLOT_GEOMETRY:
     DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
-      pointers[shape] = dg_plan_geometry(plan, slot->index, slot->detail, shape);
+      pointers[shape] = dg_plan_geometry(plan, slot, shape);
     break;
   case DG_SLOT_PLAIN_ROWS:
     DG_EACH_SHAPE (shape, plan->spaces[slot->index].domain->shapes)
@@ -191,6 +192,10 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
                                               &plan->domains[slot->detail]);
     break;
   case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
+  case DG_SLOT_CARRIES:
+    pointers[DG_POINT] =
+        dg_plan_memory(plan, dg_bytes_before(&plan->spaces[slot->index], slot->components, DG_SHAPE_COUNT));
+    break;
   }
 }
 

@@ -9,7 +9,7 @@
 
 #include "dg.h"
 
-enum { DG_ABI_VERSION = 1, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
+enum { DG_ABI_VERSION = 2, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
 
 // `count` items, `at` bytes from the start of the description. A string also ends with a NUL.
 typedef struct {
@@ -116,16 +116,32 @@ typedef enum {
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
   DG_SLOT_PLAIN_ROWS, // dg_plain_row[pack][lane] of space `index`
   DG_SLOT_FACTOR,     // dg_block_place[block] of chain `index`, in domain `detail`: its own product, or a factor
-  DG_SLOT_PARTIALS    // real[block][component][lane] of chain `index`; `detail` is a dg_reduction
+  DG_SLOT_PARTIALS,   // real[block][component][dg_partial_width] of chain `index`; `detail` is a dg_reduction
+  DG_SLOT_CARRIES     // on a GPU: what rounding has left out of a field of sums on space `index`, behind slot `detail`
 } dg_slot_kind;
 
-typedef enum { DG_COORDS, DG_METRIC, DG_STORED_METRIC, DG_SIDE, DG_BOUNDARY, DG_GEOMETRY_KINDS } dg_geometry_kind;
+typedef enum {
+  DG_COORDS,
+  DG_METRIC,
+  DG_STORED_METRIC,
+  DG_SIDE,
+  DG_BOUNDARY,
+  DG_DENSITY,
+  DG_INVERSE_DENSITY,
+  DG_DEFECT
+} dg_geometry_kind;
 typedef enum { DG_SUM, DG_MINIMUM, DG_MAXIMUM } dg_reduction;
 
 typedef struct {
   int32_t kind, index, detail;
-  int32_t components, uniform; // of partials: the reals that they are reduced to
+  int32_t components, uniform; // of partials: the reals that they are reduced to; carries have components too
+  int32_t onto;                // of a DG_DEFECT: the space that is projected onto
 } dg_slot_info;
+
+// A partial has a real for each lane. On a GPU a sum has two: its total, and what rounding has left out of that.
+static inline int dg_partial_width(const dg_slot_info *slot, bool is_cuda, int lanes) {
+  return is_cuda && slot->detail == DG_SUM ? 2 : lanes;
+}
 
 // A chain touches the memory behind a slot; on faces, only those in `reach`.
 typedef struct {
@@ -202,10 +218,11 @@ typedef struct {
 // Where a block of a product starts in one of its factors, or in the product itself.
 typedef struct {
   int64_t item, pack;
+  int64_t turn; // how many blocks of its group come before it
   int32_t lane;
-  int32_t items; // in the block
-  int32_t adds;  // to totals that an earlier block of its group has started
-  int32_t lanes; // that hold the item: its own, and any padding after it
+  int32_t items;   // in the block
+  int32_t is_last; // of its group
+  int32_t lanes;   // that hold the item: its own, and any padding after it
 } dg_block_place;
 
 // Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.

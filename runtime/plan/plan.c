@@ -38,7 +38,6 @@ static void prepare_kernels(dg_plan *plan) {
   plan->pools = DG_NEW(&plan->arena, dg_buffer, plan->parts);
   plan->scratches = DG_NEW(&plan->arena, dg_buffer, plan->parts);
   plan->scratch_pointers = DG_NEW(&plan->arena, void *, plan->parts);
-  plan->geometry = dg_arena_alloc(&plan->arena, module->spaces.count, sizeof *plan->geometry);
   plan->kernels = DG_NEW(&plan->arena, dg_kernel, module->kernels.count);
   for (uint32_t k = 0; k < module->kernels.count; k++) {
     plan->kernels[k].info = &DG_ITEMS(dg_kernel_info, module, module->kernels)[k];

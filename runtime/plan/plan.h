@@ -21,6 +21,12 @@ typedef struct {
   size_t bytes;
 } dg_buffer;
 
+typedef struct {
+  dg_slot_info slot;
+  dg_shape shape;
+  dg_pack_geometry *entries;
+} dg_geometry_table;
+
 struct dg_plan {
   dg_arena arena;
   dg_arena scratch; // for the work of creating it
@@ -29,7 +35,7 @@ struct dg_plan {
   dg_ranks **ranks; // [domain]: those that share its items, or NULL
   dg_space *spaces;
   dg_kernel *kernels;
-  dg_pack_geometry *(*geometry)[DG_GEOMETRY_KINDS][DG_SHAPE_COUNT]; // [space], made on first use
+  DG_LIST(dg_geometry_table) geometry; // each made on first use
   DG_LIST(dg_buffer) allocations;
   void *device_module;
   const char *compiled_for;                // which GPU
@@ -69,7 +75,7 @@ dg_table dg_plan_table(dg_plan *plan, size_t bytes);
 void *dg_publish(dg_table table);
 
 // The table for a DG_SLOT_GEOMETRY.
-dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape);
+dg_pack_geometry *dg_plan_geometry(dg_plan *plan, const dg_slot_info *slot, dg_shape shape);
 
 // The table for a DG_SLOT_PLAIN_ROWS.
 dg_plain_row *dg_plan_plain_rows(dg_plan *plan, const dg_space *space, dg_shape shape);

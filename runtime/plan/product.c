@@ -86,9 +86,10 @@ dg_block_place *dg_plan_block_places(dg_plan *plan, const dg_chain_info *chain, 
     places[block] =
         (dg_block_place){item,
                          item / factor->row_length * dg_packs_in_row(factor) + column / factor->lanes,
+                         block % groups.size,
                          (int32_t)(column % factor->lanes),
                          (int32_t)dg_items_in_packs(product, DG_POINT, run.first_pack, run.packs),
-                         block % groups.size != 0,
+                         (block + 1) % groups.size == 0,
                          column + 1 < factor->row_length ? 1 : (int32_t)(factor->lanes - column % factor->lanes)};
   }
   return dg_publish(table);

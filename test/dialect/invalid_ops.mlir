@@ -106,6 +106,9 @@ dg.map() : () -> () { dg.yield }
 // expected-error @below {{its like per item or uniform}}
 %0 = dg.reduce sum %F : !v2 -> !r
 
+// expected-error @below {{a sum over each element's points, with the `defect`}}
+%0 = dg.reduce sum %u {defect = @V} : !v -> !r
+
 // expected-error @below {{one of sum, min, max}}
 %0 = dg.reduce product %u : !v -> !r
 

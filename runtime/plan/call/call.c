@@ -108,11 +108,11 @@ static double reduce_blocks(const dg_module_info *module, const dg_slot_info *sl
     return combine(slot->detail, reduce_blocks(module, slot, partials, component, first, count / 2),
                    reduce_blocks(module, slot, partials, component, first + count / 2, count - count / 2));
   double total = slot->detail == DG_SUM ? 0 : slot->detail == DG_MINIMUM ? INFINITY : -INFINITY;
+  const int width = dg_partial_width(slot, module->is_cuda, module->lanes);
   for (int64_t block = first; block < first + count; block++)
-    for (int lane = 0; lane < module->lanes; lane++)
-      total = combine(
-          slot->detail, total,
-          dg_get_real(partials, module->real_bytes, (block * slot->components + component) * module->lanes + lane));
+    for (int i = 0; i < width; i++)
+      total = combine(slot->detail, total,
+                      dg_get_real(partials, module->real_bytes, (block * slot->components + component) * width + i));
   return total;
 }
 
@@ -122,8 +122,8 @@ void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
   const int64_t blocks = kernel->schedules[slot->index]->block_count;
   const void *partials = kernel->frame[s * DG_FRAME_STRIDE];
   if (plan->module->is_cuda && !plan->status) {
-    plan->status =
-        dg_cuda_download(plan->partials.values, partials, blocks * slot->components * plan->module->real_bytes);
+    const int64_t reals = blocks * slot->components * dg_partial_width(slot, true, plan->module->lanes);
+    plan->status = dg_cuda_download(plan->partials.values, partials, reals * plan->module->real_bytes);
     partials = plan->partials.values;
   }
   double *totals = &kernel->uniforms[slot->uniform];

@@ -1,6 +1,9 @@
 // The tables behind dg.geometry.
+#include <string.h>
+
 #include "plan/geometry/mapping.h"
 #include "plan/geometry/metrics.h"
+#include "plan/geometry/projection.h"
 #include "plan/plan.h"
 
 // The values of one element in a given form, and what is needed to work them out.
@@ -10,6 +13,7 @@ typedef struct {
   dg_shape shape;
   dg_metrics *metrics;
   dg_mapping *mapping;
+  dg_projector *projector;
   double per_face[DG_MAX_FACES];
 } source;
 
@@ -17,9 +21,10 @@ static dg_geometry_form form_of_pack(const source *from, int64_t pack) {
   if (from->kind == DG_SIDE || from->kind == DG_BOUNDARY) return DG_CONSTANT;
   if (from->kind == DG_COORDS) return DG_POINTWISE;
   dg_geometry_form form = DG_CONSTANT;
-  for (int lane = 0; lane < from->space->domain->lanes; lane++) {
+  for (int lane = 0; lane < from->space->domain->lanes && form != DG_POINTWISE; lane++) {
+    const int64_t element = dg_element_in_lane(from->space->domain, from->shape, pack, lane);
     const dg_geometry_form own =
-        dg_metric_form(from->metrics, dg_element_in_lane(from->space->domain, from->shape, pack, lane));
+        from->projector ? dg_projector_form(from->projector, element) : dg_metric_form(from->metrics, element);
     form = DG_MAX(form, own);
   }
   return form == DG_MULTILINEAR && from->kind == DG_STORED_METRIC ? DG_POINTWISE : form;
@@ -27,6 +32,7 @@ static dg_geometry_form form_of_pack(const source *from, int64_t pack) {
 
 static int size_of_form(const source *from, dg_geometry_form form) {
   if (from->metrics) return dg_metric_size(from->metrics, form);
+  if (from->projector) return form == DG_POINTWISE ? from->space->points[from->shape] : 1;
   const dg_shape_info *info = &dg_shapes[from->shape];
   return from->mapping ? from->space->points[from->shape] * info->dim : info->face_count;
 }
@@ -42,6 +48,7 @@ static double side_of(const dg_mesh *mesh, int64_t element, int index) {
 static const double *values_of(source *from, int64_t element, dg_geometry_form form) {
   const dg_domain *domain = from->space->domain;
   if (from->metrics) return dg_metric_values(from->metrics, element, form);
+  if (from->projector) return dg_projector_values(from->projector, element, from->kind == DG_INVERSE_DENSITY);
   if (from->mapping) return dg_map_coords(from->mapping, domain->mesh, element).entries;
   for (int f = 0; f < dg_shapes[from->shape].face_count; f++) {
     const dg_face *face = dg_face_of(domain->mesh, element, f);
@@ -83,13 +90,21 @@ static dg_pack_geometry *make_table(dg_plan *plan, source *from) {
   return dg_publish(table);
 }
 
-dg_pack_geometry *dg_plan_geometry(dg_plan *plan, int space, dg_geometry_kind kind, dg_shape shape) {
-  dg_pack_geometry **table = &plan->geometry[space][kind][shape];
-  if (*table) return *table;
-  source from = {&plan->spaces[space], kind, shape};
+dg_pack_geometry *dg_plan_geometry(dg_plan *plan, const dg_slot_info *slot, dg_shape shape) {
+  for (int64_t i = 0; i < plan->geometry.count; i++) {
+    const dg_geometry_table *known = &plan->geometry.items[i];
+    if (known->shape == shape && memcmp(&known->slot, slot, sizeof *slot) == 0) return known->entries;
+  }
+  const dg_geometry_kind kind = slot->detail;
+  source from = {&plan->spaces[slot->index], kind, shape};
   if (kind == DG_COORDS)
     from.mapping = dg_mapping_create(&plan->scratch, shape, dg_points_of(&plan->scratch, from.space, shape));
   if (kind == DG_METRIC || kind == DG_STORED_METRIC)
     from.metrics = dg_metrics_create(&plan->scratch, from.space, shape);
-  return *table = make_table(plan, &from);
+  if (kind == DG_DENSITY || kind == DG_INVERSE_DENSITY || kind == DG_DEFECT)
+    from.projector =
+        dg_projector_create(&plan->scratch, from.space, kind == DG_DEFECT ? &plan->spaces[slot->onto] : NULL, shape);
+  dg_pack_geometry *entries = make_table(plan, &from);
+  DG_PUSH(&plan->arena, plan->geometry, {*slot, shape, entries});
+  return entries;
 }

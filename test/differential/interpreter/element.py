@@ -94,6 +94,8 @@ def interpolated(shape, order, nodes, degree):
 class Element:
     def __init__(self, shape, recipe):
         self.shape, self.order, self.is_nodal = shape, recipe.order, recipe.degree is None
+        self.family = recipe.family
+        self.determined_order = recipe.order if self.is_nodal else recipe.degree // 2
         self.volume = recipe.samples(shape, shape.is_tensor)
         self.faces = []
         for face in shape.faces:
@@ -126,11 +128,14 @@ class Element:
         return np.linalg.solve(self.moments(self.volume), np.hstack([self.moments(part, axis) for part in parts]))
 
     def projection(self, source):
-        if not source.is_nodal:
-            return self.tested([source.volume])
-        degree = self.order + max(self.order, source.order)
-        own, other = (interpolated(self.shape, each.order, each.volume.points, degree) for each in (self, source))
-        return np.linalg.solve(self.moments(own), self.moments(other))
+        """The least-squares fit, by the functions of this space that the source's points determine."""
+        given = source.volume
+        if source.is_nodal:
+            given = interpolated(self.shape, source.order, given.points, 2 * source.order)
+        fitted = element(self.shape.name, Recipe(min(self.order, source.determined_order), "gauss"))
+        tests = fitted.basis(given.rule.points)
+        fit = np.linalg.solve(fitted.moments(Samples(given.points, given.rule, tests)), fitted.moments(given))
+        return fitted.basis(self.volume.points) @ fit
 
     @cached_property
     def derivatives(self):

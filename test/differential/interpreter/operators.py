@@ -3,6 +3,20 @@
 import numpy as np
 
 from .bounds import Bounded, exact, joined
+from .element import Recipe, element
+from .sites import MeshSite
+
+
+def has_diagonal_mass(source: MeshSite, target: MeshSite) -> np.ndarray:
+    """For each element: whether the target's nodes are Gauss's, the source determines them, and J is multilinear."""
+    probes = MeshSite(source.mesh, Recipe(1, "gauss", degree=8), False)
+    found = np.zeros(len(source.mesh.shapes), bool)
+    for shape, onto in target.elements.items():
+        if onto.shape.is_tensor and onto.family == "gauss" and source.elements[shape].determined_order >= onto.order:
+            linear, jacobian = element(shape, Recipe(1, "gauss")), probes.jacobian[probes.rows[shape]].T
+            fitted = linear.basis(probes.points[shape]) @ linear.projection(probes.elements[shape]) @ jacobian
+            found[probes.items[shape]] = abs(fitted - jacobian).max(0) <= 1e-9 * abs(jacobian).max(0)
+    return found
 
 
 class Operators:
@@ -74,10 +88,18 @@ class Operators:
 
     def project(self, sources, target, f):
         source = sources[0]
-        moved = self.transfer(
-            source, target, self.weighted(source, f), lambda s: target.elements[s].projection(source.elements[s])
-        )
-        return self.unweighted(target, moved)
+        if all(each.is_nodal and each.order <= target.elements[s].order for s, each in source.elements.items()):
+            return self.interp(sources, target, f)
+        is_true = has_diagonal_mass(source, target)
+        before, after = (np.where(is_true[s.item_of_point], s.jacobian, 1)[:, None] for s in (source, target))
+        given = self.times(f, self.metric(before))
+        moved = self.transfer(source, target, given, lambda s: target.elements[s].projection(source.elements[s]))
+        fitted = self.times(moved, self.metric(1 / after))
+        rest = self.arithmetic.apply(np.subtract, f, self.interp([target], source, fitted))
+        items = self.site(source.domain)
+        volumes = self.integral(sources, items, exact(np.ones((source.size, 1))))
+        means = self.arithmetic.divide(self.integral(sources, items, rest), volumes)
+        return self.plus(fitted, means[target.item_of_point])
 
     def weak_div(self, sources, target, flux):
         along = self.reference_flux(sources[0], flux)
