@@ -158,14 +158,24 @@ static dg_status duplicate(const dg_ranks *ranks, dg_ranks **copy) {
   return duplicate_comm(ranks, comm_of(ranks), copy);
 }
 
+#ifdef MPIX_CUDA_AWARE_SUPPORT
+// Before version 5, the query tells only how the library was built, and not whether its transports take device memory.
+// A program may run with another version than it was built with.
+static bool open_mpi_is_cuda_aware(void) {
+  static const char name[] = "Open MPI v";
+  char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+  int length = 0;
+  MPI_Get_library_version(version, &length);
+  return strncmp(version, name, strlen(name)) == 0 && strtol(version + strlen(name), NULL, 10) >= 5 &&
+         MPIX_Query_cuda_support();
+}
+#else
+static bool open_mpi_is_cuda_aware(void) { return false; }
+#endif
+
 static bool is_cuda_aware(void) {
   const char *setting = getenv("DG_CUDA_AWARE_MPI");
-  if (setting && *setting) return strcmp(setting, "0") != 0;
-#ifdef MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support();
-#else
-  return false;
-#endif
+  return setting && *setting ? strcmp(setting, "0") != 0 : open_mpi_is_cuda_aware();
 }
 
 static dg_status find_place(MPI_Comm comm, dg_ranks *ranks) {
