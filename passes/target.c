@@ -4,10 +4,13 @@
 
 #include "declarations.h"
 
-static const gpu_model gpus[] = {{"sm_80", 2048, 32, 164 << 10}, {"sm_86", 1536, 16, 100 << 10},
-                                 {"sm_87", 1536, 16, 164 << 10}, {"sm_89", 1536, 24, 100 << 10},
-                                 {"sm_90", 2048, 32, 228 << 10}, {"sm_100", 2048, 32, 228 << 10},
-                                 {"sm_120", 1536, 24, 100 << 10}};
+static const gpu_model gpus[] = {{"sm_70", 2048, 32, 96 << 10, 0, 256},      {"sm_75", 1024, 16, 64 << 10, 0, 256},
+                                 {"sm_80", 2048, 32, 164 << 10, 1024, 128},  {"sm_86", 1536, 16, 100 << 10, 1024, 128},
+                                 {"sm_87", 1536, 16, 164 << 10, 1024, 128},  {"sm_88", 1536, 16, 100 << 10, 1024, 128},
+                                 {"sm_89", 1536, 24, 100 << 10, 1024, 128},  {"sm_90", 2048, 32, 228 << 10, 1024, 128},
+                                 {"sm_100", 2048, 32, 228 << 10, 1024, 128}, {"sm_103", 2048, 32, 228 << 10, 1024, 128},
+                                 {"sm_110", 1536, 24, 228 << 10, 1024, 128}, {"sm_120", 1536, 24, 100 << 10, 1024, 128},
+                                 {"sm_121", 1536, 24, 100 << 10, 1024, 128}};
 
 const gpu_model *find_gpu(const char *name) {
   for (int i = 0; i < DG_COUNT(gpus); i++)
@@ -21,13 +24,14 @@ string_list known_gpus(void) {
   return names;
 }
 
-// Registers go to warps in units of 256, from four banks. Shared memory goes in units of 128 bytes, after 1 KiB.
+// Registers go to warps in units of 256, from four banks.
 double occupancy_of(const gpu_model *gpu, int threads, int registers, int64_t shared_bytes) {
   const int64_t warps = dg_ceil_div(threads, WARP),
                 registers_of_warp = dg_ceil_div((int64_t)DG_MAX(registers, 1) * WARP, 256) * 256;
   int64_t blocks = DG_MIN(gpu->resident_blocks, gpu->resident_threads / WARP / warps);
   blocks = DG_MIN(blocks, REGISTERS_IN_A_MULTIPROCESSOR / 4 / registers_of_warp * 4 / warps);
-  blocks = DG_MIN(blocks, gpu->shared_bytes / (dg_ceil_div(shared_bytes, 128) * 128 + RESERVED_SHARED_BYTES));
+  const int64_t taken = dg_ceil_div(shared_bytes, gpu->shared_unit) * gpu->shared_unit + gpu->reserved_shared_bytes;
+  if (taken) blocks = DG_MIN(blocks, gpu->shared_bytes / taken);
   return (double)(blocks * warps * WARP) / gpu->resident_threads;
 }
 

@@ -8,12 +8,13 @@
 typedef struct {
   const char *name;
   int resident_threads, resident_blocks;
-  int shared_bytes; // in all
+  int shared_bytes;          // in all
+  int reserved_shared_bytes; // that the driver takes in each block
+  int shared_unit;           // the bytes in which a block gets it
 } gpu_model;
 
 enum {
   WARP = 32,
-  RESERVED_SHARED_BYTES = 1024, // that the driver takes in each block
   MOST_THREADS_IN_A_BLOCK = 1024,
   REGISTERS_IN_A_MULTIPROCESSOR = 65536,
   MOST_REGISTERS_IN_A_THREAD = 255

@@ -8,7 +8,7 @@
 #include "plan/module.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
-  return gpu->shared_bytes - RESERVED_SHARED_BYTES - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
+  return gpu->shared_bytes - gpu->reserved_shared_bytes - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
 }
 
 bool has_phases(MlirOperation chain) {

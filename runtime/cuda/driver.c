@@ -20,6 +20,8 @@ enum { MULTIPROCESSOR_COUNT = 16, COMPUTE_CAPABILITY_MAJOR = 75, COMPUTE_CAPABIL
   X(cuDeviceGet, int *, int)                                                                                           \
   X(cuDeviceGetAttribute, int *, int, int)                                                                             \
   X(cuDevicePrimaryCtxRetain, void **, int)                                                                            \
+  X(cuCtxGetCurrent, void **)                                                                                          \
+  X(cuCtxGetDevice, int *)                                                                                             \
   X(cuCtxPushCurrent_v2, void *)                                                                                       \
   X(cuCtxPopCurrent_v2, void **)                                                                                       \
   X(cuCtxSynchronize, void)                                                                                            \
@@ -39,11 +41,13 @@ enum { MULTIPROCESSOR_COUNT = 16, COMPUTE_CAPABILITY_MAJOR = 75, COMPUTE_CAPABIL
 static struct {
 #define DECLARE(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
   DRIVER_FUNCTIONS(DECLARE)
-  void *context;
-  int multiprocessors, major, minor;
-  atomic_int preferred_device;
-  atomic_bool has_started;
+  int device_count; // 0 if the driver could not be opened
   char why_not[400];
+  atomic_int preferred_ordinal;
+  mtx_t choosing; // the rest is written once, under this
+  void *context;
+  int ordinal, multiprocessors, major, minor;
+  atomic_bool has_started, was_set; // the second: by dg_set_device
 } driver;
 
 static dg_status check(int result, const char *call) {
@@ -81,36 +85,95 @@ static dg_status open_driver(void) {
     *functions[i] = dlsym(library, names[i]);
     if (!*functions[i]) return dg_fail(DG_ERROR_DEVICE, "NVIDIA's driver is too old: it has no %s", names[i]);
   }
-  int count = 0, device = 0;
-  return CALL(cuInit, 0) || CALL(cuDeviceGetCount, &count) ||
-                 CALL(cuDeviceGet, &device, driver.preferred_device % DG_MAX(count, 1)) ||
-                 CALL(cuDeviceGetAttribute, &driver.multiprocessors, MULTIPROCESSOR_COUNT, device) ||
-                 CALL(cuDeviceGetAttribute, &driver.major, COMPUTE_CAPABILITY_MAJOR, device) ||
-                 CALL(cuDeviceGetAttribute, &driver.minor, COMPUTE_CAPABILITY_MINOR, device) ||
-                 CALL(cuDevicePrimaryCtxRetain, &driver.context, device)
-             ? DG_ERROR_DEVICE
-             : DG_OK;
+  int count = 0;
+  if (CALL(cuInit, 0) || CALL(cuDeviceGetCount, &count)) return DG_ERROR_DEVICE;
+  driver.device_count = count;
+  return count ? DG_OK : dg_fail(DG_ERROR_DEVICE, "NVIDIA's driver finds no device");
 }
 
-static void start_once(void) {
-  if (open_driver() == DG_OK)
-    driver.has_started = true;
-  else
-    snprintf(driver.why_not, sizeof driver.why_not, "%s", dg_error());
+static void open_once(void) {
+  mtx_init(&driver.choosing, mtx_plain);
+  if (open_driver() != DG_OK) snprintf(driver.why_not, sizeof driver.why_not, "%s", dg_error());
+}
+
+static bool is_open(void) {
+  static once_flag once = ONCE_FLAG_INIT;
+  call_once(&once, open_once);
+  return driver.device_count > 0;
+}
+
+// Choosing the device -------------------------------------------------------------------------------------------------
+
+static dg_status take_device(int ordinal) {
+  int device = 0;
+  if (CALL(cuDeviceGet, &device, ordinal) ||
+      CALL(cuDeviceGetAttribute, &driver.multiprocessors, MULTIPROCESSOR_COUNT, device) ||
+      CALL(cuDeviceGetAttribute, &driver.major, COMPUTE_CAPABILITY_MAJOR, device) ||
+      CALL(cuDeviceGetAttribute, &driver.minor, COMPUTE_CAPABILITY_MINOR, device) ||
+      CALL(cuDevicePrimaryCtxRetain, &driver.context, device))
+    return DG_ERROR_DEVICE;
+  driver.ordinal = ordinal;
+  driver.has_started = true;
+  return DG_OK;
+}
+
+// Only the first device is kept, so that every field is where every plan can reach it.
+static dg_status start_on(int ordinal) {
+  mtx_lock(&driver.choosing);
+  const dg_status status = driver.has_started ? DG_OK : take_device(ordinal);
+  mtx_unlock(&driver.choosing);
+  return status;
+}
+
+// That of the calling thread's context, which cudaSetDevice sets. Without a context, `ordinal` is left alone.
+static dg_status find_current_device(int *ordinal) {
+  void *context = NULL;
+  int current = 0;
+  dg_status status = CALL(cuCtxGetCurrent, &context);
+  if (!status && context) status = CALL(cuCtxGetDevice, &current);
+  for (int i = 0, device = 0; context && !status && i < driver.device_count; i++) {
+    status = CALL(cuDeviceGet, &device, i);
+    if (device == current) *ordinal = i;
+  }
+  return status;
 }
 
 dg_status dg_cuda_start(void) {
-  static once_flag once = ONCE_FLAG_INIT;
-  call_once(&once, start_once);
-  if (driver.has_started) return DG_OK;
-  return dg_fail(DG_ERROR_DEVICE, "this module was compiled with --target=cuda, and there is no GPU to run it on: %s",
-                 driver.why_not);
+  if (!is_open())
+    return dg_fail(DG_ERROR_DEVICE, "this module was compiled with --target=cuda, and there is no GPU to run it on: %s",
+                   driver.why_not);
+  if (driver.was_set) return DG_OK;
+  int current = -1;
+  dg_status status = find_current_device(&current);
+  if (!status) status = start_on(current >= 0 ? current : driver.preferred_ordinal % driver.device_count);
+  if (status || current < 0 || current == driver.ordinal) return status;
+  return dg_fail(DG_ERROR_DEVICE,
+                 "this thread's current GPU is %d, but an earlier plan is on GPU %d, and a process uses only one; "
+                 "call dg_set_device before the first plan",
+                 current, driver.ordinal);
 }
 
-void dg_cuda_prefer_device(int ordinal) { driver.preferred_device = ordinal; }
+dg_status dg_set_device(int ordinal) {
+  if (!is_open()) return dg_fail(DG_ERROR_DEVICE, "dg_set_device: there is no GPU: %s", driver.why_not);
+  if (ordinal < 0 || ordinal >= driver.device_count)
+    return dg_fail(DG_ERROR_ARGUMENT, "dg_set_device: there is no GPU %d; the visible ones are 0 to %d", ordinal,
+                   driver.device_count - 1);
+  const dg_status status = start_on(ordinal);
+  if (status != DG_OK) return status;
+  if (ordinal != driver.ordinal)
+    return dg_fail(DG_ERROR_ARGUMENT, "dg_set_device: this process already uses GPU %d, and cannot change to %d",
+                   driver.ordinal, ordinal);
+  driver.was_set = true;
+  return DG_OK;
+}
+
+int dg_device(void) { return driver.has_started ? driver.ordinal : -1; }
+void dg_cuda_prefer_device(int ordinal) { driver.preferred_ordinal = ordinal; }
 bool dg_cuda_has_started(void) { return driver.has_started; }
 int dg_cuda_multiprocessors(void) { return driver.multiprocessors; }
 int dg_cuda_architecture(void) { return 10 * driver.major + driver.minor; }
+
+// Memory and kernels --------------------------------------------------------------------------------------------------
 
 dg_status dg_cuda_alloc(size_t bytes, void **zeroed) {
   bytes = DG_MAX(bytes, 1); // the driver refuses 0

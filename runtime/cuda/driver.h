@@ -1,4 +1,4 @@
-// The CUDA driver, loaded on first use, so that a program links and starts without it. Work goes to the first visible
+// The CUDA driver, loaded on first use, so that a program links and starts without it. Work goes to one
 // device's primary context and its default stream. Each call here checks the driver's result, and leaves the calling
 // thread's current context as it was. Device addresses are held as pointers, and never dereferenced.
 #pragma once
@@ -7,7 +7,7 @@
 
 #include "dg.h"
 
-// Before the start, this chooses another device than the first, counting round those that are visible.
+// The device to start on if the program has chosen none, counting round those that are visible.
 void dg_cuda_prefer_device(int ordinal);
 
 // The rest may be called once this has succeeded.

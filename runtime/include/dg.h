@@ -30,6 +30,11 @@ const char *dg_error(void);
 // Waits for all queued kernels. On the CPU a kernel has finished when it returns.
 dg_status dg_wait(void);
 
+// A process uses one GPU, numbered as by cudaSetDevice. Unless this is called before the first plan for `cuda`, that
+// plan takes the calling thread's current GPU; failing that, one by its MPI rank, or the first.
+dg_status dg_set_device(int ordinal);
+int dg_device(void); // -1 until it is chosen
+
 // Meshes --------------------------------------------------------------------------------------------------------------
 
 typedef struct dg_mesh dg_mesh;

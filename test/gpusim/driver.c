@@ -2,9 +2,9 @@
 // RUN: %{build-host}
 // RUN: env DG_GPUSIM_DEVICES=2 DG_GPUSIM_MEMORY=4096 %t
 // RUN: env DG_GPUSIM_DEVICES=0 not %t 2>&1 | FileCheck %s --check-prefix=NONE
-// RUN: env DG_GPUSIM_ARCH=75 not %t 2>&1 | FileCheck %s --check-prefix=ARCH
+// RUN: env DG_GPUSIM_ARCH=72 not %t 2>&1 | FileCheck %s --check-prefix=ARCH
 // NONE: CUDA_ERROR_NO_DEVICE
-// ARCH: DG_GPUSIM_ARCH is 75, not 80, 86, 89 or 90
+// ARCH: DG_GPUSIM_ARCH is 72, not 70, 75, 80, 86, 89 or 90
 #include <pthread.h>
 
 #include "Inputs/host.h"

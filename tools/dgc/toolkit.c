@@ -57,15 +57,15 @@ static text contents_of(int file) {
   return contents;
 }
 
-text assemble(const toolkit *tools, text ptx, const options *chosen, text *log) {
+static bool run_ptxas(const toolkit *tools, text ptx, const char *gpu, bool with_lines, text *cubin, text *log) {
   const int input = anonymous_file(ptx), output = anonymous_file((text){0}), messages = anonymous_file((text){0});
   const char *arguments[] = {tools->ptxas,
                              "-v",
-                             format("-arch=%s", chosen->gpu),
+                             format("-arch=%s", gpu),
                              format("/proc/self/fd/%d", input),
                              "-o",
                              format("/proc/self/fd/%d", output),
-                             chosen->debug_lines ? "-lineinfo" : NULL,
+                             with_lines ? "-lineinfo" : NULL,
                              NULL};
   posix_spawn_file_actions_t redirections;
   posix_spawn_file_actions_init(&redirections);
@@ -79,6 +79,18 @@ text assemble(const toolkit *tools, text ptx, const options *chosen, text *log) 
   const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
   close(input);
   *log = contents_of(messages);
-  if (!succeeded) fatal("ptxas failed:\n%s", text_string(log));
-  return contents_of(output);
+  *cubin = contents_of(output);
+  return succeeded;
+}
+
+// CUDA 13 has dropped sm_70, whose driver still compiles the PTX. The cubin is then for sm_80, whose multiprocessor
+// holds as many threads and registers.
+text assemble(const toolkit *tools, text ptx, const options *chosen, text *log) {
+  text cubin = {0};
+  if (run_ptxas(tools, ptx, chosen->gpu, chosen->debug_lines, &cubin, log)) return cubin;
+  if (!strstr(text_string(log), "is not defined for option 'gpu-name'")) fatal("ptxas failed:\n%s", text_string(log));
+  if (strcmp(chosen->gpu, "sm_70") != 0)
+    fatal("'%s' is too old for %s; set CUDA_HOME to a newer toolkit, or name an older GPU", tools->ptxas, chosen->gpu);
+  if (!run_ptxas(tools, ptx, "sm_80", chosen->debug_lines, &cubin, log)) fatal("ptxas failed:\n%s", text_string(log));
+  return cubin;
 }

@@ -62,6 +62,14 @@ CUresult cuCtxGetCurrent(CUcontext *context) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetDevice(CUdevice *device) {
+  TRY(check_initialised());
+  if (!depth) return CUDA_ERROR_INVALID_CONTEXT;
+  if (!device) return CUDA_ERROR_INVALID_VALUE;
+  *device = stack[depth - 1]->device;
+  return CUDA_SUCCESS;
+}
+
 // Replaces the top of the stack; NULL pops it.
 CUresult cuCtxSetCurrent(CUcontext context) {
   TRY(context ? check_context(context) : check_initialised());

@@ -6,9 +6,10 @@
 
 hardware gpu;
 
-// With the multiprocessors of an A100, an A40, an L40 and an H100.
-static const architecture architectures[] = {
-    {80, 163 << 10, 108, 2048}, {86, 99 << 10, 84, 1536}, {89, 99 << 10, 142, 1536}, {90, 227 << 10, 132, 2048}};
+// With the multiprocessors of a V100, a T4, an A100, an A40, an L40 and an H100.
+static const architecture architectures[] = {{70, 96 << 10, 80, 2048},   {75, 64 << 10, 40, 1024},
+                                             {80, 163 << 10, 108, 2048}, {86, 99 << 10, 84, 1536},
+                                             {89, 99 << 10, 142, 1536},  {90, 227 << 10, 132, 2048}};
 
 // Leaves `*value` alone if the variable is unset or empty.
 static CUresult read_setting(const char *name, int64_t most, int64_t *value) {
@@ -32,7 +33,7 @@ CUresult cuInit(unsigned flags) {
   for (int i = 0; i < DG_COUNT(architectures); i++)
     if (architectures[i].sm == sm) gpu = (hardware){&architectures[i], device_count, memory_bytes};
   if (gpu.architecture) return CUDA_SUCCESS;
-  return complain(CUDA_ERROR_INVALID_VALUE, "DG_GPUSIM_ARCH is %d, not 80, 86, 89 or 90", (int)sm);
+  return complain(CUDA_ERROR_INVALID_VALUE, "DG_GPUSIM_ARCH is %d, not 70, 75, 80, 86, 89 or 90", (int)sm);
 }
 
 CUresult check_initialised(void) { return gpu.architecture ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED; }
@@ -78,7 +79,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
   case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return answer(value, max_grid[2]);
   case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return answer(value, MAX_STATIC_SHARED_BYTES);
   case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return answer(value, a->max_shared_bytes);
-  case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return answer(value, a->max_shared_bytes + 1024);
+  case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR:
+    return answer(value, a->max_shared_bytes + (a->sm >= 80 ? 1024 : 0));
   case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return answer(value, MAX_CONST_BYTES);
   case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return answer(value, WARP_SIZE);
   case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK:
