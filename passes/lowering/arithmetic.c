@@ -1,9 +1,6 @@
-// Arithmetic on vectors of reals, with calls to glibc's vector math library where there is one, or on a GPU to
-// libdevice.
-#include <string.h>
-
+// Arithmetic on vectors of reals.
 #include "lowering/emit.h"
-#include "support/text.h"
+#include "lowering/math_library.h"
 
 MlirValue emit_splat(emitter *e, MlirValue scalar) {
   return is_on_device(e) ? scalar : emit(e, "vector.broadcast", VALUES(scalar), e->vector);
@@ -36,42 +33,6 @@ MlirValue emit_lane(emitter *e, MlirValue vector, int lane) {
 MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks) {
   const MlirAttribute mask = mlirDenseI64ArrayGet(ir_context(), e->machine.lanes, picks);
   return ir_build_value(&e->at, (op_spec){"vector.shuffle", VALUES(a, b), TYPES(e->vector), {{"mask", mask}}});
-}
-
-// The letter of the x86-64 vector function ABI for this width, or 0 if the library has no such functions.
-static char vector_abi(const target *machine) {
-  if (strcmp(machine->architecture, "x86_64") != 0) return 0;
-  switch (vector_bytes(machine)) {
-  case 16: return 'b';
-  case 32: return strstr(machine->features, "avx2") ? 'd' : 'c';
-  case 64: return 'e';
-  default: return 0;
-  }
-}
-
-// In the C library that dgc is built against, which is the one that its objects will be linked with.
-static bool has_vector_form(term_kind kind) {
-  if (__GLIBC_PREREQ(2, 35)) return kind != TERM_FMOD;
-  return __GLIBC_PREREQ(2, 22) &&
-         (kind == TERM_EXP || kind == TERM_LOG || kind == TERM_POW || kind == TERM_SIN || kind == TERM_COS);
-}
-
-static MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
-  const int arity = term_infos[kind].arity;
-  const char *name = format("%s%s", term_infos[kind].function, e->machine.real_bytes == sizeof(float) ? "f" : "");
-  if (is_on_device(e))
-    return emit_call(e, format("__nv_%s", name), (value_list){(MlirValue *)operands, arity}, e->real);
-  const char abi = vector_abi(&e->machine);
-  if (abi && has_vector_form(kind))
-    return emit_call(e, format("_ZGV%cN%d%.*s_%s", abi, e->machine.lanes, arity, "vv", name),
-                     (value_list){(MlirValue *)operands, arity}, e->vector);
-  value_list lanes = {0};
-  for (int lane = 0; lane < e->machine.lanes; lane++) {
-    value_list arguments = {0};
-    for (int i = 0; i < arity; i++) PUSH(arguments, emit_lane(e, operands[i], lane));
-    PUSH(lanes, emit_call(e, name, arguments, e->real));
-  }
-  return emit(e, "vector.from_elements", lanes, e->vector);
 }
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {

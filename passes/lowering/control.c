@@ -73,6 +73,11 @@ static MlirOperation declare_function(emitter *e, const char *name, type_list pa
   return function;
 }
 
+MlirOperation find_function(emitter *e, const char *name, type_list parameters, MlirType result) {
+  void *known = table_find(&e->symbols, name, strlen(name));
+  return known ? (MlirOperation){known} : declare_function(e, name, parameters, result);
+}
+
 value_list begin_function(emitter *e, const char *name, type_list parameters, MlirType result, linkage visibility) {
   const MlirOperation function = declare_function(e, name, parameters, result);
   if (visibility == INTERNAL) ir_set(function, "linkage", ir_attribute("#llvm.linkage<internal>"));
@@ -95,7 +100,7 @@ static MlirOperation build_call(emitter *e, const char *op, named_attribute call
 }
 
 MlirValue emit_call(emitter *e, const char *name, value_list arguments, MlirType result) {
-  if (!table_find(&e->symbols, name, strlen(name))) declare_function(e, name, ir_types_of(arguments), result);
+  find_function(e, name, ir_types_of(arguments), result);
   const MlirOperation call =
       build_call(e, "llvm.call", (named_attribute){"callee", ir_symbol(name)}, arguments, result);
   return result.ptr ? ir_result(call, 0) : (MlirValue){0};

@@ -116,7 +116,8 @@ typedef enum { EXPORTED, INTERNAL } linkage;
 value_list begin_function(emitter *e, const char *name, type_list parameters, MlirType result, linkage visibility);
 void end_function(emitter *e, value_list result);
 
-// Declares the function if it is not known. Null if `result` is.
+// These two declare the function if it is not known. The call is null if `result` is.
+MlirOperation find_function(emitter *e, const char *name, type_list parameters, MlirType result);
 MlirValue emit_call(emitter *e, const char *name, value_list arguments, MlirType result);
 void emit_intrinsic(emitter *e, const char *name, value_list arguments);
 

@@ -1,0 +1,6 @@
+// The functions of math.h: glibc's, in their vector forms where it has them, or on a GPU libdevice's.
+#pragma once
+
+#include "lowering/emit.h"
+
+MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands);
