@@ -18,11 +18,13 @@ typedef struct {
 
 #define DG_ITEMS(type, module, span) ((const type *)((const char *)(module) + (span).at))
 
-// The optional features that generated code may use.
+// The optional features that generated code may use. Those in the second list are read from cpuid, since an older
+// compiler's library does not know them.
 // clang-format off
 #define DG_X86_FEATURES(X) \
   X("sse3") X("ssse3") X("sse4.1") X("sse4.2") X("popcnt") X("avx") X("avx2") X("fma") X("fma4") X("bmi") X("bmi2") \
-  X("avx512f") X("avx512vl") X("avx512dq") X("avx512bw") X("avx512vbmi") X("avx512vbmi2")
+  X("avx512f") X("avx512vl") X("avx512dq") X("avx512bw") X("avx512vbmi") X("avx512vbmi2") X("avx512cd") X("xop")
+#define DG_X86_CPUID_FEATURES(X) X("movbe") X("lzcnt") X("tbm") X("avx10.2") X("apxf")
 #define DG_AARCH64_FEATURES(X) X("sve") X("sve2")
 // clang-format on
 

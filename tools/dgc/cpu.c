@@ -36,14 +36,16 @@ static void find_caches(const processor *cpu, bool is_native, target *machine) {
   machine->l2_bytes = l2 > 0 ? (int)l2 : caches[known].l2 << 10;
 }
 
+// LLVM divides APX into several features, which come together. Its registers stand for them all.
 static bool has(const processor *cpu, const char *feature) {
+  if (strcmp(feature, "apxf") == 0) feature = "egpr";
   return cpu_has_feature(cpu->triple, cpu->name, cpu->features, feature);
 }
 
 static const char *required_features(const processor *cpu) {
 #define ENTRY(name) name,
-  static const char *const of_x86[] = {DG_X86_FEATURES(ENTRY) NULL}, *const of_aarch64[] = {DG_AARCH64_FEATURES(ENTRY)
-                                                                                                NULL};
+  static const char *const of_x86[] = {DG_X86_FEATURES(ENTRY) DG_X86_CPUID_FEATURES(ENTRY) NULL};
+  static const char *const of_aarch64[] = {DG_AARCH64_FEATURES(ENTRY) NULL};
   text required = {0};
   for (const char *const *name = cpu->triple == x86_64 ? of_x86 : of_aarch64; *name; name++)
     if (has(cpu, *name)) text_print(&required, "%s%s", required.length ? " " : "", *name);
@@ -73,6 +75,7 @@ processor find_processor(const options *chosen) {
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
   LLVMInitializeAllAsmPrinters();
+  LLVMInitializeAllAsmParsers();
   processor cpu = name_processor(chosen->cpu);
   const bool is_x86 = cpu.triple == x86_64;
   const int bytes = !is_x86 ? 16 : has(&cpu, "avx512f") ? 64 : has(&cpu, "avx") ? 32 : 16;
