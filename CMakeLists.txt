@@ -32,8 +32,8 @@ add_compile_definitions(_GNU_SOURCE)
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS ${llvm_libdir}/cmake/mlir NO_DEFAULT_PATH)
 find_package(OpenMP REQUIRED COMPONENTS C)
-cmake_path(GET OpenMP_omp_LIBRARY PARENT_PATH openmp_libdir)
 
+include(tools/cmake/OpenMPFolder.cmake)
 include(tools/cmake/PublishLibrary.cmake)
 include(tools/cmake/dgAddModule.cmake)
 add_subdirectory(runtime)

@@ -4,6 +4,9 @@ add_library(dg STATIC
   element/triangle_rules.c)
 target_include_directories(dg PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(dg PUBLIC $<BUILD_INTERFACE:OpenMP::OpenMP_C> $<INSTALL_INTERFACE:dg::openmp> m)
+# Before glibc 2.34, threads.h is in libpthread. The second flag lets plan/call/gemm.c find a BLAS that is linked
+# statically. dg.pc.in has both.
+target_link_options(dg INTERFACE -pthread -rdynamic)
 add_subdirectory(cuda)
 add_subdirectory(mesh)
 add_subdirectory(plan)

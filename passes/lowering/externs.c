@@ -47,11 +47,23 @@ static MlirValue emit_address_of(emitter *e, kernel_description *kernel, MlirVal
   return at.space ? start : emit_offset(e, start, sizeof(double) * uniform_index(value));
 }
 
+// libdg looks for these as it runs (runtime/plan/call/gemm.c), but a linker leaves out a library that nothing refers
+// to. An undefined symbol that no instruction uses keeps it in, and is no error if there is none.
+static void ask_for_linked_blas(MlirOperation kernel) {
+  const bool is_single = target_of(kernel).real_bytes == sizeof(float);
+  const char *line = target_of(kernel).gpu
+                         ? format(".globl cublas%cgemm_v2, cublasCreate_v2, cublasDestroy_v2", is_single ? 'S' : 'D')
+                     : is_single ? ".globl cblas_sgemm, sgemm_"
+                                 : ".globl cblas_dgemm, dgemm_";
+  ir_set(find_module(kernel), "llvm.module_asm", ir_array(LIST_OF(attribute_list, MlirAttribute, ir_string(line))));
+}
+
 // These two give what the function returns.
 static MlirValue emit_gemm(emitter *e, kernel_description *kernel, MlirOperation call, MlirValue plan,
                            MlirValue frame) {
   const dg_matrix matrix = gemm_matrix_of(callee_of(call));
   const MlirValue x = ir_operand(call, 0), y = ir_result(call, 0);
+  ask_for_linked_blas(kernel->kernel);
   return emit_call(e, "dg_call_gemm",
                    VALUES(plan, emit_integer(e, space_index(kernel->module, site_of(x))),
                           emit_real_table(e, matrix.entries, (int64_t)matrix.rows * matrix.columns),

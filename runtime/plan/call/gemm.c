@@ -7,12 +7,18 @@
 #include "cuda/driver.h"
 #include "plan/plan.h"
 
-// From cblas.h and cublas_api.h. Both libraries count in int, and a cublasStatus_t of 0 is success.
+// From cblas.h and cublas_api.h. A cublasStatus_t of 0 is success.
 enum { COLUMN_MAJOR = 102, NO_TRANSPOSE = 111, TRANSPOSE = 112, CUBLAS_OP_N = 0, CUBLAS_OP_T = 1 };
 
-typedef void cblas_dgemm(int, int, int, int, int, int, double, const void *, int, const void *, int, double, void *,
-                         int);
-typedef void cblas_sgemm(int, int, int, int, int, int, float, const void *, int, const void *, int, float, void *, int);
+// A BLAS may count in 32 bits or in 64. One of the first kind reads the low half of these, by value or by address.
+typedef int64_t extent;
+typedef void cblas_dgemm(int, int, int, extent, extent, extent, double, const void *, extent, const void *, extent,
+                         double, void *, extent);
+typedef void cblas_sgemm(int, int, int, extent, extent, extent, float, const void *, extent, const void *, extent,
+                         float, void *, extent);
+typedef void fortran_gemm(const char *, const char *, const extent *, const extent *, const extent *, const void *,
+                          const void *, const extent *, const void *, const extent *, const void *, void *,
+                          const extent *, size_t, size_t);
 typedef int cublas_gemm(void *, int, int, int, int, int, const void *, const void *, int, const void *, int,
                         const void *, void *, int);
 
@@ -24,30 +30,33 @@ typedef struct device_matrix {
 
 struct dg_gemm {
   void *multiply;
+  bool is_fortran;
   void *handle; // the rest are for cuBLAS
   int (*destroy)(void *handle);
   device_matrix *matrices;
 };
 
-// The one that the program is linked with comes first. None is unloaded, since it may have started threads.
-static void *library_with(const char *function, const char *const *names, int count) {
-  for (int i = -1; i < count; i++) {
-    void *library = dlopen(i < 0 ? NULL : names[i], RTLD_NOW);
-    if (library && dlsym(library, function)) return library;
-    if (library) dlclose(library);
+// What is linked comes first: in the program, or with the shared library that holds libdg. No library is unloaded,
+// since it may have started threads.
+static void *find_function(const char *function, const char *const *libraries, int count) {
+  void *found = dlsym(RTLD_DEFAULT, function);
+  for (int i = 0; !found && i < count; i++) {
+    void *library = dlopen(libraries[i], RTLD_NOW);
+    if (library) found = dlsym(library, function);
+    if (library && !found) dlclose(library);
   }
-  return NULL;
+  return found;
 }
 
-static dg_status open_cblas(dg_gemm *gemm, bool is_single) {
+static dg_status open_blas(dg_gemm *gemm, bool is_single) {
   static const char *const names[] = {"libopenblas.so.0", "libcblas.so.3", "libblas.so.3"};
   const char *function = is_single ? "cblas_sgemm" : "cblas_dgemm";
-  void *library = library_with(function, names, DG_COUNT(names));
-  if (!library)
-    return dg_fail(DG_ERROR_UNSUPPORTED, "a schedule asks for gemm, but %s is not in the program, nor in %s, %s or %s",
-                   function, names[0], names[1], names[2]);
-  gemm->multiply = dlsym(library, function);
-  return DG_OK;
+  void *fortran = dlsym(RTLD_DEFAULT, is_single ? "sgemm_" : "dgemm_");
+  gemm->is_fortran = fortran && !dlsym(RTLD_DEFAULT, function);
+  gemm->multiply = gemm->is_fortran ? fortran : find_function(function, names, DG_COUNT(names));
+  if (gemm->multiply) return DG_OK;
+  return dg_fail(DG_ERROR_UNSUPPORTED, "a schedule asks for gemm, but %s is not in the program, nor in %s, %s or %s",
+                 function, names[0], names[1], names[2]);
 }
 
 static dg_status check_cublas(int result, const char *call) {
@@ -58,18 +67,16 @@ static dg_status check_cublas(int result, const char *call) {
 static dg_status open_cublas(dg_gemm *gemm, bool is_single) {
   static const char *const names[] = {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"};
   const char *function = is_single ? "cublasSgemm_v2" : "cublasDgemm_v2";
-  void *library = library_with(function, names, DG_COUNT(names));
+  void *multiply = find_function(function, names, DG_COUNT(names));
   int (*create)(void **handle) = NULL;
-  if (library) {
-    *(void **)&create = dlsym(library, "cublasCreate_v2");
-    *(void **)&gemm->destroy = dlsym(library, "cublasDestroy_v2");
-  }
-  if (!create || !gemm->destroy)
+  *(void **)&create = find_function("cublasCreate_v2", names, DG_COUNT(names));
+  *(void **)&gemm->destroy = find_function("cublasDestroy_v2", names, DG_COUNT(names));
+  if (!multiply || !create || !gemm->destroy)
     return dg_fail(DG_ERROR_UNSUPPORTED, "a schedule asks for gemm, but %s is not in the program, nor in %s, %s or %s",
                    function, names[0], names[1], names[2]);
   void *handle = NULL;
   const dg_status status = check_cublas(create(&handle), "cublasCreate");
-  if (!status) gemm->handle = handle, gemm->multiply = dlsym(library, function);
+  if (!status) gemm->handle = handle, gemm->multiply = multiply;
   return status;
 }
 
@@ -79,7 +86,7 @@ static dg_status open_library(dg_plan *plan) {
   if (!plan->gemm) plan->gemm = calloc(1, sizeof(dg_gemm));
   if (!plan->gemm) return out_of_memory();
   if (plan->gemm->multiply) return DG_OK;
-  return (plan->module->is_cuda ? open_cublas : open_cblas)(plan->gemm, plan->module->real_bytes == sizeof(float));
+  return (plan->module->is_cuda ? open_cublas : open_blas)(plan->gemm, plan->module->real_bytes == sizeof(float));
 }
 
 // Turns `matrix` into its copy on the device, which is made once.
@@ -104,14 +111,16 @@ static dg_status multiply(const dg_plan *plan, const void *a, int rows, int colu
                           void *y) {
   const bool is_single = plan->module->real_bytes == sizeof(float);
   const dg_gemm *gemm = plan->gemm;
-  if (plan->module->is_cuda) {
-    const void *one = is_single ? (void *)&(float){1} : &(double){1},
-               *zero = is_single ? (void *)&(float){0} : &(double){0};
+  const void *one = is_single ? (void *)&(float){1} : &(double){1},
+             *zero = is_single ? (void *)&(float){0} : &(double){0};
+  if (plan->module->is_cuda)
     return check_cublas(((cublas_gemm *)gemm->multiply)(gemm->handle, CUBLAS_OP_T, CUBLAS_OP_N, rows, items, columns,
                                                         one, a, columns, x, columns, zero, y, rows),
                         "gemm");
-  }
-  if (is_single)
+  const extent m = rows, n = items, k = columns;
+  if (gemm->is_fortran)
+    ((fortran_gemm *)gemm->multiply)("T", "N", &m, &n, &k, one, a, &k, x, &k, zero, y, &m, 1, 1);
+  else if (is_single)
     ((cblas_sgemm *)gemm->multiply)(COLUMN_MAJOR, TRANSPOSE, NO_TRANSPOSE, rows, items, columns, 1, a, columns, x,
                                     columns, 0, y, rows);
   else
