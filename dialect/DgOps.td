@@ -37,13 +37,15 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
   let summary = "the same arithmetic at every point";
   let description = [{
     The body has an f64 argument for each component of each input, and yields each component of each result. Inputs
-    are on the results' space, per item or uniform. Precision is chosen by the lowering.
+    are on the results' space, per item or uniform. Precision is chosen by the lowering. A map that needs little of
+    wide inputs has arguments only for the components that it `reads`, which are counted through all its inputs.
 
     On faces, an `owned` map skips the faces that `dg.mirror` takes from the other side, and `interior` is a cheaper
     body that holds away from boundaries. A `streamed` map writes its large arguments past the cache. An `epilogue`
     has no loop of its own: the `dg.apply` before it runs it on each value, in place of storing that.
   }];
-  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue);
+  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue,
+                       OptionalAttr<DenseI32ArrayAttr>:$reads);
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
   let assemblyFormat = [{

@@ -104,7 +104,8 @@ typedef LIST(parameter) parameter_list;
 // The body is empty: fill it, and end it with build_yield.
 MlirOperation build_kernel(const builder *at, const char *name, parameter_list parameters);
 parameter_list kernel_parameters(MlirOperation kernel);
-bool has_plain_parameters(MlirOperation kernel);
+parameter kernel_parameter(MlirOperation kernel, int position);
+parameter parameter_of_result(MlirOperation kernel, int result); // an operand of its dg.yield
 op_list module_kernels(MlirOperation module);
 
 // What --dg-split lets a GPU's thread hold.

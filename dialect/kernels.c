@@ -1,5 +1,6 @@
 // Kernels, and the hints that schedules give them.
 #include "ops.h"
+#include "support/table.h"
 #include "support/text.h"
 
 const char *const parameter_modes[MODE_COUNT] = {
@@ -33,23 +34,49 @@ MlirOperation build_kernel(const builder *at, const char *name, parameter_list p
   return kernel;
 }
 
-parameter_list kernel_parameters(MlirOperation kernel) {
-  const string_list mode_words = ir_as_strings(ir_get(kernel, "modes")), names = ir_as_strings(ir_get(kernel, "names"));
-  const string_list plain = ir_as_strings(ir_get(kernel, "plain"));
-  const MlirOperation yield = mlirBlockGetTerminator(ir_body(kernel));
-  parameter_list parameters = {0};
-  for (int i = 0, written = 0; i < names.count && i < mode_words.count; i++) {
-    parameter next = {names.items[i], find_word(mode_words.items[i], parameter_modes, MODE_COUNT),
-                      .initial = ir_argument(ir_body(kernel), i)};
-    next.type = mlirValueGetType(next.initial);
-    next.is_plain = find_word(next.name, plain.items, (int)plain.count) >= 0;
-    if (is_written(next.mode) && yield.ptr) next.final = ir_operand(yield, written++);
-    PUSH(parameters, next);
+// What a kernel's attributes say, which is read once.
+typedef struct {
+  parameter_list parameters;
+  int_list result_of, written; // [parameter]: its place among the results, or -1; and back
+} signature;
+
+static const signature *signature_of(MlirOperation kernel) {
+  const MlirAttribute key[] = {ir_get(kernel, "modes"), ir_get(kernel, "names"), ir_get(kernel, "plain")};
+  signature *own = TABLE_FIND(ir_cache(), key);
+  if (own) return own;
+  const string_list mode_words = ir_as_strings(key[0]), names = ir_as_strings(key[1]), plain = ir_as_strings(key[2]);
+  table is_plain = {0};
+  EACH (name, plain) *TABLE_SLOT(&is_plain, *name) = &is_plain;
+  own = NEW(signature, 1);
+  for (int i = 0; i < names.count && i < mode_words.count; i++) {
+    const parameter next = {names.items[i], find_word(mode_words.items[i], parameter_modes, MODE_COUNT),
+                            .is_plain = TABLE_FIND(&is_plain, names.items[i])};
+    PUSH(own->parameters, next);
+    PUSH(own->result_of, is_written(next.mode) ? (int)own->written.count : -1);
+    if (is_written(next.mode)) PUSH(own->written, i);
   }
-  return parameters;
+  return *TABLE_SLOT(ir_cache(), key) = own;
 }
 
-bool has_plain_parameters(MlirOperation kernel) { return ir_get(kernel, "plain").ptr; }
+parameter kernel_parameter(MlirOperation kernel, int position) {
+  const signature *of = signature_of(kernel);
+  const MlirOperation yield = mlirBlockGetTerminator(ir_body(kernel));
+  parameter own = of->parameters.items[position];
+  own.initial = ir_argument(ir_body(kernel), position);
+  own.type = mlirValueGetType(own.initial);
+  if (is_written(own.mode) && yield.ptr) own.final = ir_operand(yield, of->result_of.items[position]);
+  return own;
+}
+
+parameter parameter_of_result(MlirOperation kernel, int result) {
+  return kernel_parameter(kernel, signature_of(kernel)->written.items[result]);
+}
+
+parameter_list kernel_parameters(MlirOperation kernel) {
+  parameter_list parameters = {0};
+  for (int i = 0; i < signature_of(kernel)->parameters.count; i++) PUSH(parameters, kernel_parameter(kernel, i));
+  return parameters;
+}
 
 op_list module_kernels(MlirOperation module) {
   op_list kernels = {0};

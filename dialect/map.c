@@ -1,5 +1,6 @@
 // From formulas to dg.map ops, and back.
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cpp/glue.h"
@@ -25,6 +26,42 @@ output_list regroup_terms(term_list terms, output_list like) {
   return outputs;
 }
 
+// Arguments -----------------------------------------------------------------------------------------------------------
+
+typedef struct {
+  MlirValue field;
+  int64_t index;
+} component;
+
+typedef LIST(component) component_list;
+
+// What each argument of a map's bodies stands for.
+static component_list arguments_of(MlirOperation map) {
+  const MlirAttribute reads = ir_get(map, "reads");
+  const value_list inputs = ir_operands(map);
+  component_list arguments = {0};
+  int64_t first = 0;
+  EACH (input, inputs) {
+    const int count = components_of(*input);
+    for (int c = 0; !reads.ptr && c < count; c++) PUSH(arguments, (component){*input, c});
+    while (reads.ptr && arguments.count < mlirDenseArrayGetNumElements(reads) &&
+           mlirDenseI32ArrayGetElement(reads, arguments.count) < first + count)
+      PUSH(arguments, (component){*input, mlirDenseI32ArrayGetElement(reads, arguments.count) - first});
+    first += count;
+  }
+  return arguments;
+}
+
+static int compare_positions(const void *a, const void *b) { return DG_COMPARE(*(const int *)a, *(const int *)b); }
+
+// Without `reads`, a statement for each entry of a table would cost the square of its length.
+static MlirAttribute reads_if_few(int_list positions, int components) {
+  enum { MOST_UNUSED_ARGUMENTS = 64 };
+  if (components - positions.count <= MOST_UNUSED_ARGUMENTS) return (MlirAttribute){0};
+  qsort(positions.items, positions.count, sizeof *positions.items, compare_positions);
+  return mlirDenseI32ArrayGet(ir_context(), positions.count, positions.items);
+}
+
 // Writing -------------------------------------------------------------------------------------------------------------
 
 static MlirValue build_scalar(const builder *at, bool is_truth, double value, MlirType type) {
@@ -48,24 +85,31 @@ MlirValue build_term(const builder *at, const term *t, const MlirValue *operands
       at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
 }
 
+static int find_argument(const table *position_of, const term *input) {
+  const component wanted = {input->field, input->component};
+  return (int)unboxed(TABLE_FIND(position_of, wanted));
+}
+
+// Does nothing if the terms read what the map does not.
 static void fill_body(MlirOperation map, int region, term_list order, term_list roots) {
-  const value_list inputs = ir_operands(map);
+  const component_list arguments = arguments_of(map);
   const MlirType real = ir_type("f64"), truth = ir_type("i1");
-  table first_argument = {0}, value_of = {0};
+  table position_of = {0}, value_of = {0};
   type_list scalars = {0};
-  EACH (input, inputs) {
-    *TABLE_SLOT(&first_argument, *input) = boxed(scalars.count);
-    for (int c = 0; c < components_of(*input); c++) PUSH(scalars, real);
+  EACH (argument, arguments) {
+    *TABLE_SLOT(&position_of, *argument) = boxed(scalars.count);
+    PUSH(scalars, real);
   }
+  EACH (each, order)
+    if ((*each)->kind == TERM_INPUT && find_argument(&position_of, *each) < 0) return;
   const builder end = ir_at_end(ir_add_block(map, region, scalars), mlirOperationGetLocation(map));
   EACH (each, order) {
     const term *t = *each;
     MlirValue operands[3] = {0};
     for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i].ptr = TABLE_FIND(&value_of, t->operands[i]);
     const builder at = ir_at_end(end.block, t->location.ptr ? t->location : end.location);
-    const MlirValue value = t->kind == TERM_INPUT
-                                ? ir_argument(at.block, unboxed(TABLE_FIND(&first_argument, t->field)) + t->component)
-                                : build_term(&at, t, operands, real, truth);
+    const MlirValue value = t->kind == TERM_INPUT ? ir_argument(at.block, find_argument(&position_of, t))
+                                                  : build_term(&at, t, operands, real, truth);
     *TABLE_SLOT(&value_of, t) = (void *)value.ptr;
   }
   value_list yielded = {0};
@@ -76,13 +120,21 @@ static void fill_body(MlirOperation map, int region, term_list order, term_list 
 MlirOperation build_map(const builder *at, site where, output_list outputs) {
   const term_list roots = all_terms(outputs), order = terms_in_order(roots);
   op_spec spec = {op_name(OP_MAP), .regions = 2};
-  table seen = {0};
+  table first_of = {0};
+  int_list positions = {0};
+  int components = 0;
   EACH (each, order) {
+    if ((*each)->kind != TERM_INPUT) continue;
     const MlirValue field = (*each)->field;
-    if ((*each)->kind != TERM_INPUT || TABLE_FIND(&seen, field)) continue;
-    *TABLE_SLOT(&seen, field) = &seen;
-    PUSH(spec.operands, field);
+    void **first = TABLE_SLOT(&first_of, field);
+    if (!*first) {
+      *first = boxed(components);
+      components += components_of(field);
+      PUSH(spec.operands, field);
+    }
+    PUSH(positions, (int)unboxed(*first) + (*each)->component);
   }
+  spec.attributes[0] = (named_attribute){"reads", reads_if_few(positions, components)};
   EACH (root, roots) assert(!(*root)->is_truth);
   EACH (output, outputs) PUSH(spec.results, field_type(where, (int)output->count));
   const MlirOperation map = ir_build(at, spec);
@@ -100,11 +152,7 @@ MlirValue build_copy(const builder *at, MlirValue field) {
 
 void map_set_interior(MlirOperation map, output_list outputs) {
   const term_list roots = all_terms(outputs);
-  const term_list order = terms_in_order(roots);
-  const value_list inputs = ir_operands(map);
-  EACH (each, order)
-    if ((*each)->kind == TERM_INPUT && ir_find_value(inputs, (*each)->field) < 0) return;
-  fill_body(map, 1, order, roots);
+  fill_body(map, 1, terms_in_order(roots), roots);
 }
 
 // Reading -------------------------------------------------------------------------------------------------------------
@@ -148,16 +196,15 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
 
 static output_list read_body(formula *into, MlirOperation map, MlirBlock body, const bindings *bound) {
   const MlirLocation outer = into->location;
-  const value_list inputs = ir_operands(map), results = ir_results(map);
+  const value_list results = ir_results(map);
+  const component_list arguments = arguments_of(map);
   table term_of = {0};
   int position = 0;
-  EACH (input, inputs) {
-    const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, *input) : NULL;
-    const term_list terms = replacement ? *replacement : term_inputs(into, *input);
-    EACH (each, terms) {
-      const MlirValue argument = ir_argument(body, position++);
-      *TABLE_SLOT(&term_of, argument) = (void *)*each;
-    }
+  EACH (each, arguments) {
+    const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, each->field) : NULL;
+    const term *input = replacement ? replacement->items[each->index] : term_input(into, each->field, (int)each->index);
+    const MlirValue argument = ir_argument(body, position++);
+    *TABLE_SLOT(&term_of, argument) = (void *)input;
   }
   const MlirOperation yield = mlirBlockGetTerminator(body);
   EACH_OP (op, body) {

@@ -57,7 +57,7 @@ static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",     [STOR
                                             [STORAGE_UNIFORM] = "uniform", [STORAGE_REGISTER] = "register"};
 
 op_kind kind_of(MlirOperation op) {
-  const int kind = op.ptr ? find_word(ir_name(op), op_names, OP_KIND_COUNT) : -1;
+  const int kind = op.ptr && ir_name(op)[0] == 'd' ? find_word(ir_name(op), op_names, OP_KIND_COUNT) : -1;
   return kind < 0 ? OP_OTHER : kind;
 }
 
@@ -212,6 +212,16 @@ void set_name(MlirValue result, const char *name) {
   assert(names.items);
   names.items[ir_position(result)] = name;
   ir_set(op, "names", ir_strings(names));
+}
+
+void copy_names(value_list values, MlirOperation op) {
+  string_list names = {0};
+  bool has_any = false;
+  EACH (value, values) {
+    PUSH(names, name_of(*value) ? name_of(*value) : "");
+    has_any |= name_of(*value) != NULL;
+  }
+  if (has_any) ir_set(op, "names", ir_strings(names));
 }
 
 storage storage_of(MlirValue value) {

@@ -146,6 +146,7 @@ MlirValue inside_chain(MlirValue value);
 // The user's name for a value, or NULL.
 const char *name_of(MlirValue value);
 void set_name(MlirValue result, const char *name);
+void copy_names(value_list values, MlirOperation op); // to its results
 
 typedef enum {
   STORAGE_NONE,

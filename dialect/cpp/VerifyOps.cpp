@@ -49,7 +49,15 @@ static SmallVector<Type> scalarsOf(MLIRContext *context, TypeRange fields) {
 }
 
 static LogicalResult verifyMapBody(MapOp map, Block &body) {
-  if (!llvm::equal(body.getArgumentTypes(), scalarsOf(map.getContext(), map.getOperandTypes())))
+  int64_t components = 0, last = -1;
+  for (Type field : map.getOperandTypes()) components += cast<FieldType>(field).getComponents();
+  for (const int32_t read : map.getReads().value_or(ArrayRef<int32_t>())) {
+    if (read <= last || read >= components)
+      return map.emitOpError("expects to read components of its inputs, in order");
+    last = read;
+  }
+  if (body.getNumArguments() != (map.getReads() ? int64_t(map.getReads()->size()) : components) ||
+      !llvm::all_of(body.getArgumentTypes(), [](Type type) { return type.isF64(); }))
     return map.emitOpError("expects an f64 argument for each component of its inputs");
   for (Operation &op : body)
     if (!isa<YieldOp>(op) && !is_term_op(wrap(&op))) return op.emitOpError("is not pointwise f64 arithmetic");

@@ -11,6 +11,10 @@ extern dg_arena compiler_arena;
 // Frees the arena and zeroes its roots, so that one process can compile program after program, as a fuzzer does.
 void release_compiler_memory(void);
 
+// What is allocated between these two is freed by the second, so nothing that outlives it may grow meanwhile.
+dg_arena begin_scratch_memory(void);
+void end_scratch_memory(dg_arena outer);
+
 #define NEW(type, count) DG_NEW(&compiler_arena, type, count)
 #define LIST(type) DG_LIST(type)
 #define PUSH(list, ...) DG_PUSH(&compiler_arena, list, __VA_ARGS__)

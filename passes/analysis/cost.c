@@ -98,3 +98,21 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   const MlirValue input = ir_operand(step, 0);
   return (int64_t)point_count(step, site_of(input), shape) * components_of(input);
 }
+
+int device_code_of(const term *t) {
+  if (t->kind == TERM_SIN || t->kind == TERM_COS || t->kind == TERM_TAN) return 100;
+  return t->kind >= TERM_POW ? 50 : t->kind == TERM_DIV || t->kind == TERM_SQRT ? 20 : !is_leaf(t);
+}
+
+int64_t device_code_of_step(MlirOperation step) {
+  term_list roots = {0};
+  if (kind_of(step) == OP_MAP) roots = all_terms(read_map(&(formula){0}, step, NULL));
+  if (kind_of(step) == OP_RECURRENCE) {
+    const recurrence loop = read_recurrence(&(formula){0}, step);
+    roots = put_values(&loop);
+  }
+  const term_list order = terms_in_order(roots);
+  int64_t code = 0;
+  EACH (each, order) code += device_code_of(*each);
+  return code;
+}

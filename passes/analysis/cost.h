@@ -25,3 +25,8 @@ double work_of_step(MlirOperation step, dg_shape shape);
 
 // Per item of one shape. A map that is `owned` counts half of the faces.
 int64_t flops_of_step(MlirOperation step, dg_shape shape);
+
+// Roughly the instructions that work becomes on a GPU, where functions are inlined; and the most for one launch.
+int device_code_of(const term *t);
+int64_t device_code_of_step(MlirOperation step); // of its body, if it has one
+enum { LONGEST_LAUNCH = 25000 };

@@ -82,13 +82,39 @@ bool runs_before(MlirOperation a, MlirOperation b) {
   return mlirOperationIsBeforeInBlock(parent_of(a), parent_of(b));
 }
 
-bool is_final_value(MlirValue value) {
+static void collect_parameters(MlirValue value, parameter_list *found) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
     if (kind_of(user) != OP_YIELD) continue;
-    if (kind_of(parent_of(user)) == OP_KERNEL ||
-        is_final_value(ir_result(parent_of(user), (int)mlirOpOperandGetOperandNumber(use))))
-      return true;
+    const int result = (int)mlirOpOperandGetOperandNumber(use);
+    if (kind_of(parent_of(user)) == OP_KERNEL)
+      PUSH(*found, parameter_of_result(parent_of(user), result));
+    else
+      collect_parameters(ir_result(parent_of(user), result), found);
   }
-  return false;
+}
+
+parameter_list parameters_ending_as(MlirValue value) {
+  parameter_list found = {0};
+  collect_parameters(value, &found);
+  return found;
+}
+
+bool is_final_value(MlirValue value) { return parameters_ending_as(value).count; }
+
+table fields_by_place(value_list fields) {
+  table by_place = {0};
+  EACH (field, fields) {
+    const int64_t place[] = {storage_of(*field).kind, storage_of(*field).index};
+    void **known = TABLE_SLOT(&by_place, place);
+    if (!*known) *known = NEW(value_list, 1);
+    PUSH(*(value_list *)*known, *field);
+  }
+  return by_place;
+}
+
+value_list fields_in_place_of(const table *by_place, MlirValue value) {
+  const int64_t place[] = {storage_of(value).kind, storage_of(value).index};
+  const value_list *fields = TABLE_FIND(by_place, place);
+  return fields ? *fields : (value_list){0};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops.h"
+#include "support/table.h"
 
 // A step is an op that does work of its own: not a view, a chain or the terminator.
 bool is_step(MlirOperation op);
@@ -30,4 +31,9 @@ const char *domain_of(MlirOperation step);
 int64_t reals_per_item(MlirValue value);
 
 bool runs_before(MlirOperation step, MlirOperation other);
+parameter_list parameters_ending_as(MlirValue value);
 bool is_final_value(MlirValue value); // of any parameter
+
+// Once storage is assigned: an index of some fields, and those of them that are where a value is to be written.
+table fields_by_place(value_list fields);
+value_list fields_in_place_of(const table *by_place, MlirValue value);

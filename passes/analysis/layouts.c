@@ -19,12 +19,10 @@ bool is_passed_to_extern(MlirValue value) {
 
 bool is_plain(MlirValue value) {
   value = inside_chain(value);
-  const MlirOperation kernel = kernel_of(value);
-  const parameter_list parameters = has_plain_parameters(kernel) ? kernel_parameters(kernel) : (parameter_list){0};
-  EACH (each, parameters) {
-    const bool is_last = each->final.ptr && mlirValueEqual(inside_chain(each->final), value);
-    if (each->is_plain && (is_last || mlirValueEqual(each->initial, value))) return true;
-  }
+  if (!ir_definer(value).ptr && kernel_parameter(kernel_of(value), ir_position(value)).is_plain) return true;
+  const parameter_list given_it = parameters_ending_as(value);
+  EACH (each, given_it)
+    if (each->is_plain) return true;
   return is_passed_to_extern(value);
 }
 

@@ -4,33 +4,31 @@
 #include "products.h"
 
 bool updates_argument(MlirOperation step) {
-  const parameter_list parameters = kernel_parameters(parent_of(parent_of(step)));
-  EACH (each, parameters)
-    if (each->mode == MODE_INOUT && mlirOperationEqual(ir_definer(inside_chain(each->final)), step)) return true;
+  for (int r = 0; r < mlirOperationGetNumResults(step); r++) {
+    const parameter_list parameters = parameters_ending_as(ir_result(step, r));
+    EACH (each, parameters)
+      if (each->mode == MODE_INOUT) return true;
+  }
   return false;
 }
 
-bool is_only_written(MlirOperation kernel, MlirValue value) {
-  const parameter_list parameters = kernel_parameters(kernel);
+bool is_only_written(MlirValue value) {
+  const parameter_list parameters = parameters_ending_as(value);
   EACH (each, parameters)
-    if (each->mode == MODE_OUT && mlirValueEqual(inside_chain(each->final), value))
-      return site_of(value).space && !readings_of(value).count;
+    if (each->mode == MODE_OUT) return site_of(value).space && !readings_of(value).count;
   return false;
 }
 
-bool is_streamed_result(MlirValue result) {
-  const MlirOperation step = ir_definer(result);
-  return step_is_streamed(step) && is_only_written(parent_of(parent_of(step)), result);
-}
+bool is_streamed_result(MlirValue result) { return step_is_streamed(ir_definer(result)) && is_only_written(result); }
 
-bool can_update_in_place(MlirOperation kernel, const parameter *written) {
+bool can_update_in_place(const parameter *written) {
   const MlirValue final = inside_chain(written->final);
   const MlirOperation writer = ir_definer(final);
   if (!site_of(final).space || mlirValueEqual(final, written->initial)) return true;
   if (!writer.ptr || is_exchanged(final)) return false; // neighbours read only the plan's own memory
-  const parameter_list parameters = kernel_parameters(kernel);
-  for (int i = 0; i < ir_position(written->initial); i++)
-    if (parameters.items[i].final.ptr && mlirValueEqual(inside_chain(parameters.items[i].final), final)) return false;
+  const parameter_list rivals = parameters_ending_as(final);
+  EACH (rival, rivals)
+    if (ir_position(rival->initial) < ir_position(written->initial)) return false;
   const reading_list readings = readings_of(written->initial);
   EACH (each, readings) {
     if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done

@@ -7,11 +7,11 @@
 bool updates_argument(MlirOperation step);
 
 // Whether a value is a field that goes to an `out` parameter and that no step reads.
-bool is_only_written(MlirOperation kernel, MlirValue value);
+bool is_only_written(MlirValue value);
 bool is_streamed_result(MlirValue result); // such a value, of a step that is streamed
 
 // Whether a parameter's final value may be computed straight into it: nothing still needs what it held before.
-bool can_update_in_place(MlirOperation kernel, const parameter *written);
+bool can_update_in_place(const parameter *written);
 
 // Where the reals of a uniform value start in the call's table. Parameters come first.
 int uniform_index(MlirValue value);

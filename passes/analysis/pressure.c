@@ -43,11 +43,18 @@ pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real
   return found;
 }
 
+int registers_for_terms(term_list order, int64_t first, int64_t end, int real_bytes) {
+  const dg_arena outer = begin_scratch_memory();
+  const int registers = pressure_of_terms(order, first, end, real_bytes).registers;
+  end_scratch_memory(outer);
+  return registers;
+}
+
 int values_in_turn(const recurrence *loop, term_list order, int64_t first, int64_t end) {
   int carried = 0;
   for (int64_t k = first; k < end; k++)
     carried += order.items[k]->kind == TERM_INPUT && tap_of(loop, order.items[k])->kind == TAP_RESULT;
-  return carried + (int)pressure_of_terms(order, first, end, sizeof(double)).live.count;
+  return carried + registers_for_terms(order, first, end, sizeof(float)) - OTHER_REGISTERS;
 }
 
 static pressure pressure_of_recurrence(MlirOperation op, int real_bytes) {

@@ -15,6 +15,9 @@ typedef struct {
 // For the terms order[first, end) alone. What they need of earlier terms, or leave for later ones, is in memory.
 pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real_bytes);
 
+// The same, without the memory that a search would otherwise pile up.
+int registers_for_terms(term_list order, int64_t first, int64_t end, int real_bytes);
+
 // The same for part of a loop's body, in reals, with those that it carries from turn to turn.
 int values_in_turn(const recurrence *loop, term_list order, int64_t first, int64_t end);
 

@@ -18,6 +18,17 @@ place_list interleaved_outputs(output_list outputs) {
   return places;
 }
 
+table places_of_terms(output_list outputs) {
+  table places = {0};
+  for (int r = 0; r < outputs.count; r++)
+    for (int c = 0; c < outputs.items[r].count; c++) {
+      void **known = TABLE_SLOT(&places, outputs.items[r].items[c]);
+      if (!*known) *known = NEW(place_list, 1);
+      PUSH(*(place_list *)*known, (output_place){r, c});
+    }
+  return places;
+}
+
 typedef struct {
   bool is_output, is_done;
   int uses; // by terms that are not done

@@ -6,6 +6,7 @@
 #include "caller.h"
 #include "lowering/c_names.h"
 #include "lowering/externs.h"
+#include "lowering/outline.h"
 #include "lowering/product.h"
 #include "lowering/reductions.h"
 #include "passes.h"
@@ -181,6 +182,7 @@ bool lower_module(MlirOperation module, const lowering *target_part) {
   description described = describe_module(module);
   emit_plan_functions(&e, &described);
   EACH (kernel, kernels) emit_kernel(&e, &described, *kernel, target_part);
+  outline_long_blocks(&e);
   const text bytes = finish_description(&described, &machine);
   define_bytes(&e, DESCRIPTION_SYMBOL, bytes.bytes, bytes.length);
   define_bytes(&e, DEVICE_CODE_SYMBOL, &(dg_device_code){0}, sizeof(dg_device_code));

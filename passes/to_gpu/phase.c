@@ -12,6 +12,7 @@ typedef struct {
   table other_sides; // dg.neighbor's result -> other_side
   table held;        // component -> value, for the rest of the phase
   table loaded;      // the same, for the current body
+  int stores;
 } phase;
 
 typedef struct {
@@ -126,46 +127,50 @@ static void load_ahead(phase *self, op_list steps) {
 
 // Steps ---------------------------------------------------------------------------------------------------------------
 
-static bool is_same_place(MlirValue a, MlirValue b) {
-  return storage_of(a).kind == storage_of(b).kind && storage_of(a).index == storage_of(b).index;
+// LLVM compares each access with all the others in a stretch that has no side effects.
+static void end_stretch(emitter *e) {
+  ir_build(&e->at, (op_spec){"llvm.inline_asm", .attributes = {{"asm_string", ir_string("")},
+                                                               {"constraints", ir_string("~{memory}")},
+                                                               {"has_side_effects", ir_flag(true)}}});
 }
 
 static void store_component(phase *self, MlirValue result, int component, MlirValue value) {
+  enum { STORES_IN_A_STRETCH = 128 };
   if (storage_of(result).kind == STORAGE_REGISTER) return;
+  if (++self->stores % STORES_IN_A_STRETCH == 0) end_stretch(self->l->e);
   const block_field field = emit_block_field(self->l, result);
   emit_store(self->l->e, value, emit_point_address(self->l, field, self->at), component * field.component_stride);
 }
 
-// term -> the components of the map's results that it gives
-static table find_results(MlirOperation map, output_list outputs) {
-  table given = {0};
-  for (int r = 0; r < outputs.count; r++)
-    for (int c = 0; c < outputs.items[r].count; c++) {
-      void **known = TABLE_SLOT(&given, outputs.items[r].items[c]);
-      if (!*known) *known = NEW(component_list, 1);
-      PUSH(*(component_list *)*known, (component){ir_result(map, r), c});
-    }
-  return given;
+// Before a store: whatever input lives in that place must be in a register, if it is still to be read.
+static void rescue_overwritten(term_emitter *terms, const table *by_place, const table *inputs, component result) {
+  const value_list sharing = fields_in_place_of(by_place, result.field);
+  EACH (field, sharing) {
+    const component overwritten = {*field, result.index};
+    const term *input = TABLE_FIND(inputs, overwritten);
+    if (input) load_input(terms, input);
+  }
 }
 
-// Stores each result as soon as it is known, having first read whatever input lives in its place.
+// Stores each result as soon as it is known.
 static value_list emit_body(phase *self, MlirOperation map, output_list outputs) {
   term_emitter terms = {self->l->e, load_input, self};
   const term_list order = terms_in_emission_order(outputs);
-  const table given = find_results(map, outputs);
-  term_list inputs = {0};
-  EACH (each, order)
-    if ((*each)->kind == TERM_INPUT && !is_view(kind_of(ir_definer((*each)->field)))) PUSH(inputs, *each);
+  const table given = places_of_terms(outputs), by_place = fields_by_place(ir_operands(map));
+  table inputs = {0};
+  EACH (each, order) {
+    const component input = {(*each)->field, (*each)->component};
+    if ((*each)->kind == TERM_INPUT && !is_view(kind_of(ir_definer(input.field))))
+      *TABLE_SLOT(&inputs, input) = (void *)*each;
+  }
   self->loaded = (table){0};
   EACH (each, order) {
-    const component_list *results = TABLE_FIND(&given, *each);
+    const place_list *results = TABLE_FIND(&given, *each);
     if (!results && !term_infos[(*each)->kind].arity) continue; // it is fetched when it is used
     const MlirValue value = emit_terms_of(&terms, *each);
     for (int r = 0; results && r < results->count; r++) {
-      const component result = results->items[r];
-      EACH (input, inputs)
-        if ((*input)->component == result.index && is_same_place((*input)->field, result.field))
-          load_input(&terms, *input);
+      const component result = {ir_result(map, results->items[r].result), results->items[r].component};
+      rescue_overwritten(&terms, &by_place, &inputs, result);
       store_component(self, result.field, (int)result.index, value);
     }
   }

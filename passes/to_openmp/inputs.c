@@ -20,8 +20,7 @@ static void load_uniforms(step *s, map_input *input) {
 static map_input open_input(step *s, MlirValue field, term_list needed, int most_points) {
   const int components = components_of(field);
   map_input input = {field, .is_used = NEW(bool, components), .loaded = NEW(MlirValue, components)};
-  EACH (each, needed)
-    if ((*each)->field.ptr == field.ptr) input.is_used[(*each)->component] = true;
+  EACH (each, needed) input.is_used[(*each)->component] = true;
   if (is_view(kind_of(ir_definer(field))) && !is_spread(field)) input.view = ir_definer(field);
   input.kind = kind_of(input.view);
   input.is_gathered_in_loop = input.kind == OP_NEIGHBOR && gathers_in_loop(s);
@@ -46,11 +45,15 @@ static map_input open_input(step *s, MlirValue field, term_list needed, int most
 
 map_inputs open_inputs(step *s, value_list fields, term_list roots, int most_points) {
   const term_list needed = terms_in_order(roots);
+  table needed_of = {0};
+  EACH (field, fields) *TABLE_SLOT(&needed_of, *field) = NEW(term_list, 1);
+  EACH (each, needed)
+    if ((*each)->kind == TERM_INPUT) PUSH(*(term_list *)TABLE_FIND(&needed_of, (*each)->field), *each);
   map_inputs inputs = {0};
   EACH (field, fields) {
     if (TABLE_FIND(&inputs.index_of, *field)) continue;
     *TABLE_SLOT(&inputs.index_of, *field) = boxed(inputs.all.count);
-    PUSH(inputs.all, open_input(s, *field, needed, most_points));
+    PUSH(inputs.all, open_input(s, *field, *(term_list *)TABLE_FIND(&needed_of, *field), most_points));
   }
   return inputs;
 }

@@ -12,6 +12,7 @@ typedef struct {
   site where;
   output_list outputs, interior;
   map_inputs inputs;
+  table inputs_by_place;
   LIST(per_pack) results;
   value_list results_in_pack, results_in_group;
   bool *is_streamed;      // [result]
@@ -32,11 +33,11 @@ static MlirValue load_term(term_emitter *terms, const term *t) {
 
 // Before a store: whatever input lives in that place must be in a register, if it is still to be read.
 static void rescue_overwritten(map_emitter *self, MlirValue result, int component) {
-  const storage place = storage_of(result);
-  EACH (input, self->inputs.all) {
-    if (input->view.ptr || !mlirTypeEqual(mlirValueGetType(input->field), mlirValueGetType(result))) continue;
-    const storage own = storage_of(input->field);
-    if (own.kind == place.kind && own.index == place.index && input->is_used[component])
+  const value_list sharing = fields_in_place_of(&self->inputs_by_place, result);
+  EACH (field, sharing) {
+    map_input *input = find_input(&self->inputs, *field);
+    if (!input->view.ptr && mlirTypeEqual(mlirValueGetType(*field), mlirValueGetType(result)) &&
+        input->is_used[component])
       input->loaded[component] = load_input(self->s, input, component);
   }
 }
@@ -48,27 +49,46 @@ static bool would_spill(const target *machine, term_list order) {
   return held > machine->registers;
 }
 
+static void store_output(map_emitter *self, term_emitter *terms, const term *output, output_place *place,
+                         bool is_crowded) {
+  const MlirValue value = emit_terms_of(terms, output);
+  rescue_overwritten(self, ir_result(self->s->op, place->result), place->component);
+  const MlirOperation store =
+      emit_store_vector(self->s->e, value, self->results_at_point.items[place->result], place->component);
+  if (self->is_streaming && self->is_streamed[place->result])
+    ir_set(store, "nontemporal", ir_flag(true));
+  else if (is_crowded && !is_leaf(output))
+    *TABLE_SLOT(&terms->put_away, output) = place;
+}
+
+// From left to right, a long chain of choices or sums would hold all its links at once.
+static void emit_long_body(map_emitter *self, term_emitter *terms, output_list outputs) {
+  const table places = places_of_terms(outputs);
+  const term_list order = terms_in_emission_order(outputs);
+  EACH (each, order) {
+    const place_list *own = TABLE_FIND(&places, *each);
+    if (!is_leaf(*each)) emit_terms_of(terms, *each);
+    for (int p = 0; own && p < own->count; p++) store_output(self, terms, *each, &own->items[p], true);
+  }
+}
+
 // Divisions and roots are started first where there is room, so that other work fills their wait.
 static void emit_outputs(map_emitter *self, output_list outputs) {
+  enum { LONG_BODY_TERMS = 1500 };
   emitter *e = self->s->e;
   term_emitter terms = {e, load_term, self};
   const term_list order = terms_in_order(all_terms(outputs));
+  if (order.count > LONG_BODY_TERMS) {
+    emit_long_body(self, &terms, outputs);
+    return;
+  }
   const bool is_crowded = would_spill(&e->machine, order);
   EACH (each, order)
     if (!is_crowded && ((*each)->kind == TERM_DIV || (*each)->kind == TERM_SQRT)) emit_terms_of(&terms, *each);
   const place_list places =
       is_crowded ? outputs_in_frugal_order(outputs, e->machine.registers) : interleaved_outputs(outputs);
-  EACH (place, places) {
-    const term *output = outputs.items[place->result].items[place->component];
-    const MlirValue value = emit_terms_of(&terms, output);
-    rescue_overwritten(self, ir_result(self->s->op, place->result), place->component);
-    const MlirOperation store =
-        emit_store_vector(e, value, self->results_at_point.items[place->result], place->component);
-    if (self->is_streaming && self->is_streamed[place->result])
-      ir_set(store, "nontemporal", ir_flag(true));
-    else if (is_crowded && !is_leaf(output))
-      *TABLE_SLOT(&terms.put_away, output) = place;
-  }
+  EACH (place, places)
+    store_output(self, &terms, outputs.items[place->result].items[place->component], place, is_crowded);
 }
 
 static void emit_points(map_emitter *self, const point_group *group, output_list outputs) {
@@ -220,6 +240,7 @@ void emit_map(step *s) {
   EACH (output, self.interior)
     EACH (root, *output) PUSH(roots, *root);
   self.inputs = open_inputs(s, ir_operands(s->op), roots, self.most_points);
+  self.inputs_by_place = fields_by_place(ir_operands(s->op));
   open_results(&self);
   if (self.streamed_bytes)
     emit_both_ways(&self);

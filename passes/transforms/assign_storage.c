@@ -114,7 +114,7 @@ static storage place(allocator *self, MlirValue value) {
 }
 
 // What a loop over levels starts from, if it can be in the place of the loop's result; otherwise null.
-static MlirValue earlier_version(MlirOperation kernel, parameter written) {
+static MlirValue earlier_version(parameter written) {
   const MlirOperation loop = ir_definer(written.final);
   if (kind_of(loop) != OP_RECURRENCE || !start_of(written.final).ptr) return (MlirValue){0};
   const MlirValue start = inside_chain(start_of(written.final));
@@ -123,18 +123,18 @@ static MlirValue earlier_version(MlirOperation kernel, parameter written) {
   const reading_list readings = readings_of(start);
   EACH (each, readings) can_share &= mlirOperationEqual(each->step, loop) || runs_before(each->step, loop);
   written.final = start;
-  return can_share && !written.is_plain && can_update_in_place(kernel, &written) ? start : (MlirValue){0};
+  return can_share && !written.is_plain && can_update_in_place(&written) ? start : (MlirValue){0};
 }
 
 static bool find_parameters(allocator *self, MlirOperation kernel) {
   const parameter_list parameters = kernel_parameters(kernel);
   EACH (each, parameters) {
     if (!is_written(each->mode)) continue;
-    if (!can_update_in_place(kernel, each)) {
+    if (!can_update_in_place(each)) {
       ir_error(kernel, "the result for '%s' would overwrite a value that is still needed", each->name);
       return false;
     }
-    for (each->final = inside_chain(each->final); each->final.ptr; each->final = earlier_version(kernel, *each))
+    for (each->final = inside_chain(each->final); each->final.ptr; each->final = earlier_version(*each))
       *TABLE_SLOT(&self->parameter_of, each->final) = boxed(each - parameters.items);
   }
   return true;

@@ -7,6 +7,11 @@ void replace_value(MlirValue old, MlirValue fresh) {
   mlirValueReplaceAllUsesOfWith(old, fresh);
 }
 
+static void replace_by_results(value_list old, MlirOperation fresh) {
+  copy_names(old, fresh);
+  for (int r = 0; r < old.count; r++) mlirValueReplaceAllUsesOfWith(old.items[r], ir_result(fresh, r));
+}
+
 static MlirOperation build_like(MlirOperation map, output_list outputs) {
   const builder at = ir_before(map);
   const MlirOperation fresh = build_map(&at, site_of(ir_result(map, 0)), outputs);
@@ -17,7 +22,7 @@ static MlirOperation build_like(MlirOperation map, output_list outputs) {
 
 MlirOperation rebuild_map(MlirOperation map, output_list outputs) {
   const MlirOperation fresh = build_like(map, outputs);
-  for (int r = 0; r < outputs.count; r++) replace_value(ir_result(map, r), ir_result(fresh, r));
+  replace_by_results(ir_results(map), fresh);
   ir_erase(map);
   return fresh;
 }
@@ -26,7 +31,7 @@ MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop) {
   const builder at = ir_before(op);
   const MlirOperation fresh = build_recurrence(&at, loop);
   set_placement(fresh, placement_of(op));
-  for (int r = 0; r < loop->results.count; r++) replace_value(ir_result(op, r), ir_result(fresh, r));
+  replace_by_results(ir_results(op), fresh);
   ir_erase(op);
   return fresh;
 }
@@ -65,7 +70,7 @@ MlirOperation merge_maps(op_list maps) {
   const MlirOperation fused = build_like(maps.items[maps.count - 1], outputs);
   EACH (map, maps)
     if (is_kept_apart(placement_of(*map))) set_placement(fused, placement_of(*map));
-  for (int r = 0; r < kept.count; r++) replace_value(kept.items[r], ir_result(fused, r));
+  replace_by_results(kept, fused);
   for (int64_t m = maps.count - 1; m >= 0; m--) ir_erase(maps.items[m]);
   return fused;
 }

@@ -3,10 +3,12 @@
 //
 // This fixes the order of the steps, so it also settles in-place updates: a result that would overwrite an argument
 // which is still needed is computed elsewhere, and copied at the end.
+#include "analysis/cost.h"
 #include "analysis/layouts.h"
 #include "analysis/parameters.h"
 #include "analysis/stages.h"
 #include "passes.h"
+#include "target.h"
 #include "transforms/editing.h"
 #include "transforms/factor_copies.h"
 
@@ -95,7 +97,7 @@ static void protect_parameters(MlirOperation kernel, ordering *order) {
     int position = 0;
     EACH (each, parameters) {
       if (!is_written(each->mode)) continue;
-      if (!changed && !can_update_in_place(kernel, each)) {
+      if (!changed && !can_update_in_place(each)) {
         kernel_note(kernel, "%s is computed aside and then copied, since its place is still in use", each->name);
         copy_to_parameter(kernel, order, each, position);
         changed = true;
@@ -146,6 +148,21 @@ static void wrap_in_chain(const builder *end, op_list steps) {
   build_yield(&inside, escaping);
 }
 
+// [step]: what it adds to a launch. On a CPU each step is a function of its own.
+static const int64_t *code_of_steps(MlirOperation kernel, op_list steps) {
+  int64_t *code = NEW(int64_t, steps.count);
+  for (int s = 0; target_of(kernel).gpu && s < steps.count; s++) code[s] = device_code_of_step(steps.items[s]);
+  return code;
+}
+
+// Planning and compiling a chain takes time that grows faster than its length.
+static int64_t longest_chain_from(op_list steps, int64_t first, const int64_t *code) {
+  enum { MOST_STEPS = 128, MOST_CODE = 2 * LONGEST_LAUNCH };
+  int64_t end = first + 1, total = code[first];
+  while (end < DG_MIN(steps.count, first + MOST_STEPS) && (total += code[end]) <= MOST_CODE) end++;
+  return end;
+}
+
 static bool run(MlirOperation kernel, bool isolate) {
   if (!expect_no_chains(kernel, form_chains_pass.name)) return false;
   drop_promises(kernel);
@@ -157,11 +174,13 @@ static bool run(MlirOperation kernel, bool isolate) {
   table key_of = {0};
   for (int s = 0; s < order.steps.count; s++) *TABLE_SLOT(&key_of, order.steps.items[s]) = &order.keys.items[s];
   const op_list steps = sorted_steps(order.steps, order.keys.items);
+  const int64_t *code = code_of_steps(kernel, steps);
 
   const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
   for (int64_t first = 0, last = 1; first < steps.count; first = last++) {
     const int64_t *key = TABLE_FIND(&key_of, steps.items[first]);
-    while (!isolate && last < steps.count && *(int64_t *)TABLE_FIND(&key_of, steps.items[last]) == *key &&
+    const int64_t end_of_room = isolate ? first + 1 : longest_chain_from(steps, first, code);
+    while (last < end_of_room && *(int64_t *)TABLE_FIND(&key_of, steps.items[last]) == *key &&
            !collapses_elsewhere(steps.items[last], (op_list){steps.items + first, last - first}))
       last++;
     wrap_in_chain(&end, (op_list){steps.items + first, last - first});

@@ -86,10 +86,11 @@ static int values_in(const distribution *self, int first, int end) {
 
 // The most cycles from `first` that fit, and at least one that has terms.
 static int end_of_part(const distribution *self, int first, int room) {
+  enum { MOST_CYCLES_AT_FIRST = 1000 }; // so that a part's search does not go through all the later ones
   int fits = first + 1, beyond = self->cycles + 1;
   while (fits + 1 < beyond && self->starts[fits] == self->starts[first]) fits++;
   while (fits + 1 < beyond) {
-    const int middle = (fits + beyond) / 2;
+    const int middle = DG_MIN((fits + beyond) / 2, 2 * fits - first + MOST_CYCLES_AT_FIRST);
     *(values_in(self, first, middle) <= DG_MAX(room, values_in(self, first, fits)) ? &fits : &beyond) = middle;
   }
   return fits;

@@ -34,7 +34,7 @@ static bool run(MlirOperation kernel, bool option) {
   if (!expect_chains(kernel, stream_results_pass.name)) return false;
   const parameter_list parameters = kernel_parameters(kernel);
   EACH (each, parameters) {
-    if (each->mode != MODE_OUT || !is_only_written(kernel, inside_chain(each->final))) continue;
+    if (each->mode != MODE_OUT || !is_only_written(inside_chain(each->final))) continue;
     const MlirOperation writer = ir_definer(inside_chain(each->final));
     if (can_stream(writer)) step_set_streamed(writer);
   }

@@ -1,17 +1,18 @@
 // --dg-split goes by an estimate of the registers, which errs high. So a kernel first keeps work that may be a little
 // too large. If ptxas then makes a launch spill, or gives it so many registers that few threads are resident, the
 // kernel is planned again with fewer to spend. The new cuts stay if they spill less, or gain more than their traffic
-// costs.
+// costs. A long kernel is costly to try again, so it starts with few registers, and that stands.
 #include "attempts.h"
 
 #include <math.h>
 
+#include "analysis/cost.h"
 #include "analysis/launches.h"
 #include "analysis/pressure.h"
 #include "pipeline.h"
 #include "report/report.h"
 
-enum { MOST_RETRIES = 5, FEWEST_REGISTERS = 72 };
+enum { MOST_RETRIES = 5, FEWEST_REGISTERS = 72, LONG_KERNEL = 10000 };
 
 // What has become of a kernel that had `budget` registers to spend.
 typedef struct {
@@ -24,7 +25,15 @@ typedef struct {
 typedef struct {
   verdict best, latest;
   int next_budget; // 0 once the search is over
+  bool is_long;
 } search;
+
+static search start_search(MlirOperation kernel, const options *chosen) {
+  int64_t code = 0;
+  EACH_OP (op, ir_body(kernel)) code += chosen->gpu ? device_code_of_step(op) : 0;
+  const bool is_long = code > LONG_KERNEL;
+  return (search){.next_budget = is_long ? ESTIMATE_FOR_AMPLE_OCCUPANCY : MOST_REGISTERS_IN_A_THREAD * 5 / 4, is_long};
+}
 
 static MlirOperation copy_of(MlirOperation module) {
   ir_use_context(ir_context()); // a copy may get the address of one that is gone
@@ -104,7 +113,7 @@ static bool learn_from(const compilation *made, int retry, search *searches) {
     self->latest = judge(kernels.items[k], made->device.launches);
     const bool has_gained = retry == 0 || is_better(&self->latest, &self->best);
     if (has_gained) self->best = self->latest;
-    self->next_budget = retry < MOST_RETRIES ? budget_to_try(self, has_gained) : 0;
+    self->next_budget = retry < MOST_RETRIES && !self->is_long ? budget_to_try(self, has_gained) : 0;
     is_best &= has_gained;
   }
   return is_best;
@@ -119,9 +128,9 @@ static bool is_final(const compilation *made, const search *searches) {
 }
 
 bool find_best_attempt(MlirOperation module, const options *chosen, compilation *best) {
-  const int64_t count = module_kernels(module).count;
-  search *searches = NEW(search, count);
-  for (int k = 0; k < count; k++) searches[k].next_budget = MOST_REGISTERS_IN_A_THREAD * 5 / 4;
+  const op_list kernels = module_kernels(module);
+  search *searches = NEW(search, kernels.count);
+  for (int k = 0; k < kernels.count; k++) searches[k] = start_search(kernels.items[k], chosen);
   if (!try_compiling(module, chosen, searches, best)) return false;
   if (!best->device.launches.count) return true;
   learn_from(best, 0, searches);

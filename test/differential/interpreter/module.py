@@ -162,7 +162,8 @@ class Call:
 
     def run_map(self, op, target):
         inputs = [self.spread(name, target) for name in op.operands]
-        scalars = dict(zip(op.arguments, [x[:, c] for x in inputs for c in range(x.value.shape[1])], strict=True))
+        components = [x[:, c] for x in inputs for c in range(x.value.shape[1])]
+        scalars = dict(zip(op.arguments, op.those_read(components), strict=True))
         for scalar in op.body[:-1]:
             scalars[scalar.results[0]] = run_scalar(
                 self.arithmetic, scalar, [scalars[name] for name in scalar.operands]

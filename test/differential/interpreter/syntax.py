@@ -35,6 +35,11 @@ class Op:
         """Those of its results."""
         return field_types(self.text.rpartition(" -> " if " -> " in self.text else " : ")[2])
 
+    def those_read(self, components):
+        """Of all the components of a map's inputs, those that its body has arguments for."""
+        reads = re.search(r"reads = array<i32:(.*?)>", self.text)
+        return [components[int(index)] for index in reads[1].split(",")] if reads else components
+
 
 def field_types(text):
     found = re.findall(r"!dg\.field<(faces )?(?:@(\w+)|uniform)(?:, (\d+))?>", text)
