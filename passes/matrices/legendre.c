@@ -37,13 +37,14 @@ static dg_matrix with_exact_zeros(dg_matrix a) {
   return a;
 }
 
+// A rule of n points determines only the first n modes. It would take those for the higher ones, which get zero.
 static dg_matrix along_axis(cell_part from, cell_part onto, int axis, dg_rule rule, int power) {
   const dg_matrix values = values_at(from, axis, rule);
   if (has_points_along(onto, axis)) return with_exact_zeros(values);
   const dg_matrix tests = dg_transpose(&compiler_arena, values_at(onto, axis, rule));
   for (int e = 0; e < tests.rows; e++)
     for (int q = 0; q < tests.columns; q++)
-      dg_row(tests, e)[q] *= rule.weights.entries[q] * pow(rule.points.entries[q], power);
+      dg_row(tests, e)[q] *= e < rule.points.rows ? rule.weights.entries[q] * pow(rule.points.entries[q], power) : 0;
   return with_exact_zeros(dg_product(&compiler_arena, tests, values));
 }
 

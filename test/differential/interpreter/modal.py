@@ -33,7 +33,8 @@ class Basis:
             return np.zeros(len(self.indices), int), np.ones((len(points), 1)), weights[None]
         if self.side:
             return self.indices[:, axis], np.eye(self.side), np.eye(self.side)
-        return self.indices[:, axis], orthonormal(points), orthonormal(points).T * weights
+        is_determined = np.arange(MODES)[:, None] < len(points)
+        return self.indices[:, axis], orthonormal(points), orthonormal(points).T * weights * is_determined
 
 
 CONSTANT = Basis(np.zeros((1, 0), int))
