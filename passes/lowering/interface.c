@@ -96,9 +96,8 @@ static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) 
 }
 
 static void emit_run(emitter *e, kernel_description *kernel, const sweep_function *sweep, MlirValue plan,
-                     MlirValue frame) {
+                     MlirValue frame, bool may_stop) {
   const bool is_uniform = !chain_domain(sweep->chains.items[0]);
-  const bool may_stop = makes_calls(kernel->kernel);
   if (may_stop) begin_unless_stopped(e, plan);
   if (!is_uniform) emit_call(e, sweep->name, VALUES(plan, frame), VOID);
   for (int c = 0; c < sweep->chains.count; c++)
@@ -147,7 +146,8 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
   const MlirValue widened = emit(e, "arith.extui", VALUES(status), e->integer);
   begin_if(e, emit_compare(e, IS_EQUAL, widened, emit_integer(e, DG_OK)), TYPES(status_type));
   const MlirValue frame = emit_load_pointer(e, frame_address, 0);
-  EACH (sweep, sweeps) emit_run(e, kernel, sweep, plan, frame);
+  const bool may_stop = makes_calls(kernel->kernel);
+  EACH (sweep, sweeps) emit_run(e, kernel, sweep, plan, frame, may_stop);
   begin_else(e, VALUES(emit_call(e, "dg_call_end", VALUES(plan, index, arguments), status_type)));
   end_function(e, end_region(e, VALUES(status)));
 }

@@ -27,6 +27,7 @@ typedef struct {
   int chain_index, elements, threads;
   dg_shape shape;
   bool is_on_columns;
+  int registers; // that the chain is estimated to need
   MlirBlock entry;
   MlirOperation top; // of the work on a run of elements; staging goes before it
 

@@ -1,6 +1,5 @@
 // A phase: one loop over points, in which a thread does each step for its own.
 #include "analysis/parameters.h"
-#include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/product.h"
@@ -100,8 +99,7 @@ static bool comes_from_global_memory(MlirValue field, op_list steps) {
 static void load_ahead(phase *self, op_list steps) {
   enum { MOST_LOADS = 20 };
   const int real_bytes = self->l->e->machine.real_bytes;
-  const int spare =
-      (MOST_REGISTERS_IN_A_THREAD - pressure_of_chain(self->l->chain, real_bytes).registers) * 4 / real_bytes;
+  const int spare = (MOST_REGISTERS_IN_A_THREAD - self->l->registers) * 4 / real_bytes;
   component_list wanted = {0};
   table is_wanted = {0};
   EACH (step, steps) {

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "analysis/pressure.h"
 #include "lowering/interface.h"
 #include "passes.h"
 #include "to_gpu/launch.h"
@@ -205,7 +206,8 @@ static void emit_launch(emitter *e, kernel_description *kernel, int chain_index,
               chain_block(chain),
               chain_threads(chain),
               shape,
-              is_on_columns(chain)};
+              is_on_columns(chain),
+              pressure_of_chain(chain, e->machine.real_bytes).registers};
   const char *name = function_name(&l);
   e->at = ir_at_end(ir_body(e->module), mlirOperationGetLocation(chain));
   l.function =
