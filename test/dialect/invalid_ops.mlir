@@ -23,6 +23,9 @@ dg.map() : () -> () { dg.yield }
 // expected-error @below {{an f64 argument for each component}}
 %0 = dg.map(%F) : (!v2) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
 
+// expected-error @below {{to read components of its inputs, in order}}
+%0 = dg.map(%F) {reads = array<i32: 2>} : (!v2) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
+
 // expected-error @below {{must end by yielding}}
 %0 = dg.map(%u) : (!v) -> !v2 { ^bb0(%a: f64): dg.yield %a : f64 }
 

@@ -116,7 +116,8 @@ static finding follow_operation(const trial *self, const term *t, int turn) {
     return (finding){given[1].is_known && given[2].is_known && given[1].value == given[2].value, given[1].value};
   for (int i = 0; (t->kind == TERM_AND || t->kind == TERM_OR) && i < 2; i++)
     if (given[i].is_known && given[i].value == (t->kind == TERM_OR)) return given[i];
-  if (!given[0].is_known || !given[info->arity - 1].is_known) return (finding){0};
+  for (int i = 0; i < info->arity; i++)
+    if (!given[i].is_known) return (finding){0};
   return (finding){true, info->arity == 1 ? info->unary(given[0].value) : info->binary(given[0].value, given[1].value)};
 }
 
@@ -127,7 +128,7 @@ void follow_turns(trial *self, term_list written) {
   LIST(history *) followed = {0};
   EACH (each, self->histories) {
     if ((*each)->of->kind == TERM_CONSTANT) continue;
-    if (!TABLE_FIND(&self->values_by_turn, (*each)->of)) spend(self->outside.work, self->turns);
+    if (!values_by_turn(self, (*each)->of)) spend(self->outside.work, self->turns); // or else that has counted it
     (*each)->is_known = NEW(bool, self->turns);
     (*each)->values = NEW(double, self->turns);
     PUSH(followed, *each);
