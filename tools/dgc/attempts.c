@@ -1,7 +1,7 @@
 // --dg-split goes by an estimate of the registers, which errs high. So a kernel first keeps work that may be a little
 // too large. If ptxas then makes a launch spill, or gives it so many registers that few threads are resident, the
 // kernel is planned again with fewer to spend. The new cuts stay if they spill less, or gain more than their traffic
-// costs. A long kernel is costly to try again, so it starts with few registers, and that stands.
+// costs. A long kernel is costly to try again, so it is cut finely from the start, and that stands.
 #include "attempts.h"
 
 #include <math.h>
@@ -46,6 +46,22 @@ void discard_attempt(compilation *made) {
   *made = (compilation){0};
 }
 
+// Most of these would spill, and so be given every register, at the price of compiling it all again.
+static void relent_in_long_kernels(const compilation *made, const search *searches) {
+  const MlirOperation device_module = device_module_of(made->lowered);
+  const launch_list launches = device_module.ptr ? launches_in(device_module) : (launch_list){0};
+  const op_list kernels = module_kernels(made->planned);
+  for (int k = 0; k < kernels.count; k++) {
+    if (!searches[k].is_long) continue;
+    const op_list chains = chains_of(kernels.items[k]);
+    const int real_bytes = target_of(kernels.items[k]).real_bytes;
+    EACH (launch, launches)
+      if (launch->kernel == symbol_name(kernels.items[k]) &&
+          pressure_of_chain(chains.items[launch->chain], real_bytes).registers > REGISTERS_FOR_AMPLE_OCCUPANCY)
+        allow_all_registers(device_module, launch);
+  }
+}
+
 static bool try_compiling(MlirOperation module, const options *chosen, const search *searches, compilation *made) {
   made->planned = copy_of(module);
   const op_list kernels = module_kernels(made->planned);
@@ -55,8 +71,9 @@ static bool try_compiling(MlirOperation module, const options *chosen, const sea
   const bool needs_device_code = chosen->gpu && (chosen->report || chosen->emit >= EMIT_LLVM);
   if (chosen->emit < EMIT_MLIR && !needs_device_code) return true;
   made->lowered = copy_of(made->planned);
-  return lower_to_target(made->lowered) &&
-         (!needs_device_code || compile_for_device(made->lowered, chosen, &made->device));
+  if (!lower_to_target(made->lowered)) return false;
+  relent_in_long_kernels(made, searches);
+  return !needs_device_code || compile_for_device(made->lowered, chosen, &made->device);
 }
 
 // If it is shared memory that keeps threads out, fewer registers gain nothing.
