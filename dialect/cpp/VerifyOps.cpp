@@ -51,12 +51,13 @@ static SmallVector<Type> scalarsOf(MLIRContext *context, TypeRange fields) {
 static LogicalResult verifyMapBody(MapOp map, Block &body) {
   int64_t components = 0, last = -1;
   for (Type field : map.getOperandTypes()) components += cast<FieldType>(field).getComponents();
-  for (const int32_t read : map.getReads().value_or(ArrayRef<int32_t>())) {
+  const ArrayRef<int32_t> reads = map.getReads().value_or(ArrayRef<int32_t>());
+  for (const int32_t read : reads) {
     if (read <= last || read >= components)
       return map.emitOpError("expects to read components of its inputs, in order");
     last = read;
   }
-  if (body.getNumArguments() != (map.getReads() ? int64_t(map.getReads()->size()) : components) ||
+  if (body.getNumArguments() != (map.getReads() ? int64_t(reads.size()) : components) ||
       !llvm::all_of(body.getArgumentTypes(), [](Type type) { return type.isF64(); }))
     return map.emitOpError("expects an f64 argument for each component of its inputs");
   for (Operation &op : body)
