@@ -7,6 +7,7 @@ copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, whe
   tools/bench                                      both equations on hexes at P = 3, and what each pass gains
   tools/bench --table --threads 1 2 --json r.json  all the shapes and orders
   tools/bench --sets                               kernels on sets, such as columns, against a copy
+  tools/bench --table --beside ../old/build        what a change costs or gains
   tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
 """
 
@@ -53,6 +54,7 @@ def read_options() -> argparse.Namespace:
     add("--passes", action=argparse.BooleanOptionalAction, help="flip each switch, and -O0 (default: unless --table)")
     add("--stage", action="store_true", help="a whole Runge-Kutta stage, where the program has one (Euler)")
     add("--shuffled", action="store_true", help="the same mesh with its elements shuffled and rotated")
+    add("--beside", type=Path, metavar="DIR", help="another build, which takes turns with this one in every row")
     add("--no-pyfr", action="store_true", help="leave PyFR out")
     add("--install-pyfr", action="store_true", help="first install PyFR into ~/.cache/dgc-peers, with micromamba")
     add = parser.add_argument_group("running").add_argument
@@ -89,7 +91,7 @@ def take_results(options: argparse.Namespace) -> Results:
         peer.install()
     if not options.no_pyfr and not peer.is_installed():
         progress("PyFR is not installed, so it is left out; --install-pyfr installs it.")
-    for results in measure(make_agenda(options), options.build or build_project()):
+    for results in measure(make_agenda(options), options.build or build_project(), options.beside):
         if options.json:  # after each case, so that a long run that is cut short still leaves something
             results.save(options.json)
     return results
@@ -100,7 +102,7 @@ def main() -> int:
     try:
         if options.sets is not None:
             build = options.build or build_project()
-            print(measure_sets(build, options.sets, options.threads, options.repeats, options.seconds))
+            print(measure_sets(build, options.beside, options.sets, options.threads, options.repeats, options.seconds))
             return 0
         results = load_results(options.from_json) if options.from_json else take_results(options)
         print(as_text(results))

@@ -26,12 +26,15 @@ class Agenda:
     with_pyfr: bool
 
 
-def measure_case(case: Case, agenda: Agenda, tools: Toolchain, rooflines: dict[int, Roofline], work: Path) -> list[Row]:
+def measure_case(
+    case: Case, agenda: Agenda, tools: Toolchain, other: Toolchain | None, rooflines: dict[int, Roofline], work: Path
+) -> list[Row]:
     progress(f"{case}: meshing and compiling")
     meshes = {v.is_shuffled: work / ("shuffled.msh" if v.is_shuffled else "regular.msh") for v in agenda.variants}
     for is_shuffled, path in meshes.items():
         write_box(path, case.shape, case.cells_per_side(agenda.dof), is_shuffled)
     timers = {v: timer for i, v in enumerate(agenda.variants) if (timer := tools.compile_timer(case, v, work / str(i)))}
+    others = {v: other.compile_timer(case, v, work / f"other-{i}") for i, v in enumerate(timers)} if other else {}
     pyfr = PyFR(case, meshes[False], tools.cc) if agenda.with_pyfr else None
 
     rows = [Row(case, threads, roofline) for threads, roofline in rooflines.items()]
@@ -41,19 +44,23 @@ def measure_case(case: Case, agenda: Agenda, tools: Toolchain, rooflines: dict[i
             for variant, timer in timers.items():
                 timing = row.timings.setdefault(variant.name, Timing())
                 row.dof = timer.sample(timing, meshes[variant.is_shuffled], row.threads, agenda.seconds)
+                if other_timer := others.get(variant):
+                    its_own = Timing(samples_ns_per_dof=timing.beside_ns_per_dof)
+                    other_timer.sample(its_own, meshes[variant.is_shuffled], row.threads, agenda.seconds)
         if pyfr:
             pyfr.sample(rows, agenda.seconds)
     return rows
 
 
-def measure(agenda: Agenda, build: Path) -> Iterator[Results]:
+def measure(agenda: Agenda, build: Path, beside: Path | None) -> Iterator[Results]:
     """Yields the results so far after each case."""
     with tempfile.TemporaryDirectory(prefix="dgc-bench-") as work:
         tools = Toolchain(build, Path(work))
+        other = Toolchain(beside, Path(work)) if beside else None
         results = Results(processor_name(), tools.version())
         progress("Measuring the roofline")
         rooflines = {threads: tools.measure_roofline(threads, agenda.seconds) for threads in agenda.threads}
         for case in agenda.cases:
             with tempfile.TemporaryDirectory(dir=work) as folder:
-                results.rows += measure_case(case, agenda, tools, rooflines, Path(folder))
+                results.rows += measure_case(case, agenda, tools, other, rooflines, Path(folder))
             yield results

@@ -28,10 +28,15 @@ class Timing:
     sweeps: int = 0
     bytes_per_dof: float = 0
     flops_per_dof: float = 0
+    beside_ns_per_dof: list[float] = field(default_factory=list)  # another build's sample of each turn
 
     @property
     def ns_per_dof(self) -> float:
         return statistics.median(self.samples_ns_per_dof)
+
+    @property
+    def over_other_build(self) -> float:
+        return statistics.median(a / b for a, b in zip(self.samples_ns_per_dof, self.beside_ns_per_dof, strict=True))
 
     def roofline_fraction(self, roofline: Roofline) -> float:
         least_ns = max(self.bytes_per_dof / roofline.copy_gb_per_s, self.flops_per_dof / roofline.fma_gflop_per_s)

@@ -87,17 +87,17 @@ def compile_subject(tools: Toolchain, case: SetCase, folder: Path, *flags: str) 
 
 
 def measure_row(
-    tools: Toolchain, name: str, pair: list[Subject], threads: int, repeats: int, seconds: float
+    tools: Toolchain, name: str, subjects: list[Subject], threads: int, repeats: int, seconds: float
 ) -> dict[str, str]:
-    """The copy, the kernel and the kernel at -O0 take turns, and the ratios are taken within each turn."""
-    fused = pair[0]
+    """The copy, the kernel, that at -O0 and any other build's take turns. Ratios are taken within each turn."""
+    fused = subjects[0]
     samples = []
     for _ in range(repeats):
         copy = tools.measure_roofline(threads, seconds).copy_gb_per_s
-        ours, apart = (each.ns_per_item(threads, seconds) for each in pair)
+        ours, apart, *other = (each.ns_per_item(threads, seconds) for each in subjects)
         speed = fused.bytes_per_item / ours
-        samples.append((ours, speed, speed / copy, apart / ours))
-    time, speed, of_copy, gain = (statistics.median(column) for column in zip(*samples, strict=True))
+        samples.append((ours, speed, speed / copy, apart / ours, *(ours / each for each in other)))
+    time, speed, of_copy, gain, *over_other = (statistics.median(column) for column in zip(*samples, strict=True))
     return {
         "Kernel": name,
         "Sweeps": str(fused.sweeps),
@@ -106,10 +106,13 @@ def measure_row(
         "GB/s": f"{speed:.1f}",
         "Of a copy": f"{of_copy:.0%}",
         "Speed-up over -O0": f"{gain:.2f}",
+        **({"Time / other build": f"{over_other[0]:.2f}"} if over_other else {}),
     }
 
 
-def measure_sets(build: Path, kernels: list[str], thread_counts: list[int], repeats: int, seconds: float) -> str:
+def measure_sets(
+    build: Path, beside: Path | None, kernels: list[str], thread_counts: list[int], repeats: int, seconds: float
+) -> str:
     """Returns the tables. With no `kernels` it times them all."""
     rows: dict[int, list[dict[str, str]]] = {threads: [] for threads in thread_counts}
     with tempfile.TemporaryDirectory(prefix="dgc-bench-") as work:
@@ -118,11 +121,13 @@ def measure_sets(build: Path, kernels: list[str], thread_counts: list[int], repe
             if kernels and case.kernel not in kernels:
                 continue
             progress(f"{case.name}: compiling and running")
-            pair = [
+            subjects = [
                 compile_subject(tools, case, Path(work) / f"{number}"),
                 compile_subject(tools, case, Path(work) / f"{number}-O0", "-O0"),
             ]
+            if beside:
+                subjects.append(compile_subject(Toolchain(beside, Path(work)), case, Path(work) / f"{number}-other"))
             for threads, table in rows.items():
-                table.append(measure_row(tools, case.name, pair, threads, repeats, seconds))
+                table.append(measure_row(tools, case.name, subjects, threads, repeats, seconds))
         tables = [f"{threads_in_words(threads)}:\n\n{markdown(table, 1)}" for threads, table in rows.items()]
         return "\n\n".join([f"{tools.version()} on {processor_name()}", *tables])

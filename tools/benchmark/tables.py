@@ -1,7 +1,7 @@
 """Results as text. The tables are Markdown that also reads well in a terminal."""
 
 from .cases import DEFAULT
-from .results import PYFR, Results, Row
+from .results import PYFR, Results, Row, Timing
 
 
 def markdown(rows: list[dict[str, str]], text_columns: int) -> str:
@@ -24,6 +24,10 @@ def limits(results: Results) -> list[dict[str, str]]:
     ]
 
 
+def beside(timing: Timing) -> dict[str, str]:
+    return {"Time / other build": f"{timing.over_other_build:.2f}"} if timing.beside_ns_per_dof else {}
+
+
 def headline(row: Row) -> dict[str, str]:
     cells = {
         "Case": str(row.case),
@@ -32,6 +36,7 @@ def headline(row: Row) -> dict[str, str]:
         "ns/DoF": f"{row.ours.ns_per_dof:.2f}",
         "Of roofline": f"{row.ours.roofline_fraction(row.roofline):.0%}",
         "Peak B/DoF": f"{row.ours.peak_bytes_per_dof:.0f}",
+        **beside(row.ours),
     }
     if row.speedup:
         cells["PyFR ns/DoF"] = f"{row.timings[PYFR].ns_per_dof:.2f}"
@@ -51,6 +56,7 @@ def variants(row: Row) -> list[dict[str, str]]:
             "Flop/DoF": f"{timing.flops_per_dof:.0f}",
             "Of roofline": f"{timing.roofline_fraction(row.roofline):.0%}",
             "Peak B/DoF": f"{timing.peak_bytes_per_dof:.0f}",
+            **beside(timing),
         }
         for name, timing in row.timings.items()
         if name != PYFR
