@@ -83,7 +83,11 @@ def Dg_MirrorOp : Dg_FaceOp<"mirror", "this side's value on the faces it owns, a
 
 class Dg_MatrixSumOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
   let summary = what;
-  let arguments = (ins FlatSymbolRefArrayAttr:$matrices, Variadic<Dg_Field>:$inputs);
+  let description = [{
+    The matrices of an element act on a smooth field, and need only be accurate beside its largest value. If any is
+    the user's `own`, each result must be accurate beside the products that it sums.
+  }];
+  let arguments = (ins FlatSymbolRefArrayAttr:$matrices, Variadic<Dg_Field>:$inputs, UnitAttr:$own);
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$matrices `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)";
 }
@@ -107,7 +111,7 @@ def Dg_TraceOp : Dg_UnaryOp<"trace", "a nodal field on the faces of the result's
 def Dg_InterpOp : Dg_UnaryOp<"interp", "a nodal or modal field at the points of the result's space">;
 def Dg_ProjectOp : Dg_UnaryOp<"project", "the L2 projection onto a nodal or modal space">;
 def Dg_IntegralOp : Dg_UnaryOp<"integral", "the integral over each element or over everything, as the result's type says">;
-def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, promised to be opposite across each interior face">;
+def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, which is opposite across each interior face if --dg-find-opposites keeps this">;
 
 def Dg_OperatorOp : Dg_FieldOp<"operator"> {
   let summary = "the user's own matrix, as it was given, times each item and component";

@@ -44,6 +44,7 @@ const term_info term_infos[TERM_KIND_COUNT] = {
     [TERM_TRUNC] = UNARY(trunc),
     [TERM_ROUND] = UNARY(round),
     [TERM_COPYSIGN] = {"copysign", "math.copysign", 2, .binary = copysign},
+    [TERM_FMA] = {"fma", "math.fma", 3},
     [TERM_POW] = {"pow", "math.powf", 2, .binary = pow},
     [TERM_FMOD] = {"fmod", "arith.remf", 2, .binary = fmod},
     [TERM_ATAN2] = {"atan2", "math.atan2", 2, .binary = atan2},
@@ -71,8 +72,15 @@ const term_info term_infos[TERM_KIND_COUNT] = {
     [TERM_ERFC] = UNARY(erfc),
 };
 
+double value_of_operation(term_kind kind, const double *operands) {
+  const term_info *info = &term_infos[kind];
+  if (kind == TERM_SELECT) return operands[0] != 0 ? operands[1] : operands[2];
+  if (kind == TERM_FMA) return fma(operands[0], operands[1], operands[2]);
+  return info->arity == 1 ? info->unary(operands[0]) : info->binary(operands[0], operands[1]);
+}
+
 static const term *intern(formula *in, term made) {
-  uint64_t key[4] = {made.kind | made.is_truth << 8 | (uint64_t)made.component << 16};
+  uint64_t key[4] = {made.kind | made.is_truth << 8 | made.is_loose << 9 | (uint64_t)made.component << 16};
   for (int i = 0; i < 3; i++) key[1 + i] = (uintptr_t)made.operands[i];
   if (made.kind == TERM_CONSTANT) memcpy(&key[1], &made.constant, sizeof made.constant);
   if (made.kind == TERM_INPUT) key[1] = (uintptr_t)made.field.ptr;
@@ -101,6 +109,8 @@ term_list term_inputs(formula *in, MlirValue field) {
   return terms;
 }
 
+bool is_power_of_two(const term *t) { return t->kind == TERM_CONSTANT && fabs(frexp(t->constant, &(int){0})) == 0.5; }
+
 static const term *whole_power(formula *in, const term *base, int exponent) {
   if (exponent == 0) return term_constant(in, 1);
   const term *half = whole_power(in, base, exponent / 2), *even = term_binary(in, TERM_MUL, half, half);
@@ -116,18 +126,26 @@ static const term *fold_power(formula *in, const term *base, const term *exponen
   return exponent->constant < 0 ? term_binary(in, TERM_DIV, term_constant(in, 1), power) : power;
 }
 
+static const term *binary(formula *in, term_kind kind, const term *a, const term *b, bool is_loose);
+
 // A simpler term of the same value, or NULL. The constant operand of a commutative term comes first.
+static const term *fold_sum(formula *in, term_kind kind, const term *a, const term *b, bool is_loose) {
+  if (b->kind == TERM_NEG) return binary(in, kind == TERM_ADD ? TERM_SUB : TERM_ADD, a, b->operands[0], is_loose);
+  if (kind == TERM_SUB) return is_constant(b, 0) && !signbit(b->constant) ? a : NULL;
+  if (is_constant(a, 0) && signbit(a->constant)) return b;
+  return a->kind == TERM_NEG ? binary(in, TERM_SUB, b, a->operands[0], is_loose) : NULL;
+}
+
+// Only the reciprocal of a power of two is exact. It must be a normal number in single precision too.
+static const term *fold_division(formula *in, const term *a, const term *b) {
+  if (!is_power_of_two(b) || !isnormal((float)b->constant) || !isnormal((float)(1 / b->constant))) return NULL;
+  return term_binary(in, TERM_MUL, term_constant(in, 1 / b->constant), a);
+}
+
 static const term *fold_binary(formula *in, term_kind kind, const term *a, const term *b) {
   switch (kind) {
-  case TERM_ADD:
-    if (is_constant(a, 0)) return b;
-    if (b->kind == TERM_NEG) return term_binary(in, TERM_SUB, a, b->operands[0]);
-    return a->kind == TERM_NEG ? term_binary(in, TERM_SUB, b, a->operands[0]) : NULL;
-  case TERM_SUB:
-    if (b->kind == TERM_NEG) return term_binary(in, TERM_ADD, a, b->operands[0]);
-    return is_constant(b, 0) ? a : is_constant(a, 0) ? term_unary(in, TERM_NEG, b) : NULL;
   case TERM_MUL: return is_constant(a, 1) ? b : is_constant(a, -1) ? term_unary(in, TERM_NEG, b) : NULL;
-  case TERM_DIV: return is_constant(b, 1) ? a : NULL;
+  case TERM_DIV: return fold_division(in, a, b);
   case TERM_AND: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? b : a;
   case TERM_OR: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? a : b;
   case TERM_POW: return fold_power(in, a, b);
@@ -151,15 +169,34 @@ const term *term_unary(formula *in, term_kind kind, const term *a) {
   return intern(in, (term){kind, gives_truth(kind), .operands = {a}});
 }
 
-const term *term_binary(formula *in, term_kind kind, const term *a, const term *b) {
+static const term *binary(formula *in, term_kind kind, const term *a, const term *b, bool is_loose) {
   assert(term_infos[kind].arity == 2 && a->is_truth == takes_truth(kind) && b->is_truth == a->is_truth);
   if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT)
     return intern(
         in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].binary(a->constant, b->constant)});
   if (is_commutative(kind) && a->kind != TERM_CONSTANT && (b->kind == TERM_CONSTANT || b->id < a->id))
-    return term_binary(in, kind, b, a);
-  const term *simpler = fold_binary(in, kind, a, b);
-  return simpler ? simpler : intern(in, (term){kind, gives_truth(kind), .operands = {a, b}});
+    return binary(in, kind, b, a, is_loose);
+  const term *simpler =
+      kind == TERM_ADD || kind == TERM_SUB ? fold_sum(in, kind, a, b, is_loose) : fold_binary(in, kind, a, b);
+  return simpler ? simpler : intern(in, (term){kind, gives_truth(kind), is_loose, .operands = {a, b}});
+}
+
+// NULL unless this is a sum of a zero and something that is not constant.
+static const term *without_zero(formula *in, term_kind kind, const term *a, const term *b) {
+  if ((kind != TERM_ADD && kind != TERM_SUB) || a->kind == b->kind) return NULL;
+  if (is_constant(a, 0)) return kind == TERM_ADD ? b : term_unary(in, TERM_NEG, b);
+  return is_constant(b, 0) ? a : NULL;
+}
+
+const term *term_binary(formula *in, term_kind kind, const term *a, const term *b) {
+  const term *single = without_zero(in, kind, a, b);
+  return single ? single : binary(in, kind, a, b, false);
+}
+
+const term *term_loose_sum(formula *in, term_kind kind, const term *a, const term *b) {
+  assert(kind == TERM_ADD || kind == TERM_SUB);
+  const term *single = without_zero(in, kind, a, b);
+  return single ? single : binary(in, kind, a, b, true);
 }
 
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false) {
@@ -168,10 +205,22 @@ const term *term_select(formula *in, const term *condition, const term *if_true,
   return intern(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
 }
 
+static const term *fused(formula *in, const term *a, const term *b, const term *c) {
+  if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && c->kind == TERM_CONSTANT)
+    return term_constant(in, fma(a->constant, b->constant, c->constant));
+  return intern(in, (term){TERM_FMA, .operands = {a, b, c}});
+}
+
 const term *term_make(formula *in, term_kind kind, const term *const *operands) {
   if (kind == TERM_SELECT) return term_select(in, operands[0], operands[1], operands[2]);
+  if (kind == TERM_FMA) return fused(in, operands[0], operands[1], operands[2]);
   return term_infos[kind].arity == 1 ? term_unary(in, kind, operands[0])
-                                     : term_binary(in, kind, operands[0], operands[1]);
+                                     : binary(in, kind, operands[0], operands[1], false);
+}
+
+const term *term_remake(formula *in, const term *like, const term *const *operands) {
+  return like->is_loose ? term_loose_sum(in, like->kind, operands[0], operands[1])
+                        : term_make(in, like->kind, operands);
 }
 
 static term_list walk_on(term_list roots, table *done,
@@ -231,7 +280,7 @@ term_list rewrite_terms(formula *in, term_list roots,
     const int arity = term_infos[old->kind].arity;
     for (int i = 0; i < arity; i++) operands[i] = TABLE_FIND(&image, old->operands[i]);
     in->location = old->location;
-    const term *replacement = replace(context, old, arity ? term_make(in, old->kind, operands) : old);
+    const term *replacement = replace(context, old, arity ? term_remake(in, old, operands) : old);
     *TABLE_SLOT(&image, old) = (void *)replacement;
   }
   in->location = outer;

@@ -10,7 +10,7 @@ typedef enum {
   TERM_CONSTANT, TERM_INPUT,
   TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
   TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
-  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN,
+  TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN, TERM_FMA,
   // From here on, calls to the math library.
   TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
   TERM_LOG1P, TERM_SIN, TERM_COS, TERM_TAN, TERM_ASIN, TERM_ACOS, TERM_ATAN, TERM_SINH, TERM_COSH, TERM_TANH,
@@ -29,9 +29,13 @@ typedef struct {
 
 extern const term_info term_infos[TERM_KIND_COUNT];
 
+// An operation on numbers, with 0 and 1 for conditions.
+double value_of_operation(term_kind kind, const double *operands);
+
 typedef struct term {
   term_kind kind;
   bool is_truth; // a condition rather than a real; as a constant, 0 or 1
+  bool is_loose; // a sum inside a built-in, whose order is the compiler's. All else keeps the order that it was given.
   int id;        // counts up from zero, so operands have smaller ones
   const struct term *operands[3];
   double constant;
@@ -57,15 +61,22 @@ term_list term_inputs(formula *in, MlirValue field);
 // An input of no field, for formulas that never become maps.
 const term *term_variable(formula *in, int number);
 
-// These fold constants, drop + 0 and * 1, and turn small whole and half powers into products and roots. They keep
-// 0 * x, so that NaN propagates.
+// These fold constants, turn small whole and half powers into products and roots, and otherwise simplify only where the
+// bits stay the same. So they keep 0 * x, which may be NaN, and 0 + x, which is never -0.
 const term *term_make(formula *in, term_kind kind, const term *const *operands);
+const term *term_remake(formula *in, const term *like, const term *const *operands);
 const term *term_unary(formula *in, term_kind kind, const term *a);
-const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false);
 
+// To these, a zero in a sum is an absent term.
+const term *term_binary(formula *in, term_kind kind, const term *a, const term *b);
+const term *term_loose_sum(formula *in, term_kind kind, const term *a, const term *b);
+
 static inline bool is_leaf(const term *t) { return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT; }
+static inline bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
 static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
+
+bool is_power_of_two(const term *t); // or minus one
 
 // Everything that the roots need, each term after its operands. It does not recurse.
 term_list terms_in_order(term_list roots);

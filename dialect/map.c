@@ -6,6 +6,8 @@
 #include "cpp/glue.h"
 #include "formula.h"
 
+static MlirAttribute looseness(void) { return ir_attribute("#arith.fastmath<reassoc>"); }
+
 // arith.cmpf's oeq, olt, ole and une.
 static const int predicates[TERM_KIND_COUNT] = {
     [TERM_EQUAL] = 1, [TERM_LESS] = 4, [TERM_LESS_EQUAL] = 5, [TERM_NOT_EQUAL] = 13};
@@ -80,6 +82,7 @@ MlirValue build_term(const builder *at, const term *t, const MlirValue *operands
   op_spec spec = {
       term_infos[t->kind].op, {(MlirValue *)operands, term_infos[t->kind].arity, 0}, .results = TYPES(type)};
   if (predicates[t->kind]) spec.attributes[0] = (named_attribute){"predicate", ir_integer(predicates[t->kind])};
+  if (t->is_loose) spec.attributes[0] = (named_attribute){"fastmath", looseness()};
   if (t->kind != TERM_NOT) return ir_build_value(at, spec);
   return ir_build_value(
       at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
@@ -190,6 +193,8 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
     const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
     operands[i] = TABLE_FIND(term_of, operand);
   }
+  if ((kind == TERM_ADD || kind == TERM_SUB) && mlirAttributeEqual(ir_get(op, "fastmath"), looseness()))
+    return term_loose_sum(into, kind, operands[0], operands[1]);
   if (kind != TERM_NOT) return term_make(into, kind, operands);
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
 }

@@ -137,6 +137,9 @@ MlirValue build_own_operator(const builder *at, const char *name, const char *ma
 
 const char *operator_name_of(MlirOperation op) { return ir_as_string(attribute_of(op, OP_OPERATOR, "operator_name")); }
 
+bool has_own_matrix(MlirOperation matrix_sum) { return ir_get(matrix_sum, "own").ptr; }
+void set_own_matrix(MlirOperation matrix_sum, bool is_own) { ir_set(matrix_sum, "own", ir_flag(is_own)); }
+
 bool map_is_owned(MlirOperation map) { return attribute_of(map, OP_MAP, "owned").ptr; }
 void map_set_owned(MlirOperation map, bool owned) { ir_set(map, "owned", ir_flag(owned)); }
 

@@ -94,6 +94,8 @@ bool is_global_reduction(MlirOperation op);
 // `kind` is OP_APPLY or OP_ROWS, and there is a matrix for each input.
 MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices, value_list inputs, site onto);
 string_list matrices_of(MlirOperation matrix_sum);
+bool has_own_matrix(MlirOperation matrix_sum);
+void set_own_matrix(MlirOperation matrix_sum, bool is_own);
 
 // `name` is the user's, and `matrix` a symbol.
 MlirValue build_own_operator(const builder *at, const char *name, const char *matrix, MlirValue input, site onto);

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp algebra/*.c analysis/*.c graphs/*.c matrices/*.c transforms/*.c
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp analysis/*.c graphs/*.c matrices/*.c opposites/*.c transforms/*.c
   lowering/*.c to_gpu/*.c to_openmp/*.c)
 add_library(dg-passes STATIC ${sources})
 target_include_directories(dg-passes PUBLIC .)

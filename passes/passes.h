@@ -12,10 +12,10 @@ typedef struct {
 } pass;
 
 extern const pass fuse_gradients_pass, expand_operators_pass, share_faces_pass, apply_hints_pass, fold_operators_pass,
-    fold_moments_pass, fuse_broadcasts_pass, simplify_pass, specialize_interior_pass, split_pass, form_chains_pass,
-    cache_block_pass, carry_levels_pass, convert_layouts_pass, stream_results_pass, tile_planes_pass,
+    fold_moments_pass, fuse_broadcasts_pass, factor_geometry_pass, specialize_interior_pass, split_pass,
+    form_chains_pass, cache_block_pass, carry_levels_pass, convert_layouts_pass, stream_results_pass, tile_planes_pass,
     fuse_epilogues_pass, unnormalize_pass, promote_shared_pass, shape_launches_pass, to_gpu_pass, assign_storage_pass,
-    call_gemm_pass, to_openmp_pass;
+    call_gemm_pass, find_opposites_pass, share_reciprocals_pass, to_openmp_pass;
 
 // For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.
 bool expect_no_chains(MlirOperation kernel, const char *pass_name);

@@ -59,6 +59,7 @@ target target_of(MlirOperation inside) {
                   .real_bytes = number(given, "real_bytes", 8),
                   .lanes = number(given, "lanes", gpu ? 1 : 4),
                   .registers = number(given, "registers", gpu ? MOST_REGISTERS_IN_A_THREAD : 16),
+                  .division_cycles = number(given, "division_cycles", 8),
                   .l1_bytes = number(given, "l1_bytes", 32 << 10),
                   .l2_bytes = number(given, "l2_bytes", 256 << 10)};
 }
@@ -75,6 +76,7 @@ void set_target(MlirOperation module, const target *machine) {
                                         named("real_bytes", ir_integer(machine->real_bytes)),
                                         named("lanes", ir_integer(machine->lanes)),
                                         named("registers", ir_integer(machine->registers)),
+                                        named("division_cycles", ir_integer(machine->division_cycles)),
                                         named("l1_bytes", ir_integer(machine->l1_bytes)),
                                         named("l2_bytes", ir_integer(machine->l2_bytes))};
   ir_set(module, "dg.target", mlirDictionaryAttrGet(ir_context(), DG_COUNT(entries), entries));

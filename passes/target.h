@@ -34,6 +34,7 @@ typedef struct {
   const char *features;     // that the processor must have, separated by spaces
   int real_bytes, lanes, registers;
   int l1_bytes, l2_bytes;
+  int division_cycles;  // for which a vector keeps the divider busy
   const gpu_model *gpu; // or NULL. With one, there is one lane, and `registers` is what a thread should stay within.
 } target;
 

@@ -193,9 +193,9 @@ static LogicalResult verifyReduction(Operation *op) {
 
 LogicalResult IntegralOp::verify() { return verifyReduction(*this); }
 LogicalResult ReduceOp::verify() {
-  if (getDefect()) {
+  if (const auto defect = getDefect()) {
     const Site in(*this, getInput());
-    auto onto = dyn_cast_or_null<NodalOp>(lookUp(*this, *getDefect()));
+    auto onto = dyn_cast_or_null<NodalOp>(lookUp(*this, *defect));
     if (getKind() != "sum" || !in.atPoints() || !Site(*this, getResult()).isPerItem() || !onto ||
         lookUp(*this, onto.getMesh()) != in.domain)
       return require(*this, false,

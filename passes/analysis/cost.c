@@ -6,7 +6,15 @@
 #include "recurrence.h"
 #include "sparse.h"
 
-static bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
+double issue_of(term_kind kind) {
+  switch (kind) {
+  case TERM_MUL:
+  case TERM_FMA: return 1;
+  case TERM_DIV: return 5;
+  case TERM_SQRT: return 8;
+  default: return kind >= TERM_POW ? 40 : 0.6;
+  }
+}
 
 term_cost cost_of_terms(term_list roots) {
   const term_list order = terms_in_order(roots);
@@ -15,34 +23,13 @@ term_cost cost_of_terms(term_list roots) {
   EACH (each, order) {
     const term *t = *each;
     if (is_leaf(t)) continue;
-    cost.flops += t->kind != TERM_NEG;
+    cost.flops += t->kind == TERM_FMA ? 2 : t->kind != TERM_NEG;
     bool is_fused = false;
     for (int i = 0; is_sum(t) && i < 2; i++)
       is_fused |= t->operands[i]->kind == TERM_MUL && use_count(&uses, t->operands[i]) == 1;
-    if (is_fused) continue;
-    cost.issue += t->kind >= TERM_POW    ? 40
-                  : t->kind == TERM_SQRT ? 8
-                  : t->kind == TERM_DIV  ? 5
-                  : t->kind == TERM_MUL  ? 1
-                                         : issue_of_addition;
+    if (!is_fused) cost.issue += issue_of(t->kind);
   }
   return cost;
-}
-
-int latency_of(term_kind kind) { return kind >= TERM_POW ? 60 : kind == TERM_SQRT ? 20 : kind == TERM_DIV ? 13 : 3; }
-
-int latency_of_terms(term_list roots) {
-  const term_list order = terms_in_order(roots);
-  table ready = {0};
-  int longest = 0;
-  EACH (each, order) {
-    int cycles = 0;
-    for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
-      cycles = DG_MAX(cycles, (int)unboxed(TABLE_FIND(&ready, (*each)->operands[i])) + latency_of((*each)->kind));
-    *TABLE_SLOT(&ready, *each) = boxed(cycles);
-    longest = DG_MAX(longest, cycles);
-  }
-  return longest;
 }
 
 double work_at_point(output_list outputs) {

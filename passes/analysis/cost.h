@@ -9,13 +9,8 @@ typedef struct {
   double issue;
 } term_cost;
 
-static const double issue_of_addition = 0.6;
-
+double issue_of(term_kind kind);
 term_cost cost_of_terms(term_list roots);
-
-// In cycles, roughly: of one operation, and of the longest chain of them.
-int latency_of(term_kind kind);
-int latency_of_terms(term_list roots);
 
 // A map's `issue`, with its stores.
 double work_at_point(output_list outputs);

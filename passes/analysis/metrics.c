@@ -4,3 +4,11 @@ bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
   if (geometry_kind_of(geometry) != GEOMETRY_METRIC || geometry_is_stored(geometry)) return false;
   return shape == DG_HEX || (shape == DG_QUAD && !site_of(ir_result(geometry, 0)).faces);
 }
+
+bool reads_metric(MlirOperation map) {
+  for (int i = 0; i < mlirOperationGetNumOperands(map); i++) {
+    const MlirOperation view = ir_definer(ir_operand(map, i));
+    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC) return true;
+  }
+  return false;
+}

@@ -5,3 +5,5 @@
 
 // Whether a dg.geometry on this shape may come in the multilinear form.
 bool may_be_multilinear(MlirOperation geometry, dg_shape shape);
+
+bool reads_metric(MlirOperation map);

@@ -41,8 +41,11 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
     return emit_call(e, "__nv_fsqrt_rn", VALUES(operands[0]), e->real);
   if (t->kind >= TERM_POW || (is_on_device(e) && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
-  const bool takes_fast_math = t->kind >= TERM_NEG && t->kind <= TERM_MAX && t->kind != TERM_DIV;
-  if (takes_fast_math) ir_set(ir_definer(value), "fastmath", ir_attribute("#arith.fastmath<contract, nsz>"));
+  // Either zero will do for the least or greatest of 0 and -0, as it does for C's fmin and fmax.
+  const char *freedom = t->kind == TERM_MIN || t->kind == TERM_MAX   ? "#arith.fastmath<nsz>"
+                        : t->kind >= TERM_NEG && t->kind <= TERM_MUL ? "#arith.fastmath<contract>"
+                                                                     : NULL;
+  if (freedom) ir_set(ir_definer(value), "fastmath", ir_attribute(freedom));
   return value;
 }
 

@@ -76,6 +76,9 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
 MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
+// Each numerator over the divisor, to the bit, with no division in the usual case.
+value_list emit_quotients(emitter *e, value_list numerators, MlirValue divisor, MlirValue reciprocal);
+
 // Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away.
 typedef struct term_emitter {
   emitter *e;
@@ -84,6 +87,7 @@ typedef struct term_emitter {
   table values;
   table put_away; // the terms that are read back from memory for each use
   table unheld;   // the constants that are to be operands in memory
+  table batches;  // of divisions that share a reciprocal, from batch_quotients
 } term_emitter;
 
 MlirValue emit_terms_of(term_emitter *self, const term *root);

@@ -180,7 +180,11 @@ contraction plan_contraction(MlirOperation apply, dg_shape shape) {
   for (int input = 0; input < count; input++) operators[input] = operator_of(apply, input, shape);
   const contraction plan = plan_operators(operators, count);
   const target machine = target_of(apply);
-  EACH (pass, plan.passes) pass->has_free_entries = !machine.gpu && strcmp(machine.architecture, "x86_64") == 0;
+  EACH (pass, plan.passes) {
+    pass->has_free_entries = !machine.gpu && strcmp(machine.architecture, "x86_64") == 0;
+    // In f64, that costs less than the rounding within which structure.c takes a matrix for a product.
+    if (has_own_matrix(apply)) pass->most_imbalance = machine.real_bytes == sizeof(double) ? 64 : 8;
+  }
   return machine.gpu ? plan : with_dense_passes_halved(plan);
 }
 

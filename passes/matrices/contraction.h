@@ -22,6 +22,7 @@ typedef struct {
   dg_matrix matrix;
   int planes; // of a hex, if the lines stay within them and the pass waits for no other; these passes come first
   bool has_free_entries; // on x86 a constant can be an operand in memory, and costs no instruction of its own
+  int most_imbalance;    // for balanced_part, if the matrix is the user's; otherwise 0
 } line_pass;
 
 typedef struct {

@@ -62,23 +62,35 @@ static part_list halved(part_list parts) {
   return halves;
 }
 
-// Empty if the matrix is best left whole.
-static part_list decompose(dg_matrix matrix) {
+static bool is_balanced(dg_matrix matrix, int most_imbalance) {
+  const reflection mirror = find_reflection(matrix);
+  if (!mirror.rows.image) return false;
+  const dg_matrix balanced = balanced_part(matrix, mirror, most_imbalance);
+  for (int64_t k = 0; k < (int64_t)matrix.rows * matrix.columns; k++)
+    if (balanced.entries[k] != matrix.entries[k]) return false;
+  return true;
+}
+
+// Empty if the matrix is best left whole. The user's is halved at most once, since each time costs a little accuracy.
+static part_list decompose(dg_matrix matrix, bool is_own) {
   const double WORTH_THE_TROUBLE = 0.72; // the model leaves out the cache that folded values take
   part_list best = {0}, parts = {0};
   PUSH(parts, (part){dg_identity(&compiler_arena, matrix.rows), matrix, dg_identity(&compiler_arena, matrix.columns)});
   for (double cost = cost_of_product(matrix);; cost = cost_of_parts(parts)) {
     parts = halved(parts);
     if (!parts.count || cost_of_parts(parts) > WORTH_THE_TROUBLE * cost) return best;
+    if (is_own) return parts;
     best = parts;
   }
 }
 
 // Many passes ask for the plan of one op.
-static part_list remembered_parts(dg_matrix matrix) {
-  static ARENA_ROOT table known;
-  void **parts = slot_for_matrix(&known, matrix);
-  if (!*parts) *(part_list *)(*parts = NEW(part_list, 1)) = decompose(matrix);
+static part_list remembered_parts(const line_pass *pass) {
+  static ARENA_ROOT table known[2];
+  const bool is_own = pass->most_imbalance;
+  if (is_own && !is_balanced(pass->matrix, pass->most_imbalance)) return (part_list){0};
+  void **parts = slot_for_matrix(&known[is_own], pass->matrix);
+  if (!*parts) *(part_list *)(*parts = NEW(part_list, 1)) = decompose(pass->matrix, is_own);
   return *(const part_list *)*parts;
 }
 
@@ -97,7 +109,8 @@ static line_port add_work(contraction *plan, const line_pass *pass, int length) 
 }
 
 static void add_decomposed(contraction *plan, const line_pass *whole, part_list parts) {
-  line_pass fold = {whole->outer, whole->inner, whole->sources}, unfold = {whole->outer, whole->inner};
+  line_pass fold = {whole->outer, whole->inner, whole->sources, .most_imbalance = whole->most_imbalance},
+            unfold = {whole->outer, whole->inner, .most_imbalance = whole->most_imbalance};
   EACH (each, parts) {
     fold.matrix = stacked(fold.matrix, each->inputs);
     unfold.matrix = stacked(unfold.matrix, each->outputs);
@@ -110,7 +123,8 @@ static void add_decomposed(contraction *plan, const line_pass *whole, part_list 
                                    whole->inner,
                                    {&fold.targets.items[k], 1},
                                    {&unfold.sources.items[k], 1},
-                                   parts.items[k].core});
+                                   parts.items[k].core,
+                                   .most_imbalance = whole->most_imbalance});
   unfold.targets = whole->targets;
   unfold.matrix = transposed(unfold.matrix);
   PUSH(plan->passes, unfold);
@@ -122,7 +136,7 @@ contraction with_dense_passes_halved(contraction plan) {
   EACH (pass, plan.passes) {
     const bool is_dense =
         !pass->planes && DG_MAX(pass->matrix.rows, pass->matrix.columns) <= MOST_POINTS && !is_unrolled(pass);
-    const part_list parts = is_dense ? remembered_parts(pass->matrix) : (part_list){0};
+    const part_list parts = is_dense ? remembered_parts(pass) : (part_list){0};
     if (parts.count)
       add_decomposed(&faster, pass, parts);
     else

@@ -101,10 +101,23 @@ static int most_entries_if_symmetric(const line_pass *pass) {
   return pass->matrix.rows <= 12 && pass->has_free_entries ? 600 : 400;
 }
 
+static dg_matrix part_for_halves(const line_pass *pass, reflection mirror) {
+  return pass->most_imbalance ? balanced_part(pass->matrix, mirror, pass->most_imbalance) : pass->matrix;
+}
+
+static bool is_mostly_halved(const line_pass *pass) {
+  const reflection mirror = find_reflection(pass->matrix);
+  if (!mirror.rows.image) return false;
+  const dg_matrix part = part_for_halves(pass, mirror);
+  int64_t others = 0;
+  for (int k = 0; k < part.rows * part.columns; k++) others += part.entries[k] != pass->matrix.entries[k];
+  return 4 * others <= (int64_t)part.rows * part.columns;
+}
+
 bool is_unrolled(const line_pass *pass) {
   const int64_t nonzeros = count_nonzeros(pass->matrix);
   if (is_sparse(pass->matrix)) return nonzeros <= 2000;
-  return nonzeros <= 100 || (nonzeros <= most_entries_if_symmetric(pass) && find_reflection(pass->matrix).rows.image);
+  return nonzeros <= 100 || (nonzeros <= most_entries_if_symmetric(pass) && is_mostly_halved(pass));
 }
 
 line_formula formula_of_line(const line_pass *pass) {
@@ -118,6 +131,11 @@ line_formula formula_of_line(const line_pass *pass) {
   const line_formula plain = multiply_plainly(&self);
   const reflection mirror = is_sparse(self.matrix) ? (reflection){0} : find_reflection(self.matrix);
   if (!mirror.rows.image) return plain;
-  const line_formula halved = multiply_by_halves(&self, mirror);
+  self.matrix = part_for_halves(pass, mirror);
+  line_formula halved = multiply_by_halves(&self, mirror);
+  for (int i = 0; i < self.matrix.rows; i++)
+    for (int j = 0; j < self.matrix.columns; j++)
+      add_product(&self, &(line_formula){0}, &halved.rows.items[i],
+                  dg_row(pass->matrix, i)[j] - dg_row(self.matrix, i)[j], self.inputs.items[j]);
   return cost_of_terms(halved.rows).issue < cost_of_terms(plain.rows).issue ? halved : plain;
 }

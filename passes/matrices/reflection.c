@@ -162,6 +162,27 @@ reflection find_reflection(dg_matrix matrix) {
   return *(const reflection *)*found;
 }
 
+static bool is_mirrored_closely(dg_matrix matrix, reflection mirror, int i, int j) {
+  const double own = dg_row(matrix, i)[j], image = dg_row(matrix, mirror.rows.image[i])[mirror.columns.image[j]];
+  return fabs(own - mirror.rows.sign[i] * mirror.columns.sign[j] * image) <= 2e-14 * fmax(fabs(own), fabs(image));
+}
+
+// Of four entries that mirror each other, the first decides for all.
+static double balanced_entry(dg_matrix matrix, reflection mirror, int most_imbalance, int i, int j) {
+  const int other = mirror.columns.image[j], first = DG_MIN(i, mirror.rows.image[i]);
+  if (!is_mirrored_closely(matrix, mirror, i, j) || !is_mirrored_closely(matrix, mirror, i, other)) return 0;
+  const double size = fabs(dg_row(matrix, first)[first == i ? j : other]),
+               partner = fabs(dg_row(matrix, first)[first == i ? other : j]), own = dg_row(matrix, i)[j];
+  return size > most_imbalance * partner ? copysign(partner, own) : own;
+}
+
+dg_matrix balanced_part(dg_matrix matrix, reflection mirror, int most_imbalance) {
+  const dg_matrix part = dg_zeros(&compiler_arena, matrix.rows, matrix.columns);
+  for (int i = 0; i < matrix.rows; i++)
+    for (int j = 0; j < matrix.columns; j++) dg_row(part, i)[j] = balanced_entry(matrix, mirror, most_imbalance, i, j);
+  return part;
+}
+
 void **slot_for_matrix(table *in, dg_matrix matrix) {
   const size_t count = (size_t)matrix.rows * matrix.columns;
   double *key = memcpy(NEW(double, count + 1), matrix.entries, count * sizeof *key);

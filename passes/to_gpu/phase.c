@@ -1,5 +1,6 @@
 // A phase: one loop over points, in which a thread does each step for its own.
 #include "analysis/parameters.h"
+#include "analysis/quotients.h"
 #include "analysis/term_order.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/product.h"
@@ -151,9 +152,9 @@ static void rescue_overwritten(term_emitter *terms, const table *by_place, const
 }
 
 // Stores each result as soon as it is known.
-static value_list emit_body(phase *self, MlirOperation map, output_list outputs) {
-  term_emitter terms = {self->l->e, load_input, self};
+static value_list emit_body(phase *self, MlirOperation map, formula *in, output_list outputs) {
   const term_list order = terms_in_emission_order(outputs);
+  term_emitter terms = {self->l->e, load_input, self, .batches = batch_quotients(&self->l->e->machine, in, order)};
   const table given = places_of_terms(outputs), by_place = fields_by_place(ir_operands(map));
   table inputs = {0};
   EACH (each, order) {
@@ -187,13 +188,13 @@ static value_list emit_map(phase *self, MlirOperation map) {
   }
   formula terms = {0};
   const output_list outputs = read_map(&terms, map, NULL), interior = read_map_interior(&terms, map);
-  if (!interior.count) return emit_body(self, map, outputs);
+  if (!interior.count) return emit_body(self, map, &terms, outputs);
   type_list reals = {0};
   EACH (output, outputs)
     for (int c = 0; c < output->count; c++) PUSH(reals, e->real);
   begin_if(e, emit_is_on_boundary(self->l, map, self->at), reals);
-  begin_else(e, emit_body(self, map, outputs));
-  return end_region(e, emit_body(self, map, interior));
+  begin_else(e, emit_body(self, map, &terms, outputs));
+  return end_region(e, emit_body(self, map, &terms, interior));
 }
 
 static void emit_apply(phase *self, MlirOperation apply) {

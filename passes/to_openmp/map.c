@@ -1,15 +1,18 @@
 // dg.map: loops over packs, groups of points and points, with an item in each lane.
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
+#include "analysis/metrics.h"
 #include "analysis/parameters.h"
 #include "analysis/planes.h"
 #include "analysis/pressure.h"
+#include "analysis/quotients.h"
 #include "analysis/term_order.h"
 #include "to_openmp/inputs.h"
 
 typedef struct {
   step *s;
   site where;
+  formula *terms;
   output_list outputs, interior;
   map_inputs inputs;
   table inputs_by_place;
@@ -76,8 +79,8 @@ static void emit_long_body(map_emitter *self, term_emitter *terms, output_list o
 static void emit_outputs(map_emitter *self, output_list outputs) {
   enum { LONG_BODY_TERMS = 1500 };
   emitter *e = self->s->e;
-  term_emitter terms = {e, load_term, self};
   const term_list order = terms_in_order(all_terms(outputs));
+  term_emitter terms = {e, load_term, self, .batches = batch_quotients(&e->machine, self->terms, order)};
   if (order.count > LONG_BODY_TERMS) {
     emit_long_body(self, &terms, outputs);
     return;
@@ -149,14 +152,6 @@ static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
 }
 
 // Loops ---------------------------------------------------------------------------------------------------------------
-
-static bool reads_metric(MlirOperation map) {
-  for (int i = 0; i < mlirOperationGetNumOperands(map); i++) {
-    const MlirOperation view = ir_definer(ir_operand(map, i));
-    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC) return true;
-  }
-  return false;
-}
 
 // A hex goes plane by plane if its metric may have to be recomputed, so that the terms stay in the first cache.
 static void divide_points(map_emitter *self) {
@@ -234,7 +229,8 @@ static void emit_both_ways(map_emitter *self) {
 
 void emit_map(step *s) {
   formula terms = {0};
-  map_emitter self = {s, site_of(ir_result(s->op, 0)), read_map(&terms, s->op, NULL), read_map_interior(&terms, s->op)};
+  map_emitter self = {s, site_of(ir_result(s->op, 0)), &terms, read_map(&terms, s->op, NULL),
+                      read_map_interior(&terms, s->op)};
   divide_points(&self);
   term_list roots = all_terms(self.outputs);
   EACH (output, self.interior)

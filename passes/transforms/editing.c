@@ -36,11 +36,11 @@ MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop) {
   return fresh;
 }
 
-void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs)) {
+void transform_bodies(MlirOperation map, term_list (*transform)(formula *terms, term_list roots)) {
   formula terms = {0};
-  const output_list interior = read_map_interior(&terms, map);
-  const MlirOperation fresh = rebuild_map(map, transform(&terms, read_map(&terms, map, NULL)));
-  if (interior.count) map_set_interior(fresh, transform(&terms, interior));
+  const output_list whole = read_map(&terms, map, NULL), interior = read_map_interior(&terms, map);
+  const MlirOperation fresh = rebuild_map(map, regroup_terms(transform(&terms, all_terms(whole)), whole));
+  if (interior.count) map_set_interior(fresh, regroup_terms(transform(&terms, all_terms(interior)), interior));
 }
 
 static bool is_used_outside(MlirValue value, const table *group) {
@@ -127,7 +127,7 @@ op_list sorted_steps(op_list steps, const int64_t *keys) {
   return sorted;
 }
 
-void drop_promises(MlirOperation kernel) {
+void drop_conservative_marks(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_CONSERVATIVE) mlirValueReplaceAllUsesOfWith(ir_result(op, 0), ir_operand(op, 0));
   erase_dead_ops(kernel);

@@ -12,7 +12,7 @@ MlirOperation rebuild_map(MlirOperation map, output_list outputs);
 MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop);
 
 // Replaces a map by one whose bodies have been through `transform`, which keeps their meaning and adds no inputs.
-void transform_bodies(MlirOperation map, output_list (*transform)(formula *terms, output_list outputs));
+void transform_bodies(MlirOperation map, term_list (*transform)(formula *terms, term_list roots));
 
 // Replaces maps on one space, given producers first, by one that stands where the last did. It has the results that
 // are used outside the group. The kernel may need sort_ops afterwards.
@@ -28,6 +28,6 @@ void arrange_steps(MlirOperation parent, op_list steps);
 op_list sorted_steps(op_list steps, const int64_t *keys);
 
 // Removes each dg.conservative, once there is no more use to be made of it.
-void drop_promises(MlirOperation kernel);
+void drop_conservative_marks(MlirOperation kernel);
 
 void erase_dead_ops(MlirOperation kernel);

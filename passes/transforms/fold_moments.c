@@ -2,6 +2,7 @@
 // times modal fields, with coefficients that are constant in an item, then evaluation, each monomial and the weights
 // fold into one sparse matrix from modes to modes. The matrices are summed with the rule's own points, so the answer is
 // the same even where the rule is not exact. Anything else, such as a product of two fields, stays at the points.
+// The factors of a field are applied to its moment in the order in which they were written, so none overflows sooner.
 #include <string.h>
 
 #include "analysis/naming.h"
@@ -12,7 +13,7 @@
 #include "transforms/modal_operators.h"
 
 // A higher power, once multiplied out, would lose accuracy to cancellation.
-enum { HIGHEST_POWER = 6, MOST_SUMMANDS = 128 };
+enum { HIGHEST_POWER = 6, MOST_SUMMANDS = 128, MOST_TERMS = 2000 };
 
 // coefficient * monomial * source, where a null source stands for 1.
 typedef struct {
@@ -27,9 +28,14 @@ typedef struct {
   const space_info *rule;
   formula terms;
   table expansion_of; // term -> expansion; absent if it has none
+  table *moments;     // of the kernel
+  table moment_of;    // a term and a monomial -> the term for the moment of their product
+  table is_moment;    // the inputs that are
 } folder;
 
 // Expanding -----------------------------------------------------------------------------------------------------------
+
+static const expansion *expansion_of(const folder *self, const term *t) { return TABLE_FIND(&self->expansion_of, t); }
 
 static expansion only(summand one) {
   expansion made = {0};
@@ -93,7 +99,7 @@ static expansion expand_term(folder *self, const term *t) {
   const expansion *operands[3] = {0};
   bool is_constant_in_item = true;
   for (int i = 0; i < term_infos[t->kind].arity; i++) {
-    operands[i] = TABLE_FIND(&self->expansion_of, t->operands[i]);
+    operands[i] = expansion_of(self, t->operands[i]);
     if (!operands[i]) return (expansion){0};
     is_constant_in_item &= is_coefficient(operands[i]);
   }
@@ -141,6 +147,7 @@ static term_list integrand_of(folder *self) {
 
 static bool expand_all(folder *self, term_list roots) {
   const term_list order = terms_in_order(roots);
+  if (order.count > MOST_TERMS) return false;
   EACH (each, order) {
     const expansion made = expand_term(self, *each);
     if (!made.count || made.count > MOST_SUMMANDS) return false;
@@ -157,12 +164,12 @@ typedef struct {
   MlirValue value; // null until it is needed
 } moment;
 
-static moment *find_moment(const folder *self, table *moments, summand of) {
+static moment *find_moment(const folder *self, summand of) {
   const space_info *onto = space_of_parts(self->op);
   const MlirValue source = of.source ? of.source->field : (MlirValue){0};
   uintptr_t key[4] = {(uintptr_t)source.ptr, (uintptr_t)self->rule->name, (uintptr_t)onto->name};
   memcpy(&key[3], &of.monomial, sizeof of.monomial);
-  void **known = TABLE_SLOT(moments, key);
+  void **known = TABLE_SLOT(self->moments, key);
   if (*known) return *known;
   const space_info *from = find_space(self->op, source.ptr ? site_of(source).space : self->rule->domain);
   const axis_product matrix = moment_between(from, onto, self->rule, of.monomial);
@@ -172,18 +179,18 @@ static moment *find_moment(const folder *self, table *moments, summand of) {
 }
 
 // Against evaluating one field at the points and integrating each component, axis by axis.
-static bool is_cheaper_folded(const folder *self, table *moments, term_list integrand) {
+static bool is_cheaper_folded(const folder *self, term_list integrand) {
   int64_t cost = 0;
   EACH (root, integrand)
-    EACH (each, *(expansion *)TABLE_FIND(&self->expansion_of, *root)) {
-      const moment *own = find_moment(self, moments, *each);
+    EACH (each, *expansion_of(self, *root)) {
+      const moment *own = find_moment(self, *each);
       cost += sparse_row_count(&own->matrix) + (own->value.ptr ? 0 : own->matrix.columns.count);
     }
   return cost <= (integrand.count + 1) * self->rule->points * (self->rule->basis.dim + 2) * self->rule->axis_points;
 }
 
-static const term *moment_term(folder *self, table *moments, summand of) {
-  moment *own = find_moment(self, moments, of);
+static const term *moment_term(folder *self, summand of) {
+  moment *own = find_moment(self, of);
   if (!own->value.ptr) {
     const builder at = ir_before(self->op);
     const term *one = term_constant(&self->terms, 1);
@@ -193,45 +200,104 @@ static const term *moment_term(folder *self, table *moments, summand of) {
     set_name(own->value,
              of.source && name_of(of.source->field) ? format("moments of %s", name_of(of.source->field)) : NULL);
   }
-  return term_input(&self->terms, own->value, of.source ? of.source->component : 0);
+  const term *made = term_input(&self->terms, own->value, of.source ? of.source->component : 0);
+  *TABLE_SLOT(&self->is_moment, made) = own;
+  return made;
+}
+
+static bool has_field(const folder *self, const term *t) {
+  EACH (each, *expansion_of(self, t))
+    if (each->source) return true;
+  return false;
+}
+
+static exponents product_of_monomials(exponents a, exponents b) {
+  for (int axis = 0; axis < MOST_MODAL_AXES; axis++) a.along[axis] += b.along[axis];
+  return a;
+}
+
+static const term *moment_of(folder *self, const term *t, exponents weight);
+
+// Of a polynomial times `field`, or without one, of the summands themselves.
+static const term *moment_by_summands(folder *self, const term *polynomial, const term *field, exponents weight) {
+  formula *in = &self->terms;
+  const term *sum = term_constant(in, 0);
+  EACH (each, *expansion_of(self, polynomial)) {
+    const exponents monomial = product_of_monomials(each->monomial, weight);
+    const term *part = field ? moment_of(self, field, monomial)
+                             : moment_term(self, (summand){.source = each->source, .monomial = monomial});
+    sum = term_binary(in, TERM_ADD, sum, term_binary(in, TERM_MUL, each->coefficient, part));
+  }
+  return sum;
+}
+
+static const term *moment_afresh(folder *self, const term *t, exponents weight) {
+  if (t->kind == TERM_INPUT || !has_field(self, t)) return moment_by_summands(self, t, NULL, weight);
+  if (t->kind == TERM_MUL) {
+    const bool field = has_field(self, t->operands[1]);
+    return moment_by_summands(self, t->operands[!field], t->operands[field], weight);
+  }
+  const term *operands[3] = {moment_of(self, t->operands[0], weight), t->operands[1]};
+  if (is_sum(t)) operands[1] = moment_of(self, t->operands[1], weight);
+  return term_make(&self->terms, t->kind, operands);
+}
+
+static const term *moment_of(folder *self, const term *t, exponents weight) {
+  uintptr_t key[2] = {(uintptr_t)t};
+  memcpy(&key[1], &weight, sizeof weight);
+  const term *made = TABLE_FIND(&self->moment_of, key);
+  if (!made) made = moment_afresh(self, t, weight);
+  *TABLE_SLOT(&self->moment_of, key) = (void *)made;
+  return made;
+}
+
+typedef struct {
+  formula *terms;
+  table component_of;
+  MlirValue stored;
+} coefficient_store;
+
+static const term *read_coefficient(void *context, const term *old, const term *rebuilt) {
+  const coefficient_store *store = context;
+  const int component = (int)unboxed(TABLE_FIND(&store->component_of, old));
+  return component < 0 ? rebuilt : term_input(store->terms, store->stored, component);
 }
 
 // A coefficient is worked out once for an item, and not for each of its modes.
-static void store_coefficients(folder *self, term_list integrand) {
+static term_list with_coefficients_stored(folder *self, term_list parts) {
+  const term_list order = terms_in_order(parts);
+  coefficient_store store = {&self->terms};
+  table varies = {0};
   term_list computed = {0};
-  LIST(summand *) users = {0};
-  EACH (root, integrand)
-    EACH (each, *(expansion *)TABLE_FIND(&self->expansion_of, *root)) {
-      if (each->coefficient->kind == TERM_CONSTANT || each->coefficient->kind == TERM_INPUT) continue;
-      int64_t place = 0;
-      while (place < computed.count && computed.items[place] != each->coefficient) place++;
-      if (place == computed.count) PUSH(computed, each->coefficient);
-      PUSH(users, each);
+  EACH (each, order) {
+    const term *t = *each;
+    bool does_vary = TABLE_FIND(&self->is_moment, t);
+    for (int i = 0; i < term_infos[t->kind].arity; i++) does_vary |= TABLE_FIND(&varies, t->operands[i]) != NULL;
+    if (!does_vary) continue;
+    *TABLE_SLOT(&varies, t) = &varies;
+    for (int i = 0; i < term_infos[t->kind].arity; i++) {
+      const term *operand = t->operands[i];
+      if (is_leaf(operand) || TABLE_FIND(&varies, operand) || TABLE_FIND(&store.component_of, operand)) continue;
+      *TABLE_SLOT(&store.component_of, operand) = boxed(computed.count);
+      PUSH(computed, operand);
     }
-  if (!computed.count) return;
+  }
+  if (!computed.count) return parts;
   const builder at = ir_before(self->op);
-  const MlirValue stored = build_single_map(&at, (site){self->rule->domain}, computed);
-  set_name(stored, "coefficients of moments");
-  EACH (user, users)
-    for (int c = 0; c < computed.count; c++)
-      if ((*user)->coefficient == computed.items[c]) (*user)->coefficient = term_input(&self->terms, stored, c);
+  store.stored = build_single_map(&at, (site){self->rule->domain}, computed);
+  set_name(store.stored, "coefficients of moments");
+  return rewrite_terms(&self->terms, parts, read_coefficient, &store);
 }
 
 static bool fold(MlirOperation op, table *moments) {
-  folder self = {op, space_of(op, ir_operand(op, 0)), {.location = mlirOperationGetLocation(op)}};
+  folder self = {op, space_of(op, ir_operand(op, 0)), {.location = mlirOperationGetLocation(op)}, .moments = moments};
   if (!self.rule->axis_points || space_of_parts(op)->axis_points || first_axis_in(space_of_parts(op), self.rule) < 0)
     return false;
   const term_list integrand = integrand_of(&self);
-  if (!expand_all(&self, integrand) || !is_cheaper_folded(&self, moments, integrand)) return false;
-  store_coefficients(&self, integrand);
+  if (!expand_all(&self, integrand) || !is_cheaper_folded(&self, integrand)) return false;
   term_list parts = {0};
-  EACH (root, integrand) {
-    const term *sum = term_constant(&self.terms, 0);
-    EACH (each, *(expansion *)TABLE_FIND(&self.expansion_of, *root))
-      sum = term_binary(&self.terms, TERM_ADD, sum,
-                        term_binary(&self.terms, TERM_MUL, each->coefficient, moment_term(&self, moments, *each)));
-    PUSH(parts, sum);
-  }
+  EACH (root, integrand) PUSH(parts, moment_of(&self, *root, (exponents){0}));
+  parts = with_coefficients_stored(&self, parts);
   const builder at = ir_before(op);
   const MlirValue folded = sum_parts(op, build_single_map(&at, site_of_parts(op), parts));
   set_placement(ir_definer(folded), placement_of(op));

@@ -1,5 +1,5 @@
 // Folds constant operators together, at compile time:
-//   - A (B x) becomes (A B) x, if that has the same Kronecker form and takes fewer multiplications;
+//   - A (B x) becomes (A B) x, if both are an element's, and that keeps the Kronecker form and saves multiplications;
 //   - A x and B y, if all that is ever asked of them is their sum or difference, become one dg.apply, in which passes
 //     along the same axis share their loads and stores.
 #include <math.h>
@@ -17,6 +17,24 @@ static bool is_private_apply(MlirValue value) {
 
 static unsigned shapes_of(MlirOperation apply) { return find_space(apply, domain_of(apply))->shapes; }
 
+// Whether a matrix has only short entries, such as the 1 and -1 of a difference, and so may give exact results. Folding
+// that into anything else would add rounding that the user's lines do not have.
+static bool may_be_exact(dg_operator matrix) {
+  enum { SHORT_BITS = 12 };
+  for (const dg_block *block = matrix.blocks; block < matrix.blocks + matrix.block_count; block++)
+    for (const dg_matrix *factor = block->factors; factor < block->factors + block->factor_count; factor++)
+      for (int64_t k = 0; k < (int64_t)factor->rows * factor->columns; k++)
+        if (fmod(ldexp(frexp(factor->entries[k], &(int){0}), SHORT_BITS), 1) != 0) return false;
+  return true;
+}
+
+static bool has_exact_own_matrix(MlirOperation apply) {
+  for (int input = 0; has_own_matrix(apply) && input < mlirOperationGetNumOperands(apply); input++)
+    DG_EACH_SHAPE (shape, shapes_of(apply))
+      if (may_be_exact(operator_of(apply, input, shape))) return true;
+  return false;
+}
+
 // Products ------------------------------------------------------------------------------------------------------------
 
 static dg_matrix magnitudes(dg_matrix a) {
@@ -25,8 +43,7 @@ static dg_matrix magnitudes(dg_matrix a) {
   return result;
 }
 
-// With the exact zeros and ones that rounding has blurred. Each entry is judged by the sum that made it, since the
-// user's rows may differ in scale by any amount.
+// With the exact zeros and ones that rounding has blurred. Each entry is judged by the sum that made it.
 static dg_matrix sharp_product(dg_matrix a, dg_matrix b) {
   const dg_matrix product = dg_product(&compiler_arena, a, b),
                   scales = dg_product(&compiler_arena, magnitudes(a), magnitudes(b));
@@ -65,6 +82,7 @@ static bool multiply_if_cheaper(dg_operator outer, dg_operator inner, dg_operato
 static void fold_product(MlirOperation outer) {
   if (mlirOperationGetNumOperands(outer) != 1 || !is_private_apply(ir_operand(outer, 0))) return;
   const MlirOperation inner = ir_definer(ir_operand(outer, 0));
+  if (has_own_matrix(outer) || has_own_matrix(inner)) return;
   string_list matrices = {0};
   for (int input = 0; input < mlirOperationGetNumOperands(inner); input++) {
     matrix_table product = {0};
@@ -110,6 +128,19 @@ static bool is_only_joined(term_list roots, term_list order, const pairing *pair
   return true;
 }
 
+// A x - A y is exactly zero where x is y, and would not be as one long sum.
+static bool share_a_matrix(MlirOperation first, MlirOperation second) {
+  const string_list of_first = matrices_of(first), of_second = matrices_of(second);
+  EACH (a, of_first)
+    EACH (b, of_second)
+      if (*a == *b) return true;
+  return false;
+}
+
+static bool is_as_accurate_joined(MlirOperation first, MlirOperation second) {
+  return !share_a_matrix(first, second) && !has_exact_own_matrix(first) && !has_exact_own_matrix(second);
+}
+
 static bool find_pair(const staging *staged, term_list roots, pairing *pair) {
   const term_list order = terms_in_order(roots);
   EACH (each, order) {
@@ -118,7 +149,8 @@ static bool find_pair(const staging *staged, term_list roots, pairing *pair) {
     if (!a.ptr || !b.ptr || a.ptr == b.ptr || !is_private_apply(a) || !is_private_apply(b)) continue;
     *pair = (pairing){a, b, .kind = (*each)->kind};
     if (mlirTypeEqual(mlirValueGetType(a), mlirValueGetType(b)) &&
-        stage_of(staged, ir_definer(a)) == stage_of(staged, ir_definer(b)) && is_only_joined(roots, order, pair))
+        stage_of(staged, ir_definer(a)) == stage_of(staged, ir_definer(b)) && is_only_joined(roots, order, pair) &&
+        is_as_accurate_joined(ir_definer(a), ir_definer(b)))
       return true;
   }
   return false;
@@ -138,6 +170,7 @@ static MlirValue build_joined(const builder *at, const pairing *pair) {
     PUSH(inputs, ir_operand(second, input));
   }
   const MlirValue sum = build_matrix_sum(at, OP_APPLY, matrices, inputs, site_of(pair->first));
+  set_own_matrix(ir_definer(sum), has_own_matrix(first) || has_own_matrix(second));
   const char *a = name_of(pair->first), *b = name_of(pair->second);
   if (a && b) set_name(sum, format("%s %s %s", a, pair->kind == TERM_ADD ? "plus" : "minus", b));
   return sum;
@@ -158,6 +191,35 @@ static void drop_if_copy(MlirOperation map) {
     if (copied.items[c]->kind != TERM_INPUT || copied.items[c]->component != c) return;
   set_placement(ir_definer(sum), placement_of(map));
   replace_value(result, sum);
+}
+
+// The last thing that an element operator does is to scale by 1/J, which no other work can read.
+static bool is_inverse_jacobian(const term *t) {
+  const MlirOperation view = t->kind == TERM_INPUT ? ir_definer(t->field) : (MlirOperation){0};
+  return kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC && !site_of(t->field).faces &&
+         t->component + 1 == components_of(t->field);
+}
+
+// Which operand of a product is 1/J, or -1.
+static int place_of_scale(const term *t) {
+  return t->kind != TERM_MUL                   ? -1
+         : is_inverse_jacobian(t->operands[0]) ? 0
+         : is_inverse_jacobian(t->operands[1]) ? 1
+                                               : -1;
+}
+
+static const term *scale_after_sum(void *terms, const term *old, const term *rebuilt) {
+  (void)old;
+  if (!is_sum(rebuilt)) return rebuilt;
+  const term *a = rebuilt->operands[0], *b = rebuilt->operands[1];
+  const int in_a = place_of_scale(a), in_b = place_of_scale(b);
+  if (in_a < 0 || in_b < 0 || a->operands[in_a] != b->operands[in_b]) return rebuilt;
+  return term_binary(terms, TERM_MUL, term_binary(terms, rebuilt->kind, a->operands[!in_a], b->operands[!in_b]),
+                     a->operands[in_a]);
+}
+
+static term_list scale_after_sums(formula *terms, term_list roots) {
+  return rewrite_terms(terms, roots, scale_after_sum, terms);
 }
 
 static bool fold_a_sum(const staging *staged, MlirOperation map) {
@@ -184,6 +246,8 @@ static bool run(MlirOperation kernel, bool option) {
   if (!expect_no_chains(kernel, fold_operators_pass.name)) return false;
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_APPLY) fold_product(op);
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_MAP && reads_two_applies(op)) transform_bodies(op, scale_after_sums);
   for (bool changed = true; changed; erase_dead_ops(kernel)) {
     const staging staged = find_stages(kernel);
     changed = false;

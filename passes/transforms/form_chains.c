@@ -165,7 +165,7 @@ static int64_t longest_chain_from(op_list steps, int64_t first, const int64_t *c
 
 static bool run(MlirOperation kernel, bool isolate) {
   if (!expect_no_chains(kernel, form_chains_pass.name)) return false;
-  drop_promises(kernel);
+  drop_conservative_marks(kernel);
   copy_exchanged_parameters(kernel);
   copy_parameters_of_calls(kernel);
   copy_plain_factors(kernel);

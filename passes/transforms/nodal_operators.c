@@ -132,7 +132,7 @@ static MlirValue over_jacobian(expander *self, term_list values) {
 }
 
 static const term *add_product(formula *in, const term *sum, const term *a, const term *b) {
-  return term_binary(in, TERM_ADD, sum, term_binary(in, TERM_MUL, a, b));
+  return term_loose_sum(in, TERM_ADD, sum, term_binary(in, TERM_MUL, a, b));
 }
 
 // Operators -----------------------------------------------------------------------------------------------------------

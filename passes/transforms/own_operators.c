@@ -58,6 +58,7 @@ void expand_own_operators(MlirOperation kernel) {
         how->structured
             ? build_matrix_sum(&at, OP_APPLY, (string_list){&how->structured, 1}, VALUES(input), site_of(result))
             : build_sparse(&at, OP_SPARSE, &how->sparse, input, (MlirValue){0}, site_of(result));
+    if (how->structured) set_own_matrix(ir_definer(applied), true);
     set_placement(ir_definer(applied), placement_of(op));
     replace_value(result, applied);
     ir_erase(op);

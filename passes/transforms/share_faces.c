@@ -17,12 +17,12 @@ static bool has_only_readers_in(MlirOperation map, const table *readers) {
   return true;
 }
 
-// The maps on faces that serve this promise and nothing else.
-static op_list private_maps(MlirOperation promise) {
-  const op_list ops = ir_ops(mlirOperationGetBlock(promise));
+// The maps on faces that serve this mark and nothing else.
+static op_list private_maps(MlirOperation mark) {
+  const op_list ops = ir_ops(mlirOperationGetBlock(mark));
   table served = {0};
   op_list maps = {0};
-  *TABLE_SLOT(&served, promise) = &served;
+  *TABLE_SLOT(&served, mark) = &served;
   for (int64_t i = ops.count - 1; i >= 0; i--) {
     const MlirOperation op = ops.items[i];
     if (kind_of(op) != OP_MAP || !site_of(ir_result(op, 0)).faces || !has_only_readers_in(op, &served)) continue;
@@ -43,20 +43,20 @@ static double cost_per_point(op_list maps) {
   return cost;
 }
 
-static void share(MlirOperation kernel, MlirOperation promise) {
-  const MlirValue flux = ir_operand(promise, 0);
-  const op_list maps = private_maps(promise);
+static void share(MlirOperation kernel, MlirOperation mark) {
+  const MlirValue flux = ir_operand(mark, 0);
+  const op_list maps = private_maps(mark);
   if (cost_per_point(maps) <= 3 * COST_OF_A_GATHER * components_of(flux)) {
-    kernel_note(kernel, "the conservative flux at %s is evaluated on both sides of a face: %s", describe_place(promise),
+    kernel_note(kernel, "the conservative flux at %s is evaluated on both sides of a face: %s", describe_place(mark),
                 "fetching it from the other side would save too little");
     return;
   }
   EACH (map, maps) map_set_owned(*map, true);
-  const builder at = ir_before(promise);
-  kernel_note(kernel, "the conservative flux at %s is evaluated once per face", describe_place(promise));
-  replace_value(ir_result(promise, 0),
+  const builder at = ir_before(mark);
+  kernel_note(kernel, "the conservative flux at %s is evaluated once per face", describe_place(mark));
+  replace_value(ir_result(mark, 0),
                 build_copy(&at, build_operator(&at, OP_MIRROR, VALUES(flux), mlirValueGetType(flux))));
-  ir_erase(promise);
+  ir_erase(mark);
 }
 
 static bool run(MlirOperation kernel, bool option) {
@@ -65,7 +65,7 @@ static bool run(MlirOperation kernel, bool option) {
   erase_dead_ops(kernel);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_CONSERVATIVE) share(kernel, op);
-  drop_promises(kernel);
+  drop_conservative_marks(kernel);
   return true;
 }
 

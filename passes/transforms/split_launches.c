@@ -113,7 +113,7 @@ static term_list over_stored(cutter *self, term_list roots) {
     const term *old = *each, *operands[3] = {old, old, old};
     for (int i = 0; i < term_infos[old->kind].arity; i++) operands[i] = TABLE_FIND(&self->image, old->operands[i]);
     self->terms.location = old->location;
-    *TABLE_SLOT(&self->image, old) = (void *)(is_leaf(old) ? old : term_make(&self->terms, old->kind, operands));
+    *TABLE_SLOT(&self->image, old) = (void *)(is_leaf(old) ? old : term_remake(&self->terms, old, operands));
     if (TABLE_FIND(&self->is_recomputed, old)) *TABLE_SLOT(&self->is_walked, old) = NULL;
   }
   term_list images = {0};

@@ -54,14 +54,14 @@ static const term *at_degree(rewriter *self, scaled x, int degree) {
 }
 
 // Sums, comparisons and choices need one degree in the operands from `first` on.
-static scaled with_like_operands(rewriter *self, term_kind kind, const scaled *x, int first) {
+static scaled with_like_operands(rewriter *self, const term *t, const scaled *x, int first) {
   const int degree = DG_MAX(x[first].degree, x[first + 1].degree);
   const term *operands[3] = {x[0].value};
   for (int i = first; i < first + 2; i++) {
     operands[i] = at_degree(self, x[i], degree);
     if (!operands[i]) return (scaled){0};
   }
-  const term *made = term_make(&self->terms, kind, operands);
+  const term *made = term_remake(&self->terms, t, operands);
   return (scaled){made, made->is_truth ? 0 : degree};
 }
 
@@ -76,11 +76,11 @@ static scaled rewrite(rewriter *self, const term *t, const scaled *x) {
   case TERM_COPYSIGN: return (scaled){term_make(&self->terms, t->kind, same), x[0].degree};
   case TERM_MUL: return (scaled){term_make(&self->terms, t->kind, same), x[0].degree + x[1].degree};
   case TERM_DIV: return (scaled){term_make(&self->terms, t->kind, same), x[0].degree - x[1].degree};
-  case TERM_SELECT: return with_like_operands(self, t->kind, x, 1);
+  case TERM_SELECT: return with_like_operands(self, t, x, 1);
   default: break;
   }
-  if (t->kind <= TERM_NOT_EQUAL) return with_like_operands(self, t->kind, x, 0);
-  return (scaled){x[0].degree || x[1].degree ? NULL : term_make(&self->terms, t->kind, same)};
+  if (t->kind <= TERM_NOT_EQUAL) return with_like_operands(self, t, x, 0);
+  return (scaled){x[0].degree || x[1].degree || x[2].degree ? NULL : term_make(&self->terms, t->kind, same)};
 }
 
 // Empty if the length does not cancel, or only at too high a price.

@@ -9,6 +9,7 @@ import numpy as np
 from caller import Caller
 from compiled import Failure, Plan, command
 from generator.domains import random_domains
+from interpreter.as_in_c import awkward_values, is_same, outcomes
 from interpreter.bounds import exact
 from interpreter.module import Call, Module, parameters
 from mesh_arrays import create_mesh
@@ -62,6 +63,25 @@ def check_kernel(case, module, name, plans, counts):
     counts.update({"kernels": 1, "kernels under traps": traps})
 
 
+def check_lines(case, module, plan, counts):
+    """Each result must have the very bits that C gives, with some choice of which products fuse."""
+    formals = parameters(module.kernels[case.lines.name])
+    size, dtype = module.site_of(formals[0].type).size, plan.caller.dtype
+    inputs = awkward_values(np.random.default_rng(case.seed), (size, formals[0].type.components), dtype)
+    arguments = {"x": inputs.astype(float), "y": np.zeros((size, formals[1].type.components))}
+    found = plan.call(case.lines.name, formals, arguments, False)["y"]
+    for column, tree in enumerate(case.lines.results):
+        allowed = outcomes(tree, inputs)
+        wrong = np.flatnonzero(~np.any([is_same(found[:, column], each) for each in allowed], axis=0))
+        if len(wrong):
+            at = wrong[0]
+            raise Failure(
+                f"{case.lines.name}, y[{column}]: {len(wrong)} of {size} values are not as in C; for x = "
+                f"{inputs[at].tolist()} it is {found[at, column]}, not one of { {float(each[at]) for each in allowed} }"
+            )
+    counts["values as in C"] += found.size
+
+
 def check_case(case, folder, sanitizer, items):
     """Raises a Failure, or returns counts of what was checked."""
     source = folder / "m.dg"
@@ -80,7 +100,10 @@ def check_case(case, folder, sanitizer, items):
         plans.append(Plan(library, domains, caller))
     counts = Counter({"programs": 1, f"programs for {case.target}": 1})
     for name in module.kernels:
-        check_kernel(case, module, name, plans, counts)
+        if case.lines and name == case.lines.name:
+            check_lines(case, module, plans[0], counts)
+        else:
+            check_kernel(case, module, name, plans, counts)
     for plan in plans:
         plan.destroy()
     counts.update({op.name for kernel in module.kernels.values() for op in kernel.body})

@@ -15,7 +15,7 @@ enum { ITEMS = 11, POINTS = 40 };
 
 static double entry(bool is_odd, int i, int j, double skew) {
   const double x = 7 * i % POINTS - 19.5, y = 11 * j % POINTS - 19.5;
-  return is_odd ? sin(x * x * y / 70 + x * y * y / 30 + skew) : cos(x * y + x * x / 9 + skew * x);
+  return is_odd ? copysign(2, y) + sin(x * y * y / 30 + y + skew) : 2 + cos(x * y + x * x / 9 + skew * x);
 }
 
 int main(int argc, char **argv) {

@@ -49,5 +49,6 @@ SWITCHES = [
         "--gradient-fusion=off",
         "--cache-blocking=off",
         "-O0",
+        "--fast-math",
     )
 ]

@@ -12,8 +12,8 @@
 
 // A CPU's code is already vectorised, unrolled and ordered as it should be. LLVM's own pipeline would undo some of
 // that, and take many times as long; this only folds the loops that run once and tidies the addressing.
-static const char tidying[] =
-    "function(instsimplify,simplifycfg,loop(loop-rotate),loop(indvars,loop-deletion),simplifycfg,early-cse,adce)";
+static const char tidying[] = "function(lower-expect,instsimplify,simplifycfg,loop(loop-rotate),loop(indvars,loop-"
+                              "deletion),simplifycfg,early-cse,adce)";
 
 static LLVMTargetMachineRef create_machine(const processor *cpu) {
   LLVMTargetRef architecture = NULL;

@@ -1,7 +1,9 @@
 #include "compile.h"
 
+#include "analysis/constant_range.h"
 #include "attempts.h"
 #include "backend.h"
+#include "front/front.h"
 #include "header.h"
 #include "lowering/interface.h"
 #include "pipeline.h"
@@ -33,6 +35,11 @@ static bool emit_code(MlirOperation module, const compilation *made, const optio
 bool compile(MlirOperation module, const options *chosen, const processor *cpu, products *made) {
   set_target(module, &cpu->machine);
   if (!mlirOperationVerify(module)) return false;
+  const range_fault fault = find_constant_out_of_range(module);
+  if (fault.message) {
+    print_diagnostic(fault.location, "error", fault.message);
+    return false;
+  }
   made->header = write_header(module, chosen->source.path);
   if (chosen->report) name_by_quoting(module);
   compilation best = {0};

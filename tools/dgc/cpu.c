@@ -36,6 +36,12 @@ static void find_caches(const processor *cpu, bool is_native, target *machine) {
   machine->l2_bytes = l2 > 0 ? (int)l2 : caches[known].l2 << 10;
 }
 
+// Roughly. AMD's divider is as wide as its vectors, except on Zen 4.
+static int division_cycles(const processor *cpu, int bytes, int real_bytes) {
+  const int in_f64 = strcmp(cpu->name, "znver4") == 0 ? 9 : strncmp(cpu->name, "znver", 5) == 0 ? 5 : bytes / 4;
+  return real_bytes == sizeof(double) ? in_f64 : in_f64 * 2 / 3;
+}
+
 // LLVM divides APX into several features, which come together. Its registers stand for them all.
 static bool has(const processor *cpu, const char *feature) {
   if (strcmp(feature, "apxf") == 0) feature = "egpr";
@@ -82,10 +88,12 @@ processor find_processor(const options *chosen) {
   cpu.machine =
       (target){chosen->prefix,     is_x86 ? "x86_64" : "aarch64", required_features(&cpu),
                chosen->real_bytes, bytes / chosen->real_bytes,    .registers = !is_x86 || bytes == 64 ? 32 : 16};
+  cpu.machine.division_cycles = division_cycles(&cpu, bytes, chosen->real_bytes);
   find_caches(&cpu, strcmp(chosen->cpu, "native") == 0, &cpu.machine);
   if (!chosen->gpu) return cpu;
   cpu.machine.gpu = find_gpu(chosen->gpu);
   cpu.machine.lanes = 1;
+  cpu.machine.division_cycles = 16;
   cpu.machine.registers = MOST_REGISTERS_IN_A_THREAD;
   return cpu;
 }

@@ -52,6 +52,7 @@ static const char usage[] =
     "  --cache-blocking=on|off    has no effect on a GPU\n"
     "  --shared-memory=on|off     has no effect on a CPU\n"
     "  -O0                        all four off, unless one is given: a sweep per statement or operator\n"
+    "  --fast-math                multiply by the reciprocal of a constant or shared divisor; this changes results\n"
     "\n"
     "  --help, --version\n";
 
@@ -142,6 +143,10 @@ static void take_argument(arguments *in, options *parsed, choices *chosen) {
   if (take_flag(in, "--version")) exit(puts("dgc " DGC_VERSION " (LLVM " LLVM_VERSION_STRING ")") < 0);
   if (take_flag(in, "-g")) {
     parsed->debug_lines = true;
+    return;
+  }
+  if (take_flag(in, "--fast-math")) {
+    parsed->fast_math = true;
     return;
   }
   if (take_any_choice(in, chosen) || take_string(in, "-o", &parsed->output) ||

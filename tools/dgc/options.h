@@ -17,7 +17,7 @@ typedef struct {
   const char *cpu;
   const char *gpu; // NULL unless the target is cuda
   int real_bytes;
-  bool debug_lines;
+  bool debug_lines, fast_math;
   emit_kind emit;
   report_kind report;
   switch_state broadcast_fusion, gradient_fusion, cache_blocking, shared_memory;

@@ -48,6 +48,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   const bool fuses = chosen->broadcast_fusion, blocks = !chosen->gpu && chosen->cache_blocking;
   const bool shares = chosen->gpu && chosen->shared_memory;
   text passes = {0};
+  add(&passes, true, &find_opposites_pass, blocks);
   add(&passes, true, &call_gemm_pass, false);
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
@@ -56,11 +57,11 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, blocks, &share_faces_pass, false);
   add(&passes, fuses, &fuse_broadcasts_pass, false);
-  add(&passes, fuses, &simplify_pass, false); // brings out the sums that can be folded
   add(&passes, fuses, &fold_operators_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, fuses && !chosen->gpu, &unnormalize_pass, false);
-  add(&passes, true, &simplify_pass, false);
+  add(&passes, chosen->fast_math, &share_reciprocals_pass, false);
+  add(&passes, fuses, &factor_geometry_pass, false);
   add(&passes, fuses || chosen->gpu, &split_pass, false);
   add(&passes, true, &carry_levels_pass, false);
   add(&passes, true, &form_chains_pass, !blocks && !shares);

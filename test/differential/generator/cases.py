@@ -5,6 +5,7 @@ from random import Random
 from .expressions import FUNCTIONS
 from .kernels import Kernel
 from .levels import TURNS
+from .lines import Lines
 from .places import World
 
 SWITCHES = {
@@ -15,11 +16,14 @@ SWITCHES = {
 }
 
 
-def random_program(random):
+def random_program(random, precision):
+    """Its text, and the lines of its last kernel."""
     world = World(random)
     kernels = [Kernel(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
     schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
-    return "\n".join([*world.lines, FUNCTIONS, TURNS, *(kernel.text() for kernel in kernels), *schedules, ""])
+    lines = Lines(random, world, precision)
+    texts = [kernel.text() for kernel in (*kernels, lines)]
+    return "\n".join([*world.lines, FUNCTIONS, TURNS, *texts, *schedules, ""]), lines
 
 
 class Case:
@@ -27,10 +31,11 @@ class Case:
 
     def __init__(self, seed, cpus, targets, source=None, precision=None):
         random = Random(f"switches {seed}")
-        self.seed, self.source = seed, source or random_program(Random(seed))
         self.target = targets[-1] if random.random() < 0.3 else targets[0]
         drawn = random.choice(["f64", "f64", "f32"])  # in any case, so that the seed's later choices stay the same
         self.precision = precision or drawn
+        self.seed = seed
+        self.source, self.lines = (source, None) if source else random_program(Random(seed), self.precision)
         self.threads = random.sample([1, 2, 3, 4, 7], 2)
         self.flags = [f"--target={self.target}", f"--precision={self.precision}"]
         self.flags += [
@@ -39,6 +44,9 @@ class Case:
         self.flags += [
             f"--{name}={random.choice(states)}" for name, states in SWITCHES.items() if random.random() < 0.3
         ]
+        if Random(f"fast math {seed}").random() < 0.1:  # which gives up being as in C
+            self.flags.append("--fast-math")
+            self.source = self.source.replace(self.lines.text(), "") if self.lines else self.source
         self.flags.append(
             f"--cpu={random.choice(cpus)}" if self.target == "openmp" else f"--gpu={random.choice(['sm_80', 'sm_90'])}"
         )

@@ -9,6 +9,7 @@ from .places import UNIFORM, Place, spelled
 FUNCTIONS = """\
 fn jump(f) = f - neighbor(f)
 fn mean(f) = (f + neighbor(f)) / 2
+fn upwind(f, speed) = if speed > 0 { f } else { neighbor(f) }
 fn blend(a, b, w) = w * a + (1 - w) * b
 fn limited(x, by) {
     if by < 0 { return -x }
@@ -182,7 +183,9 @@ class Expressions:
         if shape[0] > 1 and self.chance(0.6):
             return f"[{self.within(place, (), depth)}, ...{self.value(place, (shape[0] - 1,), depth)}]"
         matrix = self.value(place, shape * 2, 0) if shape[0] < 4 else "1"
-        return f"(({matrix} + {self.constant()} * eye({shape[0]})) @ {self.value(place, shape, depth)})"
+        matrix = f"({matrix} + {self.constant()} * eye({shape[0]}))"
+        ways = ["{} @ {}"] * 3 + ["solve({}, {})", "inv({}) @ {}", "det({}) * {}"] * (shape[0] < 4)
+        return f"({self.random.choice(ways).format(matrix, self.value(place, shape, depth))})"
 
     # Each way to make a value with an operator is a function of the operands' depth.
 
@@ -234,22 +237,23 @@ class Expressions:
         return ways + [self.applied(f"{name}({{}})", place, shape) for name in ("neighbor", "neighbor", "jump", "mean")]
 
     def flux(self, faces, shape, depth):
-        """Half the time with the promise that it is conservative, which it then keeps."""
+        """Often opposite across a face, or nearly so. Whether it is called conservative has nothing to do with that."""
         value, space = self.value(faces, shape, depth), faces.parent.name
-        if self.chance(0.5):
-            return value
         speed = f"dot({self.tensor((faces.dim,), self.constant)}, normal({space}))"
         flux = self.random.choice(
             [
+                *[value] * 4,
                 f"jump({value})",
                 f"{speed} * mean({value}) + abs({speed}) * jump({value})",
+                f"{speed} * upwind({value}, {speed})",
                 f"side({space}) * mean({value})^2",
+                f"jump(tanh({value})) + if {self.condition_within(faces, 0)} {{ 0.1 }} else {{ 0 }}",
             ]
         )
-        if faces.domain.boundaries and self.chance(0.5):
+        if faces.domain.boundaries and self.chance(0.3):
             kind = self.random.choice(faces.domain.boundaries)
             flux = f"if on({kind}) {{ {self.within(faces, shape, depth)} }} else {{ {flux} }}"
-        return f"conservative({flux})"
+        return f"conservative({flux})" if self.chance(0.5) else flux
 
     def onto_nodal(self, place, shape):
         others = [each for each in self.world.of_kind("nodal quadrature", place.domain) if each is not place]

@@ -29,9 +29,8 @@ def scheme(kernel, space):
         gradient = let(space, flux_shape, f"grad({u}{towards})")
         flux += f" + {kernel.value(space, (), 1)} * {gradient}"
         common += f" + mean(trace({gradient})) @ normal({space.name})" * kernel.chance(0.6)
-    change = random.choice(["div({}, conservative({}))"] * 3 + ["lift(conservative({1})) - weak_div({0})"]).format(
-        flux, common
-    )
+    common = f"conservative({common})" if kernel.chance(0.7) else common
+    change = random.choice(["div({}, {})"] * 3 + ["lift({1}) - weak_div({0})"]).format(flux, common)
     kernel.operators_left = outer_operators // 2
     if state.is_writable:
         return "; ".join([*lines, f"{u} -= 0.1 * ({change})"])

@@ -1,7 +1,8 @@
 """Arithmetic that keeps, with each value, how far from it a correct program may land.
 
-The compiler may reassociate and contract, so no fixed tolerance is both tight and safe. An infinite radius means that
-nothing is known, as after a comparison that rounding could tip either way. NaN with radius zero must be NaN.
+The compiler may contract, and reorder inside a built-in, so no fixed tolerance is both tight and safe. An infinite
+radius means that nothing is known, as after a comparison that rounding could tip either way.
+NaN with radius zero must be NaN.
 """
 
 import itertools
@@ -60,8 +61,8 @@ class Arithmetic:
         """A value that is correct to rounding, relative to `size`."""
         return Bounded(value, np.broadcast_to(self.rounding * size, value.shape))
 
-    def apply(self, function, *operands, is_exact=False):
-        """For a function that is monotonic over any short distance."""
+    def apply(self, function, *operands, is_exact=False, is_as_written=False):
+        """For a function that is monotonic over any short distance. A sum as written may not be regrouped."""
         value = np.asarray(function(*(x.value for x in operands)), float)
         radius, is_nan = np.zeros(value.shape), np.isnan(value)
         for corner in itertools.product(*((x.value - x.radius, x.value + x.radius) for x in operands)):
@@ -71,7 +72,8 @@ class Arithmetic:
         if is_exact:
             radius = np.where(np.isnan(radius), np.inf, radius)
         else:
-            size = sum(abs(x.value) for x in operands) if function in (np.add, np.subtract) else abs(value)
+            may_regroup = function in (np.add, np.subtract) and not is_as_written
+            size = sum(abs(x.value) for x in operands) if may_regroup else abs(value)
             radius = self.settled(value, radius + self.rounding * size).radius
         is_known = np.isfinite(sum(x.radius for x in operands))
         return Bounded(value, np.where(is_known, np.where(is_nan, 0, radius), np.inf))

@@ -77,14 +77,17 @@ class Operators:
         return f[target.opposite]
 
     def conservative(self, sources, target, f):
-        other = f[target.opposite]
+        return f
+
+    def from_either_side(self, faces, f):
+        """Where a flux is opposite, it may have the other side's rounding."""
+        other = f[faces.opposite]
         radius = np.maximum(f.radius, other.radius)
-        is_broken = abs(f.value + other.value) > 2 * radius
-        assert not is_broken[~target.on_boundary].any(), "the program breaks the promise of conservative()"
-        return Bounded(f.value, radius)
+        return Bounded(f.value, np.where(abs(f.value + other.value) <= 2 * radius, radius, f.radius))
 
     def lift(self, sources, target, f):
-        return self.unweighted(target, self.tested(sources[0], target, self.weighted(sources[0], f)))
+        weighted = self.weighted(sources[0], self.from_either_side(sources[0], f))
+        return self.unweighted(target, self.tested(sources[0], target, weighted))
 
     def project(self, sources, target, f):
         source = sources[0]
@@ -109,7 +112,7 @@ class Operators:
         along = self.reference_flux(target, flux)
         terms = [self.derivative(target, x, a) for a, x in enumerate(along)]
         if common is not None:
-            faces = sources[1]
+            faces, common = sources[1], self.from_either_side(sources[1], common)
             jump = [
                 self.times(self.trace([target], faces, x), exact(-faces.reference_normals[:, a, None]))
                 for a, x in enumerate(along)

@@ -58,7 +58,9 @@ def run_scalar(arithmetic, op, operands):
     if name in EXACT:
         return arithmetic.apply(EXACT[name], *operands, is_exact=True)
     if name in ROUNDED:
-        return arithmetic.apply(ROUNDED[name], *operands)
+        return arithmetic.apply(ROUNDED[name], *operands, is_as_written="reassoc" not in op.text)
+    if name == "fma":
+        return arithmetic.apply(np.add, arithmetic.apply(np.multiply, *operands[:2]), operands[2], is_as_written=True)
     arithmetic.may_trap |= name != "sqrt" and bool(np.any(abs(operands[0].value) > LARGE_FOR_LIBMVEC))
     if name in LOCAL:
         return arithmetic.apply_locally(LOCAL[name], *operands)

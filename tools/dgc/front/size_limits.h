@@ -15,7 +15,7 @@ enum {
   MAX_ITEM_VALUES = 1 << 22, // of a field, so that offsets within a vector of items fit in 32 bits
   MAX_TERMS = 1000000,       // distinct constants and scalar operations
   MAX_STEPS = 20000000,      // see `spend`
-  MAX_RUN_TIME_ORDER = 6,    // of a matrix that is inverted at run time
+  MAX_RUN_TIME_ORDER = 16,   // of a matrix that is inverted at run time
   MAX_TENSOR_ORDER = 16,     // of a space on lines, quads and hexes
   MAX_SIMPLEX_ORDER = 8,     // of a space on any other shape
   MAX_DEGREE = 60,

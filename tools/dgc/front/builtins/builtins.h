@@ -34,7 +34,8 @@ typedef struct builtin {
   const void *data;                       // for one that a declaration has made
 } builtin;
 
-extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[];
+extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[],
+    elimination_builtins[];
 
 object recipe_object(space_recipe given);
 

@@ -76,7 +76,7 @@ static object neighbor(const call *c) {
 }
 
 static object conservative(const call *c) {
-  if (!has_points(real_argument(c, 0).place)) return c->arguments[0].value; // too cheap to be worth the promise
+  if (!has_points(real_argument(c, 0).place)) return c->arguments[0].value; // it is not on the faces of any one space
   const tensor flux = face_argument(c);
   return tensor_object(emit_operator(emitter_of(c), OP_CONSERVATIVE, &flux, 1, flux.shape, flux.place));
 }

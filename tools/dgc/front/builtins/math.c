@@ -14,13 +14,14 @@ static object one_term(const call *c) { return apply_rule(c, single_term); }
 
 builtin term_builtin(term_kind kind) {
   const int arity = term_infos[kind].arity;
-  builtin function = {term_infos[kind].function, one_term, {"x", arity > 1 ? "y" : NULL}, arity, kind};
+  builtin function = {
+      term_infos[kind].function, one_term, {"x", arity > 1 ? "y" : NULL, arity > 2 ? "z" : NULL}, arity, kind};
   if (kind == TERM_ATAN2) function.parameters[0] = "y", function.parameters[1] = "x";
   return function;
 }
 
 // Functions that are a few terms.
-typedef enum { SIGN, HYPOT, FMIN, FMAX, FDIM, FMA, IS_NAN, IS_INF, IS_FINITE } composite;
+typedef enum { SIGN, HYPOT, FMIN, FMAX, FDIM, IS_NAN, IS_INF, IS_FINITE } composite;
 
 static const term *sign_of(formula *in, const term *x) {
   const term *zero = term_constant(in, 0);
@@ -36,7 +37,10 @@ static const term *hypotenuse(formula *in, const term *x, const term *y) {
   const term *ratio =
       term_binary(in, TERM_DIV, term_select(in, differ, shorter, one), term_select(in, differ, longer, one));
   const term *stretch = term_binary(in, TERM_ADD, one, term_binary(in, TERM_MUL, ratio, ratio));
-  return term_binary(in, TERM_MUL, longer, term_unary(in, TERM_SQRT, stretch));
+  const term *infinity = term_constant(in, INFINITY);
+  const term *is_endless = term_binary(in, TERM_OR, term_binary(in, TERM_EQUAL, a, infinity),
+                                       term_binary(in, TERM_EQUAL, b, infinity)); // even if the other is NaN
+  return term_select(in, is_endless, infinity, term_binary(in, TERM_MUL, longer, term_unary(in, TERM_SQRT, stretch)));
 }
 
 static const term *is_number(formula *in, const term *x) { return term_binary(in, TERM_EQUAL, x, x); }
@@ -55,7 +59,6 @@ static const term *composite_rule(formula *in, int variant, const term *const *e
   case FDIM:
     return term_select(in, term_binary(in, TERM_LESS_EQUAL, x, y), term_constant(in, 0),
                        term_binary(in, TERM_SUB, x, y));
-  case FMA: return term_binary(in, TERM_ADD, term_binary(in, TERM_MUL, x, y), entries[2]);
   case IS_NAN: return term_unary(in, TERM_NOT, is_number(in, x));
   default:
     return term_binary(in, variant == IS_INF ? TERM_EQUAL : TERM_LESS, term_unary(in, TERM_ABS, x),
@@ -75,17 +78,10 @@ static object gamma_function(const call *c) {
 }
 
 const builtin math_builtins[] = {
-    {"fabs", one_term, {"x"}, 1, TERM_ABS},
-    {"sign", few_terms, {"x"}, 1, SIGN},
-    {"hypot", few_terms, {"x", "y"}, 2, HYPOT},
-    {"fmin", few_terms, {"x", "y"}, 2, FMIN},
-    {"fmax", few_terms, {"x", "y"}, 2, FMAX},
-    {"fdim", few_terms, {"x", "y"}, 2, FDIM},
-    {"fma", few_terms, {"x", "y", "z"}, 3, FMA},
-    {"isnan", few_terms, {"x"}, 1, IS_NAN},
-    {"isinf", few_terms, {"x"}, 1, IS_INF},
-    {"isfinite", few_terms, {"x"}, 1, IS_FINITE},
-    {"tgamma", gamma_function, {"x"}, 1, false},
-    {"lgamma", gamma_function, {"x"}, 1, true},
-    {0},
+    {"fabs", one_term, {"x"}, 1, TERM_ABS},       {"sign", few_terms, {"x"}, 1, SIGN},
+    {"hypot", few_terms, {"x", "y"}, 2, HYPOT},   {"fmin", few_terms, {"x", "y"}, 2, FMIN},
+    {"fmax", few_terms, {"x", "y"}, 2, FMAX},     {"fdim", few_terms, {"x", "y"}, 2, FDIM},
+    {"isnan", few_terms, {"x"}, 1, IS_NAN},       {"isinf", few_terms, {"x"}, 1, IS_INF},
+    {"isfinite", few_terms, {"x"}, 1, IS_FINITE}, {"tgamma", gamma_function, {"x"}, 1, false},
+    {"lgamma", gamma_function, {"x"}, 1, true},   {0},
 };

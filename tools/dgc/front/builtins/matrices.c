@@ -1,6 +1,4 @@
-// Linear algebra on the tensor at a point.
-#include <math.h>
-
+// Products of the tensors at a point, and matrices that are made from them.
 #include "builtins/builtins.h"
 #include "evaluate/arithmetic.h"
 
@@ -96,77 +94,6 @@ static object kron(const call *c) {
   return tensor_object(result);
 }
 
-static tensor square_argument(const call *c) {
-  const tensor value = real_argument(c, 0);
-  const int64_t order = value.shape.extents[0];
-  if (value.shape.rank != 2 || value.shape.extents[1] != order || !order)
-    fail_needing(c->arguments[0], c->name, "a square matrix");
-  if (!is_known(value) && order > MAX_RUN_TIME_ORDER)
-    fail(c->at, "'%s' takes a matrix larger than %d by %d only if it is constant", c->name, MAX_RUN_TIME_ORDER,
-         MAX_RUN_TIME_ORDER);
-  spend(c->work, order * order * order / 32);
-  return value;
-}
-
-// The determinant without the rows and columns whose bits are set, by Laplace's expansion: it needs no pivots, so every
-// point does the same work, and equal minors become one term.
-static const term *minor_of(workspace *work, tensor a, unsigned rows, unsigned columns) {
-  const int order = a.shape.extents[0], row = __builtin_ctz(~rows);
-  const term *sum = term_constant(&work->formula, row >= order);
-  for (int column = 0, position = 0; row < order && column < order; column++) {
-    if (columns >> column & 1) continue;
-    const term *rest = minor_of(work, a, rows | 1U << row, columns | 1U << column);
-    const term *product = multiply_entries(work, a, row * order + column, (tensor){vector_shape(1), .terms = &rest}, 0);
-    sum = term_binary(&work->formula, position++ % 2 ? TERM_SUB : TERM_ADD, sum, product);
-  }
-  return sum;
-}
-
-// By elimination with partial pivoting, which destroys the matrix.
-static double known_determinant(dg_matrix a) {
-  double product = 1;
-  for (int k = 0; k < a.rows && product != 0; k++) {
-    double *top = dg_row(a, k), *pivot = top;
-    for (int i = k + 1; i < a.rows; i++)
-      if (fabs(dg_row(a, i)[k]) > fabs(pivot[k])) pivot = dg_row(a, i);
-    for (int j = k; j < a.columns && pivot != top; j++) {
-      const double moved = top[j];
-      top[j] = pivot[j];
-      pivot[j] = moved;
-    }
-    product *= pivot == top ? top[k] : -top[k];
-    for (int i = k + 1; i < a.rows && top[k] != 0; i++) {
-      const double factor = dg_row(a, i)[k] / top[k];
-      for (int j = k; j < a.columns; j++) dg_row(a, i)[j] -= factor * top[j];
-    }
-  }
-  return product;
-}
-
-static object determinant(const call *c) {
-  const tensor a = square_argument(c);
-  if (is_known(a) && a.shape.extents[0] > 3)
-    return tensor_object(number_tensor(c->work, known_determinant(known_matrix(a))));
-  return tensor_object(scalar_tensor(c->work, minor_of(c->work, a, 0, 0), a.place));
-}
-
-static object inverse(const call *c) {
-  const tensor a = square_argument(c);
-  if (is_known(a)) {
-    const dg_matrix known = dg_inverse(&compiler_arena, known_matrix(a));
-    if (!known.entries) fail(c->arguments[0].at, "this matrix is singular, so it has no inverse");
-    return tensor_object(constant_tensor(c->work, a.shape, known.entries));
-  }
-  const tensor adjugate = new_tensor(c->work, a.shape, a.place);
-  for (int i = 0, order = a.shape.extents[0]; i < order; i++) {
-    for (int j = 0; j < order; j++) {
-      const term *minor = minor_of(c->work, a, 1U << j, 1U << i);
-      adjugate.terms[i * order + j] = (i + j) % 2 ? term_unary(&c->work->formula, TERM_NEG, minor) : minor;
-    }
-  }
-  return tensor_object(apply_infix(c->work, TOKEN_SLASH, adjugate, determinant(c).tensor));
-}
-
 // clang-format off
 const builtin matrix_builtins[] = {
     {"dot", dot, {"a", "b"}, 2, 0},
@@ -176,8 +103,6 @@ const builtin matrix_builtins[] = {
     {"eye", eye, {"n"}, 1, 0},
     {"diag", diag, {"x"}, 1, 0},
     {"kron", kron, {0}, 1, 0},
-    {"det", determinant, {"a"}, 1, 0},
-    {"inv", inverse, {"a"}, 1, 0},
     {0},
 };
 // clang-format on

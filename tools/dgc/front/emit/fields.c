@@ -66,7 +66,7 @@ static const term *resolve_term(emitter *out, const term *t, place at, const tab
   formula *in = &out->work->formula;
   const MlirLocation outer = in->location;
   in->location = t->location;
-  const term *rebuilt = term_make(in, t->kind, operands);
+  const term *rebuilt = term_remake(in, t, operands);
   in->location = outer;
   holder = find_holder(out, rebuilt, at);
   return holder ? holder : rebuilt;

@@ -9,6 +9,7 @@ static bool is_zero(const table *zeros, const term *t) {
   case TERM_NEG:
   case TERM_DIV: return is_among(zeros, operands[0]);
   case TERM_MUL: return is_among(zeros, operands[0]) || is_among(zeros, operands[1]);
+  case TERM_FMA: return (is_among(zeros, operands[0]) || is_among(zeros, operands[1])) && is_among(zeros, operands[2]);
   case TERM_SELECT: operands++; // fallthrough
   case TERM_ADD:
   case TERM_SUB: return is_among(zeros, operands[0]) && is_among(zeros, operands[1]);
@@ -40,6 +41,11 @@ static void check_operation(const linear_terms *known, const term *t, const char
     if (!is_modal_or_zero(known, operands[0]) || !is_modal_or_zero(known, operands[1]))
       refuse_constant(t->location, space);
     return;
+  case TERM_FMA:
+    if (!is_modal_or_zero(known, operands[2]) ||
+        !(is_modal_or_zero(known, operands[0]) || is_modal_or_zero(known, operands[1])))
+      refuse_constant(t->location, space);
+    // fallthrough
   case TERM_MUL:
     if (!is_among(modal, operands[0]) || !is_among(modal, operands[1])) return;
     fail(t->location, "modal fields do not multiply mode by mode; use weak_product(a, b), or interp(...) them at the "

@@ -73,6 +73,18 @@ const term *multiply_entries(workspace *work, tensor a, int i, tensor b, int j) 
   return term_binary(&work->formula, TERM_MUL, left, factor_of(work, a, i, y));
 }
 
+static tensor add(workspace *work, const char *what, term_kind kind, tensor a, tensor b) {
+  const tensor result = broadcast_result(work, what, (tensor[]){a, b}, 2);
+  for (int i = 0; i < size_of(result.shape); i++) {
+    const term *x = entry_of(a, i), *y = entry_of(b, i);
+    const bool has_absent_term = (a.shape.rank && is_constant(x, 0)) || (b.shape.rank && is_constant(y, 0));
+    result.terms[i] = has_absent_term ? term_binary(&work->formula, kind, x, y)
+                                      : term_make(&work->formula, kind, (const term *[]){x, y});
+    spend(work, 1);
+  }
+  return result;
+}
+
 static tensor multiply(workspace *work, tensor a, tensor b) {
   const tensor result = broadcast_result(work, "*", (tensor[]){a, b}, 2);
   for (int i = 0; i < size_of(result.shape); i++) result.terms[i] = multiply_entries(work, a, i, b, i);
@@ -99,9 +111,9 @@ static const term *inner_product(workspace *work, tensor a, int i, tensor b, int
     if (a.terms[i]->kind == TERM_CONSTANT && b.terms[j]->kind == TERM_CONSTANT)
       known += a.terms[i]->constant * b.terms[j]->constant;
     else
-      sum = term_binary(in, TERM_ADD, sum, multiply_entries(work, a, i, b, j));
+      sum = term_loose_sum(in, TERM_ADD, sum, multiply_entries(work, a, i, b, j));
   }
-  return term_binary(in, TERM_ADD, sum, term_constant(in, known));
+  return term_loose_sum(in, TERM_ADD, sum, term_constant(in, known));
 }
 
 // Axes before a matrix's last two are a stack of matrices, which pair up from the last.
@@ -158,6 +170,8 @@ tensor apply_infix(workspace *work, token_kind symbol, tensor left, tensor right
   for (int i = 0; i < 2; i++)
     (symbol == TOKEN_AND || symbol == TOKEN_OR ? require_truths : require_reals)(operands[i], what, here(work));
   switch (symbol) {
+  case TOKEN_PLUS:
+  case TOKEN_MINUS: return add(work, what, terms[symbol].kind, left, right);
   case TOKEN_STAR: return multiply(work, left, right);
   case TOKEN_SLASH: return divide(work, left, right);
   case TOKEN_AT: return matrix_product(work, what, left, right);

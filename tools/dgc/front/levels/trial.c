@@ -67,12 +67,9 @@ bool are_outside_loop(const operand *arguments, int count) {
 // Constants for each turn ---------------------------------------------------------------------------------------------
 
 static double value_in_turn(const term *t, const double *const *operands, int turn) {
-  const term_info *info = &term_infos[t->kind];
   double given[3] = {0};
   for (int i = 0; i < DG_COUNT(given) && operands[i]; i++) given[i] = operands[i][turn];
-  if (t->kind == TERM_CONSTANT) return t->constant;
-  if (t->kind == TERM_SELECT) return given[0] != 0 ? given[1] : given[2];
-  return info->arity == 1 ? info->unary(given[0]) : info->binary(given[0], given[1]);
+  return t->kind == TERM_CONSTANT ? t->constant : value_of_operation(t->kind, given);
 }
 
 // The table maps what depends on anything else to itself.

@@ -118,7 +118,7 @@ static finding follow_operation(const trial *self, const term *t, int turn) {
     if (given[i].is_known && given[i].value == (t->kind == TERM_OR)) return given[i];
   for (int i = 0; i < info->arity; i++)
     if (!given[i].is_known) return (finding){0};
-  return (finding){true, info->arity == 1 ? info->unary(given[0].value) : info->binary(given[0].value, given[1].value)};
+  return (finding){true, value_of_operation(t->kind, (double[]){given[0].value, given[1].value, given[2].value})};
 }
 
 void follow_turns(trial *self, term_list written) {
