@@ -9,7 +9,7 @@ add_executable(dg::dgc ALIAS dgc)
 
 # dgc looks for its library at ../share/dg.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/dgc/library ${PROJECT_BINARY_DIR}/share/dg SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/library ${PROJECT_BINARY_DIR}/share/dg SYMBOLIC)
 
 add_executable(dg-opt dg-opt/main.cpp)
 target_link_libraries(dg-opt PRIVATE dg-passes)

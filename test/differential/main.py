@@ -77,7 +77,7 @@ def parse_arguments():
     parser.add_argument("--items", type=int, help="of every set, in place of a random count")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
-    parser.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/sanitize, which preloads it")
+    parser.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/dev/sanitize, which preloads it")
     parser.add_argument("--reduce", action="store_true", help="cut down each program that fails")
     parser.add_argument("--least-tight", type=float, default=0, help="fail unless this fraction of values is tight")
     return parser.parse_args()

@@ -1,4 +1,4 @@
-# tools/fuzz builds these, in a tree of its own where the libraries are instrumented too.
+# tools/dev/fuzz builds these, in a tree of its own where the libraries are instrumented too.
 foreach(name source load mesh)
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL Inputs/${name}.c)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -6,7 +6,7 @@ set(staging ${PROJECT_BINARY_DIR}/to_install)
 
 install(TARGETS dgc EXPORT dg RUNTIME DESTINATION bin)
 install(TARGETS dg-opt RUNTIME DESTINATION bin)
-install(DIRECTORY tools/dgc/library/ DESTINATION share/dg)
+install(DIRECTORY tools/library/ DESTINATION share/dg)
 install(DIRECTORY docs/ DESTINATION share/doc/dgc)
 install(FILES LICENSE DESTINATION share/doc/dgc RENAME copyright)
 

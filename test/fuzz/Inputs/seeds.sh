@@ -20,7 +20,7 @@ source_seeds() {
   local file
   while read -r file; do add_source_seed "$file"; done < <(find "$tests" "$tests/../examples" -name '*.dg')
   # These are imported from the library, or through -I.
-  cp -t . "$tests"/../tools/dgc/library/*.dg "$tests"/front/Inputs/expect.dg "$tests"/programs/shallow_water.dg \
+  cp -t . "$tests"/../tools/library/*.dg "$tests"/front/Inputs/expect.dg "$tests"/programs/shallow_water.dg \
     "$tests"/install/Inputs/project/constants/air.dg
   for test in names schedules text; do split-file "$tests/front/$test.test" "$test"; done
 }

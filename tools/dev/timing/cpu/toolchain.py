@@ -15,7 +15,7 @@ from .results import Roofline, Timing
 def build_project() -> Path:
     """Installs what is missing and brings build/ up to date, as tools/demo does."""
     script = 'set -euo pipefail; source "$1"; need_packages "${toolchain[@]}"; build_targets dgc dg >&2'
-    if subprocess.run(["bash", "-c", script, "bench", ROOT / "tools/lib/setup.sh"], check=False).returncode:
+    if subprocess.run(["bash", "-c", script, "bench", ROOT / "tools/dev/lib/setup.sh"], check=False).returncode:
         raise BenchError("the build failed")
     return ROOT / "build"
 

@@ -11,9 +11,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 TESTS = ROOT / "test"
-BENCHMARK_FOLDERS = [ROOT / "tools/benchmark", ROOT / "tools/gpu_check", ROOT / "tools/mpi_scaling"]
+TIMING = ROOT / "tools/dev/timing"
 INCLUDE_FOLDERS = [TESTS, ROOT / "runtime", ROOT / "runtime/include"]
 SET_TIME_MACROS = ["-DKERNEL=subject_update", "-DSIZES=items", "-DARGUMENTS=FIELD(Cells, 1), FIELD(Cells, 1)"]
 
@@ -61,7 +61,7 @@ def mpi_flags(build: Path) -> list[str]:
 
 def command_for(source: Path, build: Path) -> dict[str, object]:
     is_test = source.is_relative_to(TESTS)
-    if not (is_test or source.parent in BENCHMARK_FOLDERS):
+    if not (is_test or source.is_relative_to(TIMING)):
         sys.exit(f"{source.relative_to(ROOT)} is not part of the build")
     generated = [
         folder_of_test_header(source, name, build) if is_test else folder_of_benchmark_header(name, build)

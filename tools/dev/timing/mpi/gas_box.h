@@ -1,11 +1,11 @@
-// What the programs of tools/scaling share: a periodic cube of gas, and the kernel `rhs` of the module "flow" on it.
+// What the two programs here share: a periodic cube of gas, and the kernel `rhs` of the module "flow" on it.
 #pragma once
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "../timing/check.h"
-#include "../timing/gas.h"
+#include "../check.h"
+#include "../gas.h"
 #include "flow.h"
 
 enum { VARIABLES = 5 };

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../timing/check.h"
-#include "../timing/gas.h"
-#include "../timing/stopwatch.h"
+#include "../check.h"
+#include "../gas.h"
+#include "../stopwatch.h"
 #include "cuda/driver.h"
 #include "speed.h"
 

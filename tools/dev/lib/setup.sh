@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the scripts in tools/ share: finding programs, building, and from packages.sh, installing. Source it.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 build=$root/build
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -31,8 +31,8 @@ llvm_tool() { first_of "$(llvm_folder bindir)/$1" "$1-22" "$1"; }
 
 find_clang() { first_of clang-22 clang; }
 
-# shellcheck source=tools/lib/packages.sh
-source "$root/tools/lib/packages.sh"
+# shellcheck source=tools/dev/lib/packages.sh
+source "$root/tools/dev/lib/packages.sh"
 use_venv_cuda_toolkit
 
 # Builds these targets, or all of them.

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../timing/check.h"
-#include "../timing/stopwatch.h"
+#include "../check.h"
+#include "../stopwatch.h"
 #include "subject.h"
 
 enum { MOST_ARGUMENTS = 64 };

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "../timing/stopwatch.h"
+#include "../stopwatch.h"
 
 // The chains are independent, enough to hide the latency of every pipe, and few enough to stay in registers.
 #if defined(__AVX512F__)

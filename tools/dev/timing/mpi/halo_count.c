@@ -2,7 +2,7 @@
 // they are asked to send. With SECONDS, it times the largest part instead, whose messages then cost nothing.
 //
 //   halo_count hex|tet CELLS PARTS [SECONDS]
-#include "../timing/stopwatch.h"
+#include "../stopwatch.h"
 #include "base/error.h"
 #include "gas_box.h"
 #include "mpi/divide.h"

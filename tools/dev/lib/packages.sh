@@ -122,6 +122,6 @@ use_venv_cuda_toolkit() {
 
 # Where there is no CUDA toolkit, takes ptxas and libdevice from NVIDIA's Python packages.
 need_cuda_toolkit() {
-  has_own_cuda_toolkit || need_python_packages "$root/tools/lib/cuda-requirements.txt"
+  has_own_cuda_toolkit || need_python_packages "$root/tools/dev/lib/cuda-requirements.txt"
   use_venv_cuda_toolkit
 }
