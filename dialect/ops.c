@@ -6,45 +6,12 @@
 #include "cpp/glue.h"
 #include "support/text.h"
 
-static const char *const op_names[OP_KIND_COUNT] = {[OP_MESH] = "dg.mesh",
-                                                    [OP_SET] = "dg.set",
-                                                    [OP_NODAL] = "dg.nodal",
-                                                    [OP_QUADRATURE] = "dg.quadrature",
-                                                    [OP_POINTS] = "dg.points",
-                                                    [OP_MODAL] = "dg.modal",
-                                                    [OP_MATRIX] = "dg.matrix",
-                                                    [OP_KERNEL] = "dg.kernel",
-                                                    [OP_HINT] = "dg.hint",
-                                                    [OP_YIELD] = "dg.yield",
-                                                    [OP_MAP] = "dg.map",
-                                                    [OP_GEOMETRY] = "dg.geometry",
-                                                    [OP_NEIGHBOR] = "dg.neighbor",
-                                                    [OP_MIRROR] = "dg.mirror",
-                                                    [OP_COORDS] = "dg.coords",
-                                                    [OP_SPREAD] = "dg.spread",
-                                                    [OP_ROWS] = "dg.rows",
-                                                    [OP_GRAD] = "dg.grad",
-                                                    [OP_DIV] = "dg.div",
-                                                    [OP_WEAK_DIV] = "dg.weak_div",
-                                                    [OP_LIFT] = "dg.lift",
-                                                    [OP_TRACE] = "dg.trace",
-                                                    [OP_INTERP] = "dg.interp",
-                                                    [OP_PROJECT] = "dg.project",
-                                                    [OP_OPERATOR] = "dg.operator",
-                                                    [OP_WEAK_PRODUCT] = "dg.weak_product",
-                                                    [OP_WEAK_QUOTIENT] = "dg.weak_quotient",
-                                                    [OP_INTEGRAL] = "dg.integral",
-                                                    [OP_CONSERVATIVE] = "dg.conservative",
-                                                    [OP_APPLY] = "dg.apply",
-                                                    [OP_SPARSE] = "dg.sparse",
-                                                    [OP_SOLVE] = "dg.solve",
-                                                    [OP_REDUCE] = "dg.reduce",
-                                                    [OP_FROM_PLAIN] = "dg.from_plain",
-                                                    [OP_TO_PLAIN] = "dg.to_plain",
-                                                    [OP_EXTERN] = "dg.extern",
-                                                    [OP_CALL] = "dg.call",
-                                                    [OP_RECURRENCE] = "dg.recurrence",
-                                                    [OP_CHAIN] = "dg.chain"};
+#define NAME(KIND, mnemonic, role, reach) [OP_##KIND] = "dg." #mnemonic,
+#define ROLE(KIND, mnemonic, role, reach) [OP_##KIND] = ROLE_##role,
+#define REACH(KIND, mnemonic, role, reach) [OP_##KIND] = READS_##reach,
+static const char *const op_names[OP_KIND_COUNT] = {DG_OPS(NAME)};
+static const op_role op_roles[OP_KIND_COUNT] = {DG_OPS(ROLE)};
+static const op_reach op_reaches[OP_KIND_COUNT] = {DG_OPS(REACH)};
 
 static const char *const geometry_kinds[] = {
     [GEOMETRY_COORDS] = "coords",     [GEOMETRY_METRIC] = "metric",   [GEOMETRY_SIDE] = "side",
@@ -61,7 +28,14 @@ op_kind kind_of(MlirOperation op) {
   return kind < 0 ? OP_OTHER : kind;
 }
 
+step_kind step_kind_of(MlirOperation step) {
+  assert(role_of(kind_of(step)) == ROLE_STEP);
+  return (step_kind)kind_of(step);
+}
+
 const char *op_name(op_kind kind) { return op_names[kind]; }
+op_role role_of(op_kind kind) { return op_roles[kind]; }
+op_reach reach_of_op(op_kind kind) { return op_reaches[kind]; }
 
 static MlirAttribute attribute_of(MlirOperation op, op_kind kind, const char *name) {
   assert(kind_of(op) == kind);

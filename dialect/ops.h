@@ -2,60 +2,25 @@
 #pragma once
 
 #include "declarations.h"
+#include "op_table.h"
 
-typedef enum {
-  OP_OTHER, // also a null op
-  OP_MESH,  // from here to OP_QUADRATURE, the spaces
-  OP_SET,
-  OP_NODAL,
-  OP_POINTS,
-  OP_MODAL,
-  OP_QUADRATURE,
-  OP_MATRIX,
-  OP_KERNEL,
-  OP_HINT,
-  OP_YIELD,
-  OP_MAP,
-  OP_GEOMETRY, // to OP_ROWS, the views
-  OP_NEIGHBOR,
-  OP_MIRROR,
-  OP_COORDS,
-  OP_SPREAD,
-  OP_ROWS,
-  OP_GRAD, // to OP_INTEGRAL, the element operators
-  OP_DIV,
-  OP_WEAK_DIV,
-  OP_LIFT,
-  OP_TRACE,
-  OP_INTERP,
-  OP_PROJECT,
-  OP_OPERATOR,
-  OP_WEAK_PRODUCT,
-  OP_WEAK_QUOTIENT,
-  OP_INTEGRAL,
-  OP_CONSERVATIVE,
-  OP_APPLY,
-  OP_SPARSE,
-  OP_SOLVE,
-  OP_REDUCE,
-  OP_CHAIN,
-  OP_FROM_PLAIN,
-  OP_TO_PLAIN,
-  OP_EXTERN,
-  OP_CALL,
-  OP_RECURRENCE,
-  OP_KIND_COUNT
-} op_kind;
+#define KIND_OF_ENTRY(KIND, ...) OP_##KIND,
+typedef enum { OP_OTHER /* also a null op */, DG_OPS(KIND_OF_ENTRY) OP_KIND_COUNT } op_kind;
+#define STEP_OF_ENTRY(KIND, ...) STEP_##KIND = OP_##KIND,
+typedef enum { DG_STEPS(STEP_OF_ENTRY) } step_kind;
 
 op_kind kind_of(MlirOperation op);
+step_kind step_kind_of(MlirOperation step);
 const char *op_name(op_kind kind);
+op_role role_of(op_kind kind);
+op_reach reach_of_op(op_kind kind);
 
-static inline bool declares_space(op_kind kind) { return kind >= OP_MESH && kind <= OP_QUADRATURE; }
+static inline bool declares_space(op_kind kind) { return role_of(kind) == ROLE_SPACE; }
+static inline bool is_view(op_kind kind) { return role_of(kind) == ROLE_VIEW; }
+static inline bool is_element_operator(op_kind kind) { return role_of(kind) == ROLE_OPERATOR; }
+static inline bool is_exchange(op_kind kind) { return reach_of_op(kind) == READS_NEIGHBOR; }
 static inline bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
-static inline bool is_view(op_kind kind) { return kind >= OP_GEOMETRY && kind <= OP_ROWS; }
-static inline bool is_exchange(op_kind kind) { return kind == OP_NEIGHBOR || kind == OP_MIRROR; }
 static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }
-static inline bool is_element_operator(op_kind kind) { return kind >= OP_GRAD && kind <= OP_INTEGRAL; }
 
 // An op that has only operands and one result: an element operator, most views, or dg.conservative.
 // Only a map may read a view (is_view) other than a dg.spread, and only a map may give a kernel's result from one.

@@ -3,26 +3,22 @@
 #include "analysis/dataflow.h"
 #include "matrices.h"
 #include "registration.h"
+#include "target.h"
 
-bool expect_no_chains(MlirOperation kernel, const char *pass_name) {
-  if (!chains_of(kernel).count) return true;
-  ir_error(kernel, "--%s must run before --dg-form-chains", pass_name);
-  return false;
-}
-
-bool expect_chains(MlirOperation kernel, const char *pass_name) {
-  if (!steps_of(ir_body(kernel)).count) return true;
-  ir_error(kernel, "--%s must run after --dg-form-chains", pass_name);
+bool expect_form(MlirOperation kernel, kernel_form needed, const char *pass_name) {
+  if (!(needed == IN_CHAINS ? steps_of(ir_body(kernel)) : chains_of(kernel)).count) return true;
+  ir_error(kernel, "--%s must run %s --dg-form-chains", pass_name, needed == IN_CHAINS ? "after" : "before");
   return false;
 }
 
 static bool run(const void *self, MlirOperation module, bool option) {
   const pass *chosen = self;
   ir_use_context(mlirOperationGetContext(module));
+  if (!verify_target(module)) return false;
   if (chosen->run_on_module) return chosen->run_on_module(module);
   const op_list kernels = module_kernels(module);
   EACH (kernel, kernels)
-    if (!chosen->run_on_kernel(*kernel, option)) return false;
+    if (!expect_form(*kernel, chosen->needs, chosen->name) || !chosen->run_on_kernel(*kernel, option)) return false;
   erase_unused_matrices(module);
   return true;
 }

@@ -3,9 +3,13 @@
 
 #include "ir.h"
 
+// Before --dg-form-chains a kernel is a graph of whole fields. After it, each step is in a chain.
+typedef enum { BEFORE_CHAINS, IN_CHAINS } kernel_form;
+
 typedef struct {
   const char *name, *summary;
   const char *option; // the one flag that it takes, or NULL
+  kernel_form needs;  // of one that runs on each kernel
   // One of the two is set.
   bool (*run_on_kernel)(MlirOperation kernel, bool option);
   bool (*run_on_module)(MlirOperation module);
@@ -17,9 +21,8 @@ extern const pass fuse_gradients_pass, expand_operators_pass, share_faces_pass, 
     fuse_epilogues_pass, unnormalize_pass, promote_shared_pass, shape_launches_pass, to_gpu_pass, assign_storage_pass,
     call_gemm_pass, find_opposites_pass, share_reciprocals_pass, to_openmp_pass;
 
-// For the passes that must come before --dg-form-chains, and those that must come after it. They report the error.
-bool expect_no_chains(MlirOperation kernel, const char *pass_name);
-bool expect_chains(MlirOperation kernel, const char *pass_name);
+// Reports an error if it has the other.
+bool expect_form(MlirOperation kernel, kernel_form needed, const char *pass_name);
 
 // Makes them, and MLIR's own, known by name to pass pipelines.
 void register_passes(void);

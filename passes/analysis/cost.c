@@ -6,32 +6,6 @@
 #include "recurrence.h"
 #include "sparse.h"
 
-double issue_of(term_kind kind) {
-  switch (kind) {
-  case TERM_MUL:
-  case TERM_FMA: return 1;
-  case TERM_DIV: return 5;
-  case TERM_SQRT: return 8;
-  default: return kind >= TERM_POW ? 40 : 0.6;
-  }
-}
-
-term_cost cost_of_terms(term_list roots) {
-  const term_list order = terms_in_order(roots);
-  const table uses = count_uses(order, roots);
-  term_cost cost = {0};
-  EACH (each, order) {
-    const term *t = *each;
-    if (is_leaf(t)) continue;
-    cost.flops += t->kind == TERM_FMA ? 2 : t->kind != TERM_NEG;
-    bool is_fused = false;
-    for (int i = 0; is_sum(t) && i < 2; i++)
-      is_fused |= t->operands[i]->kind == TERM_MUL && use_count(&uses, t->operands[i]) == 1;
-    if (!is_fused) cost.issue += issue_of(t->kind);
-  }
-  return cost;
-}
-
 double work_at_point(output_list outputs) {
   const term_list roots = all_terms(outputs);
   return cost_of_terms(roots).issue + (double)roots.count;
@@ -76,14 +50,18 @@ static int64_t flops_of_recurrence(MlirOperation op) {
 }
 
 int64_t flops_of_step(MlirOperation step, dg_shape shape) {
-  if (kind_of(step) == OP_MAP) return flops_of_map(step, shape);
-  if (kind_of(step) == OP_APPLY) return cost_of_apply(step, shape).flops;
-  if (kind_of(step) == OP_RECURRENCE) return flops_of_recurrence(step);
-  if (is_conversion(kind_of(step))) return 0;
-  if (kind_of(step) == OP_SOLVE) return flops_of_solve(step);
-  if (kind_of(step) == OP_SPARSE) return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
-  const MlirValue input = ir_operand(step, 0);
-  return (int64_t)point_count(step, site_of(input), shape) * components_of(input);
+  switch (step_kind_of(step)) {
+  case STEP_MAP: return flops_of_map(step, shape);
+  case STEP_APPLY: return cost_of_apply(step, shape).flops;
+  case STEP_SPARSE: return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
+  case STEP_SOLVE: return flops_of_solve(step);
+  case STEP_RECURRENCE: return flops_of_recurrence(step);
+  case STEP_REDUCE:
+    return (int64_t)point_count(step, site_of(ir_operand(step, 0)), shape) * components_of(ir_operand(step, 0));
+  case STEP_FROM_PLAIN:
+  case STEP_TO_PLAIN: break;
+  }
+  return 0;
 }
 
 int device_code_of(const term *t) {

@@ -1,16 +1,7 @@
 // What work costs.
 #pragma once
 
-#include "formula.h"
-
-typedef struct {
-  int64_t flops; // each operation or function once, so that a fused multiply-add is two
-  // In half cycles, on a core with two multiply-add pipes, two pipes that only add, and a slow divider.
-  double issue;
-} term_cost;
-
-double issue_of(term_kind kind);
-term_cost cost_of_terms(term_list roots);
+#include "term_cost.h"
 
 // A map's `issue`, with its stores.
 double work_at_point(output_list outputs);

@@ -1,9 +1,6 @@
 #include "analysis/dataflow.h"
 
-bool is_step(MlirOperation op) {
-  const op_kind kind = kind_of(op);
-  return kind != OP_OTHER && kind != OP_YIELD && kind != OP_CHAIN && !is_view(kind);
-}
+bool is_step(MlirOperation op) { return role_of(kind_of(op)) != ROLE_STRUCTURE && !is_view(kind_of(op)); }
 
 op_list steps_of(MlirBlock block) {
   op_list steps = {0};

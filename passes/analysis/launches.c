@@ -1,9 +1,9 @@
 #include "analysis/launches.h"
 
 #include "analysis/footprint.h"
+#include "analysis/metrics.h"
 #include "analysis/pressure.h"
 #include "analysis/unknowns.h"
-#include "lowering/metric.h"
 #include "matrices/contraction.h"
 #include "plan/module.h"
 

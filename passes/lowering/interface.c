@@ -21,7 +21,7 @@ static const pass *pass_needed_by(MlirOperation step) {
 }
 
 static bool is_ready(MlirOperation kernel, const char *pass_name) {
-  if (!expect_chains(kernel, pass_name)) return false;
+  if (!expect_form(kernel, IN_CHAINS, pass_name)) return false;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
     const op_list steps = steps_of(ir_body(*chain));

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/cost.h"
 #include "matrices/reflection.h"
+#include "term_cost.h"
 
 typedef struct {
   formula terms;

@@ -105,6 +105,21 @@ static void find_items(launch *l, MlirValue count) {
   l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
 }
 
+// Only steps that go point by point share a phase.
+static void emit_any_phase(launch *l, op_list steps) {
+  const MlirOperation first = steps.items[0];
+  switch (step_kind_of(first)) {
+  case STEP_MAP:
+  case STEP_APPLY:
+  case STEP_SPARSE: emit_phase(l, steps); break;
+  case STEP_SOLVE: emit_solve_phase(l, first); break;
+  case STEP_RECURRENCE: emit_recurrence_phase(l, first); break;
+  case STEP_REDUCE: (is_collapse(first) ? emit_collapse_phase : emit_reduction)(l, first); break;
+  case STEP_FROM_PLAIN:
+  case STEP_TO_PLAIN: emit_conversion_phase(l, first); break;
+  }
+}
+
 static void emit_run(launch *l, MlirValue count) {
   if (is_over_product(l->chain))
     begin_group(l);
@@ -112,20 +127,7 @@ static void emit_run(launch *l, MlirValue count) {
     find_items(l, count);
   l->top = ir_definer(emit_integer(l->e, 0));
   const phase_list phases = phases_of(l->chain);
-  EACH (phase, phases) {
-    if (is_collapse(phase->items[0]))
-      emit_collapse_phase(l, phase->items[0]);
-    else if (kind_of(phase->items[0]) == OP_SOLVE)
-      emit_solve_phase(l, phase->items[0]);
-    else if (kind_of(phase->items[0]) == OP_REDUCE)
-      emit_reduction(l, phase->items[0]);
-    else if (kind_of(phase->items[0]) == OP_RECURRENCE)
-      emit_recurrence_phase(l, phase->items[0]);
-    else if (is_conversion(kind_of(phase->items[0])))
-      emit_conversion_phase(l, phase->items[0]);
-    else
-      emit_phase(l, *phase);
-  }
+  EACH (phase, phases) emit_any_phase(l, *phase);
   emit_staging(l);
   if (is_over_product(l->chain)) end_runs(l);
 }

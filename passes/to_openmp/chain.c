@@ -4,16 +4,18 @@
 #include "to_openmp/epilogue.h"
 #include "to_openmp/product.h"
 
-static void (*const step_emitters[OP_KIND_COUNT])(step *s) = {
-    [OP_MAP] = emit_map,
-    [OP_APPLY] = emit_apply,
-    [OP_SPARSE] = emit_sparse,
-    [OP_RECURRENCE] = emit_recurrence,
-    [OP_SOLVE] = emit_solve,
-    [OP_REDUCE] = emit_reduce,
-    [OP_FROM_PLAIN] = emit_conversion,
-    [OP_TO_PLAIN] = emit_conversion,
-};
+static void emit_work(step *s) {
+  switch (step_kind_of(s->op)) {
+  case STEP_MAP: emit_map(s); break;
+  case STEP_APPLY: emit_apply(s); break;
+  case STEP_SPARSE: emit_sparse(s); break;
+  case STEP_SOLVE: emit_solve(s); break;
+  case STEP_RECURRENCE: emit_recurrence(s); break;
+  case STEP_REDUCE: emit_reduce(s); break;
+  case STEP_FROM_PLAIN:
+  case STEP_TO_PLAIN: emit_conversion(s); break;
+  }
+}
 
 static const char *name_of_chain(const step *s) {
   return format("%s_%s.%d", s->e->machine.prefix, symbol_name(s->kernel->kernel), s->chain + 1);
@@ -30,9 +32,9 @@ static const char *emit_step(step s, int number) {
   s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
   const MlirOperation epilogue = epilogue_of(&s);
   if (step_is_streamed(epilogue.ptr ? epilogue : s.op) && kind_of(s.op) != OP_MAP)
-    emit_streamed_matrices(&s, step_emitters[kind_of(s.op)]);
+    emit_streamed_matrices(&s, emit_work);
   else
-    step_emitters[kind_of(s.op)](&s);
+    emit_work(&s);
   end_function(e, NOTHING);
   s.kernel->scratch_bytes[s.chain] = DG_MAX(s.kernel->scratch_bytes[s.chain], s.scratch_used);
   return name;

@@ -3,8 +3,8 @@
 // stage. The hint on the metrics needs their views, so the pass runs both before and after --dg-expand-operators.
 #include <string.h>
 
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 static op_list ops_named(MlirOperation kernel, const char *name) {
   op_list ops = {0};
@@ -81,7 +81,6 @@ static bool has_matrices(MlirOperation kernel) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, apply_hints_pass.name)) return false;
   erase_dead_ops(kernel);
   const hint_list hints = kernel_hints(kernel);
   EACH (wish, hints) {
@@ -96,4 +95,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass apply_hints_pass = {"dg-apply-hints", "Store or recompute values as the schedule asks",
-                               .run_on_kernel = run};
+                               .needs = BEFORE_CHAINS, .run_on_kernel = run};

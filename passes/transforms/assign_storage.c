@@ -143,7 +143,7 @@ static bool find_parameters(allocator *self, MlirOperation kernel) {
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   allocator self = {.uniforms = uniform_parameter_count(kernel)};
-  if (!expect_chains(kernel, assign_storage_pass.name) || !find_parameters(&self, kernel)) return false;
+  if (!find_parameters(&self, kernel)) return false;
   const sweep_list sweeps = sweeps_of(kernel);
   op_list steps = {0};
   EACH (sweep, sweeps)
@@ -165,4 +165,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass assign_storage_pass = {"dg-assign-storage", "Give values their storage", .run_on_kernel = run};
+const pass assign_storage_pass = {"dg-assign-storage", "Give values their storage", .needs = IN_CHAINS,
+                                  .run_on_kernel = run};

@@ -63,7 +63,6 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, cache_block_pass.name)) return false;
   const target machine = target_of(kernel);
   const hint *wish = usable_block_hint(kernel, &machine);
   const op_list chains = chains_of(kernel);
@@ -80,4 +79,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass cache_block_pass = {"dg-cache-block", "Run chains on blocks that fit in cache, across faces too",
-                               .run_on_kernel = run};
+                               .needs = IN_CHAINS, .run_on_kernel = run};

@@ -1,11 +1,11 @@
 // Acts on a schedule's `gemm`: multiplies an operator out, and makes it a call to the library's GEMM. The call takes
 // whole fields in the plain layout, where all the items together are one matrix. Each component has a call of its own.
 #include "caller.h"
+#include "editing.h"
 #include "matrices.h"
 #include "matrices/legendre.h"
 #include "passes.h"
 #include "support/text.h"
-#include "transforms/editing.h"
 
 enum { MOST_ENTRIES = 1 << 22 };
 
@@ -89,7 +89,6 @@ static void act_on(MlirOperation kernel, const hint *wish) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, call_gemm_pass.name)) return false;
   erase_dead_ops(kernel);
   const hint_list hints = kernel_hints(kernel);
   EACH (wish, hints)
@@ -98,4 +97,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass call_gemm_pass = {"dg-call-gemm", "Send operators to the library's GEMM, as the schedule asks",
-                             .run_on_kernel = run};
+                             .needs = BEFORE_CHAINS, .run_on_kernel = run};

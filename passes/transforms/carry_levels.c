@@ -2,8 +2,8 @@
 // from turn to turn, so that each level is loaded at most once and no turn waits for its own store.
 #include "analysis/levels.h"
 #include "analysis/pressure.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 // What is written comes first, since the next turn waits for it.
 static void carry(MlirOperation op, int room) {
@@ -20,7 +20,6 @@ static void carry(MlirOperation op, int room) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, carry_levels_pass.name)) return false;
   const target machine = target_of(kernel);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_RECURRENCE) carry(op, room_for_values(&machine) * 3 / 4);
@@ -28,4 +27,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass carry_levels_pass = {"dg-carry-levels", "Keep in registers what one level passes to the next",
-                                .run_on_kernel = run};
+                                .needs = BEFORE_CHAINS, .run_on_kernel = run};

@@ -2,8 +2,8 @@
 // a block at a time, so the compiler's form of such a field is only ever in scratch.
 #include "analysis/layouts.h"
 #include "caller.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 static bool is_made_in(MlirOperation chain, MlirValue value) {
   return ir_definer(value).ptr && mlirOperationEqual(parent_of(ir_definer(value)), chain);
@@ -42,7 +42,6 @@ static void convert_outputs(MlirOperation chain) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, convert_layouts_pass.name)) return false;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
     if (!chain_domain(*chain)) continue;
@@ -52,5 +51,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass convert_layouts_pass = {"dg-convert-layouts", "Convert plain fields, a block at a time",
+const pass convert_layouts_pass = {"dg-convert-layouts", "Convert plain fields, a block at a time", .needs = IN_CHAINS,
                                    .run_on_kernel = run};

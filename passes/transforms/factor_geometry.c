@@ -5,9 +5,9 @@
 
 #include "analysis/cost.h"
 #include "analysis/metrics.h"
+#include "editing.h"
 #include "passes.h"
 #include "target.h"
-#include "transforms/editing.h"
 
 enum { MOST_ENTRIES = 3, MOST_ADDENDS = 12, DEEPEST = 6, MOST_TERMS_IN_ALL_TRIALS = 50000 };
 
@@ -292,7 +292,6 @@ static term_list move_all(formula *terms, term_list roots) {
 // A normal is no longer than 1. Metric terms have the mesh's units, for which only f64 has the range to spare.
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, factor_geometry_pass.name)) return false;
   const bool has_range = target_of(kernel).real_bytes == sizeof(double);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_MAP && site_of(ir_result(op, 0)).space && space_of(op, ir_result(op, 0))->nodal)
@@ -300,5 +299,6 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass factor_geometry_pass = {
-    "dg-factor-geometry", "Take common factors out of sums over normals and metric terms", .run_on_kernel = run};
+const pass factor_geometry_pass = {"dg-factor-geometry",
+                                   "Take common factors out of sums over normals and metric terms",
+                                   .needs = BEFORE_CHAINS, .run_on_kernel = run};

@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "analysis/naming.h"
+#include "editing.h"
 #include "matrices/legendre.h"
 #include "passes.h"
 #include "support/text.h"
-#include "transforms/editing.h"
-#include "transforms/modal_operators.h"
+#include "transforms/expand_operators/modal_operators.h"
 
 // A higher power, once multiplied out, would lose accuracy to cancellation.
 enum { HIGHEST_POWER = 6, MOST_SUMMANDS = 128, MOST_TERMS = 2000 };
@@ -307,7 +307,6 @@ static bool fold(MlirOperation op, table *moments) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, fold_moments_pass.name)) return false;
   erase_dead_ops(kernel);
   table moments = {0};
   EACH_OP (op, ir_body(kernel))
@@ -318,4 +317,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes", .run_on_kernel = run};
+const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes",
+                                .needs = BEFORE_CHAINS, .run_on_kernel = run};

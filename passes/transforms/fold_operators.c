@@ -5,10 +5,10 @@
 #include <math.h>
 
 #include "analysis/stages.h"
+#include "editing.h"
 #include "matrices/contraction.h"
 #include "passes.h"
 #include "support/text.h"
-#include "transforms/editing.h"
 
 static bool is_private_apply(MlirValue value) {
   return kind_of(ir_definer(value)) == OP_APPLY && ir_users(value).count == 1 &&
@@ -243,7 +243,6 @@ static bool reads_two_applies(MlirOperation map) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, fold_operators_pass.name)) return false;
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_APPLY) fold_product(op);
   EACH_OP (op, ir_body(kernel))
@@ -258,4 +257,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass fold_operators_pass = {"dg-fold-operators", "Fold products and sums of constant operators",
-                                  .run_on_kernel = run};
+                                  .needs = BEFORE_CHAINS, .run_on_kernel = run};

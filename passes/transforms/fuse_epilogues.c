@@ -79,7 +79,6 @@ static bool can_fuse(MlirOperation kernel, MlirOperation apply, MlirOperation ma
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, fuse_epilogues_pass.name)) return false;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
     const op_list steps = steps_of(ir_body(*chain));
@@ -90,4 +89,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass fuse_epilogues_pass = {"dg-fuse-epilogues", "Run short maps on the values of matrices as they are finished",
-                                  .run_on_kernel = run};
+                                  .needs = IN_CHAINS, .run_on_kernel = run};

@@ -5,11 +5,11 @@
 // with the option `auto`, the pass fuses only where rows are short.
 #include "analysis/naming.h"
 #include "analysis/stages.h"
+#include "editing.h"
 #include "passes.h"
 #include "support/text.h"
 #include "target.h"
-#include "transforms/editing.h"
-#include "transforms/nodal_operators.h"
+#include "transforms/expand_operators/nodal_operators.h"
 
 enum { HIGHEST_ORDER_WORTH_FUSING = 1 };
 
@@ -65,7 +65,6 @@ static const char *try_fusing(MlirOperation kernel, MlirOperation grad, bool onl
 }
 
 static bool run(MlirOperation kernel, bool is_auto) {
-  if (!expect_no_chains(kernel, fuse_gradients_pass.name)) return false;
   erase_dead_ops(kernel);
   const hint *wish = find_hint(kernel, HINT_GRADIENT_FUSION);
   op_list gradients = {0};
@@ -94,4 +93,4 @@ static bool run(MlirOperation kernel, bool is_auto) {
 }
 
 const pass fuse_gradients_pass = {"dg-fuse-gradients", "Finish gradients in registers, in the maps that read them",
-                                  "auto", run};
+                                  "auto", .needs = BEFORE_CHAINS, .run_on_kernel = run};

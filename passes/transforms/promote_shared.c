@@ -5,9 +5,9 @@
 // from step to step there stays in registers, and only what crosses phases is in shared memory.
 #include "analysis/launches.h"
 #include "analysis/parameters.h"
+#include "editing.h"
 #include "matrices/contraction.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 static bool is_inside(MlirOperation chain, MlirOperation op) {
   return op.ptr && mlirOperationEqual(parent_of(op), chain);
@@ -92,7 +92,6 @@ static void form_phases(MlirOperation chain) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, promote_shared_pass.name)) return false;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
     if (!chain_domain(*chain) || has_phases(*chain)) continue;
@@ -102,5 +101,6 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass promote_shared_pass = {
-    "dg-promote-shared", "Spread an element over threads, with shared memory between them", .run_on_kernel = run};
+const pass promote_shared_pass = {"dg-promote-shared",
+                                  "Spread an element over threads, with shared memory between them", .needs = IN_CHAINS,
+                                  .run_on_kernel = run};

@@ -146,7 +146,6 @@ static void check_home(const hint *wish, op_list chains) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, shape_launches_pass.name)) return false;
   if (!target_of(kernel).gpu) {
     ir_error(kernel, "--%s needs a `gpu` in the module's dg.target", shape_launches_pass.name);
     return false;
@@ -173,4 +172,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass shape_launches_pass = {"dg-shape-launches", "Choose the elements and threads of each GPU block",
-                                  .run_on_kernel = run};
+                                  .needs = IN_CHAINS, .run_on_kernel = run};

@@ -2,8 +2,8 @@
 // the other side. That costs an exchange, so a flux that is cheap, or that is needed on every face anyway, is left.
 #include "analysis/cost.h"
 #include "analysis/naming.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 // What fetching a component from the other side costs, in the units of term_cost's `issue`.
 enum { COST_OF_A_GATHER = 5 };
@@ -61,7 +61,6 @@ static void share(MlirOperation kernel, MlirOperation mark) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, share_faces_pass.name)) return false;
   erase_dead_ops(kernel);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_CONSERVATIVE) share(kernel, op);
@@ -69,4 +68,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass share_faces_pass = {"dg-share-faces", "Evaluate conservative fluxes once per face", .run_on_kernel = run};
+const pass share_faces_pass = {"dg-share-faces", "Evaluate conservative fluxes once per face", .needs = BEFORE_CHAINS,
+                               .run_on_kernel = run};

@@ -2,8 +2,8 @@
 // That changes their last bits, so only --fast-math asks for it.
 #include <math.h>
 
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 typedef struct {
   formula *terms;
@@ -42,7 +42,6 @@ static void share_in_loop(MlirOperation op) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, share_reciprocals_pass.name)) return false;
   EACH_OP (op, ir_body(kernel)) {
     if (kind_of(op) == OP_MAP)
       transform_bodies(op, share_reciprocals);
@@ -53,4 +52,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass share_reciprocals_pass = {"dg-share-reciprocals", "Multiply by reciprocals in place of dividing",
-                                     .run_on_kernel = run};
+                                     .needs = BEFORE_CHAINS, .run_on_kernel = run};

@@ -1,7 +1,7 @@
 // Gives each map that asks what boundary it is on a second body, in which the answer is "none". Faces away from a
 // boundary run that one, and so pay nothing for boundary conditions.
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 static bool is_boundary_kind(MlirValue field) {
   const MlirOperation view = ir_definer(field);
@@ -22,11 +22,11 @@ static void specialize(MlirOperation map) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, specialize_interior_pass.name)) return false;
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_MAP) specialize(op);
   return true;
 }
 
 const pass specialize_interior_pass = {"dg-specialize-interior",
-                                       "Give maps on faces a body without boundary conditions", .run_on_kernel = run};
+                                       "Give maps on faces a body without boundary conditions", .needs = BEFORE_CHAINS,
+                                       .run_on_kernel = run};

@@ -31,7 +31,6 @@ static bool can_stream(MlirOperation step) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, stream_results_pass.name)) return false;
   const parameter_list parameters = kernel_parameters(kernel);
   EACH (each, parameters) {
     if (each->mode != MODE_OUT || !is_only_written(inside_chain(each->final))) continue;
@@ -41,4 +40,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass stream_results_pass = {"dg-stream-results", "Write large outputs past the cache", .run_on_kernel = run};
+const pass stream_results_pass = {"dg-stream-results", "Write large outputs past the cache", .needs = IN_CHAINS,
+                                  .run_on_kernel = run};

@@ -74,7 +74,6 @@ static void try_tiling(MlirOperation map, int number) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_chains(kernel, tile_planes_pass.name)) return false;
   const op_list chains = chains_of(kernel);
   int number = 0;
   EACH (chain, chains) {
@@ -87,4 +86,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass tile_planes_pass = {"dg-tile-planes", "Run maps and in-plane operators on a hex plane by plane",
-                               .run_on_kernel = run};
+                               .needs = IN_CHAINS, .run_on_kernel = run};

@@ -6,8 +6,8 @@
 // its results come to degree zero for a few operations more, which is what affine and curved elements then pay.
 #include "analysis/cost.h"
 #include "analysis/metrics.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
 
 enum { MOST_EXTRA_WORK = 6, MOST_TERMS = 2000 };
 
@@ -149,7 +149,6 @@ static MlirValue recomputed_normal_in(MlirOperation map) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, unnormalize_pass.name)) return false;
   const op_list steps = steps_of(ir_body(kernel));
   EACH (step, steps) {
     const MlirValue metric = kind_of(*step) == OP_MAP ? recomputed_normal_in(*step) : (MlirValue){0};
@@ -160,4 +159,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass unnormalize_pass = {"dg-unnormalize", "Cancel the length of a recomputed normal from a flux",
-                               .run_on_kernel = run};
+                               .needs = BEFORE_CHAINS, .run_on_kernel = run};

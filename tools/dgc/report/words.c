@@ -54,17 +54,17 @@ static const char *spelling_of_result(MlirOperation step) {
 
 static const char *work_of(MlirOperation step) {
   const char *where = spelling_of_result(step);
-  switch (kind_of(step)) {
-  case OP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
-  case OP_APPLY: return format("matrices onto %s", where);
-  case OP_RECURRENCE: return describe_loop(step);
-  case OP_FROM_PLAIN: return "from the caller's layout";
-  case OP_TO_PLAIN: return "to the caller's layout";
-  case OP_SOLVE: return format("linear solve on %s", where);
-  case OP_SPARSE: return format("sparse matrix onto %s", where);
-  default: break;
+  switch (step_kind_of(step)) {
+  case STEP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
+  case STEP_APPLY: return format("matrices onto %s", where);
+  case STEP_RECURRENCE: return describe_loop(step);
+  case STEP_FROM_PLAIN: return "from the caller's layout";
+  case STEP_TO_PLAIN: return "to the caller's layout";
+  case STEP_SOLVE: return format("linear solve on %s", where);
+  case STEP_SPARSE: return format("sparse matrix onto %s", where);
+  case STEP_MAP: break;
   }
-  if (kind_of(step) == OP_MAP && map_is_owned(step)) return "pointwise, once per face";
+  if (map_is_owned(step)) return "pointwise, once per face";
   if (step_is_epilogue(step)) return "  as an epilogue";
   if (reads_mirror(step)) return "copied across faces";
   return is_second_home(step) ? "copied" : format("pointwise on %s", where);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "declarations.h"
+#include "support/text.h"
 
 static const gpu_model gpus[] = {{"sm_70", 2048, 32, 96 << 10, 0, 256},      {"sm_75", 1024, 16, 64 << 10, 0, 256},
                                  {"sm_80", 2048, 32, 164 << 10, 1024, 128},  {"sm_86", 1536, 16, 100 << 10, 1024, 128},
@@ -62,6 +63,28 @@ target target_of(MlirOperation inside) {
                   .division_cycles = number(given, "division_cycles", 8),
                   .l1_bytes = number(given, "l1_bytes", 32 << 10),
                   .l2_bytes = number(given, "l2_bytes", 256 << 10)};
+}
+
+static bool is_valid_entry(const char *name, MlirAttribute value) {
+  static const char *const counts[] = {"lanes", "registers", "division_cycles", "l1_bytes", "l2_bytes"};
+  const char *given = mlirAttributeIsAString(value) ? ir_as_string(value) : NULL;
+  const int64_t count = mlirAttributeIsAInteger(value) ? ir_as_integer(value, 0) : 0;
+  if (strcmp(name, "gpu") == 0) return given && (!*given || find_gpu(given));
+  if (strcmp(name, "architecture") == 0) return given && (!strcmp(given, "x86_64") || !strcmp(given, "aarch64"));
+  if (strcmp(name, "prefix") == 0 || strcmp(name, "features") == 0) return given;
+  if (strcmp(name, "real_bytes") == 0) return count == sizeof(float) || count == sizeof(double);
+  return find_word(name, counts, DG_COUNT(counts)) >= 0 && count > 0;
+}
+
+bool verify_target(MlirOperation module) {
+  const MlirAttribute given = ir_get(module, "dg.target");
+  if (given.ptr && !mlirAttributeIsADictionary(given)) return ir_error(module, "dg.target must be a dictionary"), false;
+  for (int i = 0; given.ptr && i < mlirDictionaryAttrGetNumElements(given); i++) {
+    const MlirNamedAttribute each = mlirDictionaryAttrGetElement(given, i);
+    const char *name = mlirIdentifierStr(each.name).data;
+    if (!is_valid_entry(name, each.attribute)) return ir_error(module, "dg.target has an unknown '%s'", name), false;
+  }
+  return true;
 }
 
 static MlirNamedAttribute named(const char *name, MlirAttribute value) {

@@ -6,10 +6,10 @@
 #include "analysis/naming.h"
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
+#include "editing.h"
 #include "support/text.h"
 #include "target.h"
-#include "transforms/editing.h"
-#include "transforms/split.h"
+#include "transforms/split/split.h"
 
 enum { DEEPEST_RECOMPUTED = 8 };
 enum { CODE_OF_A_COPY = 8 }; // the last part stores every output, however it is cut

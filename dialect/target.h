@@ -39,6 +39,7 @@ typedef struct {
 } target;
 
 target target_of(MlirOperation inside);
+bool verify_target(MlirOperation module); // false after reporting an error
 void set_target(MlirOperation module, const target *machine);
 
 // The machine that runs a module's host code, which for a GPU is only ever a little uniform work.

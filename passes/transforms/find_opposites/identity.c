@@ -3,7 +3,7 @@
 // arguments, and so is a condition, which weighs both arms of a choice: what cancels for any weight does for 0 and 1.
 #include <math.h>
 
-#include "opposites/opposites.h"
+#include "transforms/find_opposites/opposites.h"
 
 typedef uint64_t residue;
 __extension__ typedef unsigned __int128 wide;

@@ -7,10 +7,10 @@
 #include "analysis/layouts.h"
 #include "analysis/parameters.h"
 #include "analysis/stages.h"
+#include "editing.h"
 #include "passes.h"
 #include "target.h"
-#include "transforms/editing.h"
-#include "transforms/factor_copies.h"
+#include "transforms/form_chains/factor_copies.h"
 
 // Neighbours read only the plan's own memory. So an argument is read by one block alone, and can be updated in place.
 static void copy_exchanged_parameters(MlirOperation kernel) {
@@ -164,7 +164,6 @@ static int64_t longest_chain_from(op_list steps, int64_t first, const int64_t *c
 }
 
 static bool run(MlirOperation kernel, bool isolate) {
-  if (!expect_no_chains(kernel, form_chains_pass.name)) return false;
   drop_conservative_marks(kernel);
   copy_exchanged_parameters(kernel);
   copy_parameters_of_calls(kernel);
@@ -190,4 +189,5 @@ static bool run(MlirOperation kernel, bool isolate) {
   return true;
 }
 
-const pass form_chains_pass = {"dg-form-chains", "Find the reuse chains", "isolate", run};
+const pass form_chains_pass = {"dg-form-chains", "Find the reuse chains", "isolate", .needs = BEFORE_CHAINS,
+                               .run_on_kernel = run};

@@ -1,4 +1,4 @@
-#include "transforms/editing.h"
+#include "editing.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Follows a flux back through the pointwise work on faces, for this side and the other at once.
-#include "opposites/opposites.h"
+#include "transforms/find_opposites/opposites.h"
 
 typedef struct {
   formula *terms;

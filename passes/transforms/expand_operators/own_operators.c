@@ -1,12 +1,12 @@
-#include "transforms/own_operators.h"
+#include "transforms/expand_operators/own_operators.h"
 
 #include <string.h>
 
 #include "analysis/planes.h"
+#include "editing.h"
 #include "matrices/structure.h"
 #include "sparse.h"
 #include "support/text.h"
-#include "transforms/editing.h"
 
 // How one of the user's matrices is applied.
 typedef struct {

@@ -1,10 +1,10 @@
 // Opens every element operator into constant matrices, metric terms and pointwise work (expansion.h).
+#include "editing.h"
 #include "passes.h"
 #include "target.h"
-#include "transforms/editing.h"
-#include "transforms/modal_operators.h"
-#include "transforms/nodal_operators.h"
-#include "transforms/own_operators.h"
+#include "transforms/expand_operators/modal_operators.h"
+#include "transforms/expand_operators/nodal_operators.h"
+#include "transforms/expand_operators/own_operators.h"
 
 // On a GPU, a gradient that --dg-fuse-gradients has left is stored whole.
 static void expand(MlirOperation op) {
@@ -15,7 +15,6 @@ static void expand(MlirOperation op) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, expand_operators_pass.name)) return false;
   erase_dead_ops(kernel);
   expand_own_operators(kernel);
   expand_modal_operators(kernel);
@@ -27,4 +26,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass expand_operators_pass = {"dg-expand-operators", "Open DG operators into matrices, metric terms and maps",
-                                    .run_on_kernel = run};
+                                    .needs = BEFORE_CHAINS, .run_on_kernel = run};

@@ -1,6 +1,6 @@
 // Cuts fused work that has grown too large to run well: a loop over levels into several, and on a GPU a map into
 // launches.
-#include "transforms/split.h"
+#include "transforms/split/split.h"
 
 #include "analysis/dataflow.h"
 #include "passes.h"
@@ -8,7 +8,6 @@
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, split_pass.name)) return false;
   target machine = target_of(kernel);
   machine.registers = kernel_registers(kernel, machine.registers);
   const op_list steps = steps_of(ir_body(kernel));
@@ -21,4 +20,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .run_on_kernel = run};
+const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .needs = BEFORE_CHAINS,
+                         .run_on_kernel = run};

@@ -4,9 +4,9 @@
 // A step's height is the most unfusable links on a path from it to the end of its stage. Maps of equal height have no
 // such link between them, so merging them cannot make a cycle, and each producer lands with its earliest consumer.
 #include "analysis/stages.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
-#include "transforms/fuse_levels.h"
+#include "transforms/fuse_broadcasts/fuse_levels.h"
 
 static bool is_fusable(const reading *link) {
   const MlirOperation writer = ir_definer(link->value);
@@ -64,7 +64,6 @@ static void merge_alike(op_list steps) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  if (!expect_no_chains(kernel, fuse_broadcasts_pass.name)) return false;
   erase_dead_ops(kernel);
   fuse_maps_into_loops(kernel);
   const staging staged = find_stages(kernel);
@@ -84,4 +83,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .run_on_kernel = run};
+const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .needs = BEFORE_CHAINS,
+                                   .run_on_kernel = run};

@@ -1,11 +1,13 @@
-#include "transforms/nodal_operators.h"
+#include "transforms/expand_operators/nodal_operators.h"
 
+#include <assert.h>
+
+#include "editing.h"
 #include "element/basis.h"
 #include "matrices.h"
 #include "plan/geometry/projection.h"
 #include "support/text.h"
 #include "target.h"
-#include "transforms/editing.h"
 
 typedef struct {
   MlirOperation op;
@@ -263,7 +265,7 @@ static MlirValue expand(expander *self, bool as_rows) {
   case OP_TRACE: return apply(self, TRACE, self->input, self->to, NULL);
   case OP_INTERP: return apply(self, INTERPOLATION, self->input, self->to, NULL);
   case OP_INTEGRAL: return expand_integral(self);
-  default: return expand_projection(self);
+  default: assert(kind_of(self->op) == OP_PROJECT); return expand_projection(self);
   }
 }
 

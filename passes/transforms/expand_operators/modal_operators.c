@@ -1,9 +1,9 @@
-#include "transforms/modal_operators.h"
+#include "transforms/expand_operators/modal_operators.h"
 
+#include "editing.h"
 #include "matrices.h"
 #include "matrices/legendre.h"
 #include "support/text.h"
-#include "transforms/editing.h"
 
 // Up to this many entries, one matrix costs less than going axis by axis.
 enum { LARGEST_WHOLE_MATRIX = 128 };

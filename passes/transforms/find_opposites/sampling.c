@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "opposites/estimates.h"
-#include "opposites/opposites.h"
+#include "transforms/find_opposites/estimates.h"
+#include "transforms/find_opposites/opposites.h"
 
 enum { SAMPLES = 4000, TAME_SAMPLES = 400, MOST_OPERATIONS = 30000000 };
 enum { TIES_WANTED = 4, MOST_TIE_SEARCHES = 40, MOST_HALVINGS = 60 };

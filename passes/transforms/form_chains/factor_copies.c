@@ -1,8 +1,8 @@
-#include "transforms/factor_copies.h"
+#include "transforms/form_chains/factor_copies.h"
 
 #include "analysis/layouts.h"
+#include "editing.h"
 #include "products.h"
-#include "transforms/editing.h"
 
 static void copy_after(MlirOperation collapse) {
   const builder at = ir_before(mlirOperationGetNextInBlock(collapse));

@@ -1,9 +1,9 @@
 // Leaves a dg.conservative only on a flux that has been found opposite on the two sides of a face, and warns of each
 // other. With `unmarked`, it also adds one to any such flux that `div` or `lift` takes.
 #include "analysis/naming.h"
-#include "opposites/opposites.h"
+#include "editing.h"
 #include "passes.h"
-#include "transforms/editing.h"
+#include "transforms/find_opposites/opposites.h"
 
 static verdict judge(const two_sides *flux) {
   return cancel_identically(flux) ? (verdict){OPPOSITE} : sample_two_sides(flux);
@@ -57,7 +57,6 @@ static void note_if_settled(MlirOperation op, table *settled) {
 }
 
 static bool run(MlirOperation kernel, bool unmarked) {
-  if (!expect_no_chains(kernel, find_opposites_pass.name)) return false;
   erase_dead_ops(kernel);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_CONSERVATIVE) check_mark(kernel, op);
@@ -71,4 +70,4 @@ static bool run(MlirOperation kernel, bool unmarked) {
 }
 
 const pass find_opposites_pass = {"dg-find-opposites", "Find the fluxes that are opposite across a face", "unmarked",
-                                  .run_on_kernel = run};
+                                  .needs = BEFORE_CHAINS, .run_on_kernel = run};

@@ -4,9 +4,9 @@
 #include "analysis/levels.h"
 #include "analysis/naming.h"
 #include "analysis/pressure.h"
+#include "editing.h"
 #include "graphs/strong_components.h"
-#include "transforms/editing.h"
-#include "transforms/split.h"
+#include "transforms/split/split.h"
 
 typedef struct {
   MlirOperation op;

@@ -1,4 +1,4 @@
-#include "opposites/estimates.h"
+#include "transforms/find_opposites/estimates.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 // A map that only one dg.recurrence reads is computed in that loop, a level at a time, and never stored. It stays apart
 // if the loop reads it at several levels, which would repeat its work, or if the loop overwrites a level of its inputs
 // before it would be read there.
-#include "transforms/fuse_levels.h"
+#include "transforms/fuse_broadcasts/fuse_levels.h"
 
 #include "analysis/levels.h"
 #include "analysis/naming.h"
-#include "transforms/editing.h"
+#include "editing.h"
 
 typedef struct {
   recurrence loop;
