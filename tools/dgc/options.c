@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <ctype.h>
+#include <getopt.h>
 #include <libgen.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
@@ -63,51 +64,29 @@ static const char *const precisions[] = {"f32", "f64"};
 static const char *const targets[] = {"openmp", "cuda"};
 static const char *const reports[] = {[REPORT_WORDS] = "text", [REPORT_JSON] = "json"};
 
-typedef struct {
-  char **next, **end;
-} arguments;
+enum { OPERAND = 1 }; // getopt's code for an argument that is no flag
+enum { SCHEDULE = 256, NAME, REPORT, EMIT, PRECISION, TARGET, CPU, GPU, VERSION };
+enum { BROADCAST_FUSION = 512, GRADIENT_FUSION, CACHE_BLOCKING, SHARED_MEMORY, FAST_MATH };
 
-// If the next argument is `flag`, takes it and returns its value: attached, after = on a long flag, or separate.
-static const char *take_value(arguments *in, const char *flag) {
-  const size_t length = strlen(flag);
-  const bool is_long = flag[1] == '-';
-  if (strncmp(*in->next, flag, length) != 0) return NULL;
-  const char *rest = *in->next + length;
-  if (is_long && *rest && *rest != '=') return NULL;
-  in->next++;
-  const char *value = *rest ? rest + is_long : in->next < in->end ? *in->next++ : "";
-  if (!*value) fatal("%s needs a value", flag);
-  return value;
-}
-
-static bool take_flag(arguments *in, const char *flag) {
-  if (strcmp(*in->next, flag) != 0) return false;
-  in->next++;
-  return true;
-}
-
-static bool take_string(arguments *in, const char *flag, const char **string) {
-  const char *value = take_value(in, flag);
-  if (value) *string = value;
-  return value;
-}
-
-static bool take_item(arguments *in, const char *flag, string_list *list) {
-  const char *value = take_value(in, flag);
-  if (value) PUSH(*list, value);
-  return value;
-}
-
-static bool take_choice(arguments *in, const char *flag, const char *const *words, int count, int *choice) {
-  const char *value = take_value(in, flag);
-  if (!value) return false;
-  *choice = find_word(value, words, count);
-  if (*choice >= 0) return true;
-  string_list known = {0};
-  for (int i = 0; i < count; i++)
-    if (words[i]) PUSH(known, words[i]);
-  fatal("%s=%s is not known to this version of dgc, which has %s", flag, value, join_words(known));
-}
+// The leading - keeps the arguments in order, and the : leaves the messages to us. To getopt, -MD, -MF and -O0 are -M
+// and -O with a value attached.
+static const char short_flags[] = "-:D:I:o:M::O::gh";
+static const struct option long_flags[] = {{"schedule", required_argument, .val = SCHEDULE},
+                                           {"name", required_argument, .val = NAME},
+                                           {"report", optional_argument, .val = REPORT},
+                                           {"emit", required_argument, .val = EMIT},
+                                           {"precision", required_argument, .val = PRECISION},
+                                           {"target", required_argument, .val = TARGET},
+                                           {"cpu", required_argument, .val = CPU},
+                                           {"gpu", required_argument, .val = GPU},
+                                           {"broadcast-fusion", required_argument, .val = BROADCAST_FUSION},
+                                           {"gradient-fusion", required_argument, .val = GRADIENT_FUSION},
+                                           {"cache-blocking", required_argument, .val = CACHE_BLOCKING},
+                                           {"shared-memory", required_argument, .val = SHARED_MEMORY},
+                                           {"fast-math", no_argument, .val = FAST_MATH},
+                                           {"help", no_argument, .val = 'h'},
+                                           {"version", no_argument, .val = VERSION},
+                                           {0}};
 
 // Choices, as indices into their words, before the defaults are settled.
 typedef struct {
@@ -116,49 +95,79 @@ typedef struct {
   bool unoptimised, lists_dependencies;
 } choices;
 
-static bool take_any_choice(arguments *in, choices *chosen) {
-  if (take_flag(in, "--report")) return chosen->report = REPORT_WORDS;
-  if (take_flag(in, "-MD")) return chosen->lists_dependencies = true;
-  if (take_flag(in, "-O0")) return chosen->unoptimised = true;
-  return take_choice(in, "--emit", emit_words, DG_COUNT(emit_words), &chosen->emit) ||
-         take_choice(in, "--report", reports, DG_COUNT(reports), &chosen->report) ||
-         take_choice(in, "--precision", precisions, DG_COUNT(precisions), &chosen->precision) ||
-         take_choice(in, "--target", targets, DG_COUNT(targets), &chosen->target) ||
-         take_choice(in, "--broadcast-fusion", switch_words, 2, &chosen->broadcast_fusion) ||
-         take_choice(in, "--gradient-fusion", switch_words, 3, &chosen->gradient_fusion) ||
-         take_choice(in, "--cache-blocking", switch_words, 2, &chosen->cache_blocking) ||
-         take_choice(in, "--shared-memory", switch_words, 2, &chosen->shared_memory);
-}
+static const char *without_value(const char *argument) { return format("%.*s", (int)strcspn(argument, "="), argument); }
 
 static _Noreturn void refuse_flag(const char *argument) {
   string_list known = {0};
-  for (const char *at = usage; (at = strstr(at + 1, " --"));)
-    PUSH(known, format("%.*s", (int)strcspn(at + 1, "=[, \n"), at + 1));
-  const char *close = suggestion(format("%.*s", (int)strcspn(argument, "="), argument), known);
+  for (const struct option *flag = long_flags; flag->name; flag++) PUSH(known, format("--%s", flag->name));
+  const char *close = suggestion(without_value(argument), known);
   fatal("unknown flag '%s'%s", argument, *close ? close : "; see dgc --help");
 }
 
-static void take_argument(arguments *in, options *parsed, choices *chosen) {
-  if (take_flag(in, "--help") || take_flag(in, "-h")) exit(fputs(usage, stdout) < 0);
-  if (take_flag(in, "--version")) exit(puts("dgc " DGC_VERSION " (LLVM " LLVM_VERSION_STRING ")") < 0);
-  if (take_flag(in, "-g")) {
-    parsed->debug_lines = true;
-    return;
+static int choose(const char *argument, const char *const *words, int count) {
+  const int choice = find_word(optarg, words, count);
+  if (choice >= 0) return choice;
+  string_list known = {0};
+  for (int i = 0; i < count; i++)
+    if (words[i]) PUSH(known, words[i]);
+  fatal("%s=%s is not known to this version of dgc, which has %s", without_value(argument), optarg, join_words(known));
+}
+
+static void take_program(options *parsed, const char *path) {
+  if (strcmp(path, "-") == 0) refuse_flag(path);
+  if (parsed->source.path) fatal("two programs were given, '%s' and '%s'", parsed->source.path, path);
+  parsed->source.path = path;
+}
+
+// `code` and optarg are what getopt made of `argument`.
+static void take_argument(int code, const char *argument, options *parsed, choices *chosen) {
+  if (code == ':' || (code != OPERAND && optarg && !*optarg)) fatal("%s needs a value", without_value(argument));
+  switch (code) {
+  case OPERAND: take_program(parsed, argument); break;
+  case 'h': exit(fputs(usage, stdout) < 0);
+  case VERSION: exit(puts("dgc " DGC_VERSION " (LLVM " LLVM_VERSION_STRING ")") < 0);
+  case 'D': PUSH(parsed->source.defines, optarg); break;
+  case 'I': PUSH(parsed->source.include_dirs, optarg); break;
+  case SCHEDULE: PUSH(parsed->source.schedules, optarg); break;
+  case 'o': parsed->output = optarg; break;
+  case 'F': parsed->dependencies = optarg; break;
+  case NAME: parsed->prefix = optarg; break;
+  case CPU: parsed->cpu = optarg; break;
+  case GPU: parsed->gpu = optarg; break;
+  case 'g': parsed->debug_lines = true; break;
+  case FAST_MATH: parsed->fast_math = true; break;
+  case REPORT: chosen->report = optarg ? choose(argument, reports, DG_COUNT(reports)) : REPORT_WORDS; break;
+  case EMIT: chosen->emit = choose(argument, emit_words, DG_COUNT(emit_words)); break;
+  case PRECISION: chosen->precision = choose(argument, precisions, DG_COUNT(precisions)); break;
+  case TARGET: chosen->target = choose(argument, targets, DG_COUNT(targets)); break;
+  case BROADCAST_FUSION: chosen->broadcast_fusion = choose(argument, switch_words, 2); break;
+  case GRADIENT_FUSION: chosen->gradient_fusion = choose(argument, switch_words, 3); break;
+  case CACHE_BLOCKING: chosen->cache_blocking = choose(argument, switch_words, 2); break;
+  case SHARED_MEMORY: chosen->shared_memory = choose(argument, switch_words, 2); break;
+  default:
+    if (strcmp(argument, "-MD") == 0)
+      chosen->lists_dependencies = true;
+    else if (strcmp(argument, "-O0") == 0)
+      chosen->unoptimised = true;
+    else
+      refuse_flag(argument);
   }
-  if (take_flag(in, "--fast-math")) {
-    parsed->fast_math = true;
-    return;
+}
+
+static void take_arguments(int argc, char **argv, options *parsed, choices *chosen) {
+  while (optind < argc) {
+    const char *argument = argv[optind];
+    int index = -1, code = getopt_long(argc, argv, short_flags, long_flags, &index);
+    if (code == -1) break;
+    // getopt takes abbreviations, whose meaning a new flag could change.
+    if (index >= 0 && strcmp(without_value(argument + 2), long_flags[index].name) != 0) refuse_flag(argument);
+    if (code == 'M' && optarg && *optarg == 'F') {
+      optarg = optarg[1] ? optarg + 1 : optind < argc ? argv[optind++] : "";
+      code = 'F';
+    }
+    take_argument(code, argument, parsed, chosen);
   }
-  if (take_any_choice(in, chosen) || take_string(in, "-o", &parsed->output) ||
-      take_string(in, "-MF", &parsed->dependencies) || take_string(in, "--name", &parsed->prefix) ||
-      take_string(in, "--cpu", &parsed->cpu) || take_string(in, "--gpu", &parsed->gpu) ||
-      take_item(in, "-D", &parsed->source.defines) || take_item(in, "-I", &parsed->source.include_dirs) ||
-      take_item(in, "--schedule", &parsed->source.schedules))
-    return;
-  const char *argument = *in->next++;
-  if (argument[0] == '-') refuse_flag(argument);
-  if (parsed->source.path) fatal("two programs were given, '%s' and '%s'", parsed->source.path, argument);
-  parsed->source.path = argument;
+  while (optind < argc) take_program(parsed, argv[optind++]); // after --
 }
 
 static const char *stem_of(const char *path) {
@@ -217,7 +226,7 @@ options parse_options(int argc, char **argv) {
                     .gradient_fusion = -1,
                     .cache_blocking = -1,
                     .shared_memory = -1};
-  for (arguments in = {argv + 1, argv + argc}; in.next < in.end;) take_argument(&in, &parsed, &chosen);
+  take_arguments(argc, argv, &parsed, &chosen);
   if (!parsed.source.path) fatal("no program was given; see dgc --help");
 
   const char *library = library_folder();
