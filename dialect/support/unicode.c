@@ -1,22 +1,18 @@
 #include "support/unicode.h"
 
+#include <iconv.h>
+#include <string.h>
+
 #include "support/text.h"
 
 int decode_character(const char *bytes, uint32_t *character) {
-  static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  const unsigned char lead = bytes[0];
-  *character = lead;
-  if (lead < 0x80) return 1;
-  if (lead < 0xC0 || lead >= 0xF8) return 0;
-  const int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  uint32_t code = lead & (0x7F >> length);
-  for (int i = 1; i < length; i++) {
-    if ((bytes[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (bytes[i] & 0x3F);
-  }
-  *character = code;
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+  *character = (unsigned char)*bytes;
+  if (*character < 0x80) return 1;
+  static _Thread_local iconv_t decoder;
+  if (!decoder) decoder = iconv_open("WCHAR_T", "UTF-8"); // glibc's wchar_t is a code point in any locale
+  char *in = (char *)bytes, *out = (char *)character;
+  iconv(decoder, &in, &(size_t){strnlen(bytes, 4)}, &out, &(size_t){sizeof *character});
+  return *character > 0x10FFFF ? 0 : (int)(in - bytes); // glibc goes on past the end of Unicode
 }
 
 int text_width(const char *string) {

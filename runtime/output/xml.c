@@ -1,27 +1,18 @@
 #include "output/xml.h"
 
-// Steps over one character, and returns its code point or, if it is malformed, 0.
-static uint32_t decode(const unsigned char **text) {
-  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000}; // by the number of bytes that follow the first
-  const unsigned first = *(*text)++;
-  if (first < 0x80) return first;
-  if (first < 0xc0 || first >= 0xf8) return 0;
-  const int following = first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
-  uint32_t code = first & 0x3f >> following;
-  for (int i = 0; i < following; i++) {
-    if ((**text & 0xc0) != 0x80) return 0;
-    code = code << 6 | (*(*text)++ & 0x3f);
-  }
-  return code < least[following] ? 0 : code;
-}
+#include <iconv.h>
+#include <string.h>
 
 bool dg_is_xml_text(const char *text) {
-  for (const unsigned char *at = (const unsigned char *)text; *at;) {
-    const uint32_t code = decode(&at); // XML 1.0, section 2.2
-    if (code < ' ' || (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff || code > 0x10ffff)
-      return false;
+  iconv_t decoder = iconv_open("WCHAR_T", "UTF-8"); // glibc's wchar_t is a code point in any locale
+  bool is_text = true;
+  for (size_t left = strlen(text); is_text && left;) {
+    uint32_t code = 0; // stays so if the bytes are malformed, or a surrogate
+    iconv(decoder, (char **)&text, &left, &(char *){(char *)&code}, &(size_t){sizeof code});
+    is_text = code >= ' ' && code != 0xfffe && code != 0xffff && code <= 0x10ffff; // XML 1.0, section 2.2
   }
-  return true;
+  iconv_close(decoder);
+  return is_text;
 }
 
 void dg_print_attribute(dg_writer *writer, const char *name, const char *value) {

@@ -199,6 +199,9 @@ static void test_refusals(const fields_plan *plan, const dg_field *u) {
   expect_refused(good, good, "two outputs are named \"u\"");
   expect_refused(good, (dg_output){.field = u}, "output 1 has no name");
   expect_refused(good, (dg_output){"caf\xe9", .field = u}, "is not UTF-8");
+  expect_refused(good, (dg_output){"overlong \xc0\xaf", .field = u}, "is not UTF-8");
+  expect_refused(good, (dg_output){"surrogate \xed\xa0\x80", .field = u}, "is not UTF-8");
+  expect_refused(good, (dg_output){"past Unicode \xf4\x90\x80\x80", .field = u}, "is not UTF-8");
   expect_refused((dg_output){.name = "v"}, good, "the field of \"v\" is NULL");
   expect_refused(good, (dg_output){"v", u, 0, 2}, "first = 0 and count = 2, but its field has 1 component");
   expect_refused(good, (dg_output){"v", u, 1, 0}, "first = 1");
