@@ -1,6 +1,7 @@
 // Moves normals and metric terms through the sums of `@`, `dot` and element operators, so that outer(m, v) @ n becomes
 // m * dot(v, n). Only a factor that several entries share is taken out, and whatever else an entry adds up stays in its
-// brackets. Such a product was rounded anyway, so taking it out of a sum costs no accuracy.
+// brackets. Such a product was rounded anyway, so taking it out of a sum costs no accuracy. A difference is never taken
+// apart: F(u) - F(u0) is written to cancel exactly.
 #include <string.h>
 
 #include "analysis/cost.h"
@@ -72,31 +73,31 @@ static bool read_contraction(factorer *self, contraction *sum, const term *t, bo
 
 typedef struct {
   const term *value;
-  bool is_negative, is_taken;
+  bool is_taken;
 } addend;
 
+// An entry is the sum of its addends, or minus that.
 typedef struct {
   int count;
+  bool is_negative;
   addend items[MOST_ADDENDS];
 } addends;
 
-// False if there are too many, or one comes twice, as in (x + big) - big, which is there for its rounding.
-static bool add_addends(addends *found, const term *t, bool is_negative, int depth) {
-  if (depth > MOST_ADDENDS) return false;
-  if (t->kind == TERM_NEG) return add_addends(found, t->operands[0], !is_negative, depth + 1);
-  if (is_sum(t))
-    return add_addends(found, t->operands[0], is_negative, depth + 1) &&
-           add_addends(found, t->operands[1], is_negative != (t->kind == TERM_SUB), depth + 1);
+// False if there are too many.
+static bool add_addends(addends *found, const term *t, int depth) {
+  if (depth > MOST_ADDENDS || found->count == MOST_ADDENDS) return false;
+  if (t->kind == TERM_ADD)
+    return add_addends(found, t->operands[0], depth + 1) && add_addends(found, t->operands[1], depth + 1);
   for (int k = 0; k < found->count; k++)
-    if (found->items[k].value == t) return false;
-  if (found->count == MOST_ADDENDS) return false;
-  found->items[found->count++] = (addend){t, is_negative};
+    if (found->items[k].value == t) return false; // they could not be told apart
+  found->items[found->count++] = (addend){t};
   return true;
 }
 
 static addends addends_of(const term *value) {
-  addends found = {0};
-  return add_addends(&found, value, false, 0) ? found : (addends){1, {{value}}};
+  addends found = {.is_negative = value->kind == TERM_NEG};
+  return add_addends(&found, unsigned_part(value), 0) ? found
+                                                      : (addends){1, found.is_negative, {{unsigned_part(value)}}};
 }
 
 static const term *without_taken(formula *in, const addends *parts, const term *t) {
@@ -104,7 +105,7 @@ static const term *without_taken(formula *in, const addends *parts, const term *
     if (parts->items[k].value == t) return parts->items[k].is_taken ? term_constant(in, 0) : t;
   const term *first = without_taken(in, parts, t->operands[0]);
   if (t->kind == TERM_NEG) return term_unary(in, TERM_NEG, first);
-  return term_binary(in, t->kind, first, without_taken(in, parts, t->operands[1]));
+  return term_binary(in, TERM_ADD, first, without_taken(in, parts, t->operands[1]));
 }
 
 typedef struct {
@@ -171,8 +172,8 @@ static const term *contract_multiples(factorer *self, contraction sum, addends *
     addend *found = find_multiple(&parts[j], shared);
     if (!found) continue;
     found->is_taken = true;
-    add_entry(&multiples, sum.weights[j], negated_if(in, found->is_negative, found->value));
-    add_entry(&cofactors, sum.weights[j], negated_if(in, found->is_negative, cofactor_in(found->value, shared)));
+    add_entry(&multiples, sum.weights[j], negated_if(in, parts[j].is_negative, found->value));
+    add_entry(&cofactors, sum.weights[j], negated_if(in, parts[j].is_negative, cofactor_in(found->value, shared)));
   }
   if (memcmp(multiples.values, sum.values, sizeof sum.values) != 0) return contract(self, multiples, depth + 1);
   const term *inner = contract(self, cofactors, depth + 1);

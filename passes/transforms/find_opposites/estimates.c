@@ -14,6 +14,10 @@ estimates start_estimates(term_list roots) {
 }
 
 static bool is_comparison(const term *t) { return t->kind >= TERM_LESS && t->kind <= TERM_NOT_EQUAL; }
+static bool is_choice(const term *t) {
+  return t->kind == TERM_SELECT || t->kind == TERM_MIN || t->kind == TERM_MAX || t->kind == TERM_AND ||
+         t->kind == TERM_OR;
+}
 bool has_margin(const term *t) { return is_comparison(t) || t->kind == TERM_COPYSIGN; }
 
 static estimate *operand_of(const estimates *self, const term *t, int i) { return &self->of[t->operands[i]->id]; }
@@ -122,8 +126,12 @@ static unsigned shown_now(const estimates *self, const term *t, bool is_at_tie) 
 }
 
 void note_shown(estimates *self, bool is_at_tie) {
-  EACH (each, self->order)
-    if (self->of[(*each)->id].influence > 0) self->of[(*each)->id].shown |= shown_now(self, *each, is_at_tie);
+  EACH (each, self->order) {
+    estimate *own = &self->of[(*each)->id];
+    if (!(own->influence > 0)) continue;
+    own->shown |= shown_now(self, *each, is_at_tie);
+    own->was_visible |= (*each)->is_truth || own->influence * fabs(own->value) > least_visible;
+  }
 }
 
 void trace_influence(estimates *self) {
@@ -134,7 +142,8 @@ void trace_influence(estimates *self) {
     for (int i = 0; i < term_infos[t->kind].arity; i++) {
       const bool decides = is_comparison(t) || (t->kind == TERM_SELECT && i == 0) || (t->kind == TERM_COPYSIGN && i);
       estimate *operand = operand_of(self, t, i);
-      operand->influence = fmax(operand->influence, decides ? INFINITY : own->influence * own->gains[i]);
+      const double least = is_choice(t) && own->gains[i] == 0 ? 0 : DBL_MIN; // a factor of zero hides, but reaches
+      operand->influence = fmax(fmax(operand->influence, least), decides ? INFINITY : own->influence * own->gains[i]);
     }
   }
 }

@@ -10,6 +10,7 @@ typedef struct {
   double influence; // the change in a result, in tolerances, for a unit change here; infinite under a comparison
   double margin;    // of a comparison or a copysign: its sign decides
   bool is_tie;      // the margin is within rounding of zero, and has been taken as zero
+  bool was_visible; // ever, in a result
   unsigned shown;   // a bit for each arm or addend that has ever been seen to reach a result
 } estimate;
 

@@ -38,6 +38,14 @@ static residue of_constant(double value) {
 
 static residue absolute(residue x) { return hash(TERM_ABS, times(x, x), 0); }
 
+static residue odd(term_kind kind, residue x) {
+  return x <= minus(0, x) ? hash(kind, x, 0) : minus(0, hash(kind, minus(0, x), 0));
+}
+
+static residue logarithm(term_kind kind, residue x) {
+  return x <= over(1, x) ? hash(kind, x, 0) : minus(0, hash(kind, over(1, x), 0));
+}
+
 static residue of_operation(term_kind kind, residue a, residue b, residue c) {
   switch (kind) {
   case TERM_NEG: return minus(0, a);
@@ -57,12 +65,33 @@ static residue of_operation(term_kind kind, residue a, residue b, residue c) {
   case TERM_OR: return minus(plus(a, b), times(a, b));
   case TERM_NOT: return minus(1, a);
   case TERM_SELECT: return plus(c, times(a, minus(b, c)));
+  case TERM_LOG:
+  case TERM_LOG2:
+  case TERM_LOG10: return logarithm(kind, a);
+  case TERM_SIN:
+  case TERM_TAN:
+  case TERM_ATAN:
+  case TERM_SINH:
+  case TERM_TANH:
+  case TERM_ATANH:
+  case TERM_ERF: return odd(kind, a);
+  case TERM_COS:
+  case TERM_COSH: return hash(kind, absolute(a), 0);
   default: return hash(kind, a, b);
   }
 }
 
-bool cancel_identically(const two_sides *flux) {
-  const term_list order = terms_in_order(all_terms(LIST_OF(output_list, term_list, flux->here, flux->there)));
+static term_list terms_of(const two_sides *flux) {
+  return terms_in_order(all_terms(LIST_OF(output_list, term_list, flux->here, flux->there)));
+}
+
+static residue of_variable(const two_sides *flux, int variable, bool is_swapped) {
+  const residue own = hash(TERM_INPUT, is_swapped ? flux->partners.items[variable] : variable, 0);
+  return is_swapped && variable < flux->dim ? minus(0, own) : own;
+}
+
+// [id]
+static residue *evaluate(const two_sides *flux, term_list order, bool is_swapped) {
   int ids = 0;
   EACH (each, order) ids = DG_MAX(ids, (*each)->id + 1);
   residue *values = NEW(residue, ids);
@@ -71,10 +100,24 @@ bool cancel_identically(const two_sides *flux) {
     residue given[3] = {0};
     for (int i = 0; i < term_infos[t->kind].arity; i++) given[i] = values[t->operands[i]->id];
     values[t->id] = t->kind == TERM_CONSTANT ? of_constant(t->constant)
-                    : t->kind == TERM_INPUT  ? hash(TERM_INPUT, t->component, 0)
+                    : t->kind == TERM_INPUT  ? of_variable(flux, t->component, is_swapped)
                                              : of_operation(t->kind, given[0], given[1], given[2]);
   }
+  return values;
+}
+
+bool cancel_identically(const two_sides *flux) {
+  const residue *values = evaluate(flux, terms_of(flux), false);
   for (int c = 0; c < flux->here.count; c++)
     if (plus(values[flux->here.items[c]->id], values[flux->there.items[c]->id])) return false;
   return true;
+}
+
+table find_symmetric_terms(const two_sides *flux) {
+  const term_list order = terms_of(flux);
+  const residue *own = evaluate(flux, order, false), *swapped = evaluate(flux, order, true);
+  table symmetric = {0};
+  EACH (each, order)
+    if (absolute(own[(*each)->id]) == absolute(swapped[(*each)->id])) *TABLE_SLOT(&symmetric, *each) = (void *)*each;
+  return symmetric;
 }

@@ -6,6 +6,7 @@
 // A flux as each side computes it, in the term_variables that it depends on. The first of those are the normal.
 typedef struct {
   term_list here, there;
+  int_list partners; // [variable]: the one that the other side has in its place. For the normal, it has minus that.
   int variable_count, dim;
   bool reads_position;
 } two_sides;
@@ -15,6 +16,9 @@ two_sides read_two_sides(MlirValue flux, bool shares_position);
 
 // Whether the sides cancel by algebra alone, with every function and comparison left unexplained.
 bool cancel_identically(const two_sides *flux);
+
+// The terms that the other side's values would at most change the sign of, by the same algebra.
+table find_symmetric_terms(const two_sides *flux);
 
 typedef enum {
   OPPOSITE,

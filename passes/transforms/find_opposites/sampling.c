@@ -82,19 +82,19 @@ static void evaluate(sampler *self, const double *point, const double *sizes) {
   self->operations += self->terms.order.count;
 }
 
-static bool has_negative_factor(const sampler *self, const term *t, int depth) {
-  const bool is_product = t->kind == TERM_MUL || t->kind == TERM_DIV;
-  if (!is_product || !depth || t->operands[0] == t->operands[1])
-    return t->kind != TERM_CONSTANT && estimate_of(self, t)->value < 0;
-  return has_negative_factor(self, t->operands[0], depth - 1) || has_negative_factor(self, t->operands[1], depth - 1);
+static bool has_negative_divisor(const sampler *self, const term *t, int depth) {
+  if (t->kind == TERM_DIV) return estimate_of(self, t->operands[1])->value < 0;
+  return t->kind == TERM_MUL && depth && t->operands[0] != t->operands[1] &&
+         (has_negative_divisor(self, t->operands[0], depth - 1) ||
+          has_negative_divisor(self, t->operands[1], depth - 1));
 }
 
-// A negative pressure over a negative density gives a real speed of sound only by accident. Such a point is no state
-// of the equations.
+// A negative pressure over a negative density gives a real speed of sound only by accident, and puts a solver's waves
+// out of order. Such a point is no state of the equations.
 static bool has_accidental_root(const sampler *self) {
   EACH (each, self->terms.order)
-    if ((*each)->kind == TERM_SQRT && !isnan(estimate_of(self, *each)->value) &&
-        has_negative_factor(self, (*each)->operands[0], 3))
+    if (self->borders.count && (*each)->kind == TERM_SQRT && !isnan(estimate_of(self, *each)->value) &&
+        has_negative_divisor(self, (*each)->operands[0], 3))
       return true;
   return false;
 }
@@ -128,29 +128,43 @@ static outcome compare_sides(sampler *self, bool is_at_tie) {
   return found;
 }
 
-// Bisects between a border's ends. If the margin jumps, there is no tie to look at. `room` is for four points.
-static outcome compare_at_tie(sampler *self, border *line, double *room) {
+static void remember(sampler *self, const double *point) {
+  PUSH(self->valid, copy_of(self, point));
+  EACH (each, self->borders) {
+    const estimate *own = estimate_of(self, each->test);
+    if (own->influence > 0 && !own->is_tie) each->ends[own->margin > 0] = self->valid.items[self->valid.count - 1];
+    each->ties += own->influence > 0 && own->is_tie;
+  }
+}
+
+// Bisects between a border's ends, and leaves the last point in `room`, which is for four. False if the margin jumps,
+// as it does at the tie of an earlier comparison.
+static bool find_tie(sampler *self, const border *line, double *room) {
   const size_t count = self->flux->variable_count, bytes = count * sizeof *room;
-  double *ends[] = {memcpy(room, line->ends[0], bytes), memcpy(room + count, line->ends[1], bytes)};
-  double *middle = room + 2 * count, *sizes = room + 3 * count;
+  double *ends[] = {memcpy(room + count, line->ends[0], bytes), memcpy(room + 2 * count, line->ends[1], bytes)};
+  double *middle = room, *sizes = room + 3 * count;
   for (size_t v = 0; v < count; v++) sizes[v] = fmax(fabs(ends[0][v]), fabs(ends[1][v]));
-  const estimate *own = estimate_of(self, line->test);
-  line->searches++;
   for (int halving = 0; halving < MOST_HALVINGS; halving++) {
     for (size_t v = 0; v < count; v++) middle[v] = (ends[0][v] + ends[1][v]) / 2;
-    if (self->flux->dim == 1) middle[0] = ends[halving % 2][0];
+    if (self->flux->dim == 1) middle[0] = line->ends[0][0]; // a line has no normal between 1 and -1
     normalize(self, middle);
     evaluate(self, middle, sizes);
-    if (isnan(own->margin)) return MEANINGLESS;
-    if (fabs(own->margin) <= 2) break;
-    memcpy(ends[own->margin > 0], middle, bytes);
+    const double margin = estimate_of(self, line->test)->margin;
+    if (!(fabs(margin) > 2)) return true;
+    memcpy(ends[margin > 0], middle, bytes);
   }
-  const outcome found = compare_sides(self, own->is_tie);
-  EACH (each, self->borders) {
-    const estimate *other = estimate_of(self, each->test);
-    each->ties += found == AGREE && other->influence > 0 && (each == line || other->is_tie);
-  }
-  return found;
+  return false;
+}
+
+// Time after time the margin may jump, or something else decide at the tie. Then there is none that matters.
+static outcome compare_at_tie(sampler *self, border *line, double *room) {
+  line->searches++;
+  const bool is_tie = find_tie(self, line, room);
+  if (isnan(estimate_of(self, line->test)->margin)) return MEANINGLESS;
+  const outcome found = compare_sides(self, true);
+  if (found == AGREE) remember(self, room);
+  line->ties += (found == AGREE || !is_tie) && line->searches > MOST_TIE_SEARCHES / 2;
+  return is_tie ? found : MEANINGLESS;
 }
 
 // Sampling ------------------------------------------------------------------------------------------------------------
@@ -164,25 +178,22 @@ static sampler start_sampler(const two_sides *flux) {
   return self;
 }
 
-static void remember(sampler *self, const double *point) {
-  PUSH(self->valid, copy_of(self, point));
-  EACH (each, self->borders) {
-    const estimate *own = estimate_of(self, each->test);
-    if (own->influence > 0) each->ends[own->margin > 0] = self->valid.items[self->valid.count - 1];
-    each->ties += own->influence > 0 && own->margin == 0;
-  }
-}
-
 static bool wants_search(const border *line) {
   return line->ends[0] && line->ends[1] && line->ties < TIES_WANTED && line->searches < MOST_TIE_SEARCHES;
 }
 
+// A term that is the same on both sides is like a variable: once it has been seen in a result, its
+// parts need not be.
 static verdict judge_coverage(const sampler *self) {
   if (!self->valid.count) return (verdict){UNSURE, self->flux->here.items[0]};
+  const table symmetric = find_symmetric_terms(self->flux);
   EACH (each, self->borders)
-    if (!each->ties || !has_shown_all(&self->terms, each->test)) return (verdict){UNSURE, each->test};
-  for (int64_t k = self->terms.order.count - 1; k >= 0; k--)
-    if (!has_shown_all(&self->terms, self->terms.order.items[k])) return (verdict){UNSURE, self->terms.order.items[k]};
+    if (each->ties < TIES_WANTED && !TABLE_FIND(&symmetric, each->test)) return (verdict){UNSURE, each->test};
+  for (int64_t k = self->terms.order.count - 1; k >= 0; k--) {
+    const term *t = self->terms.order.items[k];
+    if (!has_shown_all(&self->terms, t) && !(TABLE_FIND(&symmetric, t) && estimate_of(self, t)->was_visible))
+      return (verdict){UNSURE, t};
+  }
   return (verdict){OPPOSITE};
 }
 

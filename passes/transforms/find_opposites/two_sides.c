@@ -36,7 +36,9 @@ static const term *leaf_term(reader *self, MlirValue field, int component, bool 
   if (is_geometry(writer, GEOMETRY_METRIC) && component < self->flux.dim)
     return is_there ? term_unary(self->terms, TERM_NEG, here) : term_variable(self->terms, component);
   const bool is_shared = !site_of(field).space || (self->shares_position && is_position(field));
-  return is_there && is_shared ? here : term_variable(self->terms, self->flux.variable_count++);
+  if (is_there && is_shared) return here;
+  PUSH(self->flux.partners, self->flux.variable_count + (is_shared ? 0 : is_there ? -1 : 1));
+  return term_variable(self->terms, self->flux.variable_count++);
 }
 
 static void bind_leaf(reader *self, MlirValue field) {
@@ -74,6 +76,7 @@ static bool is_followed(MlirValue field) {
 two_sides read_two_sides(MlirValue flux, bool shares_position) {
   const int dim = space_of(ir_users(flux).items[0], flux)->dim;
   reader self = {NEW(formula, 1), {.variable_count = dim, .dim = dim}, shares_position};
+  for (int d = 0; d < dim; d++) PUSH(self.flux.partners, d);
   value_list path = {0};
   PUSH(path, flux);
   while (path.count) {
