@@ -62,23 +62,24 @@ static void find_margin(const estimates *self, const term *t, estimate *own, dou
 }
 
 static bool could_tip(const estimates *self, const term *t) {
-  if (t->kind == TERM_SELECT) return operand_of(self, t, 0)->error > 0;
+  if (t->kind == TERM_SELECT) return operand_of(self, t, 0)->slack > 0;
   if (t->kind != TERM_MIN && t->kind != TERM_MAX) return false;
   const estimate *a = operand_of(self, t, 0), *b = operand_of(self, t, 1);
   return fabs(a->value - b->value) <= widest_tie * (a->error + b->error);
 }
 
-// A condition's error is positive if rounding could tip it, and then a choice has the errors of both arms.
-static double error_of(const estimates *self, const term *t) {
-  const estimate *own = &self->of[t->id];
-  if (is_comparison(t)) return own->is_tie;
+// A condition's slack is positive if rounding could tip it.
+static void bound_rounding(const estimates *self, const term *t, estimate *own) {
+  own->error = own->slack = t->is_truth ? 0 : DBL_EPSILON * fabs(own->value) + DBL_TRUE_MIN * (own->value != 0);
+  if (is_comparison(t)) own->slack = own->is_tie;
   const bool is_either = could_tip(self, t);
-  double error = t->is_truth ? 0 : DBL_EPSILON * fabs(own->value) + DBL_TRUE_MIN * (own->value != 0);
   for (int i = t->kind == TERM_SELECT; i < term_infos[t->kind].arity; i++) {
-    const double given = operand_of(self, t, i)->error;
-    error += own->gains[i] != 0 ? own->gains[i] * given : is_either && isfinite(given) ? given : 0;
+    const estimate *given = operand_of(self, t, i);
+    if (own->gains[i] != 0)
+      own->error += own->gains[i] * given->error, own->slack += own->gains[i] * given->slack;
+    else if (is_either && isfinite(given->slack))
+      own->slack += given->slack;
   }
-  return error;
 }
 
 static void estimate_operation(estimates *self, const term *t) {
@@ -89,7 +90,7 @@ static void estimate_operation(estimates *self, const term *t) {
   if (has_margin(t)) find_margin(self, t, own, x);
   own->value = value_of_operation(t->kind, x);
   for (int i = 0; i < arity; i++) own->gains[i] = gain_of(t->kind, x, i, own->value);
-  own->error = error_of(self, t);
+  bound_rounding(self, t, own);
 }
 
 void estimate_at(estimates *self, const double *variables, const double *sizes) {
@@ -102,7 +103,7 @@ void estimate_at(estimates *self, const double *variables, const double *sizes) 
       continue;
     }
     own->value = t->kind == TERM_INPUT ? variables[t->component] : t->constant;
-    own->error = t->kind == TERM_INPUT ? DBL_EPSILON * fabs(sizes[t->component]) : 0;
+    own->error = own->slack = t->kind == TERM_INPUT ? DBL_EPSILON * fabs(sizes[t->component]) : 0;
   }
 }
 

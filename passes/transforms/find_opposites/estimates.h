@@ -6,6 +6,7 @@
 
 typedef struct {
   double value, error;
+  double slack;     // the error, if the choices that rounding could tip may go either way
   double gains[3];  // how much of a change in each operand comes through
   double influence; // the change in a result, in tolerances, for a unit change here; infinite under a comparison
   double margin;    // of a comparison or a copysign: its sign decides

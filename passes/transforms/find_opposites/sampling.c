@@ -8,7 +8,7 @@
 #include "transforms/find_opposites/opposites.h"
 
 enum { SAMPLES = 4000, TAME_SAMPLES = 400, MOST_OPERATIONS = 30000000 };
-enum { TIES_WANTED = 4, MOST_TIE_SEARCHES = 40, MOST_HALVINGS = 60 };
+enum { TIES_WANTED = 4, MOST_TIE_SEARCHES = 200, MOST_HALVINGS = 60 };
 
 static const double tolerated_errors = 100;
 
@@ -117,7 +117,7 @@ static outcome compare_sides(sampler *self, bool is_at_tie) {
   for (int c = 0; c < self->flux->here.count; c++) {
     estimate *here = estimate_of(self, self->flux->here.items[c]),
              *there = estimate_of(self, self->flux->there.items[c]);
-    const double tolerance = tolerated_errors * (here->error + there->error) + 1e-290;
+    const double tolerance = tolerated_errors * (here->slack + there->slack) + 1e-290;
     if (!isfinite(here->value + there->value + tolerance)) return MEANINGLESS;
     if (fabs(here->value + there->value) > tolerance) found = DIFFER;
     here->influence = there->influence = 1 / tolerance;
@@ -178,8 +178,10 @@ static sampler start_sampler(const two_sides *flux) {
   return self;
 }
 
-static bool wants_search(const border *line) {
-  return line->ends[0] && line->ends[1] && line->ties < TIES_WANTED && line->searches < MOST_TIE_SEARCHES;
+// Most searches are kept for when the values have signs.
+static bool wants_search(const border *line, int number) {
+  const int most = number < TAME_SAMPLES ? MOST_TIE_SEARCHES / 20 : MOST_TIE_SEARCHES;
+  return line->ends[0] && line->ends[1] && line->ties < TIES_WANTED && line->searches < most;
 }
 
 // A term that is the same on both sides is like a variable: once it has been seen in a result, its
@@ -207,7 +209,7 @@ verdict sample_two_sides(const two_sides *flux) {
     if (found == DIFFER) return (verdict){NOT_OPPOSITE};
     if (found == AGREE) remember(&self, room);
     EACH (each, self.borders) {
-      if (!wants_search(each) || self.operations >= MOST_OPERATIONS) continue;
+      if (!wants_search(each, number) || self.operations >= MOST_OPERATIONS) continue;
       if (compare_at_tie(&self, each, room) == DIFFER) return (verdict){NOT_OPPOSITE_AT_TIE, each->test};
       each->ends[each->searches % 2] = NULL;
     }
