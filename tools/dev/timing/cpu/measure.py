@@ -34,7 +34,11 @@ def measure_case(
     for is_shuffled, path in meshes.items():
         write_box(path, case.shape, case.cells_per_side(agenda.dof), is_shuffled)
     timers = {v: timer for i, v in enumerate(agenda.variants) if (timer := tools.compile_timer(case, v, work / str(i)))}
-    others = {v: other.compile_timer(case, v, work / f"other-{i}") for i, v in enumerate(timers)} if other else {}
+    others = {
+        v: other.compile_timer(case, v, work / f"other-{i}")
+        for i, v in enumerate(timers)
+        if other and other.knows(v.flags)
+    }
     pyfr = PyFR(case, meshes[False], tools.cc) if agenda.with_pyfr else None
 
     rows = [Row(case, threads, roofline) for threads, roofline in rooflines.items()]

@@ -7,6 +7,7 @@ from .results import PYFR, Results, Row, Timing
 def markdown(rows: list[dict[str, str]], text_columns: int) -> str:
     """The first columns are text, set flush left; the others are numbers."""
     headings = list(rows[0])
+    rows = [{heading: row.get(heading, "") for heading in headings} for row in rows]
     widths = [max(len(heading), *(len(row[heading]) for row in rows)) for heading in headings]
 
     def line(cells: list[str]) -> str:

@@ -54,6 +54,9 @@ class Toolchain:
     def version(self) -> str:
         return output_of(self.dgc, "--version").strip()
 
+    def knows(self, flags: tuple[str, ...]) -> bool:
+        return all(flag.partition("=")[0] in output_of(self.dgc, "--help") for flag in flags)
+
     def measure_roofline(self, threads: int, seconds: float) -> Roofline:
         executable = self.work / "roofline"
         if not executable.exists():
