@@ -43,7 +43,6 @@ static struct {
   DRIVER_FUNCTIONS(DECLARE)
   int device_count; // 0 if the driver could not be opened
   char why_not[400];
-  atomic_int preferred_ordinal;
   mtx_t choosing; // the rest is written once, under this
   void *context;
   int ordinal, multiprocessors, major, minor;
@@ -138,14 +137,14 @@ static dg_status find_current_device(int *ordinal) {
   return status;
 }
 
-dg_status dg_cuda_start(void) {
+dg_status dg_cuda_start(int preferred) {
   if (!is_open())
     return dg_fail(DG_ERROR_DEVICE, "this module was compiled with --target=cuda, and there is no GPU to run it on: %s",
                    driver.why_not);
   if (driver.was_set) return DG_OK;
   int current = -1;
   dg_status status = find_current_device(&current);
-  if (!status) status = start_on(current >= 0 ? current : driver.preferred_ordinal % driver.device_count);
+  if (!status) status = start_on(current >= 0 ? current : preferred % driver.device_count);
   if (status || current < 0 || current == driver.ordinal) return status;
   return dg_fail(DG_ERROR_DEVICE,
                  "this thread's current GPU is %d, but an earlier plan is on GPU %d, and a process uses only one; "
@@ -167,8 +166,8 @@ dg_status dg_set_device(int ordinal) {
   return DG_OK;
 }
 
+dg_status dg_wait(void) { return dg_cuda_has_started() ? dg_cuda_wait() : DG_OK; }
 int dg_device(void) { return driver.has_started ? driver.ordinal : -1; }
-void dg_cuda_prefer_device(int ordinal) { driver.preferred_ordinal = ordinal; }
 bool dg_cuda_has_started(void) { return driver.has_started; }
 int dg_cuda_multiprocessors(void) { return driver.multiprocessors; }
 int dg_cuda_architecture(void) { return 10 * driver.major + driver.minor; }

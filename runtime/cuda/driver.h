@@ -7,11 +7,9 @@
 
 #include "dg.h"
 
-// The device to start on if the program has chosen none, counting round those that are visible.
-void dg_cuda_prefer_device(int ordinal);
-
-// The rest may be called once this has succeeded.
-dg_status dg_cuda_start(void);
+// The rest may be called once this has succeeded. `preferred` is the device to start on if the program has chosen none,
+// counting round those that are visible.
+dg_status dg_cuda_start(int preferred);
 bool dg_cuda_has_started(void);
 
 // Makes the context current for another library's sake, and undoes that. The second passes on an earlier failure.

@@ -1,9 +1,9 @@
-#include "cuda/halo.h"
+// Halos on a GPU (plan/halo.h). The elements on a cut come first in each shape, so a chain that writes a halo is
+// launched on them, and then on the rest while the messages travel.
+#include "plan/halo.h"
 
 #include "base/error.h"
-#include "cuda/driver.h"
-#include "cuda/launch.h"
-#include "plan/halo.h"
+#include "cuda/gpu.h"
 
 enum { PACKING_THREADS = 128 };
 
@@ -52,10 +52,11 @@ _Static_assert(sizeof(dg_halo_source) == 16, "the packing kernel is out of date"
 void dg_prepare_device_halos(dg_plan *plan) {
   int64_t cuts = 0;
   for (uint32_t d = 0; d < plan->module->domains.count; d++) cuts += plan->domains[d].cut_count;
-  if (!plan->module->is_cuda || !cuts) return;
+  if (!cuts) return;
   const char *ptx = plan->module->real_bytes == sizeof(float) ? PACKING_PTX("32", "4") : PACKING_PTX("64", "8");
-  dg_raise_on_failure(dg_cuda_load(ptx, ptx, &plan->packing_module));
-  dg_raise_on_failure(dg_cuda_find_function(plan->packing_module, "dg_pack_halo", 0, &plan->packing_function));
+  dg_raise_on_failure(dg_cuda_load(ptx, ptx, &plan->gpu->packing_module));
+  dg_raise_on_failure(
+      dg_cuda_find_function(plan->gpu->packing_module, "dg_pack_halo", 0, &plan->gpu->packing_function));
 }
 
 // Part of a launch ----------------------------------------------------------------------------------------------------
@@ -101,7 +102,7 @@ static int64_t early_items(const dg_plan *plan, const dg_kernel *kernel, const d
 static dg_status pack(const dg_plan *plan, const dg_halo *halo) {
   int64_t points = halo->points, components = halo->components, width = halo->width;
   void *parameters[] = {(void *)&halo->sources, (void *)&halo->outgoing, &points, &components, &width};
-  const dg_status status = dg_cuda_launch(plan->packing_function, (unsigned)dg_ceil_div(points, PACKING_THREADS),
+  const dg_status status = dg_cuda_launch(plan->gpu->packing_function, (unsigned)dg_ceil_div(points, PACKING_THREADS),
                                           PACKING_THREADS, 0, parameters);
   if (status != DG_OK) return status;
   return halo->sent == halo->outgoing ? dg_cuda_wait() : dg_cuda_download(halo->sent, halo->outgoing, halo->bytes);

@@ -1,8 +1,6 @@
-#include "cuda/launch.h"
-
+// A plan's GPU kernels.
 #include "base/error.h"
-#include "cuda/driver.h"
-#include "cuda/halo.h"
+#include "cuda/gpu.h"
 #include "plan/product.h"
 
 typedef union {
@@ -11,28 +9,32 @@ typedef union {
   double real;
 } word;
 
-struct dg_launch {
+typedef struct dg_launch {
   void *function, *overflow;
   void *uniforms; // a copy of the call's, if the launch indexes them as it runs
   void *indirect; // where the arguments go, if they are too many to pass directly
   int64_t items, blocks;
   word *words;
   void **parameters;
-};
+} dg_launch;
 
 static _Noreturn void refuse_device(dg_plan *plan, const char *lack) {
   dg_raise(DG_ERROR_DEVICE, "%s was compiled with --gpu=%s, and this sm_%d or its driver %s: %s",
-           DG_ITEMS(char, plan->module, plan->module->name), plan->compiled_for, dg_cuda_architecture(), lack,
+           DG_ITEMS(char, plan->module, plan->module->name), plan->gpu->compiled_for, dg_cuda_architecture(), lack,
            dg_arena_string(&plan->scratch, dg_error()));
 }
 
 void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
-  dg_raise_on_failure(dg_cuda_start());
+  int preferred = 0;
+  for (uint32_t d = 0; d < plan->module->domains.count; d++)
+    if (plan->ranks[d]) preferred = plan->ranks[d]->rank_on_machine;
+  dg_raise_on_failure(dg_cuda_start(preferred));
+  plan->gpu = DG_NEW(&plan->arena, dg_gpu, 1);
   if (!code->ptx.count) return;
-  plan->compiled_for = DG_ITEMS(char, code, code->gpu);
-  if (dg_cuda_load(DG_ITEMS(char, code, code->cubin), DG_ITEMS(char, code, code->ptx), &plan->device_module) == DG_OK)
+  plan->gpu->compiled_for = DG_ITEMS(char, code, code->gpu);
+  if (dg_cuda_load(DG_ITEMS(char, code, code->cubin), DG_ITEMS(char, code, code->ptx), &plan->gpu->module) == DG_OK)
     return;
-  plan->device_module = NULL;
+  plan->gpu->module = NULL;
   refuse_device(plan, "cannot run it");
 }
 
@@ -50,12 +52,15 @@ static int64_t blocks_of(const dg_plan *plan, const dg_kernel *kernel, const dg_
   return most ? DG_MIN(runs, most) : runs;
 }
 
-int64_t dg_device_blocks_before(const dg_plan *plan, const dg_kernel *kernel, int chain, int shape) {
+// The blocks of a chain's launches are numbered shape by shape. No chain is lagged, so each is a sweep.
+void dg_count_blocks(dg_plan *plan, dg_kernel *kernel, int chain, __attribute__((unused)) int chain_count) {
   const dg_launch_info *launches = DG_KERNEL_ITEMS(dg_launch_info, plan, kernel, launches);
-  int64_t blocks = 0;
-  for (const dg_launch_info *each = launches; each < launches + kernel->info->launches.count; each++)
-    if (each->chain == chain && each->shape < shape) blocks += blocks_of(plan, kernel, each);
-  return blocks;
+  dg_schedule *schedule = kernel->schedules[chain] = DG_NEW(&plan->arena, dg_schedule, 1);
+  DG_EACH_SHAPE (shape, ~0U) {
+    schedule->first_blocks[shape] = schedule->block_count;
+    for (const dg_launch_info *each = launches; each < launches + kernel->info->launches.count; each++)
+      if (each->chain == chain && each->shape == (int)shape) schedule->block_count += blocks_of(plan, kernel, each);
+  }
 }
 
 static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, dg_launch *launch) {
@@ -64,7 +69,7 @@ static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_laun
   if (launch->blocks > INT32_MAX) // a field of them would take a tebibyte
     dg_raise(DG_ERROR_MEMORY, "%lld items are more than a GPU holds", (long long)launch->items);
   if (!launch->blocks) return;
-  if (dg_cuda_find_function(plan->device_module, DG_ITEMS(char, plan->module, info->name), info->shared_bytes,
+  if (dg_cuda_find_function(plan->gpu->module, DG_ITEMS(char, plan->module, info->name), info->shared_bytes,
                             &launch->function))
     refuse_device(plan, "cannot give it the shared memory that it counts on; compile it for this GPU");
   if (info->overflow_bytes) launch->overflow = dg_plan_memory(plan, launch->blocks * info->overflow_bytes);

@@ -47,8 +47,6 @@ static void init_set(const char *module, int64_t count, dg_domain *domain) {
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain) {
   const char *module_name = DG_ITEMS(char, module, module->name);
-  domain->name = DG_ITEMS(char, module, info->name);
-  domain->lanes = module->lanes, domain->real_bytes = module->real_bytes, domain->is_on_device = module->is_cuda;
   if (info->shapes == 1U << DG_POINT) {
     init_set(module_name, argument.count, domain);
     return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/mesh.h"
-#include "plan/module.h"
+#include "plan/backend.h"
 
 // The items of one shape.
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct dg_domain {
   const char *name;
   int lanes, real_bytes;
-  bool is_on_device;
+  const dg_backend *backend;
   int64_t count;
   unsigned shapes; // that it has items of
   dg_batch batches[DG_SHAPE_COUNT];
@@ -46,7 +46,7 @@ typedef struct dg_domain {
   dg_side *cuts; // this rank's side of each face on a cut
 } dg_domain;
 
-// `domain` starts as {0}, or as dg_bind_mesh leaves it.
+// `domain` starts with its first four members, and whatever dg_bind_mesh has left.
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain);
 
@@ -73,8 +73,8 @@ static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape
 // The index of a real in its pack.
 static inline int64_t dg_index_in_pack(const dg_domain *domain, int points, int components, int point, int component,
                                        int lane) {
-  return domain->is_on_device ? (int64_t)component * points + point
-                              : ((int64_t)point * components + component) * domain->lanes + lane;
+  return domain->backend->has_gpu_layout ? (int64_t)component * points + point
+                                         : ((int64_t)point * components + component) * domain->lanes + lane;
 }
 
 // The other side of an element's face; on a boundary or a cut, its own.

@@ -2,8 +2,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "cuda/driver.h"
-#include "plan/pages.h"
 #include "plan/plan.h"
 
 dg_status dg_field_create(const dg_space *space, int components, dg_field **field) {
@@ -12,27 +10,27 @@ dg_status dg_field_create(const dg_space *space, int components, dg_field **fiel
   if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: the space is NULL");
   if (components < 1)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_field_create: a field cannot have %d components", components);
-  dg_field made = {space, components, .is_on_device = space->domain->is_on_device};
+  dg_field made = {space, components, .backend = space->domain->backend};
   if (__builtin_mul_overflow(dg_bytes_before(space, 1, DG_SHAPE_COUNT), components, &made.bytes)) made.bytes = SIZE_MAX;
-  dg_status status = dg_alloc(made.is_on_device, made.bytes, &made.values);
+  dg_status status = made.backend->alloc(made.bytes, &made.values);
   if (status == DG_OK) *field = malloc(sizeof made);
   if (!*field) {
-    dg_free(made.is_on_device, made.values, made.bytes);
+    made.backend->free(made.values, made.bytes);
     if (status == DG_ERROR_DEVICE) return status;
     return dg_fail(DG_ERROR_MEMORY,
                    "out of %smemory: could not allocate a field of %d components at the %lld points of %s",
-                   made.is_on_device ? "GPU " : "", components, (long long)space->size, space->name);
+                   made.backend->has_own_memory ? "GPU " : "", components, (long long)space->size, space->name);
   }
-  DG_EACH_SHAPE (shape, made.is_on_device ? 0 : space->domain->shapes) {
+  DG_EACH_SHAPE (shape, space->domain->shapes) {
     const int64_t start = dg_bytes_before(space, components, shape);
-    dg_pages_spread((char *)made.values + start, dg_bytes_before(space, components, (int)shape + 1) - start);
+    made.backend->spread((char *)made.values + start, dg_bytes_before(space, components, (int)shape + 1) - start);
   }
   **field = made;
   return DG_OK;
 }
 
 void dg_field_destroy(dg_field *field) {
-  if (field) dg_free(field->is_on_device, field->values, field->bytes);
+  if (field) field->backend->free(field->values, field->bytes);
   free(field);
 }
 
@@ -74,16 +72,16 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
 static dg_status copy_field(const char *caller, const dg_field *field, const double *in, double *out) {
   if (!field || (!in && !out && field->space->size))
     return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, field ? "array" : "field");
-  if (!field->is_on_device) {
+  if (!field->backend->has_own_memory) {
     copy_packs(field, field->values, in, out);
     return DG_OK;
   }
   void *packs = NULL;
-  dg_status status = dg_alloc(false, field->bytes, &packs);
-  if (status == DG_OK && out) status = dg_cuda_download(packs, field->values, field->bytes);
+  dg_status status = dg_host_backend.alloc(field->bytes, &packs);
+  if (status == DG_OK && out) status = field->backend->download(packs, field->values, field->bytes);
   if (status == DG_OK) copy_packs(field, packs, in, out);
-  if (status == DG_OK && in) status = dg_cuda_upload(field->values, packs, field->bytes);
-  dg_free(false, packs, field->bytes);
+  if (status == DG_OK && in) status = field->backend->upload(field->values, packs, field->bytes);
+  dg_host_backend.free(packs, field->bytes);
   return status;
 }
 

@@ -1,30 +1,8 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
 #include <string.h>
 
-#include "cuda/launch.h"
 #include "plan/halo.h"
 #include "plan/product.h"
-
-static void reserve(dg_buffer *buffer, int64_t bytes) { buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes); }
-
-static void schedule_sweep(dg_plan *plan, dg_kernel *kernel, int first, int count) {
-  const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
-  if (plan->module->is_cuda) {
-    kernel->schedules[first] = DG_NEW(&plan->arena, dg_schedule, 1);
-    kernel->schedules[first]->block_count = dg_device_blocks_before(plan, kernel, first, DG_SHAPE_COUNT);
-    return;
-  }
-  const dg_sweep_request request = {plan->module, kernel->info, plan->spaces, &plan->domains[chains[first].domain],
-                                    first,        count,        plan->parts};
-  dg_schedule *schedule = dg_schedule_sweep(&plan->arena, &plan->scratch, &request);
-  schedule->sweep.scratch = plan->scratch_pointers;
-  for (int chain = first; chain < first + count; chain++) kernel->schedules[chain] = schedule;
-  for (int part = 0; part < plan->parts; part++) {
-    reserve(&plan->pools[part], schedule->pool_bytes[part]);
-    for (int chain = first; chain < first + count; chain++)
-      reserve(&plan->scratches[part], chains[chain].scratch_bytes);
-  }
-}
 
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
   const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
@@ -32,14 +10,14 @@ void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
   kernel->schedules = DG_NEW(&plan->arena, dg_schedule *, chain_count);
   for (int first = 0, end = 1; first < chain_count; first = end++) {
     while (end < chain_count && chains[end].is_lagged) end++;
-    if (chains[first].domain != DG_NONE) schedule_sweep(plan, kernel, first, end - first);
+    if (chains[first].domain != DG_NONE) plan->backend->schedule_sweep(plan, kernel, first, end - first);
   }
   for (uint32_t t = 0; t < kernel->info->temporaries.count; t++) {
     const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[t];
     if (info->buffer == DG_NONE) continue;
     while (plan->buffers.count <= info->buffer) DG_PUSH(&plan->arena, plan->buffers, (dg_buffer){0});
-    reserve(&plan->buffers.items[info->buffer],
-            dg_bytes_before(&plan->spaces[info->space], info->components, DG_SHAPE_COUNT));
+    dg_reserve(&plan->buffers.items[info->buffer],
+               dg_bytes_before(&plan->spaces[info->space], info->components, DG_SHAPE_COUNT));
   }
 }
 
@@ -152,10 +130,8 @@ static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_
   const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
   char *partials = dg_plan_memory(plan, bytes);
   DG_EACH_SHAPE (shape, ~0U)
-    pointers[shape] =
-        partials +
-        (plan->module->is_cuda ? dg_device_blocks_before(plan, kernel, slot->index, (int)shape) * block_bytes : 0);
-  if (plan->module->is_cuda) reserve(&plan->partials, bytes);
+    pointers[shape] = partials + kernel->schedules[slot->index]->first_blocks[shape] * block_bytes;
+  if (plan->backend->has_own_memory) dg_reserve(&plan->partials, bytes);
 }
 
 static void set_for_all_shapes(void **pointers, void *pointer) {

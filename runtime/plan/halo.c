@@ -19,7 +19,7 @@ static int points_on(const dg_space *space, dg_side side) {
 // A GPU kernel for a single shape has the distance between components built in; any other reads it from the link.
 static int group_width(const dg_plan *plan, const dg_space *space) {
   enum { WARP = 32 };
-  if (!plan->module->is_cuda) return plan->module->lanes;
+  if (!plan->backend->has_gpu_layout) return plan->module->lanes;
   const unsigned shapes =
       DG_ITEMS(dg_domain_info, plan->module, plan->module->domains)[space->domain - plan->domains].shapes;
   return __builtin_popcount(shapes) == 1 ? space->points[__builtin_ctz(shapes)] : WARP;
@@ -94,7 +94,7 @@ static const dg_link *list_links(builder *self) {
 }
 
 static void allocate_buffers(dg_plan *plan, dg_halo *halo) {
-  const bool is_staged = plan->module->is_cuda && !halo->ranks->takes_device_memory;
+  const bool is_staged = plan->backend->has_own_memory && !halo->ranks->takes_device_memory;
   halo->outgoing = dg_plan_memory(plan, halo->bytes);
   halo->incoming = dg_plan_memory(plan, halo->bytes);
   halo->sent = is_staged ? DG_NEW(&plan->arena, char, halo->bytes) : halo->outgoing;

@@ -1,20 +1,17 @@
 // A module bound to its meshes and sets, with everything that its kernels will need.
 #pragma once
 
-#include "plan/call/gemm.h"
 #include "plan/domain.h"
 #include "plan/space.h"
 #include "plan/sweep/sweep.h"
 
-typedef struct dg_launch dg_launch;
-
-typedef struct {
+struct dg_kernel {
   const dg_kernel_info *info;
   void **frame;
   double *uniforms;
   dg_schedule **schedules; // [chain]: of its sweep; NULL for uniform work
-  dg_launch *launches;
-} dg_kernel;
+  struct dg_launch *launches;
+};
 
 typedef struct {
   void *values;
@@ -31,20 +28,20 @@ struct dg_plan {
   dg_arena arena;
   dg_arena scratch; // for the work of creating it
   const dg_module_info *module;
+  const dg_backend *backend;
+  struct dg_gpu *gpu; // the CUDA backend's own
   dg_domain *domains;
   dg_ranks **ranks; // [domain]: those that share its items, or NULL
   dg_space *spaces;
   dg_kernel *kernels;
   DG_LIST(dg_geometry_table) geometry; // each made on first use
   DG_LIST(dg_buffer) allocations;
-  void *device_module;
-  const char *compiled_for;                // which GPU
-  void *packing_module, *packing_function; // for halos on a GPU
-  dg_buffer partials;                      // on a GPU: the host's copy of those that are being reduced
-  dg_status status;                        // of the current call
-  bool has_stopped, is_in_extern;          // the same
-  void *context;                           // for externs
-  dg_gemm *gemm;
+  dg_buffer partials;             // the host's copy of those that are being reduced, if it needs one
+  dg_status status;               // of the current call
+  bool has_stopped, is_in_extern; // the same
+  void *context;                  // for externs
+  void *gemm;                     // the library's function, once a call has needed it
+  bool gemm_is_fortran;
   // A plan runs one call at a time, so its kernels share these.
   int parts;
   DG_LIST(dg_buffer) buffers;
@@ -59,8 +56,9 @@ static inline void dg_keep_failure(dg_plan *plan, dg_status status) {
   if (!plan->status) plan->status = status;
 }
 
-dg_status dg_alloc(bool on_device, size_t bytes, void **zeroed);
-void dg_free(bool on_device, void *memory, size_t bytes);
+static inline void dg_reserve(dg_buffer *buffer, int64_t bytes) {
+  buffer->bytes = DG_MAX(buffer->bytes, (size_t)bytes);
+}
 
 // Zeroed and untouched memory for the kernels, which lasts as long as the plan.
 void *dg_plan_memory(dg_plan *plan, size_t bytes);
@@ -69,6 +67,7 @@ void *dg_plan_memory(dg_plan *plan, size_t bytes);
 typedef struct {
   void *address, *draft;
   size_t bytes;
+  const dg_backend *backend;
 } dg_table;
 
 dg_table dg_plan_table(dg_plan *plan, size_t bytes);

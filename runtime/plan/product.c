@@ -5,14 +5,8 @@
 void dg_product_init(dg_plan *plan, const dg_domain_info *info, dg_domain *product) {
   const dg_module_info *module = plan->module;
   const int32_t *factors = DG_ITEMS(int32_t, module, info->factors);
-  *product = (dg_domain){DG_ITEMS(char, module, info->name),
-                         module->lanes,
-                         module->real_bytes,
-                         module->is_cuda,
-                         .shapes = 1U << DG_POINT,
-                         .factors = factors,
-                         .domains = plan->domains,
-                         .factor_count = (int)info->factors.count};
+  product->shapes = 1U << DG_POINT, product->domains = plan->domains;
+  product->factors = factors, product->factor_count = (int)info->factors.count;
   const dg_domain *last = &plan->domains[factors[product->factor_count - 1]];
   double rows = 1;
   for (int f = 0; f < product->factor_count - 1; f++) rows *= (double)plan->domains[factors[f]].count;

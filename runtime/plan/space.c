@@ -30,7 +30,7 @@ static void place_points(dg_arena *arena, const dg_module_info *module, const dg
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, const dg_domain *domain,
                    dg_space *space) {
   *space = (dg_space){DG_ITEMS(char, module, info->name), domain, domain->given, info->site, .info = info};
-  space->is_tiled = info->has_levels && domain->is_on_device;
+  space->is_tiled = info->has_levels && domain->backend->has_gpu_layout;
   DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
   if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];

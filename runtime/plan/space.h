@@ -3,7 +3,7 @@
 
 #include "element/reference.h"
 #include "mesh/mesh.h"
-#include "plan/module.h"
+#include "plan/backend.h"
 
 struct dg_space {
   const char *name;
@@ -27,7 +27,7 @@ struct dg_field {
   int components;
   void *values; // [pack][point][component][lane], in the module's precision
   size_t bytes;
-  bool is_on_device;
+  const dg_backend *backend; // a field may outlive its plan
 };
 
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info,

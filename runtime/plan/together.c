@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "cuda/driver.h"
 
 static bool is_set(const dg_module_info *module, uint32_t d) {
   return DG_ITEMS(dg_domain_info, module, module->domains)[d].shapes == 1U << DG_POINT;
@@ -66,7 +65,6 @@ dg_status dg_join_ranks(dg_plan *plan, const dg_module_info *module, const dg_ar
   for (uint32_t d = 0; own && status == DG_OK && d < module->domains.count; d++) {
     const dg_ranks *ranks = ranks_of_domain(module, domains, d);
     if (!ranks) continue;
-    dg_cuda_prefer_device(ranks->rank_on_machine);
     status = check_same_module(ranks, module);
     if (status == DG_OK) status = ranks->duplicate(ranks, &own[d]);
   }

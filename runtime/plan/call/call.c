@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "cuda/driver.h"
 #include "plan/halo.h"
-
-dg_status dg_wait(void) { return dg_cuda_has_started() ? dg_cuda_wait() : DG_OK; }
 
 static const dg_parameter_info *parameters_of(const dg_plan *plan, const dg_kernel *kernel) {
   return DG_ITEMS(dg_parameter_info, plan->module, kernel->info->parameters);
@@ -121,9 +118,10 @@ void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
   const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, plan->module, kernel->info->slots)[s];
   const int64_t blocks = kernel->schedules[slot->index]->block_count;
   const void *partials = kernel->frame[s * DG_FRAME_STRIDE];
-  if (plan->module->is_cuda && !plan->status) {
-    const int64_t reals = blocks * slot->components * dg_partial_width(slot, true, plan->module->lanes);
-    plan->status = dg_cuda_download(plan->partials.values, partials, reals * plan->module->real_bytes);
+  if (plan->backend->has_own_memory && !plan->status) {
+    const int64_t reals =
+        blocks * slot->components * dg_partial_width(slot, plan->module->is_cuda, plan->module->lanes);
+    plan->status = plan->backend->download(plan->partials.values, partials, reals * plan->module->real_bytes);
     partials = plan->partials.values;
   }
   double *totals = &kernel->uniforms[slot->uniform];
@@ -140,7 +138,7 @@ dg_status dg_call_end(dg_plan *plan, int64_t index, const dg_argument *arguments
   for (uint32_t i = 0; i < kernel->info->parameters.count; i++) {
     const dg_parameter_info *own = &parameters[i];
     if (own->space != DG_NONE || !own->is_written) continue;
-    if (plan->module->is_cuda && !plan->status) plan->status = dg_cuda_wait();
+    if (!plan->status) plan->status = plan->backend->wait();
     if (!plan->status)
       memcpy(arguments[i].pointer, &kernel->uniforms[own->final_uniform], own->components * sizeof(double));
   }

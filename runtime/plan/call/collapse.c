@@ -1,9 +1,7 @@
 // The end of a collapse: its result if the product is empty, and its combination over ranks.
 #include <math.h>
-#include <string.h>
 
 #include "base/error.h"
-#include "cuda/driver.h"
 #include "plan/plan.h"
 
 enum { PIECE = 2048 }; // reals, on the stack, so that no rank can fail to allocate them
@@ -21,12 +19,11 @@ static dg_status check_same_factor(const dg_ranks *ranks, const dg_domain *produ
 static void combine_piece(dg_plan *plan, const dg_ranks *ranks, char *values, int count, dg_reduction reduction) {
   const int real_bytes = plan->module->real_bytes;
   double stored[PIECE] = {0}, totals[PIECE];
-  void *own = plan->module->is_cuda ? (void *)stored : values;
-  if (own == stored && !plan->status) plan->status = dg_cuda_download(stored, values, (size_t)count * real_bytes);
-  for (int i = 0; i < count; i++) totals[i] = dg_get_real(own, real_bytes, i);
+  if (!plan->status) plan->status = plan->backend->download(stored, values, (size_t)count * real_bytes);
+  for (int i = 0; i < count; i++) totals[i] = dg_get_real(stored, real_bytes, i);
   dg_keep_failure(plan, ranks->reduce(ranks, reduction, totals, count));
-  for (int i = 0; i < count; i++) dg_put_real(own, real_bytes, i, totals[i]);
-  if (own == stored && !plan->status) plan->status = dg_cuda_upload(values, stored, (size_t)count * real_bytes);
+  for (int i = 0; i < count; i++) dg_put_real(stored, real_bytes, i, totals[i]);
+  if (!plan->status) plan->status = plan->backend->upload(values, stored, (size_t)count * real_bytes);
 }
 
 // Where a product has been collapsed onto factors that every rank has whole, combines what the ranks have found.
@@ -47,12 +44,8 @@ static void fill_with_neutral(dg_plan *plan, char *values, size_t bytes, dg_redu
   const double neutral = reduction == DG_SUM ? 0 : reduction == DG_MINIMUM ? INFINITY : -INFINITY;
   double piece[512];
   for (int64_t i = 0; i < (int64_t)sizeof piece / real_bytes; i++) dg_put_real(piece, real_bytes, i, neutral);
-  for (size_t at = 0; at < bytes && !plan->status; at += sizeof piece) {
-    if (plan->module->is_cuda)
-      plan->status = dg_cuda_upload(values + at, piece, DG_MIN(sizeof piece, bytes - at));
-    else
-      memcpy(values + at, piece, DG_MIN(sizeof piece, bytes - at));
-  }
+  for (size_t at = 0; at < bytes && !plan->status; at += sizeof piece)
+    plan->status = plan->backend->upload(values + at, piece, DG_MIN(sizeof piece, bytes - at));
 }
 
 void dg_call_end_collapse(dg_plan *plan, int64_t kernel, int64_t product, int64_t slot, int64_t space,

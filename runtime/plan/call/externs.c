@@ -1,6 +1,5 @@
 // The runtime's part in calling one of the caller's functions from a kernel.
 #include "base/error.h"
-#include "cuda/driver.h"
 #include "plan/plan.h"
 
 void dg_plan_set_context(dg_plan *plan, void *context) {
@@ -18,7 +17,7 @@ static void stop_if_any_rank_failed(dg_plan *plan) {
 
 int64_t dg_call_enter_extern(dg_plan *plan) {
   if (plan->has_stopped) return false;
-  if (!plan->status && plan->module->is_cuda) plan->status = dg_cuda_enter();
+  if (!plan->status) plan->status = plan->backend->enter();
   if (plan->status) stop_if_any_rank_failed(plan);
   plan->is_in_extern = !plan->has_stopped;
   return plan->is_in_extern;
@@ -27,6 +26,6 @@ int64_t dg_call_enter_extern(dg_plan *plan) {
 void dg_call_leave_extern(dg_plan *plan, const char *kernel, const char *function, int returned) {
   plan->is_in_extern = false;
   if (returned) plan->status = dg_fail(DG_ERROR_EXTERN, "%s: the function %s returned %d", kernel, function, returned);
-  if (plan->module->is_cuda) plan->status = dg_cuda_leave(plan->status);
+  plan->status = plan->backend->leave(plan->status);
   stop_if_any_rank_failed(plan);
 }

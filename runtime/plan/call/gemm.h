@@ -1,7 +1,8 @@
-// A constant matrix times every item, by cuBLAS or CBLAS. The library is loaded by the first call that needs it.
+// A constant matrix times every item, by CBLAS here or by cuda/gemm.c. The first call that needs a library loads it.
+// To a column-major library, an item is a column of x or y, and the row-major `a` is its own transpose.
 #pragma once
 
-typedef struct dg_gemm dg_gemm;
+#include "plan/plan.h"
 
-// Takes NULL too.
-void dg_gemm_destroy(dg_gemm *gemm);
+dg_status dg_find_gemm_function(const char *name, const char *const libraries[3], void **function);
+dg_status dg_blas_gemm(dg_plan *plan, const void *a, int rows, int columns, int items, const void *x, void *y);

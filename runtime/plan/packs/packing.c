@@ -122,7 +122,7 @@ static void flag_faces(dg_domain *domain, const uint8_t *left) {
 }
 
 void dg_pack_elements(dg_arena *arena, dg_domain *domain, const int64_t *order) {
-  if (domain->is_on_device) {
+  if (domain->backend->has_gpu_layout) {
     deal_elements(arena, domain, with_cuts_first(arena, domain, order));
   } else {
     const uint8_t *left = faces_to_leave(arena, domain->mesh);

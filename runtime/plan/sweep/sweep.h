@@ -31,12 +31,13 @@ typedef struct {
   dg_sweep sweep; // all but its scratch; stays first
   int packs_per_block;
   int64_t block_count;
-  dg_pack_run *blocks;               // in the order of the domain
-  int64_t *block_of[DG_SHAPE_COUNT]; // [pack / packs_per_block]
-  dg_pool_slot **slots;              // [temporary][block][slot], for those in this sweep's pool
-  int64_t *pool_bytes;               // [part]
-  dg_halo *halos;                    // that the sweep writes
-  dg_halo_step *halo_steps;          // [phase]
+  int64_t first_blocks[DG_SHAPE_COUNT]; // on a GPU, whose launches each count from 0: the blocks of earlier shapes
+  dg_pack_run *blocks;                  // in the order of the domain
+  int64_t *block_of[DG_SHAPE_COUNT];    // [pack / packs_per_block]
+  dg_pool_slot **slots;                 // [temporary][block][slot], for those in this sweep's pool
+  int64_t *pool_bytes;                  // [part]
+  dg_halo *halos;                       // that the sweep writes
+  dg_halo_step *halo_steps;             // [phase]
 } dg_schedule;
 
 typedef struct {
