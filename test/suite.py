@@ -4,7 +4,9 @@ import ctypes.util
 import os
 import pathlib
 import platform
+import re
 import shutil
+import subprocess
 
 import lit.formats
 
@@ -15,22 +17,23 @@ def processor_features():
     return {"x86-64"} | {"avx2", "fma4"} & set(pathlib.Path("/proc/cpuinfo").read_text().split())
 
 
-def has_cuda_toolkit():
-    """Looks where dgc does."""
+def find_ptxas():
+    """Looks where dgc does, for one that has libdevice beside it."""
     on_path = shutil.which("ptxas")
     roots = [os.environ.get("CUDA_PATH"), on_path and pathlib.Path(on_path).resolve().parents[1], "/usr/local/cuda"]
-    return any(
-        pathlib.Path(root, "bin/ptxas").exists() and pathlib.Path(root, folder, "libdevice/libdevice.10.bc").exists()
-        for root in ([os.environ["CUDA_HOME"]] if os.environ.get("CUDA_HOME") else filter(None, roots))
-        for folder in ("nvvm", "lib/nvidia-cuda-toolkit")
-    )
+    for root in [os.environ["CUDA_HOME"]] if os.environ.get("CUDA_HOME") else filter(None, roots):
+        ptxas, folders = pathlib.Path(root, "bin/ptxas"), ("nvvm", "lib/nvidia-cuda-toolkit")
+        if ptxas.exists() and any(pathlib.Path(root, each, "libdevice/libdevice.10.bc").exists() for each in folders):
+            return ptxas
+    return None
 
 
 def configure_cuda(config, lit_config, source, build):
     """Tests that compile for a GPU say `REQUIRES: ptxas`. %{simulate} is %{run} for the simulated GPU."""
     config.environment.update({name: os.environ[name] for name in ("CUDA_HOME", "CUDA_PATH") if name in os.environ})
-    if has_cuda_toolkit():
-        config.available_features.add("ptxas")
+    if ptxas := find_ptxas():
+        version = subprocess.run([ptxas, "--version"], capture_output=True, text=True).stdout
+        config.available_features |= {"ptxas", *(f"ptxas-{each}" for each in re.findall(r"release ([\d.]+)", version))}
     elif lit_config.params.get("cuda") == "required":
         lit_config.fatal("ptxas and libdevice are required, and were not found; set CUDA_HOME")
     else:

@@ -69,7 +69,7 @@ def command_for(source: Path, build: Path) -> dict[str, object]:
     ]
     standard = "-std=c17" if source.suffix == ".c" else "-std=c++17"
     flags = [standard, "-D_GNU_SOURCE", "-fopenmp", *(f"-I{folder}" for folder in INCLUDE_FOLDERS + generated)]
-    flags += mpi_flags(build) + SET_TIME_MACROS * (source.name == "set_time.c")
+    flags += mpi_flags(build) + SET_TIME_MACROS * (source.name in ("set_time.c", "call_once.c"))
     return {"directory": str(ROOT), "file": str(source), "arguments": ["clang", *flags, "-c", str(source)]}
 
 

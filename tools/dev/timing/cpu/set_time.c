@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../arguments.h"
 #include "../check.h"
 #include "../stopwatch.h"
 #include "subject.h"
@@ -15,34 +16,14 @@ enum { MOST_ARGUMENTS = 64 };
 
 static void *arguments[MOST_ARGUMENTS];
 
-// From 0.5 to 1.5, so that no kernel meets a zero or a subnormal number.
-static double *new_values(const dg_space *space, int components) {
-  const int64_t count = dg_space_size(space) * components;
-  double *values = malloc(count * sizeof *values);
-  if (!values) fail("out of memory");
-  for (int64_t i = 0; i < count; i++) values[i] = 0.5 + (double)(i * 7919 % 1024) / 1024;
-  return values;
-}
-
 static inline void *argument(int number, const dg_space *space, int components, bool is_plain) {
   if (arguments[number]) return arguments[number];
-  double *values = new_values(space, components);
-  if (is_plain) return arguments[number] = values;
-  dg_field *field;
-  check(dg_field_create(space, components, &field));
-  check(dg_field_set(field, values));
-  free(values);
-  return arguments[number] = field;
+  if (is_plain) return arguments[number] = new_values(space, components);
+  return arguments[number] = new_field(space, components);
 }
 
 #define FIELD(space, components) argument(__COUNTER__, subject_space_##space(plan), components, false)
 #define PLAIN(space, components) argument(__COUNTER__, subject_space_##space(plan), components, true)
-
-#define IDLE(function)                                                                                                 \
-  int function(void *context, const double *in, double *out) { return (void)context, (void)in, (void)out, 0; }
-#ifdef IDLE_EXTERNS
-IDLE_EXTERNS
-#endif
 
 static void call(void *plan) { check(KERNEL(plan, ARGUMENTS)); }
 

@@ -74,14 +74,19 @@ class Subject:
         return 1e9 * float(output_of(self.executable, items, seconds, OMP_NUM_THREADS=threads)) / items
 
 
+def call_macros(case: SetCase) -> list[str]:
+    idle = " ".join(f"IDLE({name})" for name in case.idle_externs)
+    macros = {"KERNEL": f"subject_{case.kernel}", "SIZES": case.sizes, "ARGUMENTS": case.arguments}
+    return [*(f"-D{name}={value}" for name, value in macros.items()), f"-DIDLE_EXTERNS={idle}"]
+
+
 def compile_subject(tools: Toolchain, case: SetCase, folder: Path, *flags: str) -> Subject:
     folder.mkdir()
     module, executable = folder / "subject.o", folder / "set_time"
     program = ROOT / f"test/programs/{case.program}.dg"
     report = json.loads(output_of(tools.dgc, program, *case.flags, *flags, "--report=json", "-o", module))
     kernel = next(each for each in report["kernels"] if each["name"] == case.kernel)
-    macros = [f"-DKERNEL=subject_{case.kernel}", f"-DSIZES={case.sizes}", f"-DARGUMENTS={case.arguments}"]
-    macros.append("-DIDLE_EXTERNS=" + " ".join(f"IDLE({name})" for name in case.idle_externs))
+    macros = call_macros(case)
     output_of(tools.cc, "-O1", f"-I{folder}", *macros, HERE / "set_time.c", module, "-o", executable, *tools.libdg)
     return Subject(executable, kernel["sweeps"], kernel["bytes_per_item"])
 
