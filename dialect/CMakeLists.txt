@@ -30,4 +30,4 @@ target_include_directories(dg-dialect SYSTEM PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_
 foreach(part Target LLVM IR)
   target_link_libraries(dg-dialect PUBLIC $<TARGET_FILE:MLIRCAPI${part}>)
 endforeach()
-target_link_libraries(dg-dialect PUBLIC dg-internal MLIR LLVM)
+target_link_libraries(dg-dialect PUBLIC dg-elements MLIR LLVM)

@@ -8,7 +8,7 @@
 #include "support/table.h"
 #include "support/text.h"
 
-ARENA_ROOT static struct {
+static struct {
   MlirContext context;
   table parsed_attributes, parsed_types, cache;
 } current;

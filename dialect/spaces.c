@@ -106,12 +106,11 @@ MlirOperation find_symbol(MlirOperation inside, const char *name) {
 
 // Reference elements take a while to build, and depend on nothing but this key.
 static const dg_reference *shared_reference(dg_shape shape, const dg_recipe *recipe) {
-  ARENA_ROOT static table known;
   text key = {0};
   text_print(&key, "%d %d %d %d %d", shape, recipe->order, recipe->family, recipe->degree, recipe->tri.rows);
   text_append(&key, recipe->tri.entries, sizeof(double) * recipe->tri.rows * recipe->tri.columns);
   text_append(&key, recipe->tet.entries, sizeof(double) * recipe->tet.rows * recipe->tet.columns);
-  void **reference = table_slot(&known, key.bytes, key.length);
+  void **reference = table_slot(memo_table("references"), key.bytes, key.length);
   if (!*reference) *reference = (void *)dg_reference_create(&compiler_arena, shape, recipe);
   return *reference;
 }

@@ -1,6 +1,6 @@
 add_subdirectory(dgc/front)
 
-file(GLOB sources CONFIGURE_DEPENDS dgc/*.c dgc/*.cpp dgc/report/*.c)
+file(GLOB sources CONFIGURE_DEPENDS dgc/*.c dgc/*.cpp dgc/command/*.c dgc/report/*.c)
 add_executable(dgc ${sources})
 target_include_directories(dgc PRIVATE dgc)
 target_compile_definitions(dgc PRIVATE DGC_VERSION="${PROJECT_VERSION}")

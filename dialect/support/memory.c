@@ -2,14 +2,19 @@
 
 #include <string.h>
 
-ARENA_ROOT dg_arena compiler_arena;
+#include "support/table.h"
 
-// The linker gives a section's bounds these names.
-extern char roots_start[] __asm__("__start_arena_roots"), roots_end[] __asm__("__stop_arena_roots");
+dg_arena compiler_arena;
+static table memos; // topic -> table
+
+table *memo_table(const char *topic) {
+  void **own = table_slot(&memos, topic, strlen(topic));
+  return *own ? *own : (*own = NEW(table, 1));
+}
 
 void release_compiler_memory(void) {
   dg_arena_free(&compiler_arena);
-  memset(roots_start, 0, (uintptr_t)roots_end - (uintptr_t)roots_start);
+  memos = (table){0};
 }
 
 dg_arena begin_scratch_memory(void) {

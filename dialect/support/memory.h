@@ -5,10 +5,10 @@
 
 extern dg_arena compiler_arena;
 
-// Marks a static variable that points into the arena.
-#define ARENA_ROOT __attribute__((section("arena_roots")))
+// The table for a topic, such as "reflections", of results that depend on nothing but their keys. It is in the arena.
+struct table *memo_table(const char *topic);
 
-// Frees the arena and zeroes its roots, so that one process can compile program after program, as a fuzzer does.
+// Frees the arena with its memos, so that one process can compile program after program, as a fuzzer does.
 void release_compiler_memory(void);
 
 // What is allocated between these two is freed by the second, so nothing that outlives it may grow meanwhile.

@@ -3,7 +3,7 @@
 
 #include "support/memory.h"
 
-typedef struct {
+typedef struct table {
   struct table_entry *entries;
   size_t count, capacity;
 } table;

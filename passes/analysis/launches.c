@@ -1,11 +1,11 @@
 #include "analysis/launches.h"
 
+#include "abi/module.h"
 #include "analysis/footprint.h"
 #include "analysis/metrics.h"
 #include "analysis/pressure.h"
 #include "analysis/unknowns.h"
 #include "matrices/contraction.h"
-#include "plan/module.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
   return gpu->shared_bytes - gpu->reserved_shared_bytes - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;

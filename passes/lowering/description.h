@@ -1,8 +1,8 @@
-// Builds the description that an object gives libdg of itself (runtime/plan/module.h).
+// Builds the description that an object gives libdg of itself (runtime/abi/module.h).
 #pragma once
 
+#include "abi/module.h"
 #include "analysis/dataflow.h"
-#include "plan/module.h"
 #include "support/text.h"
 #include "target.h"
 

@@ -1,4 +1,4 @@
-// The arithmetic of recomputing metric terms from the multilinear form (runtime/plan/module.h).
+// The arithmetic of recomputing metric terms from the multilinear form (runtime/abi/module.h).
 #pragma once
 
 #include "analysis/metrics.h"

@@ -1,4 +1,4 @@
-// What the targets share in lowering work on a product of sets (runtime/plan/product.h).
+// What the targets share in lowering work on a product of sets (runtime/plan/layout/product.h).
 #pragma once
 
 #include "lowering/description.h"

@@ -156,8 +156,7 @@ static reflection search_for_reflection(dg_matrix matrix) {
 
 // Many passes ask about one matrix.
 reflection find_reflection(dg_matrix matrix) {
-  static ARENA_ROOT table known;
-  void **found = slot_for_matrix(&known, matrix);
+  void **found = slot_for_matrix(memo_table("reflections"), matrix);
   if (!*found) *(reflection *)(*found = NEW(reflection, 1)) = search_for_reflection(matrix);
   return *(const reflection *)*found;
 }

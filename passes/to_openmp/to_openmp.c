@@ -74,7 +74,7 @@ static void emit_sweep(emitter *e, kernel_description *kernel, routine_list rout
   const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_SWEEP, first_chain});
   const MlirValue sweep = emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE);
   enter_region(e, build_openmp(e, "omp.parallel", 6), (type_list){0});
-  const MlirValue phase = begin_loop(e, LOAD_SWEEP(e, integer, sweep, phases), NOTHING);
+  const MlirValue phase = begin_loop(e, LOAD_SWEEP(e, integer, sweep, rounds), NOTHING);
   const value_list bounds = VALUES(emit_integer(e, 0), LOAD_SWEEP(e, integer, sweep, parts), emit_integer(e, 1));
   enter_region(e, build_openmp(e, "omp.wsloop", 7), (type_list){0});
   const MlirOperation nest = ir_build(&e->at, (op_spec){"omp.loop_nest", bounds, .regions = 1});

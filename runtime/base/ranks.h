@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "plan/module.h"
+#include "abi/module.h"
 
 typedef struct dg_ranks dg_ranks;
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/replace.h"
 #include "checkpoint/tables.h"
-#include "output/replace.h"
 
 #define REMEDY "give each rank a path of its own, write from one rank only, or share the set with dg_set_share_mpi"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "element/basis.h"
-#include "plan/domain.h"
+#include "plan/layout/domain.h"
 
 #define REFUSE(self, format, ...) dg_raise(DG_ERROR_ARGUMENT, "%s: " format, (self)->caller, ##__VA_ARGS__)
 

@@ -3,7 +3,7 @@
 
 #include "base/collective.h"
 #include "dg_checkpoint.h"
-#include "plan/space.h"
+#include "plan/layout/space.h"
 
 enum { DG_CHECKPOINT_VERSION = 2 };
 #define DG_CHECKPOINT_FORMAT "dg checkpoint"

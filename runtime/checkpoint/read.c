@@ -6,7 +6,7 @@
 
 #include "checkpoint/lookup.h"
 #include "checkpoint/outline.h"
-#include "plan/domain.h"
+#include "plan/layout/domain.h"
 
 typedef struct {
   dg_checkpoint checkpoint;

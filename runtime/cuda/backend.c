@@ -1,8 +1,32 @@
 // The backend for an NVIDIA GPU.
+#include <sys/mman.h>
+
 #include "cuda/gpu.h"
 
 static void release(void *memory, __attribute__((unused)) size_t bytes) { dg_cuda_free(memory); }
 static void leave_in_place(void *memory, size_t bytes) { (void)memory, (void)bytes; }
+
+// A field's mirror is touched only once, so its page faults would take longer than the copy.
+static void *mirror(dg_arena *arena, __attribute__((unused)) void *memory, size_t bytes) {
+  enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+  char *room = dg_arena_alloc(arena, bytes, 1);
+  if (bytes >= HUGE_PAGE) madvise(room - (uintptr_t)room % PAGE, bytes, MADV_HUGEPAGE);
+  return room;
+}
+
+// Neighbouring threads have neighbouring points, so a warp reads one component in one piece.
+static dg_strides strides(int points, int components, int lanes) {
+  return (void)components, (void)lanes, (dg_strides){1, points};
+}
+
+static int partial_width(const dg_slot_info *slot, int lanes) { return dg_partial_width(slot, true, lanes); }
+
+// A kernel for a single shape has the distance between components built in; any other reads it from the link.
+static int halo_width(const dg_plan *plan, const dg_space *space) {
+  enum { WARP = 32 };
+  const unsigned shapes = DG_ITEMS(dg_domain_info, plan->module, plan->module->domains)[space->info->domain].shapes;
+  return __builtin_popcount(shapes) == 1 ? space->points[__builtin_ctz(shapes)] : WARP;
+}
 
 static void bind_kernels(dg_plan *plan) {
   for (uint32_t k = 0; k < plan->module->kernels.count; k++) {
@@ -19,16 +43,21 @@ static void unload(dg_plan *plan) {
   dg_cuda_unload(plan->gpu->packing_module);
 }
 
-const dg_backend dg_cuda_backend = {.has_own_memory = true,
-                                    .has_gpu_layout = true,
+const dg_backend dg_cuda_backend = {.memory_name = "GPU memory",
                                     .alloc = dg_cuda_alloc,
                                     .free = release,
                                     .spread = leave_in_place,
+                                    .mirror = mirror,
                                     .upload = dg_cuda_upload,
                                     .download = dg_cuda_download,
                                     .wait = dg_cuda_wait,
                                     .enter = dg_cuda_enter,
                                     .leave = dg_cuda_leave,
+                                    .columns_in_a_tile = DG_COLUMNS_IN_A_TILE,
+                                    .strides = strides,
+                                    .partial_width = partial_width,
+                                    .halo_width = halo_width,
+                                    .pack_elements = dg_pack_cuts_first,
                                     .load = dg_load_device_code,
                                     .schedule_sweep = dg_count_blocks,
                                     .bind_kernels = bind_kernels,

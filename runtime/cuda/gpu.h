@@ -4,6 +4,8 @@
 #include "cuda/driver.h"
 #include "plan/plan.h"
 
+extern const dg_backend dg_cuda_backend;
+
 typedef struct {
   dg_plan *plan;
   const void *on_host;

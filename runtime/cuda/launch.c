@@ -1,7 +1,7 @@
 // A plan's GPU kernels.
 #include "base/error.h"
 #include "cuda/gpu.h"
-#include "plan/product.h"
+#include "plan/layout/product.h"
 
 typedef union {
   void *pointer;

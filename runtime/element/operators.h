@@ -47,3 +47,8 @@ dg_operator dg_derivative(dg_arena *arena, const dg_reference *nodal, int axis);
 
 // One row: the integral over the element, or over its faces.
 dg_operator dg_weights(dg_arena *arena, const dg_reference *space, bool faces);
+
+// Whether a projection from these points onto these nodes uses a density (runtime/plan/geometry/projection.h).
+static inline bool dg_projects_with_density(const dg_recipe *from, const dg_recipe *onto, dg_shape shape) {
+  return dg_shape_is_tensor(shape) && onto->family == DG_GAUSS && dg_determined_order(from) >= onto->order;
+}

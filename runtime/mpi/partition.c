@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "plan/domain.h"
+#include "plan/layout/domain.h"
 
 const int dg_shape_costs[DG_SHAPE_COUNT] = {[DG_LINE] = 1, [DG_TRI] = 1,    [DG_QUAD] = 1,    [DG_TET] = 13,
                                             [DG_HEX] = 16, [DG_PRISM] = 15, [DG_PYRAMID] = 22};

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "dg_mpi.h"
 #include "mpi/communicator.h"
-#include "plan/domain.h"
-#include "plan/space.h"
+#include "plan/layout/domain.h"
+#include "plan/layout/space.h"
 
 static dg_status check_space(const dg_space *space) {
   if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_set_share_mpi: the space is NULL");

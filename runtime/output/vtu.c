@@ -11,7 +11,7 @@
 #include "output/pieces.h"
 #include "output/resample.h"
 #include "output/xml.h"
-#include "plan/space.h"
+#include "plan/layout/space.h"
 
 typedef struct {
   const char *caller, *path;

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "base/ranks.h"
-#include "output/replace.h"
+#include "base/replace.h"
 
 typedef struct dg_writer dg_writer;
 

@@ -2,7 +2,7 @@
 // so it is only here that a group of interior or periodic faces becomes a boundary, by having one of the kinds.
 #pragma once
 
-#include "plan/domain.h"
+#include "plan/layout/domain.h"
 
 // Fills in the domain's `given`, `bound` and `kinds`. In `bound`, each boundary face has the group that gives it its
 // kind, which is `group_count` for those in none. All of the mesh's ranks call this, and get the same status. Even

@@ -17,9 +17,8 @@ dg_status dg_field_create(const dg_space *space, int components, dg_field **fiel
   if (!*field) {
     made.backend->free(made.values, made.bytes);
     if (status == DG_ERROR_DEVICE) return status;
-    return dg_fail(DG_ERROR_MEMORY,
-                   "out of %smemory: could not allocate a field of %d components at the %lld points of %s",
-                   made.backend->has_own_memory ? "GPU " : "", components, (long long)space->size, space->name);
+    return dg_fail(DG_ERROR_MEMORY, "out of %s: could not allocate a field of %d components at the %lld points of %s",
+                   made.backend->memory_name, components, (long long)space->size, space->name);
   }
   DG_EACH_SHAPE (shape, space->domain->shapes) {
     const int64_t start = dg_bytes_before(space, components, shape);
@@ -40,13 +39,13 @@ static void copy_item(const dg_field *field, dg_shape shape, void *pack, int lan
   const dg_space *space = field->space;
   const dg_domain *domain = space->domain;
   const int points = space->points[shape], components = field->components;
+  const dg_strides strides = dg_strides_in(space, components, shape);
   const int rotation = space->turned_points ? domain->rotations[item] : 0;
   int64_t at = (space->first_points ? space->first_points[item] : item * points) * components;
   for (int p = 0; p < points; p++) {
     const int kept = rotation ? space->turned_points[rotation * points + p] : p;
     for (int c = 0; c < components; c++, at++) {
-      const int64_t index = space->is_tiled ? ((int64_t)p * components + c) * DG_COLUMNS_IN_A_TILE + lane
-                                            : dg_index_in_pack(domain, points, components, kept, c, lane);
+      const int64_t index = kept * strides.point + c * strides.component + lane;
       if (in) dg_put_real(pack, domain->real_bytes, index, in[at]);
       if (out) out[at] = dg_get_real(pack, domain->real_bytes, index);
     }
@@ -61,7 +60,7 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
     char *first = (char *)packs + dg_bytes_before(field->space, field->components, shape);
 #pragma omp parallel for schedule(static)
     for (int64_t pack = 0; pack < batch->packs; pack++) {
-      const int column = field->space->is_tiled ? (int)(pack % DG_COLUMNS_IN_A_TILE) : 0;
+      const int column = (int)(pack % field->space->tile);
       for (int lane = 0; lane < (in ? domain->lanes : dg_items_in_packs(domain, shape, pack, 1)); lane++)
         copy_item(field, shape, first + (pack - column) * pack_bytes, lane + column,
                   dg_element_in_lane(domain, shape, pack, lane), in, out);
@@ -69,19 +68,28 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
   }
 }
 
+typedef struct {
+  const dg_field *field;
+  const double *in;
+  double *out;
+  dg_arena arena;
+} copy_request;
+
+static void copy_through_mirror(void *context) {
+  copy_request *request = context;
+  const dg_field *field = request->field;
+  void *packs = field->backend->mirror(&request->arena, field->values, field->bytes);
+  if (request->out) dg_raise_on_failure(field->backend->download(packs, field->values, field->bytes));
+  copy_packs(field, packs, request->in, request->out);
+  if (request->in) dg_raise_on_failure(field->backend->upload(field->values, packs, field->bytes));
+}
+
 static dg_status copy_field(const char *caller, const dg_field *field, const double *in, double *out) {
   if (!field || (!in && !out && field->space->size))
     return dg_fail(DG_ERROR_ARGUMENT, "%s: the %s is NULL", caller, field ? "array" : "field");
-  if (!field->backend->has_own_memory) {
-    copy_packs(field, field->values, in, out);
-    return DG_OK;
-  }
-  void *packs = NULL;
-  dg_status status = dg_host_backend.alloc(field->bytes, &packs);
-  if (status == DG_OK && out) status = field->backend->download(packs, field->values, field->bytes);
-  if (status == DG_OK) copy_packs(field, packs, in, out);
-  if (status == DG_OK && in) status = field->backend->upload(field->values, packs, field->bytes);
-  dg_host_backend.free(packs, field->bytes);
+  copy_request request = {field, in, out};
+  const dg_status status = dg_guard(copy_through_mirror, &request);
+  dg_arena_free(&request.arena);
   return status;
 }
 

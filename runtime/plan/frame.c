@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "plan/halo.h"
-#include "plan/product.h"
+#include "plan/layout/product.h"
 
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
   const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
@@ -64,9 +64,8 @@ static void bind_temporary(dg_plan *plan, whereabouts where, void **pointers) {
 
 // In bytes.
 static int64_t offset_in_pack(const whereabouts *where, dg_shape shape, int point, int component, int lane) {
-  const dg_domain *domain = where->space->domain;
-  return dg_index_in_pack(domain, where->space->points[shape], where->info->components, point, component, lane) *
-         domain->real_bytes;
+  const dg_strides strides = dg_strides_in(where->space, where->info->components, shape);
+  return (point * strides.point + component * strides.component + lane) * where->space->domain->real_bytes;
 }
 
 static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, dg_side other) {
@@ -125,13 +124,21 @@ static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
 }
 
 static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
-  const int width = dg_partial_width(slot, plan->module->is_cuda, plan->module->lanes);
+  const int width = plan->backend->partial_width(slot, plan->module->lanes);
   const int64_t block_bytes = (int64_t)slot->components * width * plan->module->real_bytes;
   const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
   char *partials = dg_plan_memory(plan, bytes);
   DG_EACH_SHAPE (shape, ~0U)
     pointers[shape] = partials + kernel->schedules[slot->index]->first_blocks[shape] * block_bytes;
-  if (plan->backend->has_own_memory) dg_reserve(&plan->partials, bytes);
+  const int64_t index = slot - DG_KERNEL_ITEMS(dg_slot_info, plan, kernel, slots);
+  kernel->partials[index] = (dg_buffer){plan->backend->mirror(&plan->arena, partials, bytes), bytes};
+}
+
+static dg_block_place *publish_block_places(dg_plan *plan, const dg_chain_info *chain, const dg_domain *factor) {
+  const dg_groups groups = dg_groups_of(plan->domains, chain);
+  const dg_table table = dg_plan_table(plan, groups.count * groups.size * sizeof(dg_block_place));
+  dg_place_blocks(plan->domains, chain, factor, table.draft);
+  return dg_publish(table);
 }
 
 static void set_for_all_shapes(void **pointers, void *pointer) {
@@ -164,7 +171,7 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
       pointers[shape] = dg_plan_plain_rows(plan, &plan->spaces[slot->index], shape);
     break;
   case DG_SLOT_FACTOR:
-    pointers[DG_POINT] = dg_plan_block_places(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index],
+    pointers[DG_POINT] = publish_block_places(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index],
                                               &plan->domains[slot->detail]);
     break;
   case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
@@ -177,11 +184,9 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
 
 void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel) {
   kernel->uniforms = DG_NEW(&plan->arena, double, kernel->info->uniform_count);
+  kernel->partials = DG_NEW(&plan->arena, dg_buffer, kernel->info->slots.count);
   kernel->frame = DG_NEW(&plan->arena, void *, (size_t)kernel->info->slots.count *DG_FRAME_STRIDE);
   for (uint32_t s = 0; s < kernel->info->slots.count; s++)
     bind_slot(plan, kernel, &DG_KERNEL_ITEMS(dg_slot_info, plan, kernel, slots)[s],
               &kernel->frame[s * DG_FRAME_STRIDE]);
-  const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
-  for (uint32_t c = 0; c < kernel->info->chains.count; c++)
-    if (chains[c].cache_bytes && !chains[c].is_lagged) dg_plan_prefetches(plan, kernel, (int)c);
 }

@@ -1,7 +1,5 @@
 #include "plan/halo.h"
 
-#include <string.h>
-
 // A halo in the making.
 typedef struct {
   dg_plan *plan;
@@ -14,15 +12,6 @@ typedef struct {
 static int points_on(const dg_space *space, dg_side side) {
   const int *starts = space->references[side.shape]->face_start;
   return starts[side.face + 1] - starts[side.face];
-}
-
-// A GPU kernel for a single shape has the distance between components built in; any other reads it from the link.
-static int group_width(const dg_plan *plan, const dg_space *space) {
-  enum { WARP = 32 };
-  if (!plan->backend->has_gpu_layout) return plan->module->lanes;
-  const unsigned shapes =
-      DG_ITEMS(dg_domain_info, plan->module, plan->module->domains)[space->domain - plan->domains].shapes;
-  return __builtin_popcount(shapes) == 1 ? space->points[__builtin_ctz(shapes)] : WARP;
 }
 
 static int64_t offset_of_point(const builder *self, int64_t point) {
@@ -67,9 +56,9 @@ static const dg_halo_source *list_sources(builder *self, const char *const *face
   dg_halo_source *sources = table.draft;
   for (int64_t point = 0; point < self->halo->points; point++) sources[point] = (dg_halo_source){faces[0]}; // padding
   for (int64_t cut = 0; cut < domain->cut_count; cut++) {
-    const int points = self->space->points[domain->cuts[cut].shape], components = self->halo->components;
-    const int64_t next_point = dg_index_in_pack(domain, points, components, 1, 0, 0) * domain->real_bytes,
-                  next_component = dg_index_in_pack(domain, points, components, 0, 1, 0) * domain->real_bytes;
+    const dg_strides strides = dg_strides_in(self->space, self->halo->components, domain->cuts[cut].shape);
+    const int64_t next_point = strides.point * domain->real_bytes,
+                  next_component = strides.component * domain->real_bytes;
     for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
       sources[halo_point(self, cut, p)] = (dg_halo_source){faces[cut] + p * next_point, next_component};
   }
@@ -93,12 +82,10 @@ static const dg_link *list_links(builder *self) {
   return links;
 }
 
-static void allocate_buffers(dg_plan *plan, dg_halo *halo) {
-  const bool is_staged = plan->backend->has_own_memory && !halo->ranks->takes_device_memory;
-  halo->outgoing = dg_plan_memory(plan, halo->bytes);
-  halo->incoming = dg_plan_memory(plan, halo->bytes);
-  halo->sent = is_staged ? DG_NEW(&plan->arena, char, halo->bytes) : halo->outgoing;
-  halo->received = is_staged ? DG_NEW(&plan->arena, char, halo->bytes) : halo->incoming;
+// Gives one direction its buffer, and returns what MPI is to use for it.
+static char *allocate_buffer(dg_plan *plan, const dg_halo *halo, char **own) {
+  *own = dg_plan_memory(plan, halo->bytes);
+  return halo->ranks->takes_device_memory ? *own : plan->backend->mirror(&plan->arena, *own, halo->bytes);
 }
 
 const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces) {
@@ -107,56 +94,15 @@ const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporar
   dg_ranks *ranks = plan->ranks[space->domain - plan->domains];
   dg_schedule *schedule = kernel->schedules[info->chain];
   dg_halo *halo = DG_NEW(&plan->arena, dg_halo, 1);
-  *halo = (dg_halo){schedule->halos, info->chain, info->components, group_width(plan, space), .ranks = ranks};
+  *halo =
+      (dg_halo){schedule->halos, info->chain, info->components, plan->backend->halo_width(plan, space), .ranks = ranks};
   schedule->halos = halo;
 
   builder self = {plan, space, halo};
   const dg_message *messages = place_faces(&self);
-  allocate_buffers(plan, halo);
+  halo->sent = allocate_buffer(plan, halo, &halo->outgoing);
+  halo->received = allocate_buffer(plan, halo, &halo->incoming);
   halo->sources = list_sources(&self, faces);
   halo->channel = ranks->open(ranks, messages, space->domain->mesh->partition->peer_count, halo->sent, halo->received);
   return list_links(&self);
-}
-
-// Exchanges on a CPU --------------------------------------------------------------------------------------------------
-
-// Inlined, so that each copy is of a constant size.
-__attribute__((always_inline)) static inline void pack_group(const dg_halo *halo, int64_t first, size_t real_bytes) {
-  const int width = halo->width, components = halo->components;
-  char *group = halo->outgoing + first * components * real_bytes;
-  for (int p = 0; p < width; p++) {
-    const dg_halo_source source = halo->sources[first + p];
-    for (int c = 0; c < components; c++)
-      memcpy(group + (c * width + p) * real_bytes, source.values + c * source.stride, real_bytes);
-  }
-}
-
-// The sweep's threads share the work.
-static void pack(const dg_halo *halo, int real_bytes) {
-#pragma omp for schedule(static)
-  for (int64_t first = 0; first < halo->points; first += halo->width) {
-    if (real_bytes == sizeof(float))
-      pack_group(halo, first, sizeof(float));
-    else
-      pack_group(halo, first, sizeof(double));
-  }
-}
-
-static dg_status communicate(const dg_halo *halo, dg_halo_action action) {
-  if (action == DG_START_HALOS) return halo->ranks->start(halo->channel);
-  return action == DG_ADVANCE_HALOS ? halo->ranks->advance(halo->channel) : halo->ranks->finish(halo->channel);
-}
-
-void dg_call_end_phase(dg_plan *plan, const dg_sweep *sweep, int64_t phase) {
-  const dg_schedule *schedule = (const dg_schedule *)sweep;
-  if (!schedule->halos) return;
-  const dg_halo_step step = schedule->halo_steps[phase];
-  for (const dg_halo *halo = schedule->halos; step.action && halo; halo = halo->next) {
-    if (halo->chain != step.chain) continue;
-    if (step.action == DG_START_HALOS) pack(halo, plan->module->real_bytes);
-#pragma omp master
-    dg_keep_failure(plan, communicate(halo, step.action));
-  }
-  if (step.action != DG_FINISH_HALOS) return;
-#pragma omp barrier
 }

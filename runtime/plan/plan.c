@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "plan/binding.h"
-#include "plan/product.h"
+#include "plan/layout/product.h"
 #include "plan/together.h"
 
 static void allocate_buffers(dg_plan *plan) {
@@ -24,7 +24,6 @@ static void prepare_kernels(dg_plan *plan) {
   }
   allocate_buffers(plan);
   plan->backend->bind_kernels(plan);
-  plan->partials.values = dg_arena_alloc(&plan->arena, plan->partials.bytes, 1);
 }
 
 typedef struct {
@@ -63,7 +62,7 @@ static void create(void *context) {
     domain->name = DG_ITEMS(char, module, info->name), domain->backend = plan->backend;
     domain->lanes = module->lanes, domain->real_bytes = module->real_bytes;
     if (info->factors.count)
-      dg_product_init(plan, info, domain);
+      dg_product_init(module, plan->domains, info, domain);
     else
       dg_domain_init(&plan->arena, module, info, request->domains[d], domain);
     domain->sharers = &plan->ranks[info->factors.count ? domain->factors[0] : (int32_t)d];
@@ -77,20 +76,13 @@ static void create(void *context) {
   dg_arena_free(&plan->scratch);
 }
 
-dg_status dg_plan_create(const dg_module_info *module, const dg_device_code *code, const dg_argument *domains,
-                         dg_plan **plan) {
-  if (plan) *plan = NULL;
-  if (module->abi_version != DG_ABI_VERSION)
-    return dg_fail(
-        DG_ERROR_UNSUPPORTED,
-        "an object was compiled for version %d of libdg's binary interface, and this library has version %d; "
-        "compile it again with the dgc that came with this library",
-        module->abi_version, DG_ABI_VERSION);
+dg_status dg_plan_create_on(const dg_backend *backend, const dg_module_info *module, const dg_device_code *code,
+                            const dg_argument *domains, dg_plan **plan) {
   if (!plan)
     return dg_agree_on_plan(
         module, domains, dg_fail(DG_ERROR_ARGUMENT, "a module's create was given NULL in place of the plan's address"));
   creation request = {calloc(1, sizeof(dg_plan)), code, domains};
-  if (request.plan) *request.plan = (dg_plan){.module = module, module->is_cuda ? &dg_cuda_backend : &dg_host_backend};
+  if (request.plan) *request.plan = (dg_plan){.module = module, backend};
   dg_status status = dg_join_ranks(request.plan, module, domains);
   if (status == DG_OK) status = bind_meshes(request.plan, domains);
   if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(create, &request));

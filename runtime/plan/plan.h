@@ -1,22 +1,23 @@
 // A module bound to its meshes and sets, with everything that its kernels will need.
 #pragma once
 
-#include "plan/domain.h"
-#include "plan/space.h"
+#include "plan/layout/domain.h"
+#include "plan/layout/space.h"
 #include "plan/sweep/sweep.h"
-
-struct dg_kernel {
-  const dg_kernel_info *info;
-  void **frame;
-  double *uniforms;
-  dg_schedule **schedules; // [chain]: of its sweep; NULL for uniform work
-  struct dg_launch *launches;
-};
 
 typedef struct {
   void *values;
   size_t bytes;
 } dg_buffer;
+
+struct dg_kernel {
+  const dg_kernel_info *info;
+  void **frame;
+  double *uniforms;
+  dg_schedule **schedules;    // [chain]: of its sweep; NULL for uniform work
+  dg_buffer *partials;        // [slot]: the host's mirror of each DG_SLOT_PARTIALS
+  struct dg_launch *launches; // the CUDA backend's own
+};
 
 typedef struct {
   dg_slot_info slot;
@@ -36,7 +37,6 @@ struct dg_plan {
   dg_kernel *kernels;
   DG_LIST(dg_geometry_table) geometry; // each made on first use
   DG_LIST(dg_buffer) allocations;
-  dg_buffer partials;             // the host's copy of those that are being reduced, if it needs one
   dg_status status;               // of the current call
   bool has_stopped, is_in_extern; // the same
   void *context;                  // for externs
@@ -48,6 +48,10 @@ struct dg_plan {
   dg_buffer *pools, *scratches; // [part]
   void **scratch_pointers;
 };
+
+// dg_plan_create, once the module is known to be of this version.
+dg_status dg_plan_create_on(const dg_backend *backend, const dg_module_info *module, const dg_device_code *code,
+                            const dg_argument *domains, dg_plan **plan);
 
 #define DG_KERNEL_ITEMS(type, plan, kernel, member) DG_ITEMS(type, (plan)->module, (kernel)->info->member)
 
@@ -82,9 +86,6 @@ dg_plain_row *dg_plan_plain_rows(dg_plan *plan, const dg_space *space, dg_shape 
 // First schedules a kernel, which tells the plan how much memory it needs; then, once that exists, fills its frame.
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel);
 void dg_kernel_bind(dg_plan *plan, dg_kernel *kernel);
-
-// For the sweep that starts with `chain`, once the frame is filled.
-void dg_plan_prefetches(dg_plan *plan, const dg_kernel *kernel, int chain);
 
 // Raises unless this processor has the module's features.
 void dg_check_processor(const dg_module_info *module);

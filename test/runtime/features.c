@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 #include "Inputs/expect.h"
-#include "plan/module.h"
+#include "abi/module.h"
 
 // A module that has nothing but the feature.
 typedef struct {

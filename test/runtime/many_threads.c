@@ -20,10 +20,10 @@ static void expect_each_task_once(const dg_schedule *schedule, int64_t chains, i
   free(seen);
 }
 
-// A phase lasts as long as its busiest thread.
+// A round lasts as long as its busiest thread.
 static int64_t critical_path(const dg_sweep *sweep) {
   int64_t length = 0;
-  for (const int64_t *starts = sweep->starts; starts < sweep->starts + sweep->phases * THREADS; starts += THREADS) {
+  for (const int64_t *starts = sweep->starts; starts < sweep->starts + sweep->rounds * THREADS; starts += THREADS) {
     int64_t longest = 0;
     for (int part = 0; part < THREADS; part++) longest = DG_MAX(longest, starts[part + 1] - starts[part]);
     length += longest;
@@ -42,10 +42,10 @@ int main(int argc, char **argv) {
 
   const dg_kernel *rhs = ((const dg_plan *)plan)->kernels;
   const dg_sweep *sweep = &rhs->schedules[0]->sweep;
-  const int64_t tasks = sweep->starts[sweep->phases * THREADS], early = sweep->starts[(sweep->phases - 1) * THREADS];
+  const int64_t tasks = sweep->starts[sweep->rounds * THREADS], early = sweep->starts[(sweep->rounds - 1) * THREADS];
   const double busy = (double)tasks / THREADS / (double)critical_path(sweep);
-  printf("%lld barriers; %.0f%% of the tasks run before the last phase; threads are busy %.0f%% of the time\n",
-         (long long)sweep->phases, 100 * (double)early / (double)tasks, 100 * busy);
+  printf("%lld barriers; %.0f%% of the tasks run before the last round; threads are busy %.0f%% of the time\n",
+         (long long)sweep->rounds, 100 * (double)early / (double)tasks, 100 * busy);
   expect_each_task_once(rhs->schedules[0], rhs->info->chains.count, tasks);
   EXPECT(sweep->parts == THREADS && busy > 0.8);
   many_threads_destroy(plan);

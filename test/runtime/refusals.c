@@ -1,7 +1,7 @@
 // What the C interface refuses, by status and by words. A refusal leaves the plan fit for use.
 // RUN: %{run} %s %S/Inputs/slope.dg
 #include "refusals.h"
-#include "plan/module.h"
+#include "abi/module.h"
 #include "runtime/Inputs/plate.h"
 
 #define EXPECT_REFUSED(call, words) EXPECT_ERROR(call, DG_ERROR_ARGUMENT, words)

@@ -8,7 +8,7 @@
 #include <mlir-c/Target/LLVMIR.h>
 #include <string.h>
 
-#include "fatal.h"
+#include "command/fatal.h"
 
 // A CPU's code is already vectorised, unrolled and ordered as it should be. LLVM's own pipeline would undo some of
 // that, and take many times as long; this only folds the loops that run once and tidies the addressing.

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/module.h"
+#include "command/fatal.h"
 #include "cpu_probe.h"
-#include "fatal.h"
-#include "plan/module.h"
 #include "support/text.h"
 
 static const char x86_64[] = "x86_64-pc-linux-gnu", aarch64[] = "aarch64-unknown-linux-gnu";

@@ -1,7 +1,7 @@
 // The processor that --cpu names.
 #pragma once
 
-#include "options.h"
+#include "command/options.h"
 #include "target.h"
 
 typedef struct {

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/dataflow.h"
+#include "abi/module.h"
 #include "backend.h"
-#include "fatal.h"
+#include "command/fatal.h"
 #include "pipeline.h"
-#include "plan/module.h"
 #include "toolkit.h"
 
 // The number before `words` in what ptxas -v says of one function, or 0.
@@ -56,12 +55,6 @@ bool compile_for_device(MlirOperation module, const options *chosen, device_code
   EACH (each, made->launches)
     has_relented |= each->spill_bytes && allow_all_registers(device_module_of(module), &each->lowered);
   return !has_relented || compile_once(module, chosen, made);
-}
-
-bool is_launch_of(const compiled_launch *launch, MlirOperation chain) {
-  const op_list chains = chains_of(parent_of(chain));
-  return launch->lowered.kernel == symbol_name(parent_of(chain)) &&
-         mlirOperationEqual(chains.items[launch->lowered.chain], chain);
 }
 
 // Aligned for the driver, and ended with a NUL.

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "command/fatal.h"
+#include "command/output.h"
 #include "compile.h"
-#include "fatal.h"
 #include "header.h"
 #include "out_of_memory.h"
-#include "output.h"
 #include "passes.h"
 
 static void append_piece(MlirStringRef piece, void *out) { text_append(out, piece.data, piece.length); }

@@ -1,7 +1,7 @@
 // The passes that dgc runs. Each returns false after errors have been printed.
 #pragma once
 
-#include "options.h"
+#include "command/options.h"
 
 bool plan_kernels(MlirOperation module, const options *chosen);
 bool lower_to_target(MlirOperation module);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "fatal.h"
+#include "command/fatal.h"
 
 static string_list places_to_look(void) {
   string_list roots = {0};

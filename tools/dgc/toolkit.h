@@ -1,7 +1,7 @@
 // The two things that dgc needs of the CUDA toolkit. These exit on failure.
 #pragma once
 
-#include "options.h"
+#include "command/options.h"
 #include "support/text.h"
 
 typedef struct {

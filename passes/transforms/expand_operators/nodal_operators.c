@@ -4,8 +4,8 @@
 
 #include "editing.h"
 #include "element/basis.h"
+#include "element/operators.h"
 #include "matrices.h"
-#include "plan/geometry/projection.h"
 #include "support/text.h"
 #include "target.h"
 

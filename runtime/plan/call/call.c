@@ -99,17 +99,18 @@ static double combine(dg_reduction reduction, double a, double b) {
 }
 
 // Pairwise, in an order that the blocks alone decide.
-static double reduce_blocks(const dg_module_info *module, const dg_slot_info *slot, const void *partials, int component,
+static double reduce_blocks(const dg_plan *plan, const dg_slot_info *slot, const void *partials, int component,
                             int64_t first, int64_t count) {
   if (count > 8)
-    return combine(slot->detail, reduce_blocks(module, slot, partials, component, first, count / 2),
-                   reduce_blocks(module, slot, partials, component, first + count / 2, count - count / 2));
+    return combine(slot->detail, reduce_blocks(plan, slot, partials, component, first, count / 2),
+                   reduce_blocks(plan, slot, partials, component, first + count / 2, count - count / 2));
   double total = slot->detail == DG_SUM ? 0 : slot->detail == DG_MINIMUM ? INFINITY : -INFINITY;
-  const int width = dg_partial_width(slot, module->is_cuda, module->lanes);
+  const int width = plan->backend->partial_width(slot, plan->module->lanes);
   for (int64_t block = first; block < first + count; block++)
     for (int i = 0; i < width; i++)
-      total = combine(slot->detail, total,
-                      dg_get_real(partials, module->real_bytes, (block * slot->components + component) * width + i));
+      total =
+          combine(slot->detail, total,
+                  dg_get_real(partials, plan->module->real_bytes, (block * slot->components + component) * width + i));
   return total;
 }
 
@@ -117,16 +118,12 @@ void dg_call_reduce(dg_plan *plan, int64_t index, int64_t s) {
   const dg_kernel *kernel = &plan->kernels[index];
   const dg_slot_info *slot = &DG_ITEMS(dg_slot_info, plan->module, kernel->info->slots)[s];
   const int64_t blocks = kernel->schedules[slot->index]->block_count;
-  const void *partials = kernel->frame[s * DG_FRAME_STRIDE];
-  if (plan->backend->has_own_memory && !plan->status) {
-    const int64_t reals =
-        blocks * slot->components * dg_partial_width(slot, plan->module->is_cuda, plan->module->lanes);
-    plan->status = plan->backend->download(plan->partials.values, partials, reals * plan->module->real_bytes);
-    partials = plan->partials.values;
-  }
+  const dg_buffer partials = kernel->partials[s];
+  if (!plan->status)
+    plan->status = plan->backend->download(partials.values, kernel->frame[s * DG_FRAME_STRIDE], partials.bytes);
   double *totals = &kernel->uniforms[slot->uniform];
   for (int c = 0; c < slot->components; c++)
-    totals[c] = plan->status ? NAN : reduce_blocks(plan->module, slot, partials, c, 0, blocks);
+    totals[c] = plan->status ? NAN : reduce_blocks(plan, slot, partials.values, c, 0, blocks);
   const dg_ranks *ranks =
       *plan->domains[DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index].domain].sharers;
   if (ranks) dg_keep_failure(plan, ranks->reduce(ranks, slot->detail, totals, slot->components));

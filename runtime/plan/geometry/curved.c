@@ -5,7 +5,7 @@
 #include "element/basis.h"
 #include "element/operators.h"
 #include "element/points.h"
-#include "plan/geometry/mapping.h"
+#include "mesh/mapping.h"
 
 // From the exact metric at the points of a rule, through orthogonal modes, to the points of the space.
 typedef struct {

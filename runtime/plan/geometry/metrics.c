@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "element/basis.h"
-#include "plan/domain.h"
+#include "mesh/mapping.h"
 #include "plan/geometry/curved.h"
-#include "plan/geometry/mapping.h"
+#include "plan/layout/domain.h"
 
 struct dg_metrics {
   dg_arena *arena;

@@ -6,7 +6,7 @@
 // the space's own integration is not exact (Lobatto points, pyramids), the least change to S restores the identity.
 #pragma once
 
-#include "plan/space.h"
+#include "plan/layout/space.h"
 
 typedef struct dg_metrics dg_metrics;
 

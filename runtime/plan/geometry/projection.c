@@ -5,9 +5,9 @@
 
 #include "element/basis.h"
 #include "element/points.h"
-#include "plan/domain.h"
-#include "plan/geometry/mapping.h"
+#include "mesh/mapping.h"
 #include "plan/geometry/metrics.h"
+#include "plan/layout/domain.h"
 
 // J at some reference points, and the weights that interpolate there what is known at the vertices.
 typedef struct {

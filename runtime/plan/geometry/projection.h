@@ -9,12 +9,7 @@
 #pragma once
 
 #include "element/operators.h"
-#include "plan/space.h"
-
-// Whether a projection from these points onto these nodes uses the density.
-static inline bool dg_projects_with_density(const dg_recipe *from, const dg_recipe *onto, dg_shape shape) {
-  return dg_shape_is_tensor(shape) && onto->family == DG_GAUSS && dg_determined_order(from) >= onto->order;
-}
+#include "plan/layout/space.h"
 
 typedef struct dg_projector dg_projector;
 

@@ -1,6 +1,6 @@
 #include "plan/sweep/blocks.h"
 
-#include "plan/product.h"
+#include "plan/layout/product.h"
 
 typedef struct {
   dg_sweep_request in;

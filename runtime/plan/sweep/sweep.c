@@ -96,16 +96,16 @@ static void demand(inspector *self, int chain, int64_t block) {
   visit_inputs(self, chain, block, finish_reading);
 }
 
-// Closes a part's run of tasks. After the last part's, the phase counts if anything happens in it.
+// Closes a part's run of tasks. After the last part's, the round counts if anything happens in it.
 static void end_run(inspector *self, int part, dg_halo_step then) {
   dg_sweep *sweep = &self->out->sweep;
-  int64_t *own = &self->starts[sweep->phases * sweep->parts];
+  int64_t *own = &self->starts[sweep->rounds * sweep->parts];
   own[part + 1] = self->next_task - sweep->tasks;
   if (part + 1 == sweep->parts && (own[part + 1] > own[0] || then.action))
-    self->out->halo_steps[sweep->phases++] = then;
+    self->out->halo_steps[sweep->rounds++] = then;
 }
 
-static void add_phase(inspector *self, int chain, bool only_exported, dg_halo_step then) {
+static void add_round(inspector *self, int chain, bool only_exported, dg_halo_step then) {
   for (int64_t part = 0, block = 0; part < self->in.parts; part++) {
     for (; block < self->out->block_count && self->map.part_of[block] == part; block++)
       if (!only_exported || *state_of(self, chain, block) & EXPORTED) demand(self, chain, block);
@@ -115,7 +115,7 @@ static void add_phase(inspector *self, int chain, bool only_exported, dg_halo_st
 
 // Work to do while the halos of `chain` travel: for each part, about `quota` tasks that wait for nothing more. The
 // last chain is asked first, so that the tasks come in the lagged order wherever there is room for it.
-static void add_interior_phase(inspector *self, int chain, int64_t quota, dg_halo_step then) {
+static void add_interior_round(inspector *self, int chain, int64_t quota, dg_halo_step then) {
   const int64_t blocks = self->out->block_count;
   for (int64_t part = 0, first = 0, end = 0; part < self->in.parts; part++, first = end) {
     while (end < blocks && self->map.part_of[end] == part) end++;
@@ -132,27 +132,27 @@ static void add_interior_phase(inspector *self, int chain, int64_t quota, dg_hal
 static void add_exchange(inspector *self, int chain) {
   const int own = self->in.first_chain + chain;
   const int64_t tasks = DG_MIN(self->cut_blocks * self->in.chain_count, self->out->block_count);
-  add_phase(self, chain, true, (dg_halo_step){DG_START_HALOS, own});
+  add_round(self, chain, true, (dg_halo_step){DG_START_HALOS, own});
   for (int slice = 1; slice <= SLICES; slice++)
-    add_interior_phase(self, chain, dg_ceil_div(tasks, SLICES * self->in.parts),
+    add_interior_round(self, chain, dg_ceil_div(tasks, SLICES * self->in.parts),
                        (dg_halo_step){slice < SLICES ? DG_ADVANCE_HALOS : DG_FINISH_HALOS, own});
 }
 
-// Phase p runs the tasks of chain p that other parts or ranks read, and so by induction finds all that it reads from
-// them done. The last phase runs the rest.
+// Round p runs the tasks of chain p that other parts or ranks read, and so by induction finds all that it reads from
+// them done. The last round runs the rest.
 static void order_tasks(dg_arena *arena, inspector *self) {
-  const int chains = self->in.chain_count, parts = self->in.parts, most_phases = chains * (1 + SLICES) + 1;
+  const int chains = self->in.chain_count, parts = self->in.parts, most_rounds = chains * (1 + SLICES) + 1;
   self->next_task = DG_NEW(arena, dg_task, chains * self->out->block_count);
-  self->starts = DG_NEW(arena, int64_t, (size_t)most_phases *parts + 1);
-  self->out->halo_steps = DG_NEW(arena, dg_halo_step, most_phases);
+  self->starts = DG_NEW(arena, int64_t, (size_t)most_rounds *parts + 1);
+  self->out->halo_steps = DG_NEW(arena, dg_halo_step, most_rounds);
   self->out->sweep = (dg_sweep){0, parts, self->starts, self->next_task};
   for (int chain = 0; chain < chains; chain++) {
     if (self->writes_halo && self->writes_halo[chain])
       add_exchange(self, chain);
     else if (chain < chains - 1)
-      add_phase(self, chain, true, (dg_halo_step){0});
+      add_round(self, chain, true, (dg_halo_step){0});
   }
-  add_phase(self, chains - 1, false, (dg_halo_step){0});
+  add_round(self, chains - 1, false, (dg_halo_step){0});
 }
 
 // Cuts ----------------------------------------------------------------------------------------------------------------

@@ -2,16 +2,11 @@
 //
 // A chain runs on a block only when a later chain asks for it, so a value is used soon after it is made, and its slot
 // is recycled while it is still in cache. No task runs twice. What one part needs of another is done in an earlier
-// phase, and keeps its slot for the whole sweep. So is what other ranks need (halo.h).
+// round, and keeps its slot for the whole sweep. So is what other ranks need (halo.h).
 #pragma once
 
-#include "plan/domain.h"
-#include "plan/space.h"
-
-typedef struct {
-  dg_shape shape;
-  int64_t first_pack, packs;
-} dg_pack_run;
+#include "plan/layout/domain.h"
+#include "plan/layout/space.h"
 
 // A slot, as an offset into a part's pool.
 typedef struct {
@@ -21,7 +16,7 @@ typedef struct {
 typedef struct dg_halo dg_halo;
 typedef enum { DG_LEAVE_HALOS, DG_START_HALOS, DG_ADVANCE_HALOS, DG_FINISH_HALOS } dg_halo_action;
 
-// What follows a phase, for the halos that one chain writes.
+// What follows a round, for the halos that one chain writes.
 typedef struct {
   dg_halo_action action;
   int chain;
@@ -37,7 +32,7 @@ typedef struct {
   dg_pool_slot **slots;                 // [temporary][block][slot], for those in this sweep's pool
   int64_t *pool_bytes;                  // [part]
   dg_halo *halos;                       // that the sweep writes
-  dg_halo_step *halo_steps;             // [phase]
+  dg_halo_step *halo_steps;             // [round]
 } dg_schedule;
 
 typedef struct {

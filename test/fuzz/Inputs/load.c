@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "fuzz.h"
+#include "input/source.h"
 
 static void load(void *path) {
   const number_array loaded = load_array(&(workspace){0}, path);
@@ -14,6 +15,7 @@ static void load(void *path) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
   const bool succeeded = attempt(load, (void *)as_file(bytes, count));
   REQUIRE(succeeded != has_errors());
+  forget_files(), forget_errors();
   release_compiler_memory();
   return 0;
 }

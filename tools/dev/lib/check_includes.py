@@ -1,17 +1,26 @@
-"""Checks that a file of the dialect or the passes includes only its own folder, and the layers below it."""
+"""Checks that a file of the compiler or the runtime includes only its own folder, and the layers below it."""
 
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-INCLUDE_PATH = ["passes", "dialect", "runtime"]
+INCLUDE_PATH = ["passes", "dialect", "runtime", "runtime/include", "tools/dgc/front", "tools/dgc"]
+FRONT = "tools/dgc/front"
 
 # From the bottom up. Folders on one line may not include each other.
-LAYERS = [
-    ["runtime/base", "runtime/element", "runtime/plan", "runtime/plan/geometry"],
-    ["dialect/support"],
-    ["dialect", "dialect/cpp"],
+SHARED = [["runtime/include"], ["runtime/abi"], ["runtime/base"], ["runtime/element"]]
+RUNTIME = [
+    ["runtime/mesh"],
+    ["runtime/mesh/gmsh", "runtime/plan/layout"],
+    ["runtime/plan/geometry", "runtime/plan/sweep", "runtime/output", "runtime/mpi"],
+    ["runtime/plan", "runtime/checkpoint", "runtime/mpi/parts"],
+    ["runtime/plan/call"],
+    ["runtime/host", "runtime/cuda"],
+    ["runtime"],
+]
+DIALECT = [["dialect/support"], ["dialect/cpp"], ["dialect"]]
+PASSES = [
     ["passes/graphs", "passes/matrices"],
     ["passes/analysis"],
     ["passes"],
@@ -19,23 +28,50 @@ LAYERS = [
     ["passes/transforms", "passes/lowering"],
     ["passes/to_openmp", "passes/to_gpu"],
 ]
-MUTUAL = {"dialect", "dialect/cpp"}  # the verifiers, in C++, call checks that are in C
+FRONT_END = [
+    [f"{FRONT}/input"],
+    [f"{FRONT}/syntax"],
+    [f"{FRONT}/values"],
+    [f"{FRONT}/emit", f"{FRONT}/load"],
+    [f"{FRONT}/state"],
+    [f"{FRONT}/levels"],
+    [f"{FRONT}/builtins"],
+    [f"{FRONT}/evaluate"],
+    [FRONT],
+]
+DRIVER = [["tools/dgc/command"], ["tools/dgc/report"], ["tools/dgc", "tools/dg-opt"]]
+
+# A folder is held to the first of these that has it. So the compiler sees only the shared part of the runtime, and the
+# front end and the passes do not see each other.
+STACKS = [
+    SHARED + RUNTIME,
+    SHARED + DIALECT + PASSES,
+    SHARED + DIALECT + FRONT_END,
+    SHARED + DIALECT + PASSES + FRONT_END + DRIVER,
+]
 
 
-def layer_of(folder: str) -> int | None:
-    return next((k for k, layer in enumerate(LAYERS) if any(Path("/", folder).match(f"/{x}") for x in layer)), None)
+def layer_of(folder: str, stack: list[list[str]]) -> int | None:
+    return next((k for k, layer in enumerate(stack) if any(Path("/", folder).match(f"/{x}") for x in layer)), None)
+
+
+def may_include(own: str, other: str) -> bool:
+    for stack in STACKS:
+        lower, upper = layer_of(other, stack), layer_of(own, stack)
+        if upper is not None:
+            return lower is not None and lower < upper
+    return False
 
 
 def faults_in(path: Path) -> list[str]:
     own = path.parent.relative_to(ROOT).as_posix()
-    if not own.startswith(("dialect", "passes")):
+    if not own.startswith(("dialect", "passes", "runtime", "tools/dg")):
         return []
     faults = []
-    for name in re.findall(r'^#include "(.+\.h)"', path.read_text(), re.MULTILINE):
+    for name in re.findall(r'^#include ["<](.+\.h)[">]', path.read_text(), re.MULTILINE):
         places = [path.parent / name, *(ROOT / folder / name for folder in INCLUDE_PATH)]
-        other = next((each.parent.relative_to(ROOT).as_posix() for each in places if each.exists()), own)
-        lower, upper = layer_of(other), layer_of(own)
-        if other != own and {own, other} != MUTUAL and (lower is None or upper is None or lower >= upper):
+        other = next((each.resolve().parent.relative_to(ROOT).as_posix() for each in places if each.exists()), own)
+        if other != own and not may_include(own, other):
             faults.append(f"{path.relative_to(ROOT)}: includes {name}, but {other} is not a layer below {own}")
     return faults
 

@@ -1,5 +1,5 @@
-// The front end reads the whole program (syntax/), then runs it at compile time (evaluate/, builtins/), and what is
-// left to do at run time becomes the module.
+// The front end reads the whole program (syntax/), then runs it at compile time (evaluate/), and what is left to do at
+// run time becomes the module (emit/).
 #include "front.h"
 
 #include "builtins/builtins.h"
@@ -15,6 +15,7 @@ static void translate(void *context) {
 }
 
 MlirModule translate_program(const front_request *request) {
+  forget_files(), forget_errors(); // of an earlier program
   const MlirLocation start = mlirLocationFileLineColGet(ir_context(), ir_ref(request->path), 1, 1);
   program whole = {.request = request,
                    .module = mlirModuleCreateEmpty(start),

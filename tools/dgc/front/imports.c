@@ -2,8 +2,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "input/source.h"
 #include "program.h"
-#include "read_file.h"
 
 typedef struct {
   program *whole;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/sweeps.h"
-#include "device.h"
+#include "command/options.h"
+#include "report/launch.h"
 #include "support/text.h"
 
 // Items of a mixed mesh are counted as its largest shape.

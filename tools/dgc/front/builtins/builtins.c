@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "levels/levels.h"
+const builtin level_builtin = {"level", NULL, {"f", "k"}, 2, 0};
 
 static binding *add_builtin(scope *to, binding_kind kind, const char *name) {
   return add_binding(to, kind, (identifier){ir_intern(name), NOWHERE});

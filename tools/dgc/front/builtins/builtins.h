@@ -1,9 +1,8 @@
-// The built-in functions. Each file of this folder has one family of them, and ends with its table. `level` is
-// in levels/level.c, since it needs the evaluator.
+// The built-in functions. Each file of this folder has one family of them, and ends with its table.
 #pragma once
 
 #include "emit/emitter.h"
-#include "evaluate/scope.h"
+#include "state/scope.h"
 
 enum { MAX_PARAMETERS = 5 };
 
@@ -36,6 +35,9 @@ typedef struct builtin {
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[],
     elimination_builtins[];
+
+// It has no function: the evaluator applies it, since it needs the variables (evaluate/level.c).
+extern const builtin level_builtin;
 
 object recipe_object(space_recipe given);
 

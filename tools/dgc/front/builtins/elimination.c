@@ -2,8 +2,8 @@
 // an equation do not matter. At run time each point has pivots of its own, so rows are exchanged by choices.
 #include <math.h>
 
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
 #include "support/text.h"
 
 static tensor square_argument(const call *c) {

@@ -1,8 +1,8 @@
 // The functions of math.h and their kin. They act on each entry.
 #include <math.h>
 
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
 
 static object apply_rule(const call *c, scalar_rule *rule) {
   tensor operands[MAX_OPERANDS];

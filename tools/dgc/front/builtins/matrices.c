@@ -1,6 +1,6 @@
 // Products of the tensors at a point, and matrices that are made from them.
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
 
 static object dot(const call *c) {
   const tensor a = real_argument(c, 0), b = real_argument(c, 1);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "evaluate/arithmetic.h"
+#include "builtins/arithmetic.h"
 #include "products.h"
 
 // Spaces --------------------------------------------------------------------------------------------------------------

@@ -1,8 +1,8 @@
 // Making, rearranging and reducing the tensor at a point, as NumPy does.
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
+#include "input/source.h"
 #include "load/load.h"
-#include "read_file.h"
 
 static object length(const call *c) {
   return tensor_object(number_tensor(c->work, count_items(c->arguments[0], c->name)));

@@ -2,7 +2,7 @@
 // so that nothing is emitted twice.
 #pragma once
 
-#include "evaluate/tensor.h"
+#include "values/tensor.h"
 
 typedef struct {
   workspace *work;

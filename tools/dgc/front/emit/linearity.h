@@ -1,7 +1,7 @@
 // Arithmetic on a modal field acts on its coefficients, which is right only for what is linear in the field.
 #pragma once
 
-#include "evaluate/tensor.h"
+#include "values/tensor.h"
 
 // Fails, at the operation that is to blame, unless each term is zero or a sum of modal fields, each scaled by what is
 // constant in an item.

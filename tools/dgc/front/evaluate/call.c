@@ -1,7 +1,7 @@
 // Calls: matching arguments to parameters, and inlining the user's functions.
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
-#include "levels/levels.h"
+#include "evaluate/evaluator.h"
 
 enum { CALL_STEPS = 64, ARGUMENT_STEPS = 32 };
 

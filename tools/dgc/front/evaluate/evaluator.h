@@ -2,75 +2,11 @@
 // piles up as terms, until an operator or a statement has the emitter turn them into ops.
 #pragma once
 
-#include "emit/emitter.h"
-#include "evaluate/scope.h"
-
-// A parameter that a kernel writes, or a `var`.
-typedef struct variable {
-  identifier declared;
-  tensor value; // changed in place; a term is NULL until it is written
-  bool is_parameter, is_written_in_one_arm;
-  bool is_generic;           // declared without a space, so it takes that of what it is given
-  const struct arm *arm;     // the arm of an `if` in which it was declared, or NULL
-  const struct trial *trial; // the trial of a loop (levels/levels.h) in which it was declared, or NULL
-  struct variable *level_of; // in a trial, `level(x, k)` is a variable of its own, and this is x
-  bool follows_loop;         // its value came from a loop's variable, so as a level it cannot count from the end
-} variable;
-
-typedef struct {
-  variable *of;
-  tensor value;
-  bool follows_loop;
-} version;
-
-// One side of an `if` statement whose condition is not known until run time.
-typedef struct arm {
-  LIST(version) before; // of each variable from outside it that it has written
-  table has_written;
-} arm;
-
-typedef struct {
-  tensor guard;
-  operand value;
-} guarded_return;
-
-// A call in progress. Of its returns, a point takes the first whose guard holds there.
-typedef struct {
-  tensor guard; // where the statement in hand runs
-  LIST(guarded_return) returns;
-} frame;
-
-typedef struct {
-  const char *name;
-  emitter out;
-  const table *scheduled;                    // the names that its schedules mention
-  string_list locals;                        // the names of its lets and vars, at any depth
-  table has_local, has_local_of_turn;        // those of them outside its recurrences, and those inside
-  table gaps, extracted_levels, extractions; // see levels/
-  int64_t unrolled_levels;                   // read at a level that follows an unrolled loop
-  MlirOperation last_call;                   // of an extern
-  int failures;                              // once something has been abandoned, what seems unwritten may not be
-} kernel_state;
-
-// Small enough to copy, which is how an abandoned statement's changes are undone.
-typedef struct {
-  workspace *work;
-  const space_list *spaces; // declared so far
-  kernel_state *kernel;     // each of these is NULL outside one
-  frame *frame;
-  arm *arm;
-  scope *scope;
-  int nesting;
-  struct trial *trial;      // of a loop over levels, during which `kernel` is NULL
-  MlirLocation partly_read; // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
-} evaluator;
+#include "levels/levels.h"
 
 // Expressions ---------------------------------------------------------------------------------------------------------
 
 operand evaluate(evaluator *e, const expression *node);
-
-// Sets the location of the terms and errors that follow.
-workspace *work_at(const evaluator *e, MlirLocation at);
 
 // Counts a level of nesting against the limit. The caller restores `nesting`.
 void deepen(evaluator *e, MlirLocation at);
@@ -110,15 +46,40 @@ variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at);
 const char *first_unwritten(variable_part part);
 int first_unwritten_level(const evaluator *e, variable_part part); // of those that have been, or -1
 
-// A copy of what a variable holds now, and putting one back.
-version version_of(workspace *work, variable *of);
-void restore_version(version kept);
-
 // Undoes an arm's writes, and leaves in `before` what they had written.
 void rewind_arm(arm *finished);
 
 // Gives each variable its value from the rewound arm that the condition picks.
 void merge_arms(const evaluator *e, tensor condition, const arm *then, const arm *otherwise);
+
+// Levels (levels/levels.h) --------------------------------------------------------------------------------------------
+
+// A `for` that is in progress.
+typedef struct {
+  const statement *node;
+  object sequence;
+  int count, next;         // of its turns
+  int to_unroll;           // how many from `next` on a trial has given up
+  int trials, longest;     // so far; and how many turns the next may have
+  MlirLocation obstacle;   // that stopped the last trial
+  int64_t unrolled_levels; // the kernel's count of them, at that trial
+} for_progress;
+
+// Emits the turns from `next` on that can stay a loop, and moves past them.
+void run_recurrences(const evaluator *e, for_progress *progress);
+
+bool is_level_call(const evaluator *e, const expression *node);
+const expression *level_argument(const expression *node, int parameter); // or NULL
+
+// In a trial, level(x, k) is a variable of its own. Its `of` is NULL if x is not a variable from outside the loop.
+variable_part find_level_part(evaluator *e, const expression *node);
+
+// Outside a loop, an assignment to a level is a loop of one turn.
+evaluator begin_single_turn(const evaluator *e, MlirLocation at);
+void end_single_turn(const evaluator *inside);
+
+// Once a trial has been settled: emits its loop, and updates the variables.
+void emit_trial(struct trial *self);
 
 // Statements ----------------------------------------------------------------------------------------------------------
 

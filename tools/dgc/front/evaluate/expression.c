@@ -1,14 +1,8 @@
 #include <string.h>
 
+#include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/arithmetic.h"
-#include "levels/levels.h"
-
-workspace *work_at(const evaluator *e, MlirLocation at) {
-  e->work->formula.location = at;
-  e->work->trial = e->trial;
-  return e->work;
-}
+#include "evaluate/evaluator.h"
 
 void deepen(evaluator *e, MlirLocation at) {
   spend(work_at(e, at), 2);

@@ -1,5 +1,5 @@
 // Indices and slices, as in NumPy, except that a slice out of range is an error too.
-#include "levels/levels.h"
+#include "evaluate/evaluator.h"
 
 static stride evaluate_position(evaluator *e, const expression *node, int extent) {
   const int64_t index = as_integer(evaluate(e, node), "an index");

@@ -1,5 +1,5 @@
-#include "evaluate/arithmetic.h"
-#include "levels/levels.h"
+#include "builtins/arithmetic.h"
+#include "evaluate/evaluator.h"
 
 enum { BINDING_STEPS = 48 };
 

@@ -1,7 +1,6 @@
 // Reading and writing variables. Both arms of a run-time `if` run on whole fields, each from the values before the
 // `if`, and selects then merge what they wrote.
-#include "evaluate/arithmetic.h"
-#include "levels/levels.h"
+#include "evaluate/evaluator.h"
 
 variable *declare_variable(const evaluator *e, binding *name, tensor initial) {
   name->variable = NEW(variable, 1);
@@ -50,15 +49,6 @@ tensor read_part(const evaluator *e, variable_part part) {
     fail(part.at, "'%s' is read before it is written; declare '%s' as 'inout' to start from the caller's values",
          unwritten, part.of->declared.name);
   return gather(e->work, part.of->value, part.entries);
-}
-
-version version_of(workspace *work, variable *of) {
-  return (version){of, copy_tensor(work, of->value), of->follows_loop};
-}
-
-void restore_version(version kept) {
-  kept.of->value = kept.value;
-  kept.of->follows_loop = kept.follows_loop;
 }
 
 static void keep_version(const evaluator *e, variable *of) {

@@ -1,17 +1,7 @@
 // level(f, k): reading one, in a loop or outside, and the variable that stands for one while a loop's body runs.
 #include <math.h>
-#include <string.h>
 
-#include "builtins/builtins.h"
 #include "levels/trial.h"
-
-const builtin level_builtin = {"level", NULL, {"f", "k"}, 2, 0};
-
-bool is_level_call(const evaluator *e, const expression *node) {
-  if (node->kind != EXPRESSION_CALL || node->call.callee->kind != EXPRESSION_NAME) return false;
-  const binding *callee = find_binding(e->scope, node->call.callee->name);
-  return callee && callee->value.kind == OBJECT_BUILTIN && callee->value.builtin == &level_builtin;
-}
 
 // Which level ---------------------------------------------------------------------------------------------------------
 
@@ -30,8 +20,7 @@ static bool is_level_of(const space *of, double level) {
   return level == floor(level) && level >= 0 && level < of->levels;
 }
 
-// Cuts the trial short where the levels stop going evenly, or leave the column.
-static level_path path_of(trial *self, const space *of, operand index) {
+level_path path_of(trial *self, const space *of, operand index) {
   if (self->domain && self->domain != of->domain) fail(index.at, "a recurrence is over the columns of one set or mesh");
   self->domain = of->domain;
   const bool is_real = index.value.kind == OBJECT_TENSOR && !index.value.tensor.is_truth;
@@ -56,7 +45,7 @@ static const term *column_symbol(trial *self, symbol wanted) {
   return symbol_term(self, wanted);
 }
 
-static variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocation where) {
+variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocation where) {
   enum { MOST_LEVELS_IN_A_TURN = 1024 }; // more is an inner loop over levels, which is the one to keep
   const intptr_t key[] = {(intptr_t)of, at.first, at.step};
   level_cell *own = table_find(&self->known_levels, key, sizeof key);
@@ -99,27 +88,6 @@ void note_write(const evaluator *e, variable *of) {
   if (of->trial == self) return;
   if (has_points(of->value.place)) fail(here(e->work), "a recurrence cannot assign to the whole of a field");
   save_variable(self, of);
-}
-
-const expression *level_argument(const expression *node, int parameter) {
-  const labelled_list given = node->call.arguments;
-  for (int i = 0; given.count == 2 && i < given.count; i++) {
-    const char *label = given.items[i].label.name;
-    if (label ? strcmp(label, level_builtin.parameters[parameter]) == 0 : i == parameter) return given.items[i].value;
-  }
-  return NULL;
-}
-
-variable_part find_level_part(evaluator *e, const expression *node) {
-  const expression *field = level_argument(node, 0), *index = level_argument(node, 1);
-  variable_part part = field && index ? find_variable_part(e, field) : (variable_part){0};
-  if (!part.of || !is_outer_column(e, part.of)) return (variable_part){0};
-  const operand level = evaluate(e, index);
-  const level_path at = path_of(e->trial, part.of->value.place.space, level);
-  kernel_of(e)->unrolled_levels += level.follows_loop && !e->trial->follows_turn;
-  part.of = variable_at_level(e->trial, part.of, at, node->at);
-  part.at = node->at;
-  return part;
 }
 
 // Reading -------------------------------------------------------------------------------------------------------------
@@ -181,8 +149,8 @@ static const term *slice_outside(void *context, const term *old, const term *reb
 }
 
 object read_level(const evaluator *e, operand field, operand index, MlirLocation at) {
-  tensor value = as_tensor(field, level_builtin.name);
-  if (!has_levels(value.place)) fail_needing(field, level_builtin.name, "a field on levels(...)");
+  tensor value = as_tensor(field, "level");
+  if (!has_levels(value.place)) fail_needing(field, "level", "a field on levels(...)");
   slicing self = {e, value.place.space, .where = at};
   self.at = e->trial ? path_of(e->trial, self.of, index) : (level_path){constant_level(self.of, index)};
   if (!e->trial) e->kernel->unrolled_levels += index.follows_loop;

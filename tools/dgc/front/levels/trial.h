@@ -71,6 +71,10 @@ typedef struct trial {
 evaluator begin_trial(trial *self, const evaluator *outside, MlirLocation at, int turns);
 void save_variable(trial *self, variable *of);
 
+// The level that an index picks in each turn. Cuts the trial short where those stop going evenly, or leave the column.
+level_path path_of(trial *self, const space *of, operand index);
+variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocation where);
+
 const term *symbol_term(trial *self, symbol wanted);
 const symbol *symbol_of(const trial *self, const term *t); // or NULL
 
@@ -103,6 +107,5 @@ void pass_on_gaps(const trial *run, const variable *of, tensor after);
 // What a term is, if it is an entry of one level of a stored field; otherwise NULL.
 const level_tap *find_extraction(const kernel_state *kernel, const term *entry);
 
-// Once the body has run. The first may lower `turns`, or fail; the second emits the loop and updates the variables.
+// Once the body has run. It may lower `turns`, or fail.
 void settle_levels(trial *self);
-void emit_trial(trial *self);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "read_file.h"
+#include "input/source.h"
 
 void fail_in_data(const data_file *file, const char *pattern, ...) {
   const char *line = file->line ? format(", line %d", file->line) : "";

@@ -1,7 +1,7 @@
 // Reading a constant array from a file: text, Matrix Market or .npy, told apart by their contents.
 #pragma once
 
-#include "evaluate/tensor.h"
+#include "values/tensor.h"
 
 typedef struct {
   shape shape;

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "errors.h"
-#include "size_limits.h"
+#include "input/errors.h"
+#include "input/size_limits.h"
 #include "support/unicode.h"
 
 // clang-format off

@@ -1,7 +1,7 @@
 // From a source's bytes to its tokens.
 #pragma once
 
-#include "source.h"
+#include "input/source.h"
 
 // clang-format off
 typedef enum {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "size_limits.h"
+#include "input/size_limits.h"
 
 const token *take(parser *p) { return sees(p, TOKEN_END) ? p->next : p->next++; }
 

@@ -1,7 +1,7 @@
 // What the parts of the recursive-descent parser share. docs/language.md has the grammar.
 #pragma once
 
-#include "errors.h"
+#include "input/errors.h"
 #include "syntax/tree.h"
 
 typedef struct {

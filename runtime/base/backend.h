@@ -1,0 +1,44 @@
+// All that a plan knows of its device: where its memory is, how values lie there, and what runs its kernels.
+// host/backend.c fills it in for a CPU, and cuda/backend.c for a GPU.
+#pragma once
+
+#include "abi/module.h"
+#include "base/arena.h"
+
+typedef struct dg_kernel dg_kernel;
+typedef struct dg_domain dg_domain;
+
+// In reals: from one point of a pack to the next, and from one component to the next. Lanes are side by side.
+typedef struct {
+  int64_t point, component;
+} dg_strides;
+
+typedef struct {
+  const char *memory_name; // for messages
+  dg_status (*alloc)(size_t bytes, void **zeroed);
+  void (*free)(void *memory, size_t bytes);
+  void (*spread)(void *memory, size_t bytes); // puts new memory near the threads that will use it
+  // Where the host works on some memory: that memory itself if it can reach it, and otherwise zeroed room in the arena.
+  // Upload and download keep the two in step, and do nothing if they are one.
+  void *(*mirror)(dg_arena *arena, void *memory, size_t bytes);
+  dg_status (*upload)(void *memory, const void *host, size_t bytes);
+  dg_status (*download)(void *host, const void *memory, size_t bytes);
+  dg_status (*wait)(void);
+  dg_status (*enter)(void), (*leave)(dg_status so_far); // round a call of an extern
+
+  // The layout that the generated code expects (abi/module.h).
+  int columns_in_a_tile;
+  dg_strides (*strides)(int points, int components, int lanes);
+  int (*partial_width)(const dg_slot_info *slot, int lanes);
+  int (*halo_width)(const dg_plan *plan, const dg_space *space); // of a group (plan/halo.h)
+  void (*pack_elements)(dg_arena *arena, dg_domain *domain, const int64_t *order);
+
+  // A plan's life, in order. The first three raise, and `unload` follows however far they got.
+  void (*load)(dg_plan *plan, const dg_device_code *code);
+  void (*schedule_sweep)(dg_plan *plan, dg_kernel *kernel, int first_chain, int chain_count);
+  void (*bind_kernels)(dg_plan *plan);
+  void (*unload)(dg_plan *plan);
+
+  // See dg_call_gemm. The first call loads the library, even if there are no items.
+  dg_status (*gemm)(dg_plan *plan, const void *a, int rows, int columns, int items, const void *x, void *y);
+} dg_backend;

@@ -1,0 +1,137 @@
+#include "mesh/mapping.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "element/basis.h"
+
+dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape) {
+  const dg_shape_info *info = &dg_shapes[shape];
+  const dg_matrix centre = dg_zeros(arena, 1, info->dim);
+  for (int v = 0; v < info->vertex_count; v++)
+    for (int d = 0; d < info->dim; d++) centre.entries[d] += info->vertices[v][d] / info->vertex_count;
+  return centre;
+}
+
+dg_mapping *dg_mapping_create(dg_arena *arena, dg_shape shape, dg_matrix points) {
+  dg_mapping *mapping = DG_NEW(arena, dg_mapping, 1);
+  *mapping = (dg_mapping){arena, shape, points};
+  mapping->nodes = dg_zeros(arena, dg_basis_size(shape, DG_MAX_GEOMETRY_ORDER), points.columns);
+  for (int i = 0; i < DG_COUNT(mapping->result); i++) mapping->result[i] = dg_zeros(arena, points.rows, points.columns);
+  const dg_matrix vertices = dg_geometry_nodes(arena, shape, 1), centre = dg_centre_of(arena, shape);
+  for (int a = 0; a < points.columns; a++)
+    mapping->vertex_slopes[a] = dg_lagrange(arena, shape, 1, vertices, centre, a);
+  return mapping;
+}
+
+static dg_matrix reference_nodes(dg_mapping *mapping, int order) {
+  dg_matrix *nodes = &mapping->reference_nodes[order];
+  if (!nodes->entries) *nodes = dg_geometry_nodes(mapping->arena, mapping->shape, order);
+  return *nodes;
+}
+
+dg_matrix dg_straight_weights(dg_mapping *mapping, int order) {
+  dg_matrix *weights = &mapping->straight_weights[order];
+  if (!weights->entries)
+    *weights = dg_sharpened(mapping->arena, dg_lagrange(mapping->arena, mapping->shape, 1, reference_nodes(mapping, 1),
+                                                        reference_nodes(mapping, order), DG_VALUE));
+  return *weights;
+}
+
+static const double *first_vertex(const dg_mesh *mesh, int64_t element) {
+  return &mesh->coords[mesh->connectivity[mesh->elements[element].first_node] * mesh->dim];
+}
+
+// As dg_lagrange, but the axes share one inversion.
+static dg_matrix make_basis(dg_mapping *mapping, int order, int axis) {
+  dg_arena *arena = mapping->arena;
+  const dg_shape shape = mapping->shape;
+  dg_matrix *to_modes = &mapping->to_modes[order];
+  if (!to_modes->entries)
+    *to_modes = dg_inverse(arena, dg_modes(arena, shape, order, reference_nodes(mapping, order), DG_VALUE));
+  return dg_product(arena, dg_modes(arena, shape, order, mapping->points, axis), *to_modes);
+}
+
+// Relative to the first vertex, so that a small element far from the origin loses no digits.
+static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order) {
+  const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
+  const double *origin = first_vertex(mesh, element);
+  mapping->nodes.rows = reference_nodes(mapping, order).rows;
+  for (int n = 0; n < mapping->nodes.rows; n++)
+    for (int d = 0; d < mesh->dim; d++)
+      dg_row(mapping->nodes, n)[d] = mesh->coords[nodes[n] * mesh->dim + d] - origin[d];
+}
+
+// Takes out of the gathered nodes the linear map that the vertices have at the centre. The bases then round only what
+// is left, and so the two sides of a face agree on its normal to the last bits.
+static void take_out_linear_part(dg_mapping *mapping, int order, double tangents[3][3]) {
+  const dg_matrix nodes = mapping->nodes, xi = reference_nodes(mapping, order);
+  for (int a = 0; a < nodes.columns && a < 3; a++)
+    for (int d = 0; d < nodes.columns && d < 3; d++) {
+      const dg_matrix slopes = mapping->vertex_slopes[a];
+      tangents[a][d] = 0;
+      for (int v = 0; v < slopes.columns; v++) tangents[a][d] += slopes.entries[v] * dg_row(nodes, v)[d];
+    }
+  for (int n = 0; n < nodes.rows; n++)
+    for (int d = 0; d < nodes.columns && d < 3; d++) {
+      long double rest = dg_row(nodes, n)[d];
+      for (int a = 0; a < nodes.columns && a < 3; a++)
+        rest -= (long double)tangents[a][d] * (dg_row(xi, n)[a] - xi.entries[a]);
+      dg_row(nodes, n)[d] = (double)rest;
+    }
+}
+
+// A node that is straight but for the rounding of its coordinates is made straight, so that a curved element agrees
+// with a straight neighbour on their face. Both sides of a face judge a node by the same vertices.
+static void straighten_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order) {
+  const int64_t *numbers = &mesh->connectivity[mesh->elements[element].first_node];
+  const dg_matrix nodes = mapping->nodes, weights = dg_straight_weights(mapping, order);
+  for (int n = weights.columns; n < nodes.rows; n++) {
+    double straight[3] = {0}, size = 0;
+    for (int v = 0; v < weights.columns; v++)
+      for (int d = 0; dg_row(weights, n)[v] != 0 && d < nodes.columns && d < 3; d++) {
+        straight[d] += dg_row(weights, n)[v] * dg_row(nodes, v)[d];
+        size = DG_MAX(size, fabs(mesh->coords[numbers[v] * mesh->dim + d]));
+      }
+    for (int d = 0; d < nodes.columns && d < 3; d++)
+      if (fabs(dg_row(nodes, n)[d] - straight[d]) <= DG_NODE_ROUNDING * size) dg_row(nodes, n)[d] = straight[d];
+  }
+}
+
+static dg_matrix evaluate(dg_mapping *mapping, int order, int axis) {
+  dg_matrix *basis = &mapping->bases[order][1 + axis];
+  if (!basis->entries) *basis = make_basis(mapping, order, axis);
+  dg_multiply(*basis, mapping->nodes, mapping->result[1 + axis]);
+  return mapping->result[1 + axis];
+}
+
+dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t element) {
+  gather_nodes(mapping, mesh, element, mesh->elements[element].order);
+  const dg_matrix coords = evaluate(mapping, mesh->elements[element].order, DG_VALUE);
+  const double *origin = first_vertex(mesh, element);
+  for (int p = 0; p < coords.rows; p++)
+    for (int d = 0; d < coords.columns; d++) dg_row(coords, p)[d] += origin[d];
+  return coords;
+}
+
+void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric) {
+  const int dim = mesh->dim, order = form == DG_POINTWISE ? mesh->elements[element].order : 1;
+  double linear[3][3] = {0};
+  gather_nodes(mapping, mesh, element, order);
+  take_out_linear_part(mapping, order, linear);
+  straighten_nodes(mapping, mesh, element, order);
+  if (form == DG_CONSTANT) memset(mapping->nodes.entries, 0, (size_t)mapping->nodes.rows * dim * sizeof(double));
+  for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
+  for (int p = 0; p < metric.rows; p++) {
+    double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;
+    for (int a = 0; a < dim && a < 3; a++)
+      for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(mapping->result[1 + a], p)[b];
+    for (int a = 0; a < dim; a++)
+      for (int b = 0; b < dim; b++) {
+        const double *s = tangents[(a + 1) % 3], *t = tangents[(a + 2) % 3];
+        out[a * dim + b] = s[(b + 1) % 3] * t[(b + 2) % 3] - s[(b + 2) % 3] * t[(b + 1) % 3];
+      }
+    for (int b = 0; b < dim && b < 3; b++) jacobian += tangents[0][b] * out[b];
+    out[dim * dim] = 1 / jacobian;
+  }
+}

@@ -1,0 +1,111 @@
+// The tables behind dg.geometry.
+#include <string.h>
+
+#include "mesh/mapping.h"
+#include "plan/geometry/metrics.h"
+#include "plan/geometry/projection.h"
+#include "plan/plan.h"
+
+// The values of one element in a given form, and what is needed to work them out.
+typedef struct {
+  const dg_space *space;
+  dg_geometry_kind kind;
+  dg_shape shape;
+  dg_metrics *metrics;
+  dg_mapping *mapping;
+  dg_projector *projector;
+  double per_face[DG_MAX_FACES];
+} source;
+
+static dg_geometry_form form_of_pack(const source *from, int64_t pack) {
+  if (from->kind == DG_SIDE || from->kind == DG_BOUNDARY) return DG_CONSTANT;
+  if (from->kind == DG_COORDS) return DG_POINTWISE;
+  dg_geometry_form form = DG_CONSTANT;
+  for (int lane = 0; lane < from->space->domain->lanes && form != DG_POINTWISE; lane++) {
+    const int64_t element = dg_element_in_lane(from->space->domain, from->shape, pack, lane);
+    const dg_geometry_form own =
+        from->projector ? dg_projector_form(from->projector, element) : dg_metric_form(from->metrics, element);
+    form = DG_MAX(form, own);
+  }
+  return form == DG_MULTILINEAR && from->kind == DG_STORED_METRIC ? DG_POINTWISE : form;
+}
+
+static int size_of_form(const source *from, dg_geometry_form form) {
+  if (from->metrics) return dg_metric_size(from->metrics, form);
+  if (from->projector) return form == DG_POINTWISE ? from->space->points[from->shape] : 1;
+  const dg_shape_info *info = &dg_shapes[from->shape];
+  return from->mapping ? from->space->points[from->shape] * info->dim : info->face_count;
+}
+
+// A boundary is +1.
+static double side_of(const dg_mesh *mesh, int64_t element, int index) {
+  const dg_face *face = dg_face_of(mesh, element, index);
+  if (face->neighbor == DG_NO_ELEMENT) return 1;
+  if (dg_is_cut(face)) return face->leads ? 1 : -1;
+  return (face->neighbor != element ? dg_element_leads(mesh, element, face->neighbor) : index < face->face) ? 1 : -1;
+}
+
+static const double *values_of(source *from, int64_t element, dg_geometry_form form) {
+  const dg_domain *domain = from->space->domain;
+  if (from->metrics) return dg_metric_values(from->metrics, element, form);
+  if (from->projector) return dg_projector_values(from->projector, element, from->kind == DG_INVERSE_DENSITY);
+  if (from->mapping) return dg_map_coords(from->mapping, domain->mesh, element).entries;
+  for (int f = 0; f < dg_shapes[from->shape].face_count; f++) {
+    const dg_face *face = dg_face_of(domain->mesh, element, f);
+    const int kind = face->neighbor == DG_NO_ELEMENT ? domain->kinds[face->group] : 0;
+    from->per_face[f] = from->kind == DG_SIDE ? side_of(domain->mesh, element, f) : kind;
+  }
+  return from->per_face;
+}
+
+static void fill_pack(source *from, int64_t pack, dg_geometry_form form, void *values) {
+  const dg_domain *domain = from->space->domain;
+  const int points = form == DG_POINTWISE ? from->space->points[from->shape] : 1,
+            components = size_of_form(from, form) / points;
+  const dg_strides strides = domain->backend->strides(points, components, domain->lanes);
+  for (int lane = 0; lane < domain->lanes; lane++) {
+    const double *own = values_of(from, dg_element_in_lane(domain, from->shape, pack, lane), form);
+    for (int p = 0; p < points; p++)
+      for (int c = 0; c < components; c++)
+        dg_put_real(values, domain->real_bytes, p * strides.point + c * strides.component + lane, *own++);
+  }
+}
+
+static dg_pack_geometry *make_table(dg_plan *plan, source *from) {
+  const dg_domain *domain = from->space->domain;
+  const int64_t packs = domain->batches[from->shape].packs;
+  const dg_table table = dg_plan_table(plan, packs * sizeof(dg_pack_geometry));
+  dg_pack_geometry *entries = table.draft;
+  size_t bytes = 0;
+  for (int64_t pack = 0; pack < packs; pack++) {
+    entries[pack].form = form_of_pack(from, pack);
+    entries[pack].bytes = size_of_form(from, entries[pack].form) * domain->lanes * domain->real_bytes;
+    bytes += entries[pack].bytes;
+  }
+  const dg_table values = dg_plan_table(plan, bytes);
+  for (int64_t pack = 0, at = 0; pack < packs; at += entries[pack++].bytes) {
+    fill_pack(from, pack, entries[pack].form, (char *)values.draft + at);
+    entries[pack].values = (char *)values.address + at;
+  }
+  dg_publish(values);
+  return dg_publish(table);
+}
+
+dg_pack_geometry *dg_plan_geometry(dg_plan *plan, const dg_slot_info *slot, dg_shape shape) {
+  for (int64_t i = 0; i < plan->geometry.count; i++) {
+    const dg_geometry_table *known = &plan->geometry.items[i];
+    if (known->shape == shape && memcmp(&known->slot, slot, sizeof *slot) == 0) return known->entries;
+  }
+  const dg_geometry_kind kind = slot->detail;
+  source from = {&plan->spaces[slot->index], kind, shape};
+  if (kind == DG_COORDS)
+    from.mapping = dg_mapping_create(&plan->scratch, shape, dg_points_of(&plan->scratch, from.space, shape));
+  if (kind == DG_METRIC || kind == DG_STORED_METRIC)
+    from.metrics = dg_metrics_create(&plan->scratch, from.space, shape);
+  if (kind == DG_DENSITY || kind == DG_INVERSE_DENSITY || kind == DG_DEFECT)
+    from.projector =
+        dg_projector_create(&plan->scratch, from.space, kind == DG_DEFECT ? &plan->spaces[slot->onto] : NULL, shape);
+  dg_pack_geometry *entries = make_table(plan, &from);
+  DG_PUSH(&plan->arena, plan->geometry, {*slot, shape, entries});
+  return entries;
+}

@@ -1,0 +1,156 @@
+#include "plan/layout/alignment.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_ROTATIONS = 24 };
+
+// The turned element's axis a is sign[a] times the old axis from[a].
+typedef struct {
+  int from[3], sign[3];
+} rotation;
+
+static int list_rotations(int dim, rotation *rotations) {
+  static const int orders[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {1, 0, 2}, {0, 2, 1}, {2, 1, 0}}; // even ones first
+  int count = 0;
+  for (int o = 0; o < 6; o++)
+    for (int flips = 0; flips < 1 << dim; flips++) {
+      if ((dim == 2 && orders[o][2] != 2) || __builtin_parity(flips) != (o >= 3)) continue;
+      for (int a = 0; a < 3; a++)
+        rotations[count].from[a] = orders[o][a], rotations[count].sign[a] = flips >> a & 1 ? -1 : 1;
+      count++;
+    }
+  return count;
+}
+
+static int find_turned(dg_matrix points, const rotation *turn, const double *xi) {
+  for (int p = 0;; p++) {
+    int a = 0;
+    while (a < 3 && a < points.columns && fabs(dg_row(points, p)[a] - turn->sign[a] * xi[turn->from[a]]) < 1e-9) a++;
+    if (a == points.columns) return p;
+  }
+}
+
+const int *dg_turn_points(dg_arena *arena, dg_matrix points) {
+  rotation rotations[MOST_ROTATIONS];
+  const int count = list_rotations(points.columns, rotations);
+  int *turned = DG_NEW(arena, int, (size_t)count *points.rows);
+  for (int r = 0; r < count; r++)
+    for (int p = 0; p < points.rows; p++)
+      turned[r * points.rows + p] = find_turned(points, &rotations[r], dg_row(points, p));
+  return turned;
+}
+
+static int best_rotation(const dg_mesh *mesh, const dg_element *element, const rotation *rotations, int count) {
+  const dg_shape_info *info = &dg_shapes[element->shape];
+  double directions[3][3] = {0};
+  for (int a = 0; a < mesh->dim && a < 3; a++) {
+    double *along = directions[a];
+    for (int v = 0; v < info->vertex_count; v++)
+      for (int d = 0; d < mesh->dim && d < 3; d++)
+        along[d] += info->vertices[v][a] * mesh->coords[mesh->connectivity[element->first_node + v] * mesh->dim + d];
+    const double length = sqrt(along[0] * along[0] + along[1] * along[1] + along[2] * along[2]);
+    for (int d = 0; d < 3; d++) along[d] /= length;
+  }
+  int best = 0;
+  double best_score = -INFINITY;
+  for (int r = 0; r < count; r++) {
+    double score = 0;
+    for (int a = 0; a < 3; a++) score += rotations[r].sign[a] * directions[rotations[r].from[a]][a];
+    if (score > best_score) best = r, best_score = score;
+  }
+  return best;
+}
+
+// Where a face goes when its element is turned, and where each of its vertices goes within it.
+typedef struct {
+  int face, vertices[4];
+} moved_face;
+
+typedef struct {
+  dg_shape shape;
+  const uint8_t *rotations;
+  const int *nodes[DG_MAX_GEOMETRY_ORDER + 1]; // from dg_turn_points
+  int node_count[DG_MAX_GEOMETRY_ORDER + 1];
+  moved_face faces[MOST_ROTATIONS][DG_MAX_FACES];
+} turning;
+
+static moved_face move_face(dg_shape shape, const int *turned_vertices, int face) {
+  const dg_shape_info *info = &dg_shapes[shape];
+  const int corners = dg_shapes[info->faces[face].shape].vertex_count;
+  for (moved_face moved = {0};; moved.face++) {
+    int found = 0;
+    for (int k = 0; k < corners; k++)
+      for (int j = 0; j < corners; j++)
+        if (info->faces[moved.face].vertices[j] == turned_vertices[info->faces[face].vertices[k]])
+          moved.vertices[k] = j, found++;
+    if (found == corners) return moved;
+  }
+}
+
+static moved_face face_after(const turning *turn, int64_t element, int face) {
+  const int r = turn->rotations[element];
+  return r ? turn->faces[r][face] : (moved_face){face, {0, 1, 2, 3}};
+}
+
+static void turn_element(const turning *turn, const dg_mesh *mesh, int64_t e, dg_mesh *turned) {
+  const dg_element *element = &mesh->elements[e];
+  const int count = turn->rotations[e] ? turn->node_count[element->order] : 0;
+  for (int n = 0; n < count; n++)
+    turned->connectivity[element->first_node + turn->nodes[element->order][turn->rotations[e] * count + n]] =
+        mesh->connectivity[element->first_node + n];
+
+  for (int f = 0; f < dg_shapes[element->shape].face_count; f++) {
+    dg_face face = mesh->faces[element->first_face + f];
+    const moved_face here = face_after(turn, e, f);
+    if (face.neighbor != DG_NO_ELEMENT) {
+      const dg_shape shape = dg_shapes[element->shape].faces[f].shape;
+      const moved_face there =
+          dg_is_cut(&face) ? (moved_face){face.face, {0, 1, 2, 3}} : face_after(turn, face.neighbor, face.face);
+      int meets[4] = {0};
+      for (int k = 0; k < 4 && k < dg_shapes[shape].vertex_count; k++)
+        meets[here.vertices[k]] = there.vertices[dg_orientation(shape, face.orientation)[k]];
+      face.face = there.face;
+      for (face.orientation = 0; memcmp(dg_orientation(shape, face.orientation), meets, sizeof meets) != 0;)
+        face.orientation++;
+    }
+    turned->faces[element->first_face + here.face] = face;
+  }
+}
+
+static dg_mesh *copy_topology(dg_arena *arena, const dg_mesh *mesh, const int64_t nodes, const int64_t faces) {
+  dg_mesh *copy = memcpy(DG_NEW(arena, dg_mesh, 1), mesh, sizeof *mesh);
+  copy->connectivity = memcpy(DG_NEW(arena, int64_t, nodes), mesh->connectivity, nodes * sizeof(int64_t));
+  copy->faces = DG_NEW(arena, dg_face, faces);
+  return copy;
+}
+
+const dg_mesh *dg_align_elements(dg_arena *arena, const dg_mesh *mesh, uint8_t *rotations) {
+  turning turn = {dg_turned_shape(mesh->dim), rotations};
+  rotation all[MOST_ROTATIONS];
+  const int count = turn.shape == DG_POINT ? 0 : list_rotations(mesh->dim, all);
+  int node_counts[DG_SHAPE_COUNT][DG_MAX_GEOMETRY_ORDER + 1] = {0};
+  int64_t turned_count = 0, nodes = 0, faces = 0;
+  for (int64_t e = 0; e < mesh->element_count; e++) {
+    const dg_element *element = &mesh->elements[e];
+    int *node_count = &node_counts[element->shape][element->order];
+    if (!*node_count) *node_count = dg_geometry_nodes(arena, element->shape, element->order).rows;
+    nodes = DG_MAX(nodes, element->first_node + *node_count);
+    faces = DG_MAX(faces, element->first_face + dg_shapes[element->shape].face_count);
+    if (element->shape == turn.shape) rotations[e] = best_rotation(mesh, element, all, count);
+    turned_count += rotations[e] != 0;
+  }
+  if (!turned_count) return mesh;
+
+  for (int order = 1; order <= DG_MAX_GEOMETRY_ORDER; order++) {
+    const dg_matrix points = dg_geometry_nodes(arena, turn.shape, order);
+    turn.nodes[order] = dg_turn_points(arena, points);
+    turn.node_count[order] = points.rows;
+  }
+  for (int r = 0; r < count; r++)
+    for (int f = 0; f < dg_shapes[turn.shape].face_count; f++)
+      turn.faces[r][f] = move_face(turn.shape, &turn.nodes[1][r * turn.node_count[1]], f);
+  dg_mesh *turned = copy_topology(arena, mesh, nodes, faces);
+  for (int64_t e = 0; e < mesh->element_count; e++) turn_element(&turn, mesh, e, turned);
+  return turned;
+}

@@ -1,0 +1,91 @@
+// A mesh or set as the plan lays it out: its items ordered for locality, and dealt into packs, shape by shape.
+#pragma once
+
+#include "base/backend.h"
+#include "mesh/mesh.h"
+
+// The items of one shape.
+typedef struct {
+  int64_t count, packs;
+  int64_t *elements;     // by position; NULL on a set, whose items stay in order
+  int32_t *face_flags;   // [pack]: see DG_BOUNDARY_BITS
+  int64_t leading_count; // after dg_pack_cuts_first: the elements on a cut
+} dg_batch;
+
+typedef struct {
+  dg_shape shape;
+  int64_t first_pack, packs;
+} dg_pack_run;
+
+// One side of a face, as laid out.
+typedef struct {
+  dg_shape shape;
+  int64_t pack;
+  int lane, face, orientation;
+} dg_side;
+
+struct dg_domain {
+  const char *name;
+  int lanes, real_bytes;
+  const dg_backend *backend;
+  int64_t count;
+  unsigned shapes; // that it has items of
+  dg_batch batches[DG_SHAPE_COUNT];
+  dg_ranks **sharers; // its place in the plan's `ranks`; a product has its first factor's
+
+  // Of a set. One that is no product is a single row.
+  const int32_t *factors; // among `domains`, which are the plan's
+  const struct dg_domain *domains;
+  int factor_count;
+  int64_t row_length;
+
+  // The rest is for meshes.
+  dg_mesh *given;       // owned
+  const dg_mesh *bound; // with the boundaries that the program gives it: see plan/binding.h
+  const dg_mesh *mesh;  // the same elements, turned to line up with each other
+  uint8_t *rotations;   // [element]: how
+  int64_t *positions;   // [element]: in its batch
+  int64_t *places;      // [element]: in the order of all shapes together
+  int *kinds;           // [group]: one more than the index of its boundary kind
+  int64_t cut_count;
+  dg_side *cuts; // this rank's side of each face on a cut
+};
+
+// `domain` starts with its first four members, and whatever dg_bind_mesh has left.
+void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
+                    dg_domain *domain);
+
+#define DG_MOST_ITEMS (INT64_C(1) << 44) // of a set; keeps every size in bytes far from overflow
+
+static inline int64_t dg_packs_in_row(const dg_domain *set) { return dg_ceil_div(set->row_length, set->lanes); }
+
+// The lanes with items of their own, in packs that follow each other within a row.
+static inline int64_t dg_items_in_packs(const dg_domain *domain, dg_shape shape, int64_t first, int64_t count) {
+  const int64_t left = domain->factor_count ? domain->row_length - first % dg_packs_in_row(domain) * domain->lanes
+                                            : domain->batches[shape].count - first * domain->lanes;
+  return DG_MIN(count * domain->lanes, left);
+}
+
+static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape, int64_t pack, int lane) {
+  const dg_batch *batch = &domain->batches[shape];
+  if (domain->factor_count)
+    return pack / dg_packs_in_row(domain) * domain->row_length +
+           DG_MIN(pack % dg_packs_in_row(domain) * domain->lanes + lane, domain->row_length - 1);
+  const int64_t position = DG_MIN(pack * domain->lanes + lane, batch->count - 1);
+  return batch->elements ? batch->elements[position] : position;
+}
+
+// The other side of an element's face; on a boundary or a cut, its own.
+dg_side dg_other_side(const dg_domain *domain, int64_t element, int face);
+
+static inline const dg_face *dg_face_of(const dg_mesh *mesh, int64_t element, int face) {
+  return &mesh->faces[mesh->elements[element].first_face + face];
+}
+
+// Orders the elements so that near ones are near in the order. A scalar field takes `element_bytes` on each.
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes);
+
+// Two ways to deal the elements into packs, close to that order, and flag the packs' faces. The first is for packs of
+// several lanes. The second lets the work on the cuts be one run of elements.
+void dg_pack_alike(dg_arena *arena, dg_domain *domain, const int64_t *order);
+void dg_pack_cuts_first(dg_arena *arena, dg_domain *domain, const int64_t *order);

@@ -1,0 +1,134 @@
+// Deals a mesh's elements into packs, and decides which faces each pack takes from the other side. A pack does a face
+// in all its lanes or in none, so a flux is evaluated only once where the lanes agree.
+#include "plan/layout/domain.h"
+
+// Which elements share a pack -----------------------------------------------------------------------------------------
+
+static bool touches_cut(const dg_mesh *mesh, int64_t element) {
+  for (int face = 0; face < dg_shapes[mesh->elements[element].shape].face_count; face++)
+    if (dg_is_cut(dg_face_of(mesh, element, face))) return true;
+  return false;
+}
+
+static const int64_t *with_cuts_first(dg_arena *arena, dg_domain *domain, const int64_t *order) {
+  int64_t *moved = DG_NEW(arena, int64_t, domain->count), *next = moved;
+  for (const int64_t *element = order; element < order + domain->count; element++)
+    if (touches_cut(domain->mesh, *element))
+      *next++ = *element, domain->batches[domain->mesh->elements[*element].shape].leading_count++;
+  for (const int64_t *element = order; element < order + domain->count; element++)
+    if (!touches_cut(domain->mesh, *element)) *next++ = *element;
+  return moved;
+}
+
+// Along the last axis, tilted so that the elements of one layer differ.
+static double height_of(const dg_mesh *mesh, int64_t element) {
+  const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
+  const int vertices = dg_shapes[mesh->elements[element].shape].vertex_count;
+  double sum = 0;
+  for (int v = 0; v < vertices; v++)
+    for (int d = 0; d < mesh->dim; d++) sum += mesh->coords[nodes[v] * mesh->dim + d] * (d + 1 < mesh->dim ? 0.01 : 1);
+  return sum / vertices;
+}
+
+// [element]: as bits, the faces that it would leave to a higher neighbour. Quads and hexes have no wishes, since they
+// agree by being turned (alignment.h).
+static const uint8_t *faces_to_leave(dg_arena *scratch, const dg_mesh *mesh) {
+  uint8_t *faces = DG_NEW(scratch, uint8_t, mesh->element_count);
+  for (int64_t element = 0; element < mesh->element_count; element++) {
+    const dg_shape shape = mesh->elements[element].shape;
+    if (dg_shape_is_tensor(shape)) continue;
+    const double height = height_of(mesh, element);
+    for (int face = 0; face < dg_shapes[shape].face_count; face++) {
+      const int64_t other = dg_face_of(mesh, element, face)->neighbor;
+      if (other >= 0 && height_of(mesh, other) > height) faces[element] |= 1U << face;
+    }
+  }
+  return faces;
+}
+
+// Elements are alike if they would leave the same faces, and both or neither touch a cut, since a pack that does runs
+// out of turn. Each waits for a pack of its like to fill, which keeps the order local, and the cuts spread over the
+// threads.
+static const int64_t *with_like_together(dg_arena *arena, const dg_domain *domain, const int64_t *order,
+                                         const uint8_t *left) {
+  enum { KINDS = 2 * DG_SHAPE_COUNT << DG_MAX_FACES };
+  const int lanes = domain->lanes;
+  int64_t *moved = DG_NEW(arena, int64_t, domain->count), *next = moved,
+          *waiting = DG_NEW(arena, int64_t, KINDS *lanes);
+  int counts[KINDS] = {0};
+  for (const int64_t *element = order; element < order + domain->count; element++) {
+    const int kind = (2 * domain->mesh->elements[*element].shape + touches_cut(domain->mesh, *element))
+                         << DG_MAX_FACES |
+                     left[*element];
+    waiting[kind * lanes + counts[kind]++] = *element;
+    if (counts[kind] < lanes) continue;
+    for (int lane = 0; lane < lanes; lane++) *next++ = waiting[kind * lanes + lane];
+    counts[kind] = 0;
+  }
+  for (int kind = 0; kind < KINDS; kind++)
+    for (int lane = 0; lane < counts[kind]; lane++) *next++ = waiting[kind * lanes + lane];
+  return moved;
+}
+
+static void deal_elements(dg_arena *arena, dg_domain *domain, const int64_t *order) {
+  const dg_mesh *mesh = domain->mesh;
+  domain->positions = DG_NEW(arena, int64_t, domain->count);
+  domain->places = DG_NEW(arena, int64_t, domain->count);
+  for (int64_t place = 0; place < domain->count; place++) {
+    const dg_shape shape = mesh->elements[order[place]].shape;
+    domain->places[order[place]] = place;
+    domain->positions[order[place]] = domain->batches[shape].count++;
+    domain->shapes |= 1U << shape;
+  }
+  DG_EACH_SHAPE (shape, domain->shapes) {
+    dg_batch *batch = &domain->batches[shape];
+    batch->packs = dg_ceil_div(batch->count, domain->lanes);
+    batch->elements = DG_NEW(arena, int64_t, batch->count);
+    batch->face_flags = DG_NEW(arena, int32_t, batch->packs);
+  }
+  for (int64_t element = 0; element < domain->count; element++)
+    domain->batches[mesh->elements[element].shape].elements[domain->positions[element]] = element;
+}
+
+// Which faces a pack takes from the other side ------------------------------------------------------------------------
+
+// A pack may take a face from the other side if, in every lane, that side computes it. A cut face passes for its
+// own other side, so it never does.
+static int32_t flags_of_face(const dg_domain *domain, dg_shape shape, int64_t pack, int face) {
+  bool can_mirror = true;
+  for (int lane = 0; lane < domain->lanes; lane++) {
+    const int64_t element = dg_element_in_lane(domain, shape, pack, lane);
+    if (dg_face_of(domain->mesh, element, face)->neighbor == DG_NO_ELEMENT) return 1 << (DG_BOUNDARY_BITS + face);
+    const dg_side other = dg_other_side(domain, element, face);
+    const bool is_itself = other.shape == shape && other.pack == pack && other.face == face;
+    if (is_itself || domain->batches[other.shape].face_flags[other.pack] >> (DG_MIRRORED_BITS + other.face) & 1)
+      can_mirror = false;
+  }
+  return can_mirror << (DG_MIRRORED_BITS + face);
+}
+
+// Greedy, and with the high faces of quads and hexes first: where elements line up, exactly those are mirrored. If
+// `left` is given, only the faces that a pack's first element would leave are tried.
+static void flag_faces(dg_domain *domain, const uint8_t *left) {
+  static const int face_order[DG_MAX_FACES] = {1, 3, 5, 0, 2, 4};
+  for (const int *face = face_order; face < face_order + DG_MAX_FACES; face++) {
+    DG_EACH_SHAPE (shape, domain->shapes) {
+      const dg_batch *batch = &domain->batches[shape];
+      for (int64_t pack = 0; *face < dg_shapes[shape].face_count && pack < batch->packs; pack++)
+        if (!left || left[dg_element_in_lane(domain, shape, pack, 0)] >> *face & 1)
+          batch->face_flags[pack] |= flags_of_face(domain, shape, pack, *face);
+    }
+  }
+}
+
+void dg_pack_alike(dg_arena *arena, dg_domain *domain, const int64_t *order) {
+  const uint8_t *left = faces_to_leave(arena, domain->mesh);
+  deal_elements(arena, domain, with_like_together(arena, domain, order, left));
+  flag_faces(domain, left);
+  flag_faces(domain, NULL);
+}
+
+void dg_pack_cuts_first(dg_arena *arena, dg_domain *domain, const int64_t *order) {
+  deal_elements(arena, domain, with_cuts_first(arena, domain, order));
+  flag_faces(domain, NULL);
+}

@@ -1,0 +1,78 @@
+#include "state/scope.h"
+
+scope *new_scope(scope *parent) {
+  scope *inner = NEW(scope, 1);
+  inner->parent = parent;
+  return inner;
+}
+
+static binding *insert(scope *to, binding *entry) {
+  *TABLE_SLOT(&to->by_name, entry->declared.name) = entry;
+  PUSH(to->in_order, entry);
+  return entry;
+}
+
+binding *add_binding(scope *to, binding_kind kind, identifier declared) {
+  binding *entry = NEW(binding, 1);
+  *entry = (binding){.kind = kind, .declared = declared};
+  return insert(to, entry);
+}
+
+void define(binding *name, object value) {
+  name->value = value;
+  name->is_sound = true;
+}
+
+binding *find_here(const scope *in, const char *name) { return TABLE_FIND(&in->by_name, name); }
+
+binding *find_binding(const scope *in, const char *name) {
+  for (; in; in = in->parent) {
+    binding *found = find_here(in, name);
+    if (found) return found;
+  }
+  return NULL;
+}
+
+static string_list visible_names(const scope *in) {
+  string_list names = {0};
+  for (; in; in = in->parent)
+    EACH (entry, in->in_order) PUSH(names, (*entry)->declared.name);
+  return names;
+}
+
+binding *look_up(const scope *in, identifier name) {
+  binding *found = find_binding(in, name.name);
+  if (!found) fail(name.at, "unknown name '%s'%s", name.name, suggestion(name.name, visible_names(in)));
+  if (found->rival) {
+    report_error(name.at, "'%s' is ambiguous, because two imported files declare it", name.name);
+    report_note(found->rival->declared.at, "one is here");
+    report_note(found->declared.at, "and the other here");
+    give_up();
+  }
+  if (!found->is_sound) give_up();
+  return found;
+}
+
+scope *new_file_scope(scope *builtins) { return new_scope(new_scope(builtins)); }
+
+static bool is_or_hides(const binding *a, const binding *b) {
+  while (a && a->declared.at.ptr != b->declared.at.ptr) a = a->hidden;
+  return a;
+}
+
+static void import_name(scope *imports, const binding *incoming) {
+  const binding *present = find_here(imports, incoming->declared.name);
+  if (present && is_or_hides(present, incoming)) return;
+  binding *copy = NEW(binding, 1);
+  *copy = *incoming;
+  if (present && !is_or_hides(incoming, present)) copy->rival = present;
+  insert(imports, copy);
+}
+
+void import_names(scope *file, const scope *imported) {
+  if (file == imported) return;
+  EACH (entry, imported->in_order) import_name(file->parent, *entry);
+  EACH (entry, imported->parent->in_order) {
+    if (find_binding(imported, (*entry)->declared.name) == *entry) import_name(file->parent, *entry);
+  }
+}

@@ -1,0 +1,63 @@
+#include "values/place.h"
+
+#include "input/errors.h"
+#include "products.h"
+
+bool is_factor(const space *set, const space *product) {
+  const space_list own = set->factors.count ? set->factors : (space_list){&set, 1};
+  return place_of_run((const void *)own.items, own.count, (const void *)product->factors.items,
+                      product->factors.count) != NO_FACTOR;
+}
+
+static const space *smallest_product_of(const space *a, const space *b) {
+  const space *found = NULL;
+  if (!a->products) return NULL;
+  EACH (product, *a->products)
+    if (is_factor(a, *product) && is_factor(b, *product) &&
+        (!found || (*product)->factors.count < found->factors.count))
+      found = *product;
+  return found;
+}
+
+bool broadcasts(place from, place to) {
+  if (is_uniform(from) || same_place(from, to)) return true;
+  if (to.space && is_per_item(from) && is_factor(from.space, to.space->domain)) return true;
+  return to.space && from.space == to.space->domain && (!from.faces || to.faces);
+}
+
+const char *place_spelling(place at) { return site_spelling(site_at(at)); }
+
+const char *way_between(place from, place to) {
+  if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
+  const char *target = place_spelling(to);
+  if (is_factor(to.space->domain, from.space->domain))
+    return format("; %s(..., %s) goes from a product to a factor", has_basis(from) ? "integral" : "reduce_sum", target);
+  const bool is_related = from.space->domain == to.space->domain || is_factor(from.space->domain, to.space->domain);
+  if (is_related && has_basis(from) && has_basis(to))
+    return is_modal_place(to)
+               ? format("; project(..., %s) gives a field there, and weak_product multiplies modal fields", target)
+               : format("; interp(..., %s) evaluates a field there", target);
+  if (from.space->domain != to.space->domain) return "";
+  if (from.space->levels) return "; level(..., k) gives one of its levels";
+  if (has_basis(from) && is_per_item(to)) return format("; integral(..., %s) gives one value each", target);
+  if (has_points(from) && !has_geometry(from))
+    return is_per_item(to) ? format("; reduce_sum(..., %s) gives one value each", target)
+                           : "; an 'operator' goes between them";
+  if (has_points(to) && !has_geometry(to)) return "; an 'operator' goes between them";
+  if (is_per_item(to)) return format("; integral(..., %s) or reduce_sum(..., %s) gives one value each", target, target);
+  if (from.faces) return to.faces ? "" : "; lift(...) carries a value from the faces into the elements";
+  if (from.space->kind != SPACE_NODAL) return to.space->kind == SPACE_NODAL ? "; project(...) leaves a quadrature" : "";
+  if (to.faces && (to.space == from.space || !has_points(to))) return "; trace(...) gives a field on its faces";
+  return format("; interp(..., %s) evaluates a field there", target);
+}
+
+place common_place(place a, place b, MlirLocation at) {
+  if (broadcasts(a, b)) return b;
+  if (broadcasts(b, a)) return a;
+  if (is_per_item(a) && is_per_item(b) && smallest_product_of(a.space, b.space))
+    return (place){smallest_product_of(a.space, b.space)};
+  const bool b_moves = has_basis(b) ? is_modal_place(b) && !is_factor(a.space->domain, b.space->domain)
+                                    : has_points(b) && !b.faces && (a.faces || a.space->kind != SPACE_NODAL);
+  const char *way = is_per_item(a) || is_per_item(b) ? "" : b_moves ? way_between(b, a) : way_between(a, b);
+  fail(at, "cannot combine a value on %s with one on %s%s", place_spelling(a), place_spelling(b), way);
+}
