@@ -18,7 +18,7 @@ class Dg_ConversionOp<string mnemonic, string what>
 def Dg_FromPlainOp : Dg_ConversionOp<"from_plain", "a block of a plain field, in the compiler's layout">;
 def Dg_ToPlainOp : Dg_ConversionOp<"to_plain", "its input, as a plain field">;
 
-def Dg_ExternOp : Dg_Declaration<"extern"> {
+def Dg_ExternOp : Dg_Declaration<"extern", [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "a C function of the caller's; each parameter is `in`, `out` or a real passed by `value`";
   let description = [{
     With `gemm`, it is libdg's own instead: it multiplies each item of a scalar field by that matrix.
@@ -26,7 +26,6 @@ def Dg_ExternOp : Dg_Declaration<"extern"> {
   let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$modes, StrArrayAttr:$names,
                        TypedArrayAttrBase<TypeAttrOf<Dg_Field>, "fields">:$types, OptionalAttr<F64ElementsAttr>:$gemm);
   let assemblyFormat = "$sym_name $modes $names `:` $types attr-dict";
-  let hasVerifier = 1;
 }
 
 def Dg_CallOp : Dg_Op<"call", [ParentOneOf<["KernelOp", "ChainOp"]>]> {

@@ -9,9 +9,11 @@ include "mlir/IR/SymbolInterfaces.td"
 class Dg_Declaration<string mnemonic, list<Trait> traits = []>
     : Dg_Op<mnemonic, [Symbol, HasParent<"::mlir::ModuleOp">] # traits>;
 
+// The rest of the compiler reads spaces only as spaces.h gives them.
 def Dg_MeshOp : Dg_Declaration<"mesh"> {
   let summary = "elements with geometry and faces; `boundaries` are the kinds that its boundary faces can have";
-  let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$shapes, OptionalAttr<StrArrayAttr>:$boundaries);
+  let arguments = (ins SymbolNameAttr:$sym_name, StrArrayAttr:$shapes, OptionalAttr<StrArrayAttr>:$boundaries,
+                       OptionalAttr<StrAttr>:$shapes_const, UnitAttr:$keeps_orientations);
   let assemblyFormat = "$sym_name $shapes (`boundaries` $boundaries^)? attr-dict";
   let hasVerifier = 1;
 }
@@ -25,26 +27,32 @@ def Dg_SetOp : Dg_Declaration<"set"> {
 
 def Dg_NodalOp : Dg_Declaration<"nodal"> {
   let summary = "the nodes of a polynomial space on a mesh; `tri` and `tet` are the user's own";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$mesh, ConfinedAttr<I64Attr, [IntNonNegative]>:$order,
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over, ConfinedAttr<I64Attr, [IntNonNegative]>:$order,
                        Dg_Word<["gauss", "lobatto"]>:$family,
                        OptionalAttr<F64ElementsAttr>:$tri, OptionalAttr<F64ElementsAttr>:$tet);
-  let assemblyFormat = "$sym_name `on` $mesh `order` $order custom<Word>($family) attr-dict";
+  let assemblyFormat = "$sym_name `on` $over `order` $order custom<Word>($family) attr-dict";
   let hasVerifier = 1;
 }
 
 def Dg_QuadratureOp : Dg_Declaration<"quadrature"> {
   let summary = "the points of a rule that is exact to `degree`, over a nodal or modal space";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$basis,
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over,
                        ConfinedAttr<I64Attr, [IntNonNegative]>:$degree);
-  let assemblyFormat = "$sym_name `of` $basis `degree` $degree attr-dict";
+  let assemblyFormat = "$sym_name `of` $over `degree` $degree attr-dict";
   let hasVerifier = 1;
 }
 
 def Dg_PointsOp : Dg_Declaration<"points"> {
   let summary = "so many points in each item, which mean what the user's operators make of them, or are `levels`";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$domain,
-                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count, UnitAttr:$levels);
-  let assemblyFormat = "$sym_name `on` $domain `count` $count (`levels` $levels^)? attr-dict";
+  let description = [{
+    `axes` are the extents of the array that the points make, fastest first, if a pass has found one. An `internal`
+    space is one that a pass has declared for its own values.
+  }];
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over,
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count, UnitAttr:$levels,
+                       OptionalAttr<ConfinedAttr<DenseI32ArrayAttr, [DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$axes,
+                       UnitAttr:$internal);
+  let assemblyFormat = "$sym_name `on` $over `count` $count (`levels` $levels^)? attr-dict";
   let hasVerifier = 1;
 }
 
@@ -70,6 +78,7 @@ def Dg_KernelOp : Dg_Declaration<"kernel", [IsolatedFromAbove, SingleBlock,
                        OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$registers);
   let regions = (region SizedRegion<1>:$code);
   let assemblyFormat = "$sym_name `` custom<Signature>($modes, $names, $code) attr-dict";
+  let hasVerifier = 1;
   let hasRegionVerifier = 1;
 }
 

@@ -5,10 +5,10 @@
 
 def Dg_ModalOp : Dg_Declaration<"modal"> {
   let summary = "an orthonormal Legendre basis in each item of a set; its points are the modes";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$domain, Dg_Word<["serendipity", "tensor"]>:$family,
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over, Dg_Word<["serendipity", "tensor"]>:$family,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<6>]>:$dim,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<3>]>:$order);
-  let assemblyFormat = "$sym_name `on` $domain custom<Word>($family) `dim` $dim `order` $order attr-dict";
+  let assemblyFormat = "$sym_name `on` $over custom<Word>($family) `dim` $dim `order` $order attr-dict";
   let hasVerifier = 1;
 }
 

@@ -9,7 +9,7 @@ const char *obstacle_to_plain(MlirOperation inside, site at) {
   if (at.faces) return "the points of faces have no promised count or order";
   const space_info *space = find_space(inside, at.space);
   if (__builtin_popcount(space->shapes) == 1) return NULL;
-  return format("the mesh %s has more than one shape", space->domain);
+  return format("the mesh %s has more than one shape", space->domain->name);
 }
 
 MlirValue build_conversion(const builder *at, op_kind kind, MlirValue field) {

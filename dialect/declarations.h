@@ -1,9 +1,8 @@
-// Builders and accessors for the field type and for what a module declares (DgDeclarations.td).
+// Builders and accessors for the field type and for what a module declares (DgDeclarations.td), other than
+// spaces.
 #pragma once
 
-#include "element/reference.h"
-#include "ir.h"
-#include "modal.h"
+#include "spaces.h"
 
 // Fields --------------------------------------------------------------------------------------------------------------
 
@@ -24,56 +23,6 @@ int components_of_type(MlirType field);
 // As the user would write it: "V", "faces(V)" or "real".
 const char *site_spelling(site at);
 
-// Domains and spaces --------------------------------------------------------------------------------------------------
-
-dg_shape shape_named(const char *name);
-
-// `shapes` has bit s for each shape s.
-MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes);
-void mesh_set_boundaries(MlirOperation mesh, string_list kinds);
-string_list mesh_boundaries(MlirOperation mesh);
-// The const that gave a mesh its shapes, so that an error can say which -D to change; or NULL.
-void mesh_set_shapes_const(MlirOperation mesh, const char *name);
-const char *mesh_shapes_const(MlirOperation mesh);
-
-// Something depends on the order of an element's points, so the plan may not turn elements to line them up.
-void mesh_keep_orientations(MlirOperation mesh);
-bool mesh_keeps_orientations(MlirOperation mesh);
-
-unsigned mesh_shapes(MlirOperation mesh);
-MlirOperation build_set(const builder *at, const char *name);
-MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe);
-MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree);
-MlirOperation build_points(const builder *at, const char *name, const char *domain, int count);
-MlirOperation build_levels(const builder *at, const char *name, const char *domain, int count);
-
-const char *symbol_name(MlirOperation declaration);
-
-// `inside` is the module or any op in it, here and below.
-MlirOperation find_module(MlirOperation inside);
-MlirOperation find_symbol(MlirOperation inside, const char *name);
-
-// What the declaration of a mesh, set or space amounts to.
-typedef struct {
-  const char *name;
-  const char *domain; // its mesh or set; its own name if it is one
-  const char *nodal;  // the space of its basis; its own name if it is nodal, and NULL if it has none
-  int dim;            // 0 on a set
-  unsigned shapes;    // the items of a set have the shape DG_POINT
-  dg_recipe recipe;
-  const dg_reference *references[DG_SHAPE_COUNT];
-  int points; // per item, if no reference element gives them; otherwise 0
-  bool has_levels;
-  string_list factors; // of its domain, if that is a product
-  modal_basis basis;   // of a modal space, or of the one that a quadrature is over
-  int axis_points;     // of such a quadrature, whose first axis varies fastest; otherwise 0
-} space_info;
-
-static inline bool is_modal(const space_info *space) { return space->basis.dim && !space->axis_points; }
-static inline bool is_on_set(const space_info *space) { return space->shapes == 1U << DG_POINT; }
-static inline bool is_domain(const space_info *space) { return space->name == space->domain; }
-
-const space_info *find_space(MlirOperation inside, const char *name);
 static inline const space_info *space_of(MlirOperation op, MlirValue field) {
   return find_space(op, site_of(field).space);
 }
@@ -81,6 +30,15 @@ static inline const space_info *space_of(MlirOperation op, MlirValue field) {
 // Per item of one shape, and the most for any shape.
 int point_count(MlirOperation inside, site at, dg_shape shape);
 int most_points(MlirOperation inside, site at);
+
+// Symbols -------------------------------------------------------------------------------------------------------------
+
+const char *symbol_name(MlirOperation declaration);
+
+// `inside` is the module or any op in it, here and below.
+MlirOperation find_module(MlirOperation inside);
+MlirOperation find_symbol(MlirOperation inside, const char *name);
+const char *unused_symbol(MlirOperation inside, const char *name); // `name`, or one near it
 
 // Kernels -------------------------------------------------------------------------------------------------------------
 

@@ -2,7 +2,6 @@
 
 #include "cpp/glue.h"
 #include "support/table.h"
-#include "support/text.h"
 
 MlirAttribute dense_attribute(dg_matrix matrix) {
   if (!matrix.entries) return (MlirAttribute){0};
@@ -56,8 +55,7 @@ const char *declare_matrix(MlirOperation inside, const char *name, const matrix_
     if (kind_of(op) == OP_MATRIX && mlirAttributeEqual(ir_get(op, "blocks"), blocks)) return symbol_name(op);
     if (kind_of(op) == OP_KERNEL && !at.before.ptr) at.before = op;
   }
-  const char *unique = name;
-  for (int n = 2; find_symbol(module, unique).ptr; n++) unique = format("%s.%d", name, n);
+  const char *unique = unused_symbol(module, name);
   return symbol_name(ir_build(
       &at, (op_spec){op_name(OP_MATRIX), .attributes = {{"sym_name", ir_string(unique)}, {"blocks", blocks}}}));
 }
@@ -70,13 +68,12 @@ dg_operator operator_of(MlirOperation matrix_sum, int input, dg_shape shape) {
                         .blocks = NEW(dg_block, blocks.count)};
   EACH (attribute, blocks) {
     const glue_kron kron = glue_open_kron(*attribute);
-    if (shape_named(ir_as_string(kron.shape)) == shape) result.blocks[result.block_count++] = read_block(kron);
+    if (shape_named(ir_as_string(kron.shape)) == (int)shape) result.blocks[result.block_count++] = read_block(kron);
   }
   return result;
 }
 
 bool matrices_fit(MlirOperation matrix_sum) {
-  ir_use_context(mlirOperationGetContext(matrix_sum));
   DG_EACH_SHAPE (shape, find_space(matrix_sum, site_of(ir_result(matrix_sum, 0)).space)->shapes) {
     for (int input = 0; input < mlirOperationGetNumOperands(matrix_sum); input++) {
       const dg_operator matrix = operator_of(matrix_sum, input, shape);

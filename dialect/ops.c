@@ -57,10 +57,10 @@ void build_yield(const builder *at, value_list values) {
 }
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where) {
-  const int dim = find_space(mlirBlockGetParentOperation(at->block), where.space)->dim;
-  const int components = kind == GEOMETRY_COORDS   ? dim
+  const space_info *space = find_space(mlirBlockGetParentOperation(at->block), where.space);
+  const int components = kind == GEOMETRY_COORDS   ? space->coordinate_dim
                          : kind != GEOMETRY_METRIC ? 1
-                                                   : (where.faces ? dim : dim * dim) + 1;
+                                                   : metric_components(space, where.faces);
   return ir_build_value(at, (op_spec){op_names[OP_GEOMETRY], .results = TYPES(field_type(where, components)),
                                       .attributes = {{"kind", ir_string(geometry_kinds[kind])}}});
 }

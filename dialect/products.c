@@ -6,34 +6,14 @@
 #include "element/points.h"
 #include "support/text.h"
 
-MlirOperation build_product(const builder *at, const char *name, string_list factors) {
-  attribute_list symbols = {0};
-  EACH (factor, factors) PUSH(symbols, ir_symbol(*factor));
-  const MlirOperation set = build_set(at, name);
-  ir_set(set, "factors", ir_array(symbols));
-  return set;
-}
-
-MlirOperation build_modal(const builder *at, const char *name, const char *set, modal_basis basis) {
-  return ir_build(
-      at, (op_spec){op_name(OP_MODAL), .attributes = {{"sym_name", ir_string(name)},
-                                                      {"domain", ir_symbol(set)},
-                                                      {"family", ir_string(basis.is_tensor ? "tensor" : "serendipity")},
-                                                      {"dim", ir_integer(basis.dim)},
-                                                      {"order", ir_integer(basis.order)}}});
-}
-
-factor_place place_of_run(const void *run, int64_t length, const void *sets, int64_t count) {
-  const int64_t spare = count - length;
+factor_place place_of_factor(const space_info *factor, const space_info *product) {
+  const space_list own =
+      factor->factors.count ? factor->factors : (space_list){(const space_info **)&factor->domain, 1};
+  const int64_t spare = product->factors.count - own.count;
   for (int64_t first = 0; spare > 0 && first <= spare; first++)
-    if (memcmp((const char *)sets + first * sizeof(void *), run, length * sizeof(void *)) == 0)
+    if (memcmp((const void *)&product->factors.items[first], (const void *)own.items, own.count * sizeof(void *)) == 0)
       return first == 0 ? LEADING_FACTOR : first == spare ? TRAILING_FACTOR : MIDDLE_FACTOR;
   return NO_FACTOR;
-}
-
-factor_place place_of_factor(const space_info *factor, const space_info *product) {
-  const string_list own = factor->factors.count ? factor->factors : (string_list){(const char **)&factor->domain, 1};
-  return place_of_run((const void *)own.items, own.count, (const void *)product->factors.items, product->factors.count);
 }
 
 int first_axis_in(const space_info *part, const space_info *whole) {
@@ -46,17 +26,22 @@ int first_axis_in(const space_info *part, const space_info *whole) {
 }
 
 site own_points(MlirOperation inside, const char *domain, int count) {
-  const char *name = count == 1 ? domain : ir_intern(format("%s.%d", domain, count));
+  if (count == 1) return (site){domain};
   const builder end = ir_at_end(ir_body(find_module(inside)), mlirOperationGetLocation(inside));
-  if (!find_symbol(inside, name).ptr) build_points(&end, name, domain, count);
-  return (site){name};
+  EACH_OP (op, end.block) {
+    const space_info *space = space_declared_by(op);
+    if (space && space->is_internal && space->domain->name == domain && space->points == count)
+      return (site){space->name};
+  }
+  const space_info wanted = {SPACE_POINTS, find_space(inside, domain),
+                             unused_symbol(inside, format("%s.%d", domain, count)), .is_internal = true,
+                             .points = count};
+  return (site){build_space(&end, &wanted)->name};
 }
-
-bool is_users_space(const char *name) { return !strchr(name, '.'); }
 
 MlirValue spread_over(const builder *at, MlirValue field, const char *domain) {
   const MlirOperation inside = mlirBlockGetParentOperation(at->block);
-  if (find_space(inside, site_of(field).space)->domain == domain) return field;
+  if (space_of(inside, field)->domain->name == domain) return field;
   if (is_spread(field)) field = ir_operand(ir_definer(field), 0);
   const site onto = own_points(inside, domain, most_points(inside, site_of(field)));
   return build_operator(at, OP_SPREAD, VALUES(field), field_type(onto, components_of(field)));
@@ -69,7 +54,7 @@ bool is_collapse(MlirOperation op) {
 
 const char *collapsed_domain(MlirOperation chain) {
   EACH_OP (op, ir_body(chain))
-    if (is_collapse(op)) return space_of(op, ir_result(op, 0))->domain;
+    if (is_collapse(op)) return space_of(op, ir_result(op, 0))->domain->name;
   return NULL;
 }
 
@@ -90,7 +75,7 @@ dg_matrix reference_coords(MlirOperation coords) {
 // For the verifiers ---------------------------------------------------------------------------------------------------
 
 static bool is_copy_per_item(MlirOperation op, MlirValue on_factor, MlirValue on_product) {
-  return place_of_factor(space_of(op, on_factor), space_of(op, on_product)) != NO_FACTOR &&
+  return is_factor(space_of(op, on_factor), space_of(op, on_product)) &&
          most_points(op, site_of(on_factor)) == most_points(op, site_of(on_product));
 }
 
@@ -108,7 +93,6 @@ static bool weights_fit(MlirOperation op, const space_info *from, const space_in
 }
 
 bool fits_product_or_basis(MlirOperation op) {
-  ir_use_context(mlirOperationGetContext(op));
   const MlirValue result = ir_result(op, 0), input = kind_of(op) == OP_COORDS ? result : ir_operand(op, 0);
   if (!site_of(input).space || site_of(input).faces || site_of(result).faces) return false;
   const space_info *from = space_of(op, input);

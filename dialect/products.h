@@ -1,20 +1,16 @@
-// Builders and accessors for products of sets and for modal spaces (DgProductOps.td).
+// How spaces on products of sets and modal spaces relate, and accessors for their ops (DgProductOps.td).
 #pragma once
 
 #include "ops.h"
 
-// `factors` are sets that are no products themselves, the fastest last.
-MlirOperation build_product(const builder *at, const char *name, string_list factors);
-MlirOperation build_modal(const builder *at, const char *name, const char *set, modal_basis basis);
-
 // A factor of a product is one of its sets, or a product of some that follow each other.
 typedef enum { NO_FACTOR, LEADING_FACTOR, MIDDLE_FACTOR, TRAILING_FACTOR } factor_place;
 
-// Of a run of sets among those of a product. Both are arrays of pointers, with one address for each set.
-factor_place place_of_run(const void *run, int64_t length, const void *sets, int64_t count);
-
 // Of the domains of two spaces.
 factor_place place_of_factor(const space_info *factor, const space_info *product);
+static inline bool is_factor(const space_info *factor, const space_info *product) {
+  return place_of_factor(factor, product) != NO_FACTOR;
+}
 
 // The axis of `whole` at which those of `part` start, or -1 if they are not among its axes. On one domain the two have
 // equal dimensions. A leading factor has the first axes, and a trailing one the last.
@@ -22,7 +18,6 @@ int first_axis_in(const space_info *part, const space_info *whole);
 
 // A space of so many points on a domain, for a pass's own values. It is declared if it is new.
 site own_points(MlirOperation inside, const char *domain, int count);
-bool is_users_space(const char *name);
 
 // The field in each item of `domain`: itself if it is there already, and otherwise through a dg.spread.
 MlirValue spread_over(const builder *at, MlirValue field, const char *domain);

@@ -19,10 +19,7 @@ int turn_of_meeting(level_path a, level_path b, int turns) {
   return gap % closing == 0 && gap / closing >= 0 && gap / closing < turns ? gap / closing : -1;
 }
 
-int level_count(MlirOperation inside, site at) {
-  const space_info *space = at.space ? find_space(inside, at.space) : NULL;
-  return space && space->has_levels ? space->points : 0;
-}
+int level_count(MlirOperation inside, site at) { return at.space ? find_space(inside, at.space)->levels : 0; }
 
 const term *add_tap(recurrence *loop, level_tap wanted) {
   const intptr_t key[] = {wanted.kind,    (intptr_t)wanted.field.ptr, wanted.result, wanted.component, wanted.at.first,
@@ -210,7 +207,6 @@ static const char *fault_in_puts(const recurrence *loop) {
 }
 
 const char *fault_in_recurrence(MlirOperation op) {
-  ir_use_context(mlirOperationGetContext(op));
   const char *fault = fault_in_fields(op);
   EACH_OP (inner, ir_body(op)) {
     if (fault) return fault;

@@ -1,6 +1,6 @@
-// The field type, and the domains and spaces that it names.
-#include <assert.h>
-#include <math.h>
+// The field type, and the one place that writes and reads the declarations of the spaces that it names.
+#include "spaces.h"
+
 #include <string.h>
 
 #include "cpp/glue.h"
@@ -10,6 +10,9 @@
 #include "support/text.h"
 
 static const char *const families[] = {[DG_GAUSS] = "gauss", [DG_LOBATTO] = "lobatto"};
+static const char *const bases[] = {[false] = "serendipity", [true] = "tensor"};
+
+// Fields --------------------------------------------------------------------------------------------------------------
 
 MlirType field_type(site at, int components) {
   return glue_make_field(ir_context(), (glue_field){ir_string(at.space), at.faces, components});
@@ -26,67 +29,21 @@ int components_of(MlirValue field) { return components_of_type(mlirValueGetType(
 
 const char *site_spelling(site at) { return !at.space ? "real" : at.faces ? format("faces(%s)", at.space) : at.space; }
 
-dg_shape shape_named(const char *name) {
-  DG_EACH_SHAPE (shape, ~0U)
-    if (strcmp(dg_shapes[shape].name, name) == 0) return shape;
-  assert(!"the verifier admits only known shapes");
-  return DG_POINT;
+int point_count(MlirOperation inside, site at, dg_shape shape) {
+  if (!at.space) return 1;
+  const space_info *space = find_space(inside, at.space);
+  const dg_reference *reference = reference_of(space, shape);
+  return !reference ? DG_MAX(space->points, 1) : at.faces ? reference->face_points.rows : reference->points.rows;
 }
 
-MlirOperation build_mesh(const builder *at, const char *name, unsigned shapes) {
-  string_list names = {0};
-  DG_EACH_SHAPE (shape, shapes) PUSH(names, dg_shapes[shape].name);
-  return ir_build(
-      at, (op_spec){op_name(OP_MESH), .attributes = {{"sym_name", ir_string(name)}, {"shapes", ir_strings(names)}}});
+int most_points(MlirOperation inside, site at) {
+  int most = 1;
+  if (at.space)
+    DG_EACH_SHAPE (shape, find_space(inside, at.space)->shapes) most = DG_MAX(most, point_count(inside, at, shape));
+  return most;
 }
 
-void mesh_set_boundaries(MlirOperation mesh, string_list kinds) { ir_set(mesh, "boundaries", ir_strings(kinds)); }
-string_list mesh_boundaries(MlirOperation mesh) { return ir_as_strings(ir_get(mesh, "boundaries")); }
-
-void mesh_set_shapes_const(MlirOperation mesh, const char *name) { ir_set(mesh, "shapes_const", ir_string(name)); }
-const char *mesh_shapes_const(MlirOperation mesh) { return ir_as_string(ir_get(mesh, "shapes_const")); }
-
-void mesh_keep_orientations(MlirOperation mesh) { ir_set(mesh, "keeps_orientations", ir_flag(true)); }
-bool mesh_keeps_orientations(MlirOperation mesh) { return ir_get(mesh, "keeps_orientations").ptr; }
-
-unsigned mesh_shapes(MlirOperation mesh) {
-  const MlirAttribute names = ir_get(mesh, "shapes");
-  unsigned shapes = 0;
-  for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(names); i++)
-    shapes |= 1U << shape_named(ir_as_string(mlirArrayAttrGetElement(names, i)));
-  return shapes;
-}
-
-MlirOperation build_set(const builder *at, const char *name) {
-  return ir_build(at, (op_spec){op_name(OP_SET), .attributes = {{"sym_name", ir_string(name)}}});
-}
-
-MlirOperation build_nodal(const builder *at, const char *name, const char *mesh, const dg_recipe *recipe) {
-  return ir_build(at, (op_spec){op_name(OP_NODAL), .attributes = {{"sym_name", ir_string(name)},
-                                                                  {"mesh", ir_symbol(mesh)},
-                                                                  {"order", ir_integer(recipe->order)},
-                                                                  {"family", ir_string(families[recipe->family])},
-                                                                  {"tri", dense_attribute(recipe->tri)},
-                                                                  {"tet", dense_attribute(recipe->tet)}}});
-}
-
-MlirOperation build_quadrature(const builder *at, const char *name, const char *nodal, int degree) {
-  return ir_build(at, (op_spec){op_name(OP_QUADRATURE), .attributes = {{"sym_name", ir_string(name)},
-                                                                       {"basis", ir_symbol(nodal)},
-                                                                       {"degree", ir_integer(degree)}}});
-}
-
-MlirOperation build_points(const builder *at, const char *name, const char *domain, int count) {
-  return ir_build(at, (op_spec){op_name(OP_POINTS), .attributes = {{"sym_name", ir_string(name)},
-                                                                   {"domain", ir_symbol(domain)},
-                                                                   {"count", ir_integer(count)}}});
-}
-
-MlirOperation build_levels(const builder *at, const char *name, const char *domain, int count) {
-  const MlirOperation points = build_points(at, name, domain, count);
-  ir_set(points, "levels", ir_flag(true));
-  return points;
-}
+// Symbols -------------------------------------------------------------------------------------------------------------
 
 const char *symbol_name(MlirOperation declaration) { return ir_as_string(ir_get(declaration, "sym_name")); }
 
@@ -104,6 +61,20 @@ MlirOperation find_symbol(MlirOperation inside, const char *name) {
   return (MlirOperation){0};
 }
 
+const char *unused_symbol(MlirOperation inside, const char *name) {
+  const char *unique = name;
+  for (int n = 2; find_symbol(inside, unique).ptr; n++) unique = format("%s.%d", name, n);
+  return unique;
+}
+
+// The points of an item -----------------------------------------------------------------------------------------------
+
+int shape_named(const char *name) {
+  DG_EACH_SHAPE (shape, ~0U)
+    if (strcmp(dg_shapes[shape].name, name) == 0) return shape;
+  return -1;
+}
+
 // Reference elements take a while to build, and depend on nothing but this key.
 static const dg_reference *shared_reference(dg_shape shape, const dg_recipe *recipe) {
   text key = {0};
@@ -115,60 +86,132 @@ static const dg_reference *shared_reference(dg_shape shape, const dg_recipe *rec
   return *reference;
 }
 
-static space_info read_space(MlirOperation op) {
-  space_info space = {.domain = symbol_name(op), .shapes = 1U << DG_POINT};
-  if (kind_of(op) == OP_MESH) {
-    space.shapes = mesh_shapes(op);
-    space.dim = dg_shapes[__builtin_ctz(space.shapes)].dim;
-  } else if (kind_of(op) == OP_NODAL) {
-    space = *find_space(op, ir_as_string(ir_get(op, "mesh")));
-    space.nodal = symbol_name(op);
-    space.recipe = (dg_recipe){(int)ir_as_integer(ir_get(op, "order"), 0),
-                               find_word(ir_as_string(ir_get(op, "family")), families, DG_COUNT(families)),
-                               dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
-  } else if (kind_of(op) == OP_SET) {
-    space.factors = ir_as_strings(ir_get(op, "factors"));
-  } else if (kind_of(op) == OP_MODAL) {
-    space = *find_space(op, ir_as_string(ir_get(op, "domain")));
-    space.basis = (modal_basis){(int)ir_as_integer(ir_get(op, "dim"), 0), (int)ir_as_integer(ir_get(op, "order"), 0),
-                                strcmp(ir_as_string(ir_get(op, "family")), "tensor") == 0};
-    space.points = (int)modes_of(space.basis).count;
-  } else if (kind_of(op) == OP_POINTS) {
-    space = *find_space(op, ir_as_string(ir_get(op, "domain")));
-    space.points = (int)ir_as_integer(ir_get(op, "count"), 0);
-    space.has_levels = ir_get(op, "levels").ptr;
-  } else if (kind_of(op) == OP_QUADRATURE) {
-    space = *find_space(op, ir_as_string(ir_get(op, "basis")));
-    space.recipe.degree = (int)ir_as_integer(ir_get(op, "degree"), 0);
-    if (space.basis.dim) space.axis_points = space.recipe.degree / 2 + 1;
-    if (space.basis.dim) space.points = (int)pow(space.axis_points, space.basis.dim);
+const dg_reference *reference_of(const space_info *space, dg_shape shape) {
+  if (!space->nodal || !(space->shapes >> shape & 1)) return NULL;
+  if (!space->references[shape]) space->references[shape] = shared_reference(shape, &space->recipe);
+  return space->references[shape];
+}
+
+point_axes axes_of_points(const space_info *space, dg_shape shape) {
+  const dg_reference *reference = reference_of(space, shape);
+  point_axes axes = space->axes;
+  for (int f = 0; reference && f < reference->factor_count; f++)
+    axes.extents[axes.count++] = reference->factors[f].volume.points.rows;
+  return axes;
+}
+
+void suggest_axes(const space_info *space, point_axes axes) {
+  if (space->kind != SPACE_POINTS || space->axes.count > 1) return;
+  ir_set(space->declaration, "axes", mlirDenseI32ArrayGet(ir_context(), axes.count, axes.extents));
+  ((space_info *)space)->axes = axes;
+}
+
+// Declarations --------------------------------------------------------------------------------------------------------
+
+const space_info *build_space(const builder *at, const space_info *wanted) {
+  static const op_kind kinds[] = {[SPACE_MESH] = OP_MESH,
+                                  [SPACE_SET] = OP_SET,
+                                  [SPACE_NODAL] = OP_NODAL,
+                                  [SPACE_MODAL] = OP_MODAL,
+                                  [SPACE_QUADRATURE] = OP_QUADRATURE,
+                                  [SPACE_POINTS] = OP_POINTS,
+                                  [SPACE_LEVELS] = OP_POINTS};
+  const op_kind kind = kinds[wanted->kind];
+  const MlirOperation op =
+      ir_build(at, (op_spec){op_name(kind), .attributes = {{"sym_name", ir_string(wanted->name)}}});
+  attribute_list parts = {0};
+  DG_EACH_SHAPE (shape, wanted->shapes) PUSH(parts, ir_string(dg_shapes[shape].name));
+  EACH (factor, wanted->factors) PUSH(parts, ir_symbol((*factor)->name));
+  if (parts.count) ir_set(op, kind == OP_MESH ? "shapes" : "factors", ir_array(parts));
+  if (wanted->over) ir_set(op, "over", ir_symbol(wanted->over->name));
+  if (kind == OP_MESH) ir_set(op, "shapes_const", ir_string(wanted->shapes_const));
+  if (kind == OP_QUADRATURE) ir_set(op, "degree", ir_integer(wanted->recipe.degree));
+  if (kind == OP_NODAL) {
+    ir_set(op, "order", ir_integer(wanted->recipe.order));
+    ir_set(op, "family", ir_string(families[wanted->recipe.family]));
+    ir_set(op, "tri", dense_attribute(wanted->recipe.tri));
+    ir_set(op, "tet", dense_attribute(wanted->recipe.tet));
+  } else if (kind == OP_MODAL) {
+    ir_set(op, "order", ir_integer(wanted->basis.order));
+    ir_set(op, "family", ir_string(bases[wanted->basis.is_tensor]));
+    ir_set(op, "dim", ir_integer(wanted->basis.dim));
+  } else if (kind == OP_POINTS) {
+    ir_set(op, "count", ir_integer(wanted->points));
+    ir_set(op, "levels", ir_flag(wanted->kind == SPACE_LEVELS));
+    ir_set(op, "internal", ir_flag(wanted->is_internal));
   }
-  space.name = symbol_name(op);
-  if (space.nodal)
-    DG_EACH_SHAPE (shape, space.shapes) space.references[shape] = shared_reference(shape, &space.recipe);
-  return space;
+  return space_declared_by(op);
+}
+
+static int number_in(MlirOperation op, const char *name) { return (int)ir_as_integer(ir_get(op, name), 0); }
+
+static void add_axis(space_info *space, int extent) {
+  space->axes.extents[space->axes.count++] = extent;
+  space->points = DG_MAX(space->points, 1) * extent;
+}
+
+static void read_domain(space_info *domain, MlirOperation op) {
+  const string_list shapes = ir_as_strings(ir_get(op, "shapes")), factors = ir_as_strings(ir_get(op, "factors"));
+  domain->kind = kind_of(op) == OP_MESH ? SPACE_MESH : SPACE_SET, domain->domain = domain;
+  domain->shapes = domain->kind == SPACE_SET ? 1U << DG_POINT : 0;
+  EACH (name, shapes) domain->shapes |= 1U << (unsigned)shape_named(*name);
+  domain->shapes_const = ir_as_string(ir_get(op, "shapes_const"));
+  EACH (factor, factors) PUSH(domain->factors, find_space(op, *factor));
+  domain->element_dim = domain->coordinate_dim = dim_of_shapes(domain->shapes);
+}
+
+static void read_space(space_info *space, MlirOperation op) {
+  const space_info *over = find_space(op, ir_as_string(ir_get(op, "over")));
+  const char *family = ir_as_string(ir_get(op, "family"));
+  *space = *over;
+  space->over = over, space->points = space->axes.count = 0;
+  space->references = NEW(const dg_reference *, DG_SHAPE_COUNT);
+  if (kind_of(op) == OP_NODAL) {
+    space->kind = SPACE_NODAL, space->nodal = space;
+    space->recipe = (dg_recipe){number_in(op, "order"), find_word(family, families, DG_COUNT(families)),
+                                dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
+  } else if (kind_of(op) == OP_MODAL) {
+    space->kind = SPACE_MODAL;
+    space->basis = (modal_basis){number_in(op, "dim"), number_in(op, "order"), strcmp(family, bases[true]) == 0};
+    add_axis(space, (int)modes_of(space->basis).count);
+  } else if (kind_of(op) == OP_QUADRATURE) {
+    space->kind = SPACE_QUADRATURE, space->recipe.degree = number_in(op, "degree");
+    if (is_modal(over)) space->axis_points = space->recipe.degree / 2 + 1; // n Gauss points are exact to 2n - 1
+    for (int axis = 0; axis < space->basis.dim; axis++) add_axis(space, space->axis_points);
+  } else {
+    const MlirAttribute axes = ir_get(op, "axes");
+    space->kind = ir_get(op, "levels").ptr ? SPACE_LEVELS : SPACE_POINTS;
+    space->is_internal = ir_get(op, "internal").ptr;
+    if (space->kind == SPACE_LEVELS) space->levels = number_in(op, "count");
+    if (!axes.ptr) add_axis(space, number_in(op, "count"));
+    for (int axis = 0; axes.ptr && axis < mlirDenseArrayGetNumElements(axes); axis++)
+      add_axis(space, mlirDenseI32ArrayGetElement(axes, axis));
+  }
+}
+
+const space_info *space_declared_by(MlirOperation op) {
+  if (!declares_space(kind_of(op))) return NULL;
+  const void *key[] = {find_module(op).ptr, symbol_name(op)};
+  space_info *space = table_find(ir_cache(), key, sizeof key);
+  if (space) return space;
+  space = NEW(space_info, 1);
+  (kind_of(op) == OP_MESH || kind_of(op) == OP_SET ? read_domain : read_space)(space, op);
+  space->name = symbol_name(op), space->declaration = op;
+  return *table_slot(ir_cache(), key, sizeof key) = space;
 }
 
 const space_info *find_space(MlirOperation inside, const char *name) {
   const void *key[] = {find_module(inside).ptr, ir_intern(name)};
-  space_info *space = table_find(ir_cache(), key, sizeof key);
-  if (space) return space;
-  const MlirOperation op = find_symbol(inside, name);
-  assert(declares_space(kind_of(op)));
-  space = NEW(space_info, 1);
-  *space = read_space(op);
-  return *table_slot(ir_cache(), key, sizeof key) = space;
+  const space_info *space = table_find(ir_cache(), key, sizeof key);
+  return space ? space : space_declared_by(find_symbol(inside, name));
 }
 
-int point_count(MlirOperation inside, site at, dg_shape shape) {
-  const dg_reference *reference = at.space ? find_space(inside, at.space)->references[shape] : NULL;
-  if (!reference) return at.space ? DG_MAX(find_space(inside, at.space)->points, 1) : 1;
-  return at.faces ? reference->face_points.rows : reference->points.rows;
-}
+// What only a mesh has ------------------------------------------------------------------------------------------------
 
-int most_points(MlirOperation inside, site at) {
-  int most = 1;
-  if (at.space)
-    DG_EACH_SHAPE (shape, find_space(inside, at.space)->shapes) most = DG_MAX(most, point_count(inside, at, shape));
-  return most;
+void mesh_set_boundaries(const space_info *mesh, string_list kinds) {
+  ir_set(mesh->declaration, "boundaries", ir_strings(kinds));
 }
+string_list mesh_boundaries(const space_info *mesh) { return ir_as_strings(ir_get(mesh->declaration, "boundaries")); }
+
+void mesh_keep_orientations(const space_info *mesh) { ir_set(mesh->declaration, "keeps_orientations", ir_flag(true)); }
+bool mesh_keeps_orientations(const space_info *mesh) { return ir_get(mesh->declaration, "keeps_orientations").ptr; }

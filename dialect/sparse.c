@@ -70,7 +70,6 @@ static bool are_points_of(int_list points, MlirOperation op, MlirValue field, dg
 }
 
 bool sparse_matrix_fits(MlirOperation op) {
-  ir_use_context(mlirOperationGetContext(op));
   const sparse_matrix matrix = sparse_matrix_of(op);
   const MlirValue entries = entries_of(op);
   const int rows = sparse_row_count(&matrix);

@@ -5,58 +5,47 @@
 
 #include "glue.h"
 #include "mlir/CAPI/IR.h"
-#include "llvm/ADT/StringSwitch.h"
+
+extern "C" {
+#include "spaces.h"
+}
 
 namespace dg {
 
 using namespace mlir;
-
-inline int dimOfShape(StringRef shape) {
-  return llvm::StringSwitch<int>(shape)
-      .Case("point", 0)
-      .Case("line", 1)
-      .Cases({"tri", "quad"}, 2)
-      .Cases({"tet", "hex", "prism", "pyramid"}, 3)
-      .Default(-1);
-}
 
 inline Operation *lookUp(Operation *user, StringRef name) {
   auto module = user->getParentOfType<ModuleOp>();
   return module ? module.lookupSymbol(name) : nullptr;
 }
 
-// A field's type with its symbols resolved. All three are null for a uniform value.
+inline const space_info *spaceNamed(Operation *user, StringRef name) {
+  return find_space(wrap(user), name.str().c_str());
+}
+
+// A field's type, with what spaces.h says of its space. All three are null for a uniform value. The declarations must
+// be sound: MLIR verifies them before any kernel, which is isolated, and before any use of a symbol.
 struct Site {
   FieldType type;
-  Operation *space = nullptr, *nodal = nullptr, *domain = nullptr;
+  const space_info *space = nullptr, *nodal = nullptr, *domain = nullptr;
   bool hasBasis = false; // a modal one
 
   Site(Operation *user, Value field) : Site(user, cast<FieldType>(field.getType())) {}
   Site(Operation *user, FieldType type) : type(type) {
-    if (!type.getSpace()) return;
-    domain = space = lookUp(user, type.getSpace());
-    if (auto quadrature = dyn_cast_or_null<QuadratureOp>(domain)) domain = lookUp(user, quadrature.getBasis());
-    if (auto nodes = dyn_cast_or_null<NodalOp>(domain)) nodal = nodes, domain = lookUp(user, nodes.getMesh());
-    if (auto points = dyn_cast_or_null<PointsOp>(domain)) domain = lookUp(user, points.getDomain());
-    if (auto modes = dyn_cast_or_null<ModalOp>(domain)) hasBasis = true, domain = lookUp(user, modes.getDomain());
+    if (type.getSpace()) space = spaceNamed(user, type.getSpace());
+    if (space) nodal = space->nodal, domain = space->domain, hasBasis = space->basis.dim;
   }
 
   bool isUniform() const { return !type.getSpace(); }
-  bool isValid() const { return isUniform() || (isa_and_nonnull<MeshOp, SetOp>(domain) && (nodal || !onFaces())); }
+  bool isValid() const { return isUniform() || (space && (nodal || !onFaces())); }
   bool isPerItem() const { return space && space == domain; }
   bool onFaces() const { return type.getFaces(); }
   bool atPoints() const { return nodal && !onFaces(); }
   bool atNodes() const { return atPoints() && space == nodal; }
   bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
-  bool canBePlain() const {
-    auto mesh = dyn_cast_or_null<MeshOp>(domain);
-    return !isUniform() && !onFaces() && (!mesh || mesh.getShapes().size() == 1);
-  }
+  bool canBePlain() const { return space && !onFaces() && llvm::has_single_bit(space->shapes); }
   int64_t components() const { return type.getComponents(); }
-  int dim() const {
-    auto mesh = dyn_cast_or_null<MeshOp>(domain);
-    return mesh ? dimOfShape(cast<StringAttr>(mesh.getShapes()[0])) : 0;
-  }
+  int coordinateDim() const { return space ? space->coordinate_dim : 0; }
 };
 
 inline bool isView(Value value) {

@@ -5,6 +5,11 @@ using namespace dg;
 
 using ErrorFn = function_ref<InFlightDiagnostic()>;
 
+static int dimOfShape(StringRef name) {
+  const int shape = shape_named(name.str().c_str());
+  return shape < 0 ? -1 : dg_shapes[shape].dim;
+}
+
 // Types and attributes ------------------------------------------------------------------------------------------------
 
 LogicalResult FieldType::verify(ErrorFn emitError, StringAttr space, bool faces, int64_t components) {
@@ -53,12 +58,12 @@ LogicalResult SetOp::verify() {
 }
 
 LogicalResult ModalOp::verify() {
-  if (isa_and_nonnull<SetOp>(lookUp(*this, getDomain()))) return success();
-  return emitOpError("expects a set, not ") << getDomainAttr();
+  if (isa_and_nonnull<SetOp>(lookUp(*this, getOver()))) return success();
+  return emitOpError("expects a set, not ") << getOverAttr();
 }
 
 LogicalResult NodalOp::verify() {
-  if (!isa_and_nonnull<MeshOp>(lookUp(*this, getMesh()))) return emitOpError("expects a mesh, not ") << getMeshAttr();
+  if (!isa_and_nonnull<MeshOp>(lookUp(*this, getOver()))) return emitOpError("expects a mesh, not ") << getOverAttr();
   if (getFamily() == "lobatto" && getOrder() == 0) return emitOpError("needs order 1 or more for Lobatto points");
   for (auto [nodes, dim] : {std::pair{getTriAttr(), 2}, {getTetAttr(), 3}})
     if (nodes && (nodes.getType().getRank() != 2 || nodes.getType().getDimSize(1) != dim))
@@ -67,13 +72,23 @@ LogicalResult NodalOp::verify() {
 }
 
 LogicalResult QuadratureOp::verify() {
-  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getBasis()))) return success();
-  return emitOpError("expects a nodal space or a modal one, not ") << getBasisAttr();
+  if (isa_and_nonnull<NodalOp, ModalOp>(lookUp(*this, getOver()))) return success();
+  return emitOpError("expects a nodal space or a modal one, not ") << getOverAttr();
 }
 
 LogicalResult PointsOp::verify() {
-  if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getDomain()))) return success();
-  return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
+  double points = 1;
+  for (const int32_t extent : getAxes().value_or(ArrayRef<int32_t>())) points *= extent;
+  if (getAxes() && (getLevels() || getAxes()->size() > MOST_MODAL_AXES || points != double(getCount())))
+    return emitOpError("expects up to six axes whose extents multiply to the count, and none for levels");
+  if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getOver()))) return success();
+  return emitOpError("expects a mesh or a set, not ") << getOverAttr();
+}
+
+// This runs before the verifiers of the kernel's ops, which ask the C. What that remembers may be of another module.
+LogicalResult KernelOp::verify() {
+  ir_use_context(wrap(getContext()));
+  return success();
 }
 
 LogicalResult KernelOp::verifyRegions() {
@@ -109,7 +124,8 @@ LogicalResult HintOp::verify() {
   return success();
 }
 
-LogicalResult ExternOp::verify() {
+LogicalResult ExternOp::verifySymbolUses(SymbolTableCollection &) {
+  ir_use_context(wrap(getContext()));
   if (getModes().size() != getTypes().size() || getNames().size() != getTypes().size())
     return emitOpError("expects a mode, a name and a type for each parameter");
   for (auto [mode, type] :

@@ -94,13 +94,13 @@ LogicalResult MapOp::verify() {
 LogicalResult GeometryOp::verify() {
   if (failed(verifyFieldOp(*this))) return failure();
   const Site site(*this, getResult());
-  const int64_t dim = site.dim(), components = site.components();
+  const int64_t dim = site.coordinateDim(), components = site.components();
   if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
     return require(*this, false, "a metric on faces, to be `unnormalized`");
   if (getKind().ends_with("density")) return require(*this, site.atPoints() && components == 1, "a scalar at points");
   if (getKind() == "coords") return require(*this, components == dim, "a component per dimension of a mesh");
   if (getKind() != "metric") return require(*this, site.onFaces() && components == 1, "a scalar on faces");
-  return require(*this, site.nodal && components == (site.onFaces() ? dim : dim * dim) + 1,
+  return require(*this, site.nodal && components == metric_components(site.space, site.onFaces()),
                  "dim * dim + 1 components at points, or dim + 1 on faces");
 }
 
@@ -121,23 +121,24 @@ static bool isOnFacesOf(Operation *op, Value common, Site volume) {
 }
 
 LogicalResult GradOp::verify() {
-  return verifyOperator(*this, "a nodal field, its like on faces, and dim times its components",
-                        [&](Site in, Site out) {
-                          return in.atNodes() && out.isSame(in) && out.components() == in.components() * in.dim() &&
-                                 isOnFacesOf(*this, getCommon(), in);
-                        });
+  return verifyOperator(
+      *this, "a nodal field, its like on faces, and dim times its components", [&](Site in, Site out) {
+        return in.atNodes() && out.isSame(in) && out.components() == in.components() * in.coordinateDim() &&
+               isOnFacesOf(*this, getCommon(), in);
+      });
 }
 
 LogicalResult DivOp::verify() {
   return verifyOperator(*this, "a nodal flux with dim times the result's components", [&](Site in, Site out) {
-    return in.atNodes() && out.isSame(in) && in.components() == out.components() * in.dim() &&
+    return in.atNodes() && out.isSame(in) && in.components() == out.components() * in.coordinateDim() &&
            isOnFacesOf(*this, getCommon(), out);
   });
 }
 
 LogicalResult WeakDivOp::verify() {
   return verifyOperator(*this, "a flux at points, and a result on their nodal space", [](Site in, Site out) {
-    return in.atPoints() && out.atNodes() && out.space == in.nodal && in.components() == out.components() * in.dim();
+    return in.atPoints() && out.atNodes() && out.space == in.nodal &&
+           in.components() == out.components() * in.coordinateDim();
   });
 }
 
@@ -195,9 +196,9 @@ LogicalResult IntegralOp::verify() { return verifyReduction(*this); }
 LogicalResult ReduceOp::verify() {
   if (const auto defect = getDefect()) {
     const Site in(*this, getInput());
-    auto onto = dyn_cast_or_null<NodalOp>(lookUp(*this, *defect));
+    const space_info *onto = spaceNamed(*this, *defect);
     if (getKind() != "sum" || !in.atPoints() || !Site(*this, getResult()).isPerItem() || !onto ||
-        lookUp(*this, onto.getMesh()) != in.domain)
+        onto->kind != SPACE_NODAL || onto->domain != in.domain)
       return require(*this, false,
                      "a sum over each element's points, with the `defect` of a nodal space on their mesh");
   }
@@ -254,10 +255,10 @@ LogicalResult SolveOp::verify() {
 }
 
 // What a chain collapses is complete only after it, and its blocks are grouped for one factor.
-static LogicalResult verifyFactors(Block &body, Operation *domain) {
-  Operation *factor = nullptr;
+static LogicalResult verifyFactors(Block &body, const space_info *domain) {
+  const space_info *factor = nullptr;
   for (auto reduce : body.getOps<ReduceOp>()) {
-    Operation *onto = Site(reduce, reduce.getResult()).domain;
+    const space_info *onto = Site(reduce, reduce.getResult()).domain;
     if (!onto || onto == domain) continue;
     if (factor && factor != onto) return reduce.emitOpError("collapses onto a second factor in one chain");
     if (!llvm::all_of(reduce->getUsers(), llvm::IsaPred<YieldOp>))
@@ -270,8 +271,8 @@ static LogicalResult verifyFactors(Block &body, Operation *domain) {
 LogicalResult ChainOp::verifyRegions() {
   Block &body = getWork().front();
   if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
-  Operation *domain = getDomain() ? lookUp(*this, getDomainAttr().getValue()) : nullptr;
-  if (getDomain() && !isa_and_nonnull<MeshOp, SetOp>(domain))
+  const space_info *domain = getDomain() ? spaceNamed(*this, getDomainAttr().getValue()) : nullptr;
+  if (getDomain() && !(domain && is_domain(domain)))
     return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
   for (Operation &op : body.without_terminator()) {
     if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a chain");
@@ -287,7 +288,7 @@ LogicalResult ChainOp::verifyRegions() {
       return op.emitOpError("is global, so its own chain cannot use its result");
   }
   if (failed(verifyFactors(body, domain))) return failure();
-  if (auto set = dyn_cast_or_null<SetOp>(domain); set && set.getFactors() && getLagged())
+  if (domain && domain->factors.count && getLagged())
     return emitOpError("is lagged, which no chain over a product can be");
   auto previous = dyn_cast_or_null<ChainOp>((*this)->getPrevNode());
   if (getLagged() && !(previous && previous.getDomain() == getDomain() && previous.getBlock() == getBlock()))

@@ -62,7 +62,7 @@ const char *domain_of(MlirOperation step) {
   if (kind_of(step) == OP_CALL) return NULL;
   const site at =
       site_of(kind_of(step) == OP_REDUCE || kind_of(step) == OP_INTEGRAL ? ir_operand(step, 0) : ir_result(step, 0));
-  return at.space ? find_space(step, at.space)->domain : NULL;
+  return at.space ? find_space(step, at.space)->domain->name : NULL;
 }
 
 MlirOperation owner_of(MlirValue value) {

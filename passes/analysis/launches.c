@@ -41,9 +41,10 @@ bool overflows(MlirOperation chain) { return bytes_of_values(chain) > shared_byt
 int compact_reals(MlirOperation geometry, dg_shape shape) {
   if (geometry_kind_of(geometry) == GEOMETRY_COORDS) return 0;
   const MlirValue field = ir_result(geometry, 0);
-  const int dim = dg_shapes[shape].dim, faces = site_of(field).faces ? dg_shapes[shape].face_count : 0;
+  const space_info *space = space_of(geometry, field);
+  const int faces = site_of(field).faces ? dg_shapes[shape].face_count : 0;
   const int constant = DG_MAX(faces, 1) * components_of(field),
-            multilinear = (faces ? 3 * faces : (1 << dim) - 1) * dim;
+            multilinear = (faces ? 3 * faces : (1 << space->element_dim) - 1) * space->coordinate_dim;
   return may_be_multilinear(geometry, shape) ? DG_MAX(constant, multilinear) : constant;
 }
 

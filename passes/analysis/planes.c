@@ -1,18 +1,13 @@
 #include "analysis/planes.h"
 
-#include <math.h>
-
 #include "matrices/contraction.h"
-#include "products.h"
 
 dg_shape planar_shape(MlirOperation step) { return is_on_set(find_space(step, domain_of(step))) ? DG_POINT : DG_HEX; }
 
 int planes_of_space(const space_info *space) {
-  if (space->references[DG_HEX]) return space->references[DG_HEX]->factors[2].volume.points.rows;
-  const int side = (int)lround(cbrt(space->points));
-  const bool is_for_operators =
-      is_on_set(space) && is_users_space(space->name) && !space->basis.dim && !space->has_levels;
-  return is_for_operators && side * side * side == space->points ? side : 0;
+  const point_axes axes = axes_of_points(space, DG_HEX);
+  const bool may_be_tiled = space->nodal || (space->kind == SPACE_POINTS && is_on_set(space));
+  return may_be_tiled && axes.count == 3 ? axes.extents[2] : 0;
 }
 
 int plane_count(MlirValue field) {

@@ -4,9 +4,10 @@
 
 #include "analysis/dataflow.h"
 
-// The shape that has planes: the hex, or on a set the item itself, whose `points` are taken for a hex's if they make
-// a cube.
+// The shape that has planes: the hex, or on a set the item itself.
 dg_shape planar_shape(MlirOperation step);
+
+// The extent of the slowest axis of a hex, or of a set's `points` if they have three axes; otherwise 0.
 int planes_of_space(const space_info *space);
 
 // Those of the space of a field at points; 0 for any other field.

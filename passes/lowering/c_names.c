@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "caller.h"
-#include "products.h"
 #include "support/text.h"
 #include "support/unicode.h"
 #include "target.h"
@@ -19,8 +18,8 @@ const char *c_name_of_space(MlirOperation module, const char *space) {
 // NULL if it has none.
 static const char *exported_name(MlirOperation module, MlirOperation op) {
   if (kind_of(op) == OP_KERNEL) return c_name_of_kernel(op);
-  return declares_space(kind_of(op)) && is_users_space(symbol_name(op)) ? c_name_of_space(module, symbol_name(op))
-                                                                        : NULL;
+  const space_info *space = space_declared_by(op);
+  return space && !space->is_internal ? c_name_of_space(module, space->name) : NULL;
 }
 
 // Those that come from no declaration.

@@ -35,16 +35,16 @@ int space_index(const description *out, site at) {
   return at.space ? find_word(at.space, out->space_names.items, (int)out->space_names.count) + at.faces : DG_NONE;
 }
 
-static void add_domain(description *out, MlirOperation op, const space_info *domain) {
-  const string_list kinds = mesh_boundaries(op);
+static void add_domain(description *out, const space_info *domain) {
+  const string_list kinds = mesh_boundaries(domain);
   LIST(dg_span) boundaries = {0};
   EACH (kind, kinds) PUSH(boundaries, add_string(out, *kind));
   dg_domain_info info = {add_string(out, domain->name), domain->shapes};
   info.boundaries = ADD_LIST(out, boundaries);
-  info.shapes_const = add_string(out, mesh_shapes_const(op) ? mesh_shapes_const(op) : "");
-  info.keeps_orientations = mesh_keeps_orientations(op);
+  info.shapes_const = add_string(out, domain->shapes_const ? domain->shapes_const : "");
+  info.keeps_orientations = mesh_keeps_orientations(domain);
   int_list factors = {0};
-  EACH (factor, domain->factors) PUSH(factors, domain_index(out, *factor));
+  EACH (factor, domain->factors) PUSH(factors, domain_index(out, (*factor)->name));
   info.factors = ADD_LIST(out, factors);
   PUSH(out->domains, info);
   PUSH(out->domain_names, domain->name);
@@ -53,13 +53,13 @@ static void add_domain(description *out, MlirOperation op, const space_info *dom
 static void add_space(description *out, const space_info *space, dg_site where) {
   const dg_recipe *recipe = &space->recipe;
   dg_space_info info = {add_string(out, site_spelling((site){space->name, where == DG_AT_FACES})),
-                        domain_index(out, space->domain),
+                        domain_index(out, space->domain->name),
                         where,
                         recipe->order,
                         recipe->family,
                         recipe->degree};
   info.points = space->points;
-  info.has_levels = space->has_levels;
+  info.has_levels = space->kind == SPACE_LEVELS;
   if (space->basis.dim) info.order = space->basis.order;
   info.modal_axes = space->basis.dim, info.is_tensor = space->basis.is_tensor, info.axis_points = space->axis_points;
   info.tri = add_matrix(out, recipe->tri);
@@ -72,10 +72,10 @@ description describe_module(MlirOperation module) {
   description out = {module};
   text_append(&out.bytes, &(dg_module_info){0}, sizeof(dg_module_info));
   EACH_OP (op, ir_body(module))
-    if (kind_of(op) == OP_MESH || kind_of(op) == OP_SET) add_domain(&out, op, find_space(op, symbol_name(op)));
+    if (kind_of(op) == OP_MESH || kind_of(op) == OP_SET) add_domain(&out, space_declared_by(op));
   EACH_OP (op, ir_body(module)) {
-    if (!declares_space(kind_of(op))) continue;
-    const space_info *space = find_space(op, symbol_name(op));
+    const space_info *space = space_declared_by(op);
+    if (!space) continue;
     add_space(&out, space, space->nodal ? DG_AT_POINTS : space->points ? DG_AT_COUNTED_POINTS : DG_AT_ITEMS);
     if (space->nodal) add_space(&out, space, DG_AT_FACES);
   }

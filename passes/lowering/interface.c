@@ -58,7 +58,8 @@ static void emit_plan_functions(emitter *e, const description *module) {
             begin_function(e, format("%s_destroy", prefix), TYPES(pointer_type()), VOID, EXPORTED), VOID);
   end_function(e, NOTHING);
   for (int s = 0; s < module->space_names.count; s++) {
-    if (!module->space_names.items[s] || !is_users_space(module->space_names.items[s])) continue;
+    if (!module->space_names.items[s] || find_space(module->module, module->space_names.items[s])->is_internal)
+      continue;
     const char *name = c_name_of_space(module->module, module->space_names.items[s]);
     const MlirValue plan = begin_function(e, name, TYPES(pointer_type()), pointer_type(), EXPORTED).items[0];
     end_function(e, VALUES(emit_call(e, "dg_plan_space", VALUES(plan, emit_integer(e, s)), pointer_type())));

@@ -82,5 +82,5 @@ void emit_face_metric(emitter *e, triple scaled_normal, metric_taker *take, void
 }
 
 dg_matrix axis_nodes(MlirOperation geometry, dg_shape shape) {
-  return space_of(geometry, ir_result(geometry, 0))->references[shape]->factors[0].volume.points;
+  return reference_of(space_of(geometry, ir_result(geometry, 0)), shape)->factors[0].volume.points;
 }

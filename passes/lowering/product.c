@@ -3,7 +3,7 @@
 #include "lowering/reductions.h"
 
 dg_slot_info factor_slot(const kernel_description *kernel, int chain, MlirValue field) {
-  const char *domain = space_of(kernel->kernel, field)->domain;
+  const char *domain = space_of(kernel->kernel, field)->domain->name;
   return (dg_slot_info){DG_SLOT_FACTOR, chain, domain_index(kernel->module, domain)};
 }
 

@@ -9,7 +9,7 @@ typedef struct {
 // The faces' sizes are constants, so this is a division, or a few comparisons.
 static face_spot find_face(launch *l, site where, MlirValue point) {
   emitter *e = l->e;
-  const int *starts = find_space(l->chain, where.space)->references[l->shape]->face_start,
+  const int *starts = reference_of(find_space(l->chain, where.space), l->shape)->face_start,
             count = dg_shapes[l->shape].face_count;
   bool are_equal = true;
   for (int face = 1; face <= count; face++) are_equal &= starts[face] == face * starts[1];

@@ -156,7 +156,7 @@ static void emit_group(map_emitter *self, point_group group, MlirValue flags) {
 // A hex goes plane by plane if its metric may have to be recomputed, so that the terms stay in the first cache.
 static void divide_points(map_emitter *self) {
   const step *s = self->s;
-  const dg_reference *reference = find_space(s->op, self->where.space)->references[s->shape];
+  const dg_reference *reference = reference_of(find_space(s->op, self->where.space), s->shape);
   self->group_count = 1;
   self->has_equal_groups = true;
   if (reference && self->where.faces) {

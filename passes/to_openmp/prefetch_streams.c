@@ -9,7 +9,7 @@
 enum { MOST_STREAMS = DG_SCRATCH_HEADER / sizeof(void *) };
 
 static bool goes_with_packs(MlirOperation chain, MlirValue field) {
-  return space_of(chain, field)->domain == chain_domain(chain);
+  return space_of(chain, field)->domain->name == chain_domain(chain);
 }
 
 // The processor is left to find the small ones. The pace errs fast, because the shortest bodies fetch nothing.

@@ -171,7 +171,7 @@ static moment *find_moment(const folder *self, summand of) {
   memcpy(&key[3], &of.monomial, sizeof of.monomial);
   void **known = TABLE_SLOT(self->moments, key);
   if (*known) return *known;
-  const space_info *from = find_space(self->op, source.ptr ? site_of(source).space : self->rule->domain);
+  const space_info *from = source.ptr ? space_of(self->op, source) : self->rule->domain;
   const axis_product matrix = moment_between(from, onto, self->rule, of.monomial);
   moment *made = NEW(moment, 1);
   made->matrix = multiplied_out(&matrix);
@@ -194,8 +194,8 @@ static const term *moment_term(folder *self, summand of) {
   if (!own->value.ptr) {
     const builder at = ir_before(self->op);
     const term *one = term_constant(&self->terms, 1);
-    const MlirValue source = of.source ? spread_over(&at, of.source->field, self->rule->domain)
-                                       : build_single_map(&at, (site){self->rule->domain}, (term_list){&one, 1});
+    const MlirValue source = of.source ? spread_over(&at, of.source->field, self->rule->domain->name)
+                                       : build_single_map(&at, (site){self->rule->domain->name}, (term_list){&one, 1});
     own->value = build_sparse(&at, OP_SPARSE, &own->matrix, source, (MlirValue){0}, site_of_parts(self->op));
     set_name(own->value,
              of.source && name_of(of.source->field) ? format("moments of %s", name_of(of.source->field)) : NULL);
@@ -284,7 +284,7 @@ static term_list with_coefficients_stored(folder *self, term_list parts) {
   }
   if (!computed.count) return parts;
   const builder at = ir_before(self->op);
-  store.stored = build_single_map(&at, (site){self->rule->domain}, computed);
+  store.stored = build_single_map(&at, (site){self->rule->domain->name}, computed);
   set_name(store.stored, "coefficients of moments");
   return rewrite_terms(&self->terms, parts, read_coefficient, &store);
 }

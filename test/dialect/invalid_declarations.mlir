@@ -86,6 +86,20 @@ dg.quadrature @Q of @M degree 2
 
 // -----
 
+dg.set @S
+// expected-error @below {{extents multiply to the count}}
+dg.points @N on @S count 27 {axes = array<i32: 3, 3, 4>}
+
+// -----
+
+// Nothing asks about a space before its declaration is known to be sound, whichever comes first.
+dg.extern @f ["in"] ["x"] : [!dg.field<@Q>]
+dg.kernel @k(in "u" %u: !dg.field<@Q>) { dg.yield }
+// expected-error @below {{expects a nodal space or a modal one, not @Q}}
+dg.quadrature @Q of @Q degree 2
+
+// -----
+
 // expected-error @below {{expects fields on declared spaces}}
 dg.kernel @k(in "u" %u: !dg.field<@V>) { dg.yield }
 

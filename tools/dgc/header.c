@@ -44,27 +44,24 @@ static void copy_comment(text *out, MlirOperation declaration) {
   }
 }
 
-static const char *describe_space(MlirOperation op) {
-  const space_info *space = find_space(op, symbol_name(op));
-  if (space->axis_points)
-    return format("Gauss points in each item of %s, %d to an axis, the first axis fastest", space->domain,
-                  space->axis_points);
+static const char *describe_space(const space_info *space) {
+  const char *domain = space->domain->name;
+  if (is_domain(space)) return format("One point per %s of %s", is_on_set(space) ? "item" : "element", domain);
+  if (space->kind == SPACE_NODAL) return format("Nodes of order %d on %s", space->recipe.order, domain);
+  if (space->nodal) return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal->name);
+  if (space->kind == SPACE_QUADRATURE)
+    return format("Gauss points in each item of %s, %d to an axis, the first axis fastest", domain, space->axis_points);
   if (is_modal(space))
     return format("The %d %s modes of order %d in each item of %s", space->points,
-                  space->basis.is_tensor ? "tensor" : "serendipity", space->basis.order, space->domain);
-  if (kind_of(op) == OP_QUADRATURE)
-    return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal);
-  if (kind_of(op) == OP_POINTS)
-    return format("%d %s in each item of %s", space->points, space->has_levels ? "levels" : "points", space->domain);
-  if (kind_of(op) == OP_NODAL) return format("Nodes of order %d on %s", space->recipe.order, space->domain);
-  return format("One point per %s of %s", kind_of(op) == OP_MESH ? "element" : "item", space->name);
+                  space->basis.is_tensor ? "tensor" : "serendipity", space->basis.order, domain);
+  return format("%d %s in each item of %s", space->points, space->levels ? "levels" : "points", domain);
 }
 
-static const char *describe_domain(MlirOperation op) {
-  if (kind_of(op) == OP_SET) return "the number of items";
+static const char *describe_domain(const space_info *domain) {
+  if (is_on_set(domain)) return "the number of items";
   string_list shapes = {0};
-  DG_EACH_SHAPE (shape, mesh_shapes(op)) PUSH(shapes, dg_shapes[shape].name);
-  const string_list kinds = mesh_boundaries(op);
+  DG_EACH_SHAPE (shape, domain->shapes) PUSH(shapes, dg_shapes[shape].name);
+  const string_list kinds = mesh_boundaries(domain);
   return format("a mesh of %s elements, %s%s", join_words(shapes),
                 kinds.count ? "with boundaries of kind " : "periodic", join_words(kinds));
 }
@@ -76,17 +73,17 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text_print(out, "typedef struct %s_plan %s_plan;\n\n", prefix, prefix);
   text_print(out, "// Allocates all that the kernels need, for the current number of OpenMP threads.\n");
   EACH_OP (op, ir_body(module)) {
-    if ((kind_of(op) != OP_MESH && kind_of(op) != OP_SET) || find_space(op, symbol_name(op))->factors.count) continue;
-    text_print(out, "//   %s: %s\n", symbol_name(op), describe_domain(op));
-    text_print(&parameters, "%s, ",
-               c_parameter(kind_of(op) == OP_MESH ? "const dg_mesh *" : "int64_t ", symbol_name(op)));
+    const space_info *domain = space_declared_by(op);
+    if (!domain || !is_domain(domain) || domain->factors.count) continue;
+    text_print(out, "//   %s: %s\n", domain->name, describe_domain(domain));
+    text_print(&parameters, "%s, ", c_parameter(is_on_set(domain) ? "int64_t " : "const dg_mesh *", domain->name));
   }
   text_print(out, "dg_status %s_create(%s%s_plan **plan);\n", prefix, text_string(&parameters), prefix);
   text_print(out, "\n// Ends the life of the plan and its spaces. NULL is ignored.\n");
   text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
   EACH_OP (op, ir_body(module))
     if (declares_space(kind_of(op)))
-      text_print(out, "\n// %s.\nconst dg_space *%s(const %s_plan *plan);\n", describe_space(op),
+      text_print(out, "\n// %s.\nconst dg_space *%s(const %s_plan *plan);\n", describe_space(space_declared_by(op)),
                  c_name_of_space(module, symbol_name(op)), prefix);
 }
 

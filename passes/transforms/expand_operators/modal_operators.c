@@ -95,13 +95,13 @@ static MlirValue transfer(const opener *self, const axis_product *matrix, site o
 
 const space_info *space_of_parts(MlirOperation op) {
   const char *onto = site_of(ir_result(op, 0)).space;
-  return find_space(op, onto ? onto : space_of(op, ir_operand(op, 0))->domain);
+  return onto ? find_space(op, onto) : space_of(op, ir_operand(op, 0))->domain;
 }
 
 site site_of_parts(MlirOperation op) {
   const space_info *onto = space_of_parts(op);
-  const char *domain = space_of(op, ir_operand(op, 0))->domain;
-  return onto->domain == domain ? (site){onto->name} : own_points(op, domain, DG_MAX(onto->points, 1));
+  const space_info *domain = space_of(op, ir_operand(op, 0))->domain;
+  return onto->domain == domain ? (site){onto->name} : own_points(op, domain->name, DG_MAX(onto->points, 1));
 }
 
 MlirValue sum_parts(MlirOperation op, MlirValue parts) {
@@ -115,20 +115,20 @@ MlirValue sum_parts(MlirOperation op, MlirValue parts) {
 static MlirValue expand_integral(MlirOperation op) {
   const space_info *from = space_of(op, ir_operand(op, 0));
   const axis_product matrix = transfer_between(from, space_of_parts(op), from);
-  return sum_parts(op, transfer(&(opener){op, ir_before(op), from->domain}, &matrix, site_of_parts(op)));
+  return sum_parts(op, transfer(&(opener){op, ir_before(op), from->domain->name}, &matrix, site_of_parts(op)));
 }
 
 static MlirValue expand_transfer(MlirOperation op) {
   const space_info *onto = space_of(op, ir_result(op, 0));
   const axis_product matrix = transfer_between(space_of(op, ir_operand(op, 0)), onto, onto);
-  return transfer(&(opener){op, ir_before(op), onto->domain}, &matrix, (site){onto->name});
+  return transfer(&(opener){op, ir_before(op), onto->domain->name}, &matrix, (site){onto->name});
 }
 
 // Products ------------------------------------------------------------------------------------------------------------
 
 static MlirValue expand_weak_operator(MlirOperation op) {
   const MlirValue field = ir_operand(op, 0), weight = ir_operand(op, 1);
-  const opener self = {op, ir_before(op), space_of(op, field)->domain};
+  const opener self = {op, ir_before(op), space_of(op, field)->domain->name};
   const product_tensor tensor = tensor_of_product(space_of(op, field), space_of(op, weight));
   const MlirValue entries =
       build_sparse(&self.at, OP_SPARSE, &tensor.entries, spread_over(&self.at, weight, self.domain), (MlirValue){0},

@@ -15,7 +15,8 @@ typedef struct {
   formula terms;
   MlirValue input;
   site from, to;
-  int dim, components;          // of the result
+  int element_dim, coordinate_dim;
+  int components;               // of the result
   const term *inverse_jacobian; // if a map has kept it
 } expander;
 
@@ -61,7 +62,7 @@ static const char *matrix(expander *self, matrix_kind kind, site from, site to, 
   matrix_table blocks = {0};
   DG_EACH_SHAPE (shape, source->shapes)
     blocks.of_shape[shape] =
-        reference_operator(kind, source->references[shape], target->references[shape], from.faces, axis);
+        reference_operator(kind, reference_of(source, shape), reference_of(target, shape), from.faces, axis);
   symbol = declare_matrix(self->op, name, &blocks);
   *table_slot(ir_cache(), known, sizeof known) = (void *)symbol;
   return symbol;
@@ -154,12 +155,13 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
   const term_list flux = term_inputs(&self->terms, self->input),
                   metric = term_inputs(&self->terms, metric_on(self, self->from));
   output_list along = {0};
-  for (int a = 0; a < self->dim; a++) {
+  for (int a = 0; a < self->element_dim; a++) {
     term_list output = {0};
     for (int c = 0; c < self->components; c++) {
       const term *sum = term_constant(&self->terms, 0);
-      for (int b = 0; b < self->dim; b++)
-        sum = add_product(&self->terms, sum, metric.items[a * self->dim + b], flux.items[c * self->dim + b]);
+      for (int b = 0; b < self->coordinate_dim; b++)
+        sum = add_product(&self->terms, sum, metric.items[a * self->coordinate_dim + b],
+                          flux.items[c * self->coordinate_dim + b]);
       PUSH(output, sum);
     }
     PUSH(along, output);
@@ -170,10 +172,11 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
   if (keeps_jacobian) PUSH(along, (term_list){&metric.items[metric.count - 1], 1});
   const MlirOperation transformed = build_map(&self->at, self->from, along);
   if (keeps_jacobian)
-    self->inverse_jacobian = term_input(&self->terms, placed(self, ir_result(transformed, self->dim), "1/J"), 0);
+    self->inverse_jacobian =
+        term_input(&self->terms, placed(self, ir_result(transformed, self->element_dim), "1/J"), 0);
   const char *name = NAMED_AFTER("contravariant %s", self->input);
   matrix_sum sum = {0};
-  for (int a = 0; a < self->dim; a++)
+  for (int a = 0; a < self->element_dim; a++)
     add_term(self, &sum, derivative, placed(self, ir_result(transformed, a), name), self->to, a);
   const MlirValue volume = build_matrix_sum(&self->at, OP_APPLY, sum.matrices, sum.inputs, self->to);
   return term_inputs(&self->terms, placed(self, volume,
@@ -193,7 +196,7 @@ static MlirValue expand_div(expander *self) {
 static MlirValue expand_grad(expander *self, op_kind how) {
   const MlirValue common = common_of(self->op);
   output_list along = {0};
-  for (int a = 0; a < self->dim; a++) {
+  for (int a = 0; a < self->element_dim; a++) {
     matrix_sum sum = {0};
     add_term(self, &sum, common.ptr ? MINUS_WEAK_DERIVATIVE : DERIVATIVE, self->input, self->to, a);
     if (common.ptr) add_term(self, &sum, LIFT, common, self->to, a);
@@ -204,10 +207,11 @@ static MlirValue expand_grad(expander *self, op_kind how) {
   term_list gradient = {0};
   for (int k = 0; k < self->components; k++) {
     const term *sum = term_constant(&self->terms, 0);
-    for (int a = 0; a < self->dim; a++) {
-      const term *inverse = term_binary(&self->terms, TERM_MUL, metric.items[a * self->dim + k % self->dim],
-                                        metric.items[metric.count - 1]);
-      sum = add_product(&self->terms, sum, inverse, along.items[a].items[k / self->dim]);
+    for (int a = 0; a < self->element_dim; a++) {
+      const term *inverse =
+          term_binary(&self->terms, TERM_MUL, metric.items[a * self->coordinate_dim + k % self->coordinate_dim],
+                      metric.items[metric.count - 1]);
+      sum = add_product(&self->terms, sum, inverse, along.items[a].items[k / self->coordinate_dim]);
     }
     PUSH(gradient, sum);
   }
@@ -218,7 +222,7 @@ static MlirValue expand_integral(expander *self) {
   const space_info *space = find_space(self->op, self->from.space);
   MlirValue per_item = self->input;
   if (space->nodal)
-    per_item = apply(self, WEIGHTS, weighted(self, self->input), (site){space->domain},
+    per_item = apply(self, WEIGHTS, weighted(self, self->input), (site){space->domain->name},
                      NAMED_AFTER("integrals of %s", self->input));
   return self->to.space && space->nodal ? per_item : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
 }
@@ -246,7 +250,7 @@ static MlirValue expand_projection(expander *self) {
                    NAMED_AFTER("weighted %s", given));
     factor = scalar_on(self, GEOMETRY_INVERSE_DENSITY, self->to);
   }
-  const MlirValue defect = build_reduce(&self->at, REDUCE_SUM, given, (site){from->domain});
+  const MlirValue defect = build_reduce(&self->at, REDUCE_SUM, given, (site){from->domain->name});
   reduce_set_defect(ir_definer(defect), self->to.space);
   const term_list shift = term_inputs(terms, placed(self, defect, NAMED_AFTER("defect of %s", self->input)));
   const term_list fitted =
@@ -277,7 +281,8 @@ MlirValue expand_operator(MlirOperation op, bool as_rows) {
                    input,
                    site_of(input),
                    site_of(result),
-                   space_of(op, input)->dim,
+                   space_of(op, input)->element_dim,
+                   space_of(op, input)->coordinate_dim,
                    components_of(result)};
   const MlirValue expanded = expand(&self, as_rows);
   set_placement(ir_definer(expanded), placement_of(op));

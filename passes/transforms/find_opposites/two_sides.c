@@ -74,7 +74,7 @@ static bool is_followed(MlirValue field) {
 }
 
 two_sides read_two_sides(MlirValue flux, bool shares_position) {
-  const int dim = space_of(ir_users(flux).items[0], flux)->dim;
+  const int dim = space_of(ir_users(flux).items[0], flux)->coordinate_dim;
   reader self = {NEW(formula, 1), {.variable_count = dim, .dim = dim}, shares_position};
   for (int d = 0; d < dim; d++) PUSH(self.flux.partners, d);
   value_list path = {0};

@@ -29,7 +29,9 @@ bool runs_over_product_of(MlirOperation step, const char *domain) {
          place_of_factor(find_space(step, domain), find_space(step, domain_of(step))) != NO_FACTOR;
 }
 
-static const char *factor_of(MlirOperation collapse) { return space_of(collapse, ir_result(collapse, 0))->domain; }
+static const char *factor_of(MlirOperation collapse) {
+  return space_of(collapse, ir_result(collapse, 0))->domain->name;
+}
 
 bool collapses_elsewhere(MlirOperation step, op_list steps) {
   if (!is_collapse(step)) return false;

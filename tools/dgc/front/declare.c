@@ -1,6 +1,5 @@
 // Goes through a file's declarations in order and binds their names. Kernels, operators and externs are handed on to
 // files of their own.
-#include "products.h"
 #include "program.h"
 
 typedef struct {
@@ -68,50 +67,34 @@ static void declare_import(const declaring *d) {
   }
 }
 
-// A mesh or set is its own domain; other spaces start as a copy of the one they are over.
-static space *declare_space_symbol(const declaring *d, space_kind kind, const space *over) {
+static const space_info *declare_space_symbol(const declaring *d, space_info wanted) {
   claim_symbol(d->whole, d->node);
-  space *declared = NEW(space, 1);
-  *declared = over ? *over : (space){.domain = declared};
-  declared->kind = kind;
-  declared->name = d->node->declared.name;
-  define(declare_name(d, BINDING_GLOBAL, d->node->declared), space_object((place){declared, false}));
+  binding *name = declare_name(d, BINDING_GLOBAL, d->node->declared);
+  const builder at = at_module_end(d->whole, d->node->declared.at);
+  wanted.name = d->node->declared.name;
+  const space_info *declared = build_space(&at, &wanted);
+  define(name, space_object((place){declared, false}));
   PUSH(d->whole->spaces, declared);
   return declared;
 }
 
 static void declare_mesh(const declaring *d) {
-  program *whole = d->whole;
-  whole->last_mesh = (mesh_in_progress){.is_declared = true};
-  const unsigned shapes = as_shapes(evaluate_here(d, d->node->value), "mesh");
-  space *mesh = declare_space_symbol(d, SPACE_MESH, NULL);
-  mesh->shapes = shapes;
-  mesh->dim = dim_of_shapes(shapes);
-  mesh->boundary_code = mlirBlockAddArgument(whole->stand_ins, field_type((site){mesh->name, true}, 1), d->node->at);
-  const builder at = at_module_end(whole, d->node->declared.at);
-  whole->last_mesh.op = build_mesh(&at, mesh->name, shapes);
-  whole->last_mesh.space = mesh;
+  mesh_in_progress *mesh = &d->whole->last_mesh;
   const expression *value = d->node->value;
+  *mesh = (mesh_in_progress){.is_declared = true};
   const binding *source = value->kind == EXPRESSION_NAME ? find_binding(d->names, value->name) : NULL;
-  if (source && source->kind == BINDING_CONST) mesh_set_shapes_const(whole->last_mesh.op, value->name);
+  space_info wanted = {SPACE_MESH, .shapes = as_shapes(evaluate_here(d, value), "mesh")};
+  if (source && source->kind == BINDING_CONST) wanted.shapes_const = value->name;
+  mesh->space = declare_space_symbol(d, wanted);
+  mesh->boundary_code =
+      mlirBlockAddArgument(d->whole->stand_ins, field_type((site){mesh->space->name, true}, 1), d->node->at);
 }
 
 static void declare_set(const declaring *d) {
   const operand given = d->node->value ? evaluate_here(d, d->node->value) : (operand){0};
   if (d->node->value && (given.value.kind != OBJECT_RECIPE || given.value.recipe->kind != SPACE_SET))
     fail_needing(given, "set", "a product of sets, such as Conf * Vel");
-  space *set = declare_space_symbol(d, SPACE_SET, NULL);
-  set->products = &d->whole->products;
-  const builder at = at_module_end(d->whole, d->node->declared.at);
-  if (!d->node->value) {
-    build_set(&at, set->name);
-    return;
-  }
-  set->factors = given.value.recipe->factors;
-  string_list names = {0};
-  EACH (factor, set->factors) PUSH(names, (*factor)->name);
-  build_product(&at, set->name, names);
-  PUSH(d->whole->products, set);
+  declare_space_symbol(d, d->node->value ? *given.value.recipe : (space_info){SPACE_SET});
 }
 
 static void declare_space(const declaring *d) {
@@ -122,21 +105,7 @@ static void declare_space(const declaring *d) {
   }
   if (given.value.kind != OBJECT_RECIPE || given.value.recipe->kind == SPACE_SET)
     fail_needing(given, "space", "nodal(...), quadrature(...) or their like");
-  const space_recipe *recipe = given.value.recipe;
-  space *declared = declare_space_symbol(d, recipe->kind, recipe->over);
-  const builder at = at_module_end(d->whole, d->node->declared.at);
-  if (recipe->kind == SPACE_POINTS) {
-    declared->levels = recipe->has_levels ? recipe->count : 0;
-    (recipe->has_levels ? build_levels : build_points)(&at, declared->name, recipe->over->name, recipe->count);
-  } else if (recipe->kind == SPACE_MODAL) {
-    declared->basis = recipe->basis;
-    build_modal(&at, declared->name, recipe->over->name, recipe->basis);
-  } else if (recipe->kind == SPACE_NODAL) {
-    declared->nodal = declared;
-    build_nodal(&at, declared->name, recipe->over->name, &recipe->points);
-  } else {
-    build_quadrature(&at, declared->name, recipe->over->name, recipe->points.degree);
-  }
+  declare_space_symbol(d, *given.value.recipe);
 }
 
 static void declare_boundary(const declaring *d) {
@@ -150,10 +119,10 @@ static void declare_boundary(const declaring *d) {
     if (find_word(kind->name, mesh->boundaries.items, mesh->boundaries.count) >= 0)
       fail(kind->at, "%s already has the kind of boundary '%s'", mesh->space->name, kind->name);
     define(declare_name(d, BINDING_GLOBAL, *kind),
-           (object){OBJECT_BOUNDARY, .boundary = {mesh->space, mesh->boundaries.count}});
+           (object){OBJECT_BOUNDARY, .boundary = {mesh->space, mesh->boundaries.count, mesh->boundary_code}});
     PUSH(mesh->boundaries, kind->name);
   }
-  mesh_set_boundaries(mesh->op, mesh->boundaries);
+  mesh_set_boundaries(mesh->space, mesh->boundaries);
 }
 
 static void declare_function(const declaring *d) {

@@ -108,7 +108,7 @@ object evaluate_operator(program *whole, scope *names, const declaration *node) 
   own_operator *own = NEW(own_operator, 1);
   own->from = evaluate_end(&e, node->from);
   own->onto = evaluate_end(&e, node->onto);
-  const space *domain = own->from.space->domain;
+  const space_info *domain = own->from.space->domain;
   if (own->onto.space->domain != domain)
     fail(node->onto->at, "an operator stays within an item, but %s is on %s and %s on %s", own->from.space->name,
          domain->name, own->onto.space->name, own->onto.space->domain->name);
@@ -116,10 +116,9 @@ object evaluate_operator(program *whole, scope *names, const declaration *node) 
   dg_block block = fit_factors(whole, node, own, evaluate_factors(&e, node->value, false));
   const MlirOperation module = mlirModuleGetOperation(whole->module);
   matrix_table matrix = {0};
-  matrix.of_shape[domain->shapes ? __builtin_ctz(domain->shapes) : DG_POINT] =
-      (dg_operator){.block_count = 1, .blocks = &block};
+  matrix.of_shape[__builtin_ctz(domain->shapes)] = (dg_operator){.block_count = 1, .blocks = &block};
   own->matrix = declare_matrix(module, format("%s.matrix", node->declared.name), &matrix);
-  if (own->from.space->nodal || own->onto.space->nodal) mesh_keep_orientations(find_symbol(module, domain->name));
+  if (own->from.space->nodal || own->onto.space->nodal) mesh_keep_orientations(domain);
 
   builtin *function = NEW(builtin, 1);
   *function = (builtin){node->declared.name, apply_operator, {"u"}, 1, .data = own};

@@ -17,8 +17,8 @@ typedef struct {
 // The mesh that a `boundary` declaration adds to.
 typedef struct {
   bool is_declared;
-  const space *space; // NULL if its declaration failed
-  MlirOperation op;
+  const space_info *space; // NULL if its declaration failed
+  MlirValue boundary_code;
   string_list boundaries;
 } mesh_in_progress;
 
@@ -36,7 +36,7 @@ typedef struct {
   workspace work;
   scope *builtins;
   table symbols; // name -> the declaration of a mesh, set, space, kernel or extern
-  space_list spaces, products;
+  space_list spaces;
   mesh_in_progress last_mesh;
   MlirBlock stand_ins; // its arguments are the meshes' boundary codes
   LIST(kernel_state *) kernels;

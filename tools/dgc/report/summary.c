@@ -30,7 +30,7 @@ static int64_t flops_of_chains(op_list chains) {
 static int64_t bytes_of(MlirOperation chain, value_list values, int real_bytes) {
   int64_t bytes = 0;
   EACH (value, values)
-    if (space_of(chain, *value)->domain == chain_domain(chain)) bytes += reals_per_item(*value) * real_bytes;
+    if (space_of(chain, *value)->domain->name == chain_domain(chain)) bytes += reals_per_item(*value) * real_bytes;
   return bytes;
 }
 

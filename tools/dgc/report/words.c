@@ -4,7 +4,6 @@
 #include "analysis/footprint.h"
 #include "analysis/naming.h"
 #include "caller.h"
-#include "products.h"
 #include "recurrence.h"
 #include "report/report.h"
 #include "support/unicode.h"
@@ -47,8 +46,7 @@ static const char *describe_loop(MlirOperation op) {
 // A space that a pass has made has no name that the user would know.
 static const char *spelling_of_result(MlirOperation step) {
   const site where = site_of(ir_result(step, 0));
-  if (!where.space || is_users_space(where.space) || !find_space(step, where.space)->points)
-    return site_spelling(where);
+  if (!where.space || !find_space(step, where.space)->is_internal) return site_spelling(where);
   return format("%s per item", counted(find_space(step, where.space)->points, "value"));
 }
 

@@ -39,7 +39,7 @@ extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], spac
 // It has no function: the evaluator applies it, since it needs the variables (evaluate/level.c).
 extern const builtin level_builtin;
 
-object recipe_object(space_recipe given);
+object recipe_object(space_info given);
 
 // `a * b`, where each is a set or such a product.
 object multiply_sets(operand a, operand b);

@@ -13,10 +13,10 @@ static tensor moved_to(tensor value, place at) {
 }
 
 // The space for a value that has no points of its own: the only nodal space that it fits.
-static const space *infer_space(const call *c, place of, MlirLocation at) {
+static const space_info *infer_space(const call *c, place of, MlirLocation at) {
   if (has_geometry(of)) return of.space;
   if (has_points(of)) fail(at, "'%s' needs a nodal or quadrature space, and %s is neither", c->name, of.space->name);
-  const space *found = NULL;
+  const space_info *found = NULL;
   spend(c->work, c->spaces->count);
   EACH (each, *c->spaces) {
     if ((*each)->kind != SPACE_NODAL || (of.space && of.space != (*each)->domain)) continue;
@@ -52,7 +52,7 @@ static tensor volume_argument(const call *c) {
 }
 
 static void require_nodal(const call *c, tensor value) {
-  const space *of = value.place.space;
+  const space_info *of = value.place.space;
   if (of->kind == SPACE_NODAL) return;
   fail(c->arguments[0].at, "'%s' needs a field on a nodal space, not %s; project(..., %s) gives one%s", c->name,
        describe_tensor(value), of->nodal->name, c->variant == OP_DIV ? ", and weak_div takes this as it is" : "");
@@ -90,7 +90,7 @@ static object lift(const call *c) {
 // Derivatives ---------------------------------------------------------------------------------------------------------
 
 static shape without_direction(const call *c, tensor flux) {
-  const int dim = flux.place.space->dim;
+  const int dim = flux.place.space->coordinate_dim;
   if (!flux.shape.rank || last_extent(flux.shape) != dim)
     fail(c->arguments[0].at, "'%s' needs a flux whose last axis has length %d, one entry per direction, not %s",
          c->name, dim, describe_tensor(flux));
@@ -114,7 +114,7 @@ static object derivative(const call *c) {
   require_nodal(c, value);
   const bool is_gradient = c->variant == OP_GRAD;
   const shape result =
-      is_gradient ? add_axis(c->work, value.shape, value.place.space->dim) : without_direction(c, value);
+      is_gradient ? add_axis(c->work, value.shape, value.place.space->coordinate_dim) : without_direction(c, value);
   if (has_common)
     operands[1] = fit_common(c, operands[1], is_gradient ? value.shape : result, (place){value.place.space, true});
   return tensor_object(emit_operator(emitter_of(c), c->variant, operands, 1 + has_common, result, value.place));
@@ -174,7 +174,8 @@ static object face_geometry(const call *c) {
   const place of = as_space(c->arguments[0], c->name);
   if (!has_geometry(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
   tensor value = emit_geometry(emitter_of(c), c->variant, (place){of.space, true});
-  value.shape = c->variant == GEOMETRY_SIDE ? SCALAR : vector_shape(of.space->dim); // the metric starts with the normal
+  // The metric starts with the normal.
+  value.shape = c->variant == GEOMETRY_SIDE ? SCALAR : vector_shape(of.space->coordinate_dim);
   return tensor_object(value);
 }
 
@@ -182,7 +183,7 @@ static object on(const call *c) {
   const object kind = c->arguments[0].value;
   if (kind.kind != OBJECT_BOUNDARY) fail_needing(c->arguments[0], c->name, "a kind from a 'boundary' declaration");
   formula *in = &emitter_of(c)->work->formula;
-  const term *code = term_input(in, kind.boundary.mesh->boundary_code, 0);
+  const term *code = term_input(in, kind.boundary.code, 0);
   const term *holds = term_binary(in, TERM_EQUAL, code, term_constant(in, kind.boundary.index + 1));
   return tensor_object(scalar_tensor(c->work, holds, (place){kind.boundary.mesh, true}));
 }
@@ -196,7 +197,7 @@ static place reduction_target(const call *c, tensor *value) {
   const place onto = as_space(given, c->name);
   if (!is_per_item(onto)) fail_needing(given, c->name, "a mesh or a set here");
   if (is_uniform(value->place)) value->place = onto;
-  if (!is_factor(onto.space, value->place.space->domain)) require_same_domain(c, *value, onto);
+  if (!is_factor(onto.space, value->place.space)) require_same_domain(c, *value, onto);
   return onto;
 }
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "builtins/arithmetic.h"
-#include "products.h"
 
 // Spaces --------------------------------------------------------------------------------------------------------------
 
@@ -24,37 +23,33 @@ static object modal(const call *c) {
   if (over.space->kind != SPACE_SET) fail_needing(c->arguments[0], c->name, "a set");
   if (c->arguments[1].value.kind != OBJECT_BASIS)
     fail_needing(c->arguments[1], c->name, "serendipity(dim, order) or tensor(dim, order)");
-  return recipe_object((space_recipe){over.space, .kind = SPACE_MODAL, .basis = c->arguments[1].value.basis});
+  return recipe_object((space_info){SPACE_MODAL, over.space, .basis = c->arguments[1].value.basis});
 }
 
 object modal_quadrature(const call *c) {
-  const space *over = c->arguments[0].value.space.space;
+  const space_info *over = c->arguments[0].value.space.space;
   const int degree = as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE), side = degree / 2 + 1;
   const double points = pow(side, over->basis.dim);
   if (points > MAX_POINTS)
     fail(c->arguments[1].at, "degree %d in %d dimensions takes %.0f points, more than the limit of %d", degree,
          over->basis.dim, points, MAX_POINTS);
-  return recipe_object((space_recipe){over, {.degree = degree}, SPACE_QUADRATURE});
+  return recipe_object((space_info){SPACE_QUADRATURE, over, .recipe.degree = degree});
 }
 
 // Between spaces ------------------------------------------------------------------------------------------------------
 
-static const space_info *info_of(const call *c, place at) {
-  return find_space(mlirBlockGetParentOperation(emitter_of(c)->body), at.space->name);
-}
-
 // Fails unless the axes of `part` are among those of `whole`.
 static void require_axes(const call *c, place part, place whole) {
-  const space_info *own = info_of(c, part), *all = info_of(c, whole);
+  const space_info *own = part.space, *all = whole.space;
   const char *a = place_spelling(part), *b = place_spelling(whole);
   if (!has_basis(whole) || (has_points(part) && !has_basis(part)))
     fail(c->at, "'%s' cannot relate %s to %s, since %s has no modal basis", c->name, a, b, has_basis(whole) ? a : b);
-  if (own->domain != all->domain && place_of_factor(own, all) == NO_FACTOR)
-    fail(c->at, "'%s' needs %s to be on %s or on a factor of it, but it is on %s%s", c->name, a, all->domain,
-         own->domain, place_of_factor(all, own) ? "; integral(...) goes from a product to a factor" : "");
+  if (own->domain != all->domain && !is_factor(own, all))
+    fail(c->at, "'%s' needs %s to be on %s or on a factor of it, but it is on %s%s", c->name, a, all->domain->name,
+         own->domain->name, is_factor(all, own) ? "; integral(...) goes from a product to a factor" : "");
   if (first_axis_in(own, all) < 0 && place_of_factor(own, all) == MIDDLE_FACTOR)
     fail(c->at, "'%s' cannot tell which axes of %s are those of %s, since %s is neither first nor last in %s", c->name,
-         b, a, own->domain, all->domain);
+         b, a, own->domain->name, all->domain->name);
   if (first_axis_in(own, all) < 0)
     fail(c->at, "'%s' cannot relate %s, in %s, to %s, in %d", c->name, a, counted(own->basis.dim, "dimension"), b,
          all->basis.dim);
@@ -126,7 +121,7 @@ static tensor modal_argument(const call *c, int index) {
 }
 
 static bool is_on_factor_of(tensor a, tensor b) {
-  return has_points(a.place) && is_factor(a.place.space->domain, b.place.space->domain);
+  return has_points(a.place) && is_factor(a.place.space, b.place.space);
 }
 
 static object weak_operator(const call *c) {

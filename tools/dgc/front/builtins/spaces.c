@@ -2,8 +2,8 @@
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
 
-object recipe_object(space_recipe given) {
-  space_recipe *recipe = NEW(space_recipe, 1);
+object recipe_object(space_info given) {
+  space_info *recipe = NEW(space_info, 1);
   *recipe = given;
   return (object){OBJECT_RECIPE, .recipe = recipe};
 }
@@ -25,20 +25,20 @@ static void add_sets(space_list *sets, operand given) {
 }
 
 object multiply_sets(operand a, operand b) {
-  space_recipe product = {.kind = SPACE_SET};
+  space_info product = {.kind = SPACE_SET};
   add_sets(&product.factors, a);
   add_sets(&product.factors, b);
   return recipe_object(product);
 }
 
-static const space *space_argument(const call *c, space_kind kind, const char *wanted) {
+static const space_info *space_argument(const call *c, space_kind kind, const char *wanted) {
   const object given = c->arguments[0].value;
   if (given.kind != OBJECT_SPACE || is_uniform(given.space) || given.space.faces || given.space.space->kind != kind)
     fail_needing(c->arguments[0], c->name, wanted);
   return given.space.space;
 }
 
-static int order_argument(const call *c, const space *mesh, dg_family family) {
+static int order_argument(const call *c, const space_info *mesh, dg_family family) {
   const int least = family == DG_LOBATTO;
   DG_EACH_SHAPE (each, mesh->shapes) {
     if (!dg_shape_is_tensor(each))
@@ -57,7 +57,7 @@ static bool uses_simplex(unsigned shapes, dg_shape simplex) {
 }
 
 // No entries stand for the default nodes.
-static dg_matrix own_nodes(const call *c, operand given, const space *mesh, dg_shape simplex, int order) {
+static dg_matrix own_nodes(const call *c, operand given, const space_info *mesh, dg_shape simplex, int order) {
   if (!is_given(given) || given.value.kind == OBJECT_FAMILY) return (dg_matrix){0};
   const char *name = dg_shapes[simplex].name;
   const tensor nodes = as_reals(given, name);
@@ -67,14 +67,14 @@ static dg_matrix own_nodes(const call *c, operand given, const space *mesh, dg_s
   spend(c->work, (int64_t)size_of(nodes.shape) * 256);
   const dg_matrix matrix = known_matrix(nodes);
   const char *fault = dg_fault_in_nodes(&compiler_arena, simplex, order, matrix);
-  if (!fault && simplex == DG_TRI && mesh->dim == 3 && !dg_are_symmetric(&compiler_arena, DG_TRI, matrix))
+  if (!fault && simplex == DG_TRI && mesh->element_dim == 3 && !dg_are_symmetric(&compiler_arena, DG_TRI, matrix))
     fault = "the two sides of a face must have the same points, so they need the triangle's six symmetries, to 1e-9";
   if (fault) fail(given.at, "these cannot be the '%s' nodes: %s", name, fault);
   return matrix;
 }
 
 static object nodal(const call *c) {
-  const space *mesh = space_argument(c, SPACE_MESH, "a mesh");
+  const space_info *mesh = space_argument(c, SPACE_MESH, "a mesh");
   const operand family = c->arguments[2];
   if (is_given(family) && family.value.kind != OBJECT_FAMILY)
     fail_needing(family, c->name, "'gauss' or 'lobatto' here");
@@ -82,26 +82,26 @@ static object nodal(const call *c) {
   points.order = order_argument(c, mesh, points.family);
   points.tri = own_nodes(c, c->arguments[3], mesh, DG_TRI, points.order);
   points.tet = own_nodes(c, c->arguments[4], mesh, DG_TET, points.order);
-  return recipe_object((space_recipe){mesh, points, SPACE_NODAL});
+  return recipe_object((space_info){SPACE_NODAL, mesh, .recipe = points});
 }
 
 static object quadrature(const call *c) {
   if (c->arguments[0].value.kind == OBJECT_SPACE && is_modal_place(c->arguments[0].value.space))
     return modal_quadrature(c);
-  const space *over = space_argument(c, SPACE_NODAL, "a nodal or modal space");
+  const space_info *over = space_argument(c, SPACE_NODAL, "a nodal or modal space");
   const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
                          ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)
                          : as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE);
-  return recipe_object((space_recipe){over, {.degree = degree}, SPACE_QUADRATURE});
+  return recipe_object((space_info){SPACE_QUADRATURE, over, .recipe.degree = degree});
 }
 
 static object points(const call *c) {
   const place over = as_space(c->arguments[0], c->name);
   if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
-  if (c->variant && over.space->factors.count)
+  if (c->variant == SPACE_LEVELS && over.space->factors.count)
     fail(c->arguments[0].at, "'levels' needs a mesh or a single set, and %s is a product", over.space->name);
   const int count = as_integer_in(c->arguments[1], format("the number of %s", c->name), 1, MAX_POINTS);
-  return recipe_object((space_recipe){over.space, .kind = SPACE_POINTS, .count = count, .has_levels = c->variant});
+  return recipe_object((space_info){c->variant, over.space, .points = count});
 }
 
 static object faces(const call *c) {
@@ -116,16 +116,16 @@ static object dim(const call *c) {
     return tensor_object(number_tensor(c->work, dim_of_shapes(as_shapes(of, c->name))));
   if (of.value.kind == OBJECT_TENSOR) fail(of.at, "'dim' needs a mesh or a space; len(x) is the length of a tensor");
   if (has_basis(as_space(of, c->name))) return tensor_object(number_tensor(c->work, of.value.space.space->basis.dim));
-  const space *domain = as_space(of, c->name).space->domain;
+  const space_info *domain = as_space(of, c->name).space->domain;
   if (domain->kind != SPACE_MESH) fail_needing(of, c->name, "a mesh, or a space on one");
-  return tensor_object(number_tensor(c->work, domain->dim));
+  return tensor_object(number_tensor(c->work, domain->coordinate_dim));
 }
 
 const builtin space_builtins[] = {
     {"nodal", nodal, {"mesh", "order", "family", "tri", "tet"}, 2, 0},
     {"quadrature", quadrature, {"space", "degree"}, 2, 0},
-    {"points", points, {"items", "count"}, 2, 0},
-    {"levels", points, {"columns", "count"}, 2, true},
+    {"points", points, {"items", "count"}, 2, SPACE_POINTS},
+    {"levels", points, {"columns", "count"}, 2, SPACE_LEVELS},
     {"faces", faces, {"space"}, 1, 0},
     {"dim", dim, {"space"}, 1, 0},
     {0},

@@ -24,10 +24,9 @@ tensor field_tensor(workspace *work, MlirValue field, shape of, place at) {
 
 // A factor's field, where a product reads it; NULL for any other.
 static const term *find_spread(emitter *out, const term *input, place at) {
-  const space *product = at.space->domain;
+  const space_info *product = at.space->domain;
   const char *home = site_of(input->field).space;
-  if (!product->factors.count || !home ||
-      find_space(mlirBlockGetParentOperation(out->body), home)->domain == product->name)
+  if (!product->factors.count || !home || find_space(mlirBlockGetParentOperation(out->body), home)->domain == product)
     return NULL;
   const key asked = key_of(OP_SPREAD, (place){product, false}, input->field.ptr, NULL);
   if (!TABLE_FIND(&out->results, asked)) {
@@ -39,8 +38,9 @@ static const term *find_spread(emitter *out, const term *input, place at) {
 
 static const term *find_holder(emitter *out, const term *t, place at) {
   if (is_uniform(at)) return NULL;
-  const space *domain = at.space->domain;
-  if (t->kind == TERM_INPUT && at.faces && t->field.ptr == domain->boundary_code.ptr)
+  const space_info *domain = at.space->domain;
+  // No field is on the faces of a mesh itself, so this is the stand-in for its boundary code.
+  if (t->kind == TERM_INPUT && at.faces && same_site(site_of(t->field), (site){domain->name, true}))
     return emit_geometry(out, GEOMETRY_BOUNDARY, at).terms[0];
   if (t->kind == TERM_INPUT) return find_spread(out, t, at);
   const key per_point = key_of(0, at, t, NULL), per_item = key_of(0, (place){domain, false}, t, NULL);

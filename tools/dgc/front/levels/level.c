@@ -5,7 +5,7 @@
 
 // Which level ---------------------------------------------------------------------------------------------------------
 
-static int constant_level(const space *of, operand index) {
+static int constant_level(const space_info *of, operand index) {
   const int64_t level = as_integer(index, "a level");
   if (level < 0 && index.follows_loop)
     fail(index.at, "this is level %lld in some turn; one that comes from a loop's variable does not count from the end",
@@ -16,11 +16,11 @@ static int constant_level(const space *of, operand index) {
   return (int)(level < 0 ? level + of->levels : level);
 }
 
-static bool is_level_of(const space *of, double level) {
+static bool is_level_of(const space_info *of, double level) {
   return level == floor(level) && level >= 0 && level < of->levels;
 }
 
-level_path path_of(trial *self, const space *of, operand index) {
+level_path path_of(trial *self, const space_info *of, operand index) {
   if (self->domain && self->domain != of->domain) fail(index.at, "a recurrence is over the columns of one set or mesh");
   self->domain = of->domain;
   const bool is_real = index.value.kind == OBJECT_TENSOR && !index.value.tensor.is_truth;
@@ -94,7 +94,7 @@ void note_write(const evaluator *e, variable *of) {
 
 typedef struct {
   const evaluator *e;
-  const space *of;
+  const space_info *of;
   level_path at;
   MlirLocation where;
 } slicing;

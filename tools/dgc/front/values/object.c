@@ -58,8 +58,6 @@ place as_space(operand given, const char *user) {
   return given.value.space;
 }
 
-int dim_of_shapes(unsigned shapes) { return dg_shapes[__builtin_ctz(shapes)].dim; }
-
 unsigned as_shapes(operand given, const char *user) {
   const object_list items = given.value.kind == OBJECT_LIST ? given.value.list : (object_list){&given.value, 1, 0};
   unsigned shapes = 0;

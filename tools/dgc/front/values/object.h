@@ -20,17 +20,6 @@ typedef enum {
   OBJECT_BUILTIN
 } object_kind;
 
-// What nodal(...) and its like give, for a `space` declaration to name.
-typedef struct {
-  const space *over; // the mesh, or the nodal space
-  dg_recipe points;
-  space_kind kind;
-  int count; // of points(...) or levels(...)
-  bool has_levels;
-  modal_basis basis;
-  space_list factors; // of a product of sets
-} space_recipe;
-
 typedef struct {
   const char *name;
   MlirOperation op;
@@ -50,11 +39,12 @@ struct object {
     dg_shape shape;
     dg_family family;
     modal_basis basis;
-    const space_recipe *recipe;
+    const space_info *recipe; // what nodal(...) and its like give, for a declaration to name and build_space to read
     place space;
     struct {
-      const space *mesh;
+      const space_info *mesh;
       int index;
+      MlirValue code; // stands for dg.geometry boundary until the space of the faces is known
     } boundary;
     struct {
       const declaration *definition;
@@ -95,5 +85,3 @@ int as_integer_in(operand given, const char *role, int least, int most);
 // The rows of a tensor, or the items of a list.
 int count_items(operand sequence, const char *user);
 object item_of(object sequence, int index);
-
-int dim_of_shapes(unsigned shapes);

@@ -1,27 +1,22 @@
 #include "values/place.h"
 
 #include "input/errors.h"
-#include "products.h"
 
-bool is_factor(const space *set, const space *product) {
-  const space_list own = set->factors.count ? set->factors : (space_list){&set, 1};
-  return place_of_run((const void *)own.items, own.count, (const void *)product->factors.items,
-                      product->factors.count) != NO_FACTOR;
-}
-
-static const space *smallest_product_of(const space *a, const space *b) {
-  const space *found = NULL;
-  if (!a->products) return NULL;
-  EACH (product, *a->products)
-    if (is_factor(a, *product) && is_factor(b, *product) &&
-        (!found || (*product)->factors.count < found->factors.count))
-      found = *product;
+// Of those that have been declared so far; or NULL.
+static const space_info *smallest_product_of(const space_info *a, const space_info *b) {
+  const space_info *found = NULL;
+  EACH_OP (op, mlirOperationGetBlock(a->declaration)) {
+    const space_info *product = space_declared_by(op);
+    if (product && is_factor(a, product) && is_factor(b, product) &&
+        (!found || product->factors.count < found->factors.count))
+      found = product;
+  }
   return found;
 }
 
 bool broadcasts(place from, place to) {
   if (is_uniform(from) || same_place(from, to)) return true;
-  if (to.space && is_per_item(from) && is_factor(from.space, to.space->domain)) return true;
+  if (to.space && is_per_item(from) && is_factor(from.space, to.space)) return true;
   return to.space && from.space == to.space->domain && (!from.faces || to.faces);
 }
 
@@ -30,9 +25,9 @@ const char *place_spelling(place at) { return site_spelling(site_at(at)); }
 const char *way_between(place from, place to) {
   if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
   const char *target = place_spelling(to);
-  if (is_factor(to.space->domain, from.space->domain))
+  if (is_factor(to.space, from.space))
     return format("; %s(..., %s) goes from a product to a factor", has_basis(from) ? "integral" : "reduce_sum", target);
-  const bool is_related = from.space->domain == to.space->domain || is_factor(from.space->domain, to.space->domain);
+  const bool is_related = from.space->domain == to.space->domain || is_factor(from.space, to.space);
   if (is_related && has_basis(from) && has_basis(to))
     return is_modal_place(to)
                ? format("; project(..., %s) gives a field there, and weak_product multiplies modal fields", target)
@@ -56,7 +51,7 @@ place common_place(place a, place b, MlirLocation at) {
   if (broadcasts(b, a)) return a;
   if (is_per_item(a) && is_per_item(b) && smallest_product_of(a.space, b.space))
     return (place){smallest_product_of(a.space, b.space)};
-  const bool b_moves = has_basis(b) ? is_modal_place(b) && !is_factor(a.space->domain, b.space->domain)
+  const bool b_moves = has_basis(b) ? is_modal_place(b) && !is_factor(a.space, b.space)
                                     : has_points(b) && !b.faces && (a.faces || a.space->kind != SPACE_NODAL);
   const char *way = is_per_item(a) || is_per_item(b) ? "" : b_moves ? way_between(b, a) : way_between(a, b);
   fail(at, "cannot combine a value on %s with one on %s%s", place_spelling(a), place_spelling(b), way);
