@@ -54,13 +54,18 @@ class DeviceMemory:
 
 
 class Caller:
-    def __init__(self, module, target, dtype):
-        self.module, self.dtype, self.calls = module, dtype, 0
+    """Its values are whole fields, and its arrays hold this rank's rows. So an extern works across the ranks."""
+
+    def __init__(self, ranks, target, dtype):
+        self.ranks, self.module, self.dtype, self.calls = ranks, ranks.module, dtype, 0
         self.memory = DeviceMemory() if target == "cuda" else HostMemory()
-        self.functions = {name: self.function(extern) for name, extern in module.externs.items()}
+        self.functions = {name: self.function(extern) for name, extern in self.module.externs.items()}
 
     def shape(self, type):
         return self.module.site_of(type).size, type.components
+
+    def rows(self, type):
+        return self.ranks.rows(self.module.site_of(type))
 
     def storage(self, type):
         """Uniform values are always doubles on the host."""
@@ -68,14 +73,16 @@ class Caller:
 
     def read(self, type, pointer):
         memory, dtype = self.storage(type)
-        return memory.read(pointer, self.shape(type), dtype)
+        return self.ranks.gathered(
+            self.module.site_of(type), memory.read(pointer, (len(self.rows(type)), type.components), dtype)
+        )
 
     def write(self, type, pointer, values):
         memory, dtype = self.storage(type)
-        memory.write(pointer, values.astype(dtype))
+        memory.write(pointer, values[self.rows(type)].astype(dtype))
 
     def array(self, type, values):
-        pointer = self.memory.allocate(values.astype(self.dtype).nbytes)
+        pointer = self.memory.allocate(values[self.rows(type)].astype(self.dtype).nbytes)
         self.write(type, pointer, values)
         return pointer
 

@@ -12,7 +12,6 @@ from generator.domains import random_domains
 from interpreter.as_in_c import awkward_values, is_same, outcomes
 from interpreter.bounds import exact
 from interpreter.module import Call, Module, parameters
-from mesh_arrays import create_mesh
 
 
 def random_arguments(numbers, module, kernel, dtype):
@@ -82,23 +81,32 @@ def check_lines(case, module, plan, counts):
     counts["values as in C"] += found.size
 
 
-def check_case(case, folder, sanitizer, items):
-    """Raises a Failure, or returns counts of what was checked."""
+def compile_case(case, folder, sanitizer):
     source = folder / "m.dg"
     source.write_text(case.source)
     flags = [flag for flag in case.flags if flag.startswith("--target")]
     flags += ["-DUNROLLED=true"] * ("const UNROLLED" in case.source)
-    module = Module(command("dgc", source, *flags, "--emit=dg", "-o", "-"))
+    command("dgc", source, *flags, "--emit=dg", "-o", folder / "m.mlir")
+    compiled.compile_module(source, case.flags, sanitizer)
+
+
+def interpreted(case, folder, items):
+    """The compiled case's Module, with its whole meshes and counts."""
+    module = Module((folder / "m.mlir").read_text())
     module.domains = random_domains(Random(f"domains {case.seed}"), module, items)
-    path = compiled.compile_module(source, case.flags, sanitizer)
-    caller = Caller(module, case.target, {"f64": np.float64, "f32": np.float32}[case.precision])
-    library = compiled.load_module(path, caller)
-    domains = [each if isinstance(each, int) else create_mesh(each) for each in module.domains.values()]
+    return module
+
+
+def check_case(case, folder, ranks):
+    """Raises a Failure, or returns counts of what was checked."""
+    caller = Caller(ranks, case.target, {"f64": np.float64, "f32": np.float32}[case.precision])
+    library = compiled.load_module(folder / "m.o", caller)
+    module, domains = ranks.module, ranks.domains()
     plans = []
     for threads in case.threads[: 2 if case.target == "openmp" else 1]:
         compiled.libdg.omp_set_num_threads(threads)
         plans.append(Plan(library, domains, caller))
-    counts = Counter({"programs": 1, f"programs for {case.target}": 1})
+    counts = Counter({"programs": 1, f"programs for {case.target}": 1}) + ranks.counts
     for name in module.kernels:
         if case.lines and name == case.lines.name:
             check_lines(case, module, plans[0], counts)

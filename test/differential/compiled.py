@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 from ctypes import byref, c_char_p, c_double, c_int64, c_void_p
+from pathlib import Path
 
 import numpy as np
 from interpreter.shapes import SHAPES
@@ -22,16 +23,21 @@ def command(*words):
     return done.stdout
 
 
-def load_runtime(folder):
+def link_runtime(folder, with_mpi):
     """Links the whole of libdg as a shared library, whose symbols the modules then find."""
-    global libdg
-    flags = command("pkg-config", "--libs", "dg").split()
+    flags = command("pkg-config", "--cflags", "--libs", "dg-mpi" if with_mpi else "dg").split()
     at = flags.index("-ldg")
     flags[at : at + 1] = ["-Wl,--whole-archive", "-l:libdg.a", "-Wl,--no-whole-archive"]
-    command("cc", "-shared", "-o", folder / "libdg.so", "-Wl,--no-as-needed", *flags, "-lmvec")
+    sources = [Path(__file__).parent / "Inputs/ranks.c"] * with_mpi
+    command("cc", "-shared", "-fPIC", "-o", folder / "libdg.so", *sources, "-Wl,--no-as-needed", *flags, "-lmvec")
+
+
+def load_runtime(folder):
+    global libdg
     libdg = ctypes.CDLL(str(folder / "libdg.so"), ctypes.RTLD_GLOBAL)
     libdg.dg_error.restype = c_char_p
     libdg.dg_space_faces.restype = c_void_p
+    libdg.dg_space_size.restype = c_int64
     return libdg
 
 
@@ -67,17 +73,17 @@ def compile_module(source, flags, sanitizer):
     path = source.with_suffix(".o")
     if not sanitizer or "--target=cuda" in flags:
         command("dgc", source, *flags, "-o", path)
-        return path
+        return
     command("dgc", source, *flags, "--emit=llvm", "-o", path.with_suffix(".ll"))
     instrument = [f"-fsanitize={sanitizer}", "-mllvm", f"-force-attribute=sanitize_{sanitizer}"]
     command("clang", "-c", "-O1", "-fPIC", *instrument, path.with_suffix(".ll"), "-o", path)
-    return path
 
 
 def load_module(path, caller):
     externs = [f"--defsym={name}={ctypes.cast(each, c_void_p).value}" for name, each in caller.functions.items()]
-    command("ld", "-shared", *externs, "-o", path.with_suffix(".so"), path)
-    return ctypes.CDLL(str(path.with_suffix(".so")))
+    library = path.with_suffix(f".{caller.ranks.rank}.so")  # each process has its own addresses
+    command("ld", "-shared", *externs, "-o", library, path)
+    return ctypes.CDLL(str(library))
 
 
 class Plan:
@@ -88,24 +94,29 @@ class Plan:
         check(
             library.m_create(*(c_int64(each) if isinstance(each, int) else each for each in domains), byref(self.plan))
         )
+        self.ranks = caller.ranks
+        self.ranks.adopt(self)
 
     def destroy(self):
         self.library.m_destroy(self.plan)
 
-    def space(self, type):
-        function = self.library[f"m_space_{type.space}"]
+    def space(self, name, faces=False):
+        function = self.library[f"m_space_{name}"]
         function.restype = c_void_p
         space = c_void_p(function(self.plan))
-        return c_void_p(libdg.dg_space_faces(space)) if type.faces else space
+        return c_void_p(libdg.dg_space_faces(space)) if faces else space
 
     def order(self, type):
-        """The interpreter's row for each of libdg's points."""
+        """The interpreter's row for each of libdg's points, were all the elements in one process."""
         site = self.caller.module.site_of(type)
         if not hasattr(site, "mesh"):
             return np.arange(site.size)
         if site not in self.orders:
-            coords = np.empty(site.coords.shape)
-            check(libdg.dg_space_coords(self.space(type), address(coords)))
+            space, coords = self.space(type.space, type.faces), np.empty_like(site.coords[self.ranks.rows(site)])
+            if libdg.dg_space_size(space) != len(coords):
+                raise Failure(f"{type} has {libdg.dg_space_size(space)} points, not {len(coords)}")
+            check(libdg.dg_space_coords(space, address(coords)))
+            coords = self.ranks.gathered(site, coords)
             self.orders[site] = face_order(site, coords) if type.faces else np.arange(site.size)
             if abs(coords - site.coords[self.orders[site]]).max() > 1e-9:
                 raise Failure(f"the points of {type} are not where they should be")
@@ -118,17 +129,18 @@ class Plan:
         if parameter.is_plain:
             pointer = self.caller.array(parameter.type, values)
             return pointer, lambda: self.caller.read(parameter.type, pointer)
-        order = self.order(parameter.type)
-        given, field = values[order], c_void_p()
-        if not parameter.type.space:
-            return address(given), lambda: given
-        check(libdg.dg_field_create(self.space(parameter.type), parameter.type.components, byref(field)))
+        type = parameter.type
+        site, order = self.caller.module.site_of(type), self.order(type)
+        given, field = values[order[self.ranks.rows(site)]], c_void_p()
+        if not type.space:
+            return address(given), lambda: self.ranks.gathered(site, given)
+        check(libdg.dg_field_create(self.space(type.space, type.faces), type.components, byref(field)))
         check(libdg.dg_field_set(field, address(given)))
 
         def download():
             check(libdg.dg_field_get(field, address(given)))
             libdg.dg_field_destroy(field)
-            return given[np.argsort(order)]
+            return self.ranks.gathered(site, given)[np.argsort(order)]
 
         return field, download
 

@@ -11,11 +11,22 @@ import sys
 import traceback
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import compiled
-from comparison import check_case
+from comparison import check_case, compile_case, interpreted
 from generator.cases import Case
 from interpreter import tables
+from mpi_job import check_on_ranks
+from ranks import OneProcess
+
+
+def check(case, options):
+    compile_case(case, options.folder, options.sanitizer)
+    if options.ranks:
+        rank_count = Random(f"ranks {case.seed}").choice(options.ranks)
+        return check_on_ranks(case, options.folder, options.items, rank_count)
+    return check_case(case, options.folder, OneProcess(interpreted(case, options.folder, options.items)))
 
 
 def outcome(case, options):
@@ -24,7 +35,7 @@ def outcome(case, options):
     child = os.fork()
     if not child:
         try:
-            result = check_case(case, options.folder, options.sanitizer, options.items)
+            result = check(case, options)
         except compiled.Failure as failure:
             result = str(failure)
         except Exception:
@@ -77,7 +88,9 @@ def parse_arguments():
     parser.add_argument("--items", type=int, help="of every set, in place of a random count")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
-    parser.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/dev/sanitize, which preloads it")
+    ways = parser.add_mutually_exclusive_group()
+    ways.add_argument("--ranks", nargs="+", type=int, help="run each program under MPI, on one of these many ranks")
+    ways.add_argument("--sanitizer", choices=["address", "thread"], help="for tools/dev/sanitize, which preloads it")
     parser.add_argument("--reduce", action="store_true", help="cut down each program that fails")
     parser.add_argument("--least-tight", type=float, default=0, help="fail unless this fraction of values is tight")
     return parser.parse_args()
@@ -88,6 +101,7 @@ def main():
     folder = options.folder = options.folder.resolve()
     os.environ.pop("LD_PRELOAD", None)  # it is for this process alone
     folder.mkdir(parents=True, exist_ok=True)
+    compiled.link_runtime(folder, bool(options.ranks))
     tables.library = compiled.load_runtime(folder)
     counts, failures = Counter(), 0
     source = options.program and options.program.read_text()

@@ -1,4 +1,4 @@
-"""Hands a generated mesh to dg_mesh_create."""
+"""Hands a generated mesh to dg_mesh_create, or a part of it to dg_mesh_create_mpi."""
 
 import ctypes
 from collections import defaultdict
@@ -32,10 +32,11 @@ class MeshArrays(ctypes.Structure):
     ]
 
 
-def boundary_faces(mesh):
+def boundary_faces(mesh, items):
     """Yields each one's element, vertices and group."""
     ends = np.vstack(mesh.corners).max(0)
-    for item, (name, corners) in enumerate(zip(mesh.shapes, mesh.corners, strict=True)):
+    for item in items:
+        name, corners = mesh.shapes[item], mesh.corners[item]
         if corners.min() > 0 and (corners < ends).all():
             continue
         for index, face in enumerate(SHAPES[name].faces):
@@ -49,16 +50,23 @@ def boundary_faces(mesh):
                 )
 
 
-def create_mesh(mesh):
-    """Returns the dg_mesh."""
+def numbered_nodes(mesh):
+    """Each node's coordinates, and each element's nodes."""
     places = [node_weights(name, mesh.order) @ corners for name, corners in zip(mesh.shapes, mesh.corners, strict=True)]
     _, first, numbers = np.unique(np.rint(4 * np.vstack(places)), axis=0, return_index=True, return_inverse=True)
-    coords = np.vstack(mesh.nodes)[first]
-    nodes = np.split(numbers.astype(np.int64).ravel(), np.cumsum([len(each) for each in places])[:-1])
+    ends = np.cumsum([len(each) for each in places])
+    return np.vstack(mesh.nodes)[first], np.split(numbers.astype(np.int64).ravel(), ends[:-1])
+
+
+def created(create, mesh, coords, nodes, tags):
+    """Calls create(arrays, result) on the elements that are the keys of `nodes`."""
     number = list(SHAPES).index
-    elements = [Cells(number(name), mesh.order, 1, address(own)) for name, own in zip(mesh.shapes, nodes, strict=True)]
+    elements = [
+        Cells(number(mesh.shapes[item]), mesh.order, 1, address(own), address(tags[item]) if tags else None)
+        for item, own in nodes.items()
+    ]
     groups = defaultdict(list)
-    for item, face, group in boundary_faces(mesh):
+    for item, face, group in boundary_faces(mesh, nodes):
         groups[SHAPES[mesh.shapes[item]].shape_of_face(face).name, group].append(nodes[item][face])
     groups = {key: np.array(faces) for key, faces in groups.items()}
     faces = [
@@ -67,5 +75,24 @@ def create_mesh(mesh):
     lists = [(Cells * len(each))(*each) for each in (elements, faces)]
     made = c_void_p()
     arrays = MeshArrays(coords.shape[1], len(coords), address(coords), (len(elements), len(faces)), tuple(lists))
-    check(compiled.libdg.dg_mesh_create(byref(arrays), byref(made)))
+    check(create(byref(arrays), byref(made)))
     return made
+
+
+def create_mesh(mesh):
+    """Returns the dg_mesh."""
+    coords, nodes = numbered_nodes(mesh)
+    return created(compiled.libdg.dg_mesh_create, mesh, coords, dict(enumerate(nodes)), None)
+
+
+def create_part(mesh, items):
+    """Returns the dg_mesh of which this rank holds `items`. They have the tags that they have in the whole."""
+    coords, nodes = numbered_nodes(mesh)
+    used = np.unique(np.array([node for item in items for node in nodes[item]], np.int64))
+    return created(
+        lambda arrays, made: compiled.libdg.create_part(arrays, address(used), made),
+        mesh,
+        coords[used],
+        {item: np.searchsorted(used, nodes[item]) for item in items},
+        {item: np.array([item + 1], np.int64) for item in items},
+    )
