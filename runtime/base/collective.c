@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+// Set when a meeting raises. The ranks have agreed on that failure, and to agree again would be a call with no partner.
 static _Thread_local bool all_have_failed;
 
 dg_status dg_collectively(const dg_ranks *ranks, void (*work)(void *context), void *context) {
@@ -60,6 +61,8 @@ static int64_t *running_totals(dg_arena *arena, const int64_t *sizes, int count)
   return starts;
 }
 
+// Sorts the letters by rank, trades the counts, and then the bytes. A meeting comes before each trade, since the
+// allocations for it may have failed on one rank.
 void *dg_deliver(dg_arena *arena, const dg_ranks *ranks, void *letters, int64_t *count, size_t size) {
   if (!ranks) return *count ? letters : DG_NEW(arena, char, 0);
   char *given = letters, *outgoing = dg_arena_alloc(arena, *count, size);

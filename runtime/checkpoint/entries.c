@@ -76,6 +76,7 @@ static void check_same_entries(const dg_checkpoint *self) {
     hash = mixed(hash, entry->given.name, entry->given.count);
     if (entry->space) hash = mixed(hash, entry->recipe, 2 * entry->given.field->components + !entry->ranks);
   }
+  // The largest of -h is minus the least of h, so one reduction shows whether all are equal.
   double range[] = {hash, -(double)hash};
   dg_reduce_over(self->ranks, DG_MAXIMUM, range, 2);
   if (range[0] != -range[1]) REFUSE(self, "the ranks were given different paths or entries");
@@ -139,6 +140,7 @@ double dg_find_landmark(const dg_mesh *mesh, int64_t e, double *landmark) {
     double sum = 0, weights = 0;
     for (int n = 0; n < count; n++) {
       const double offset = mesh->coords[nodes[n] * mesh->dim + d] - origin;
+      // Unequal weights, so that the same nodes in another order give another landmark.
       sum += sqrt(n + 1) * offset, weights += sqrt(n + 1);
       size = fmax(size, fabs(offset));
     }

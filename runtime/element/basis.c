@@ -32,6 +32,7 @@ static dual jacobi(int n, int alpha, dual x, dual t) {
 }
 
 // Dubiner's mode: each axis is collapsed by the later ones.
+// On a triangle it is P_i(a) ((1 - y) / 2)^i P_j^(2i+1,0)(y), with a = 2 (1 + x) / (1 - y) - 1.
 static dual simplex_mode(int dim, const int *degrees, const dual *xi) {
   dual mode = one;
   for (int a = 0, alpha = 0; a < dim; alpha += 2 * degrees[a] + 1, a++) {
@@ -42,6 +43,7 @@ static dual simplex_mode(int dim, const int *degrees, const dual *xi) {
   return mode;
 }
 
+// P_i(x / w) P_j(y / w) w^m P_k^(2m+2,0)(z), with w = (1 - z) / 2 and m = max(i, j). These modes are rational.
 static dual pyramid_mode(const int *degrees, const dual *xi) {
   dual x = xi[0], y = xi[1], width = mix(0.5, one, -0.5, xi[2]);
   if (width.value < 1e-13) { // derivatives at the apex depend on the approach: take it along the axis
@@ -101,6 +103,7 @@ dg_matrix dg_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points,
   return modes;
 }
 
+// V(points) V(nodes)^-1, where V has the modes at each point. Orthogonal modes keep V(nodes) well conditioned.
 dg_matrix dg_lagrange(dg_arena *arena, dg_shape shape, int order, dg_matrix nodes, dg_matrix points, int axis) {
   const dg_matrix to_modes = dg_inverse(arena, dg_modes(arena, shape, order, nodes, DG_VALUE));
   return to_modes.entries ? dg_product(arena, dg_modes(arena, shape, order, points, axis), to_modes) : to_modes;

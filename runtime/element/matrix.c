@@ -74,6 +74,7 @@ static bool eliminate(long double **rows, int n, double negligible) {
     if (!(fabsl(row[k]) > negligible)) return false;
     rows[pivot] = rows[k];
     rows[k] = row;
+    // Backwards, so that column k, which the others need, changes last.
     for (int j = 2 * n - 1; j >= k; j--) row[j] /= row[k];
     for (int i = 0; i < n; i++)
       for (int j = 2 * n - 1; i != k && rows[i][k] != 0 && j >= k; j--) rows[i][j] -= rows[i][k] * row[j];

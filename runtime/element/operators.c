@@ -136,6 +136,7 @@ static dg_matrix fit_interpolant(factor_pair pair, const dg_point_set *set) {
   return fit(pair, &(dg_point_set){set->points, rule.points, rule.weights, to_rule});
 }
 
+// The integral of what is known at the points: the rule's weights times the interpolation to the rule.
 static dg_matrix weigh(factor_pair pair, const dg_point_set *set) {
   return dg_product(pair.arena, dg_transpose(pair.arena, set->rule_weights), set->to_rule);
 }
@@ -225,6 +226,7 @@ static dg_matrix balanced_with_lift(factor_pair pair, dg_matrix weak, int axis) 
   return weak;
 }
 
+// The derivative falls on one factor. On the others the integral and M^-1 are a plain projection.
 dg_operator dg_weak_derivative(dg_arena *arena, const dg_reference *from, const dg_reference *to, int axis) {
   const int f = factor_of_axis(to, axis);
   dg_block block = volume_block(arena, to, from, project);

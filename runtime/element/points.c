@@ -9,7 +9,8 @@ typedef struct {
   long double value, slope;
 } polynomial;
 
-// P_n of weight (1 - x)^a (1 + x)^b, from the three-term recurrence.
+// P_n of weight (1 - x)^a (1 + x)^b, from the three-term recurrence. With s = 2k + a + b:
+// 2k (k + a + b) (s - 2) P_k = (s - 1) (s (s - 2) x + a^2 - b^2) P_k-1 - 2 (k + a - 1) (k + b - 1) s P_k-2.
 static polynomial jacobi(int n, int a, int b, long double x) {
   polynomial before = {0, 0}, now = {1, 0};
   for (int k = 1; k <= n; k++) {
@@ -25,7 +26,8 @@ static polynomial jacobi(int n, int a, int b, long double x) {
   return now;
 }
 
-// The zeros of P_n in ascending order, by Newton's method with deflation.
+// The zeros of P_n in ascending order, by Newton's method with deflation: dividing out the zeros z that are known makes
+// the step P / (P' - P sum 1 / (x - z)). The first guess comes from Chebyshev's zeros.
 static void find_zeros(int n, int a, int b, double *zeros) {
   for (int k = 0; k < n; k++) {
     long double x = -cosl((2 * k + 1) * M_PI / (2 * n)), step = 1;
@@ -39,10 +41,11 @@ static void find_zeros(int n, int a, int b, double *zeros) {
     }
     zeros[k] = (double)x;
   }
+  // Symmetric to the bit, so that the two sides of a face have the same points.
   for (int k = 0; a == b && 2 * k < n; k++) zeros[n - 1 - k] = 2 * k + 1 == n ? 0 : -zeros[k];
 }
 
-// Gauss's rule for the weight ((1 - x) / 2)^a.
+// Gauss's rule for the weight ((1 - x) / 2)^a: w = 2 / ((1 - x^2) P_n'(x)^2) at the zeros of P_n.
 static dg_rule gauss_rule(dg_arena *arena, int count, int a) {
   const dg_rule rule = {dg_zeros(arena, count, 1), dg_zeros(arena, count, 1)};
   find_zeros(count, a, 0, rule.points.entries);
@@ -53,6 +56,8 @@ static dg_rule gauss_rule(dg_arena *arena, int count, int a) {
   return rule;
 }
 
+// Lobatto's points of order n are the ends and the zeros of P_n', which are those of P_n-1^(1,1). Their weights are 2 /
+// (n (n + 1) P_n(x)^2).
 dg_rule dg_line_rule(dg_arena *arena, dg_family family, int order) {
   if (family == DG_GAUSS || order == 0) return gauss_rule(arena, order + 1, 0);
   const dg_rule rule = {dg_zeros(arena, order + 1, 1), dg_zeros(arena, order + 1, 1)};
@@ -81,7 +86,8 @@ static dg_rule product_rule(dg_arena *arena, dg_rule fast, dg_rule slow) {
   return (dg_rule){dg_product_points(arena, fast.points, slow.points), dg_kronecker(arena, slow.weights, fast.weights)};
 }
 
-// A rule on the cone over `base` whose apex lies above (apex, ..., apex).
+// A rule on the cone over `base` whose apex lies above (apex, ..., apex). The section at height z is the base shrunk
+// by (1 - z) / 2, and the weight of the rule along z takes up that factor for each axis.
 static dg_rule cone_rule(dg_arena *arena, dg_rule base, int degree, double apex) {
   const int dim = base.points.columns;
   const dg_rule rule = product_rule(arena, base, gauss_rule(arena, degree / 2 + 1, dim));

@@ -68,6 +68,8 @@ static void gather_face_points(dg_arena *arena, dg_reference *reference) {
                     dg_row(reference->face_points, reference->face_start[face] + p));
 }
 
+// A shape is a product of factors, as a prism is of a triangle and a line. Keeping them apart is what lets its
+// operators be Kronecker products.
 const dg_reference *dg_reference_create(dg_arena *arena, dg_shape shape, const dg_recipe *recipe) {
   dg_reference *reference = DG_NEW(arena, dg_reference, 1);
   *reference = (dg_reference){shape, *recipe, dg_shapes[shape].factor_count, .points = dg_zeros(arena, 1, 0)};
@@ -106,6 +108,7 @@ bool dg_are_symmetric(dg_arena *arena, dg_shape face_shape, dg_matrix points) {
 static bool is_inside_simplex(const double *xi, int dim) {
   double remainder = 1;
   for (int d = 0; d < dim; d++) {
+    // Written so that a NaN is outside.
     if (!(xi[d] > -1 - 1e-9)) return false;
     remainder -= (xi[d] + 1) / 2;
   }

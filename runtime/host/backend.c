@@ -77,6 +77,7 @@ static void bind_kernels(dg_plan *plan) {
     plan->pools[part].values = dg_plan_memory(plan, plan->pools[part].bytes);
     plan->scratch_pointers[part] = plan->scratches[part].values = dg_plan_memory(plan, plan->scratches[part].bytes);
   }
+  // Each thread touches the pages of the part that it will run.
 #pragma omp parallel for schedule(static)
   for (int part = 0; part < plan->parts; part++) {
     touch_pages(plan->pools[part].values, plan->pools[part].bytes);

@@ -123,6 +123,8 @@ void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg
   if (form == DG_CONSTANT) memset(mapping->nodes.entries, 0, (size_t)mapping->nodes.rows * dim * sizeof(double));
   for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
   for (int p = 0; p < metric.rows; p++) {
+    // With t_a = dx/dxi_a, row a of S is t_a+1 x t_a+2, and J = t_0 . S_0. Unit vectors stand in for the missing axes,
+    // so the same formula serves one and two dimensions.
     double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;
     for (int a = 0; a < dim && a < 3; a++)
       for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(mapping->result[1 + a], p)[b];

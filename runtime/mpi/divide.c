@@ -73,6 +73,8 @@ static void copy_faces(dg_arena *scratch, const dg_division *division, int64_t e
     const int peer = division->owners[given.neighbor];
     if (peer == division->owners[e]) continue;
     faces[f].leads = dg_element_leads(whole, e, given.neighbor);
+    // Both ranks know a cut face by its leading side: its points go in that side's order, and its key is that side's
+    // index.
     if (faces[f].leads) faces[f].orientation = 0;
     DG_PUSH(scratch, *cuts,
             {peer, faces[f].leads ? index : whole->elements[given.neighbor].first_face + given.face, &faces[f]});

@@ -61,6 +61,7 @@ static void copy_packs(const dg_field *field, void *packs, const double *in, dou
 #pragma omp parallel for schedule(static)
     for (int64_t pack = 0; pack < batch->packs; pack++) {
       const int column = (int)(pack % field->space->tile);
+      // Spare lanes are filled with the last item, so that they raise no exception that it does not.
       for (int lane = 0; lane < (in ? domain->lanes : dg_items_in_packs(domain, shape, pack, 1)); lane++)
         copy_item(field, shape, first + (pack - column) * pack_bytes, lane + column,
                   dg_element_in_lane(domain, shape, pack, lane), in, out);

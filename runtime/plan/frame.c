@@ -68,6 +68,8 @@ static int64_t offset_in_pack(const whereabouts *where, dg_shape shape, int poin
   return (point * strides.point + component * strides.component + lane) * where->space->domain->real_bytes;
 }
 
+// The `offsets` of a dg_link. They depend on neither the pack nor the lane, so one table serves all the faces that meet
+// in this way.
 static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, dg_side other) {
   const dg_shape face_shape = dg_shapes[other.shape].faces[other.face].shape;
   const dg_matrix points =

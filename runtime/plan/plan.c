@@ -15,6 +15,7 @@ static void allocate_buffers(dg_plan *plan) {
   }
 }
 
+// The kernels share their buffers, so all must say what they need before any is given an address.
 static void prepare_kernels(dg_plan *plan) {
   const dg_module_info *module = plan->module;
   plan->kernels = DG_NEW(&plan->arena, dg_kernel, module->kernels.count);

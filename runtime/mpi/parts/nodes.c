@@ -18,6 +18,7 @@ static int compare_letters(const void *left, const void *right) {
   return a->rank != b->rank ? DG_COMPARE(a->rank, b->rank) : DG_COMPARE(a->node, b->node);
 }
 
+// Each copy goes to the rank that is home to its number, so no rank needs to know which others have the node.
 bool dg_share_nodes(dg_part *part, int64_t *priorities) {
   dg_position *positions = part->draft.nodes.items;
   dg_arena_free(&part->mail);
@@ -141,6 +142,7 @@ void dg_unite_nodes(dg_part *part) {
   merge_repeated_nodes(part);
 }
 
+// A chain of ties may cross many ranks, and each exchange carries its leader over one more.
 static void pull_ties_through_ranks(dg_part *part, int64_t *leaders) {
   do dg_pull_ties(&part->draft, leaders);
   while (dg_share_nodes(part, leaders));

@@ -38,6 +38,7 @@ void dg_scale_normal(dg_shape shape, int face, const double *cofactors, double *
 static projector make_projector(dg_arena *arena, dg_shape shape, int order, dg_rule rule, dg_matrix exact,
                                 dg_matrix points) {
   const dg_matrix to_modes = dg_transpose(arena, dg_modes(arena, shape, order, rule.points, DG_VALUE));
+  // The modes are orthogonal, so the coefficient of phi in f is sum(w phi f) / sum(w phi^2).
   for (int mode = 0; mode < to_modes.rows; mode++) {
     double *row = dg_row(to_modes, mode), norm = 0;
     for (int q = 0; q < to_modes.columns; q++) norm += rule.weights.entries[q] * row[q] * row[q];
@@ -101,6 +102,7 @@ static bool needs_correction(const dg_reference *space) {
 dg_curved *dg_curved_create(dg_arena *arena, const dg_reference *space, int geometry_order) {
   const dg_shape_info *info = &dg_shapes[space->shape];
   dg_recipe exact = space->recipe;
+  // Exact for a mode times a mode, and times a cofactor, which is a product of dim - 1 tangents.
   exact.degree = exact.order + DG_MAX(exact.order, (info->dim - 1) * geometry_order);
   const dg_reference *fine = dg_reference_create(arena, space->shape, &exact);
   const dg_rule rule = {fine->points, dg_operator_dense(arena, dg_weights(arena, fine, false))};
@@ -134,6 +136,7 @@ void dg_curved_normals(dg_curved *curved, const dg_mesh *mesh, int64_t element, 
   }
 }
 
+// S -= W^T (W W^T)^-1 (W S - L m), where W is the weak divergence and L the lift.
 static void correct(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix metric) {
   const int dim = mesh->dim, points = metric.rows;
   for (int row = 0; row < dim * points; row++)

@@ -98,6 +98,7 @@ static dg_geometry_form form_of_element(dg_metrics *metrics, int64_t element) {
   return is_straight && has_multilinear_form(metrics->space) ? DG_MULTILINEAR : DG_POINTWISE;
 }
 
+// A straight edge has one normal, even on a quad that is not affine.
 dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element) {
   const dg_geometry_form form = form_of_element(metrics, element);
   return form == DG_MULTILINEAR && metrics->on_faces && metrics->dim == 2 ? DG_CONSTANT : form;
@@ -120,6 +121,8 @@ static void split_normal(int dim, const double *scaled, double *record) {
   record[dim] = length;
 }
 
+// At the vertices, where each xi is 1 or -1, the monomials are orthogonal. So the coefficient of one is the mean over
+// the vertices of x times that monomial.
 static void fill_monomials(const dg_metrics *metrics, int64_t element) {
   const dg_mesh *mesh = metrics->mesh;
   const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
@@ -136,6 +139,7 @@ static void fill_monomials(const dg_metrics *metrics, int64_t element) {
     }
 }
 
+// On a straight-sided hex the scaled normal is linear over each face, so three probes give it and its two slopes.
 static void fill_compact_faces(dg_metrics *metrics, int64_t element, dg_geometry_form form) {
   const dg_matrix exact = exact_metric(metrics, metrics->at_face_probes, element);
   const int dim = metrics->dim;
@@ -169,6 +173,7 @@ static void fill_face_points(dg_metrics *metrics, int64_t element) {
       for (int p = start[face]; p < start[face + 1]; p++)
         dg_scale_normal(metrics->shape, face, dg_row(exact, p), dg_row(normals, p));
   }
+  // In place, and so from the end: a record is longer than a normal.
   for (int p = normals.rows - 1; p >= 0; p--)
     split_normal(metrics->dim, dg_row(normals, p), &metrics->values[p * (metrics->dim + 1)]);
 }

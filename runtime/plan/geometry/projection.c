@@ -128,6 +128,7 @@ static bool find_defect(const dg_projector *self, int64_t element) {
   return left > 64 * DBL_EPSILON;
 }
 
+// Only a projector for a defect has weights.
 dg_geometry_form dg_projector_form(dg_projector *self, int64_t element) {
   return (self->weights ? find_defect : has_density)(self, element) ? DG_POINTWISE : DG_CONSTANT;
 }

@@ -10,6 +10,8 @@ typedef struct {
   int from[3], sign[3];
 } rotation;
 
+// The signed permutations of the axes with determinant 1, since a reflection would turn an element inside out. The
+// first is the identity.
 static int list_rotations(int dim, rotation *rotations) {
   static const int orders[6][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {1, 0, 2}, {0, 2, 1}, {2, 1, 0}}; // even ones first
   int count = 0;
@@ -41,6 +43,7 @@ const int *dg_turn_points(dg_arena *arena, dg_matrix points) {
   return turned;
 }
 
+// The one that maximises the sum of the cosines between each turned axis and the mesh's own.
 static int best_rotation(const dg_mesh *mesh, const dg_element *element, const rotation *rotations, int count) {
   const dg_shape_info *info = &dg_shapes[element->shape];
   double directions[3][3] = {0};
@@ -107,6 +110,8 @@ static void turn_element(const turning *turn, const dg_mesh *mesh, int64_t e, dg
       const dg_shape shape = dg_shapes[element->shape].faces[f].shape;
       const moved_face there =
           dg_is_cut(&face) ? (moved_face){face.face, {0, 1, 2, 3}} : face_after(turn, face.neighbor, face.face);
+      // Which vertex of the other side each vertex here meets once both have turned, and then the orientation that says
+      // so.
       int meets[4] = {0};
       for (int k = 0; k < 4 && k < dg_shapes[shape].vertex_count; k++)
         meets[here.vertices[k]] = there.vertices[dg_orientation(shape, face.orientation)[k]];

@@ -8,6 +8,7 @@ void dg_product_init(const dg_module_info *module, const dg_domain *domains, con
   product->shapes = 1U << DG_POINT, product->domains = domains;
   product->factors = factors, product->factor_count = (int)info->factors.count;
   const dg_domain *last = &domains[factors[product->factor_count - 1]];
+  // In a double, which cannot overflow before the size has been checked.
   double rows = 1;
   for (int f = 0; f < product->factor_count - 1; f++) rows *= (double)domains[factors[f]].count;
   if (rows * (double)last->count > (double)DG_MOST_ITEMS)

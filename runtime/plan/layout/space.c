@@ -12,6 +12,7 @@ static dg_matrix given_nodes(const dg_module_info *module, dg_span span, int dim
                     : (dg_matrix){0};
 }
 
+// In the plan's array a space is followed by its faces, which share its references.
 static void place_points(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, dg_space *space) {
   const dg_domain *domain = space->domain;
   space->recipe = (dg_recipe){info->order, info->family, given_nodes(module, info->tri, 2),

@@ -80,6 +80,7 @@ static void list_contacts(mapper *self) {
   for (int64_t b = 0; b < out->block_count; b++) {
     const dg_pack_run run = out->blocks[b];
     add_contact(self, b, (dg_contact){b});
+    // A sweep of one chain reads nothing that it writes, so it needs no other contacts.
     for (int64_t pack = run.first_pack; self->in.chain_count > 1 && pack < run.first_pack + run.packs; pack++)
       for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
         for (int lane = 0; lane < domain->lanes; lane++) {

@@ -83,10 +83,13 @@ static int64_t take(dg_pool *pool, int part, int64_t bytes) {
   free_slots *free = free_slots_of(pool, part, bytes);
   if (free->offsets.count) return free->offsets.items[--free->offsets.count];
   const int64_t offset = pool->out->pool_bytes[part];
+  // Whole cache lines.
   pool->out->pool_bytes[part] += dg_ceil_div(bytes, 64) * 64;
   return offset;
 }
 
+// The offset of piece k is that of the whole pack that it would be part of (dg_slots_in_block), so the code that reads
+// a face is the same wherever the face is kept.
 void dg_pool_write(dg_pool *pool, int chain, int64_t block) {
   const int part = pool->part_of[block];
   for (int t = 0; t < (int)pool->in->kernel->temporaries.count; t++) {

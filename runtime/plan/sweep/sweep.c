@@ -52,6 +52,7 @@ static void visit_inputs(inspector *self, int chain, int64_t block, input_visito
   }
 }
 
+// Another thread or rank reads it at a time that this thread cannot know, so its slot is never recycled.
 static void export_item(inspector *self, dg_pool_item item) {
   *state_of(self, writer_of(self, item.temporary), item.block) |= EXPORTED;
   dg_pool_pin(self->pool, item);
@@ -170,6 +171,7 @@ static void export_halo(inspector *self, int temporary, const bool *is_cut) {
     if (is_cut[block]) export_item(self, (dg_pool_item){temporary, block, DG_EVERY_FACE});
 }
 
+// A task waits for what its inputs wait for, and for the writer itself if the input crosses a cut or is another part's.
 static int wait_of_task(const inspector *self, int chain, int64_t block, bool is_cut) {
   const int64_t blocks = self->out->block_count;
   int wait = chain ? self->waits[(chain - 1) * blocks + block] : 0;

@@ -90,6 +90,7 @@ static const char *write_draft(const output_file *file, string_list earlier) {
   return draft;
 }
 
+// Every file is written as a draft before any is renamed into place, so a failure to write leaves the old set whole.
 void write_outputs(const output_file *files, int count, string_list inputs) {
   string_list drafts = {0};
   // A closed pipe or a limit on file size must not end the process while drafts lie about.

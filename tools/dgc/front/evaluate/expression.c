@@ -44,6 +44,7 @@ static bool are_equal(workspace *work, object a, object b) {
   }
 }
 
+// Only a constant cuts `and` or `or` short. That lets it guard an operand which would not compile.
 static bool decides_alone(object left, token_kind symbol) {
   if (left.kind != OBJECT_TENSOR || (symbol != TOKEN_AND && symbol != TOKEN_OR)) return false;
   const tensor value = left.tensor;
@@ -114,6 +115,7 @@ static object evaluate_node(evaluator *e, const expression *node) {
 
 operand evaluate(evaluator *e, const expression *node) {
   deepen(e, node->at);
+  // A value follows a loop's variable if any name that does was read on the way to it.
   const int64_t loop_reads = e->work->loop_reads;
   operand result = {evaluate_node(e, node), node->at};
   result.follows_loop = e->work->loop_reads > loop_reads;

@@ -78,6 +78,7 @@ static bool assigns_level(const evaluator *e, const expression *target) {
   return e->kernel && is_level_call(e, target);
 }
 
+// The value is evaluated outside the single turn, so it may use what a recurrence cannot.
 static void run_assignment(evaluator *e, const statement *node) {
   const bool is_own_turn = assigns_level(e, node->target);
   evaluator inside = is_own_turn ? begin_single_turn(e, node->at) : *e;
@@ -93,6 +94,7 @@ static bool run_block(const evaluator *e, scope *parent, statement_list statemen
   return run_statements(&inner, statements);
 }
 
+// Before each turn, run_recurrences takes as many as can stay a loop. The body here unrolls the others.
 static bool run_for(evaluator *e, const statement *node) {
   const operand sequence = evaluate(e, node->value);
   const int failures = e->kernel ? e->kernel->failures : 0;
@@ -115,6 +117,7 @@ static bool run_arm(const evaluator *e, arm *side, tensor condition, statement_l
   return has_returned;
 }
 
+// A condition that is known picks an arm. Otherwise both run, and selects merge what they wrote (variable.c).
 static bool run_if(evaluator *e, const statement *node) {
   const tensor condition = as_condition(evaluate(e, node->value), "if");
   if (is_known(condition))

@@ -23,6 +23,7 @@ void define(binding *name, object value) {
   name->is_sound = true;
 }
 
+// Names are interned, so the pointer is the key.
 binding *find_here(const scope *in, const char *name) { return TABLE_FIND(&in->by_name, name); }
 
 binding *find_binding(const scope *in, const char *name) {
@@ -60,6 +61,8 @@ static bool is_or_hides(const binding *a, const binding *b) {
   return a;
 }
 
+// One name may arrive by several imports. The same declaration is no conflict, nor is one that shadows the other. Two
+// that are unrelated are an error only where the name is used.
 static void import_name(scope *imports, const binding *incoming) {
   const binding *present = find_here(imports, incoming->declared.name);
   if (present && is_or_hides(present, incoming)) return;
@@ -72,6 +75,7 @@ static void import_name(scope *imports, const binding *incoming) {
 void import_names(scope *file, const scope *imported) {
   if (file == imported) return;
   EACH (entry, imported->in_order) import_name(file->parent, *entry);
+  // What that file imports comes along, unless it shadows it.
   EACH (entry, imported->parent->in_order) {
     if (find_binding(imported, (*entry)->declared.name) == *entry) import_name(file->parent, *entry);
   }

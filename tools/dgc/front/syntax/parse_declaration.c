@@ -13,6 +13,7 @@ static int keyword_of(const token *first) {
   return first->kind == TOKEN_NAME ? find_word(first->spelling, keywords, DECLARATION_KIND_COUNT) : -1;
 }
 
+// These words are not reserved: one starts a declaration only at the start of a line, and before a name or a string.
 bool starts_declaration(const token *first) {
   if (!first->starts_line || keyword_of(first) < 0) return false;
   return !first[1].starts_line && (first[1].kind == TOKEN_NAME || first[1].kind == TOKEN_STRING);

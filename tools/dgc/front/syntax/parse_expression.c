@@ -1,3 +1,4 @@
+// Expressions, by precedence climbing.
 #include <math.h>
 #include <stdlib.h>
 
@@ -154,6 +155,7 @@ static const expression *parse_index(parser *p, const expression *base) {
 const expression *parse_postfix(parser *p) {
   const int nesting = p->nesting;
   const expression *node = parse_primary(p);
+  // Each call or index makes the tree deeper, and the evaluator recurses over it.
   for (; !at_line_end(p) && (sees(p, TOKEN_OPEN_PAREN) || sees(p, TOKEN_OPEN_BRACKET)); p->nesting++)
     node = sees(p, TOKEN_OPEN_PAREN) ? parse_call(p, node) : parse_index(p, node);
   p->nesting = nesting;
@@ -177,6 +179,8 @@ static const expression *parse_prefix(parser *p) {
   return node;
 }
 
+// The operators at or above `loosest`, as a flat list to be applied from the left, so a long sum needs no deep
+// recursion. Each right operand takes whatever binds tighter; that of `^` also takes further powers.
 static const expression *parse_infix(parser *p, precedence loosest) {
   const expression *first = parse_prefix(p);
   if (at_line_end(p) || precedences[p->next->kind] < loosest) return first;

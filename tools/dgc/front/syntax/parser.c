@@ -15,6 +15,7 @@ bool take_word(parser *p, const char *word) {
 }
 
 static void report_expecting(const parser *p, const char *what) {
+  // The lexer has reported an invalid token.
   if (sees(p, TOKEN_INVALID)) give_up();
   const char *found = sees(p, TOKEN_END)      ? "the end of the text"
                       : sees(p, TOKEN_STRING) ? "a string"
@@ -55,6 +56,7 @@ group open_group(parser *p, token_kind opener, const char *context) {
   return inside;
 }
 
+// In token_kind each closing bracket follows its opener.
 static token_kind closer_of(const group *inside) { return inside->opener->kind + 1; }
 
 void close_group(parser *p, const group *inside) {
@@ -76,6 +78,7 @@ bool has_next_item(parser *p, const group *inside) {
 
 bool has_next_line(parser *p, const group *inside) {
   while (take_if(p, TOKEN_SEMICOLON)) continue;
+  // Stopping at a declaration reports a missing brace there, and not at the end of the file.
   if (!sees(p, TOKEN_CLOSE_BRACE) && !sees(p, TOKEN_END) && !starts_declaration(p->next)) return true;
   close_group(p, inside);
   return false;

@@ -142,6 +142,7 @@ selection select_entries(workspace *work, shape from, const stride *strides, int
   spend(work, size_of(chosen.shape) + 1);
   chosen.offsets = NEW(int, size_of(chosen.shape));
   for (int i = 0; i < size_of(chosen.shape); i++) {
+    // Takes `i` apart into an index for each axis, the fastest first.
     for (int axis = from.rank - 1, rest = i, spacing = 1; axis >= 0; axis--) {
       chosen.offsets[i] += (along[axis].start + rest % along[axis].count * along[axis].step) * spacing;
       rest /= along[axis].count;
