@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "support/text.h"
 
 const char *obstacle_to_plain(MlirOperation inside, site at) {

@@ -4,7 +4,7 @@
 #include <mlir-c/Diagnostics.h>
 #include <string.h>
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "support/table.h"
 #include "support/text.h"
 

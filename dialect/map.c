@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpp/glue.h"
 #include "formula.h"
+#include "glue.h"
 
 static MlirAttribute looseness(void) { return ir_attribute("#arith.fastmath<reassoc>"); }
 

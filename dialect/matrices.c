@@ -1,6 +1,6 @@
 #include "matrices.h"
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "support/table.h"
 
 MlirAttribute dense_attribute(dg_matrix matrix) {

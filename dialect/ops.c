@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "support/text.h"
 
 #define NAME(KIND, mnemonic, role, reach) [OP_##KIND] = "dg." #mnemonic,

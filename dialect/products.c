@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cpp/glue.h"
 #include "element/points.h"
+#include "glue.h"
 #include "support/text.h"
 
 factor_place place_of_factor(const space_info *factor, const space_info *product) {

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "support/text.h"
 
 static const char tap_op[] = "dg.tap", lookup_op[] = "dg.lookup", put_op[] = "dg.put";

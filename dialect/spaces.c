@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cpp/glue.h"
+#include "glue.h"
 #include "matrices.h"
 #include "ops.h"
 #include "support/table.h"

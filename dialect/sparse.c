@@ -1,6 +1,6 @@
 #include "sparse.h"
 
-#include "cpp/glue.h"
+#include "glue.h"
 
 sparse_matrix sparse_begin(void) {
   sparse_matrix matrix = {0};

@@ -19,7 +19,7 @@ RUNTIME = [
     ["runtime/host", "runtime/cuda"],
     ["runtime"],
 ]
-DIALECT = [["dialect/support"], ["dialect/cpp"], ["dialect"]]
+DIALECT = [["dialect/support"], ["dialect"], ["dialect/cpp"]]
 PASSES = [
     ["passes/graphs", "passes/matrices"],
     ["passes/analysis"],
