@@ -27,11 +27,13 @@ typedef struct {
   dg_status (*enter)(void), (*leave)(dg_status so_far); // round a call of an extern
 
   // The layout that the generated code expects (abi/module.h).
-  int columns_in_a_tile;
-  dg_strides (*strides)(int points, int components, int lanes);
-  int (*partial_width)(const dg_slot_info *slot, int lanes);
-  int (*halo_width)(const dg_plan *plan, const dg_space *space); // of a group (plan/halo.h)
-  void (*pack_elements)(dg_arena *arena, dg_domain *domain, const int64_t *order);
+  struct {
+    int columns_in_a_tile;
+    dg_strides (*strides)(int points, int components, int lanes);
+    int (*partial_width)(const dg_slot_info *slot, int lanes);
+    int (*halo_width)(const dg_plan *plan, const dg_space *space); // of a group (plan/halo.h)
+    void (*pack_elements)(dg_arena *arena, dg_domain *domain, const int64_t *order);
+  } layout;
 
   // A plan's life, in order. The first three raise, and `unload` follows however far they got.
   void (*load)(dg_plan *plan, const dg_device_code *code);

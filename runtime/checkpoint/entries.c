@@ -1,7 +1,6 @@
 #include "checkpoint/entries.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "element/basis.h"
@@ -40,27 +39,25 @@ static void check_entry(const dg_checkpoint *self, int i) {
 }
 
 // The words of a recipe are part of the format.
-static int describe_points(const dg_space *space, char *text, size_t size) {
+static const char *describe_points(dg_arena *arena, const dg_space *space) {
   const dg_space_info *info = space->info;
-  if (space->site == DG_AT_ITEMS) return snprintf(text, size, "one point per %s", space->mesh ? "element" : "item");
+  if (space->site == DG_AT_ITEMS) return space->mesh ? "one point per element" : "one point per item";
   if (space->site == DG_AT_POINTS && info->degree != DG_NODAL)
-    return snprintf(text, size, "quadrature, degree %d", info->degree);
+    return dg_arena_format(arena, "quadrature, degree %d", info->degree);
   if (space->site == DG_AT_POINTS)
-    return snprintf(text, size, "nodal, order %d, %s", info->order, info->family == DG_GAUSS ? "gauss" : "lobatto");
-  if (info->axis_points) return snprintf(text, size, "quadrature, %d axes", info->modal_axes);
+    return dg_arena_format(arena, "nodal, order %d, %s", info->order, info->family == DG_GAUSS ? "gauss" : "lobatto");
+  if (info->axis_points) return dg_arena_format(arena, "quadrature, %d axes", info->modal_axes);
   if (info->modal_axes)
-    return snprintf(text, size, "modal, order %d, %d axes, %s", info->order, info->modal_axes,
-                    info->is_tensor ? "tensor" : "serendipity");
-  return snprintf(text, size, info->has_levels ? "levels" : "counted points");
+    return dg_arena_format(arena, "modal, order %d, %d axes, %s", info->order, info->modal_axes,
+                           info->is_tensor ? "tensor" : "serendipity");
+  return info->has_levels ? "levels" : "counted points";
 }
 
 static const char *recipe_of(dg_arena *arena, const dg_space *space) {
   const dg_domain *domain = space->domain;
-  const size_t size = 64 + 32 * domain->factor_count;
-  char *text = DG_NEW(arena, char, size);
-  size_t used = describe_points(space, text, size);
+  const char *text = describe_points(arena, space);
   for (int f = 1; f < domain->factor_count; f++)
-    used += snprintf(text + used, size - used, ", times %lld", (long long)domain->domains[domain->factors[f]].count);
+    text = dg_arena_format(arena, "%s, times %lld", text, (long long)domain->domains[domain->factors[f]].count);
   return text;
 }
 

@@ -108,3 +108,13 @@ dg_matrix dg_lagrange(dg_arena *arena, dg_shape shape, int order, dg_matrix node
   const dg_matrix to_modes = dg_inverse(arena, dg_modes(arena, shape, order, nodes, DG_VALUE));
   return to_modes.entries ? dg_product(arena, dg_modes(arena, shape, order, points, axis), to_modes) : to_modes;
 }
+
+dg_matrix dg_to_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points, dg_matrix weights) {
+  const dg_matrix tests = dg_transpose(arena, dg_modes(arena, shape, order, points, DG_VALUE));
+  for (int i = 0; i < tests.rows; i++) {
+    double *row = dg_row(tests, i), mass = 0;
+    for (int q = 0; q < tests.columns; q++) mass += weights.entries[q] * row[q] * row[q];
+    for (int q = 0; q < tests.columns; q++) row[q] *= weights.entries[q] / mass;
+  }
+  return tests;
+}

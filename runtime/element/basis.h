@@ -16,3 +16,7 @@ dg_matrix dg_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points,
 // [point][node] of the Lagrange basis of `nodes`, or of its derivative along `axis`. Has no entries if the nodes do not
 // determine a function of the space.
 dg_matrix dg_lagrange(dg_arena *arena, dg_shape shape, int order, dg_matrix nodes, dg_matrix points, int axis);
+
+// [mode][point]: from the values of f at the points of a rule under which the modes are orthogonal, to the coefficient
+// of each mode phi, which is sum(w phi f) / sum(w phi^2).
+dg_matrix dg_to_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points, dg_matrix weights);

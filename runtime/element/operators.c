@@ -118,12 +118,7 @@ static dg_matrix project(factor_pair pair, const dg_point_set *set) {
 static dg_matrix fit(factor_pair pair, const dg_point_set *set) {
   const dg_matrix nodes = pair.nodal->nodes.points;
   pair.order = DG_MIN(pair.order, pair.determined_order);
-  dg_matrix tests = dg_transpose(pair.arena, modes_at(pair, set->rule_points, DG_VALUE));
-  for (int i = 0; i < tests.rows; i++) {
-    double *row = dg_row(tests, i), mass = 0;
-    for (int q = 0; q < tests.columns; q++) mass += set->rule_weights.entries[q] * row[q] * row[q];
-    for (int q = 0; q < tests.columns; q++) row[q] *= set->rule_weights.entries[q] / mass;
-  }
+  dg_matrix tests = dg_to_modes(pair.arena, pair.nodal->shape, pair.order, set->rule_points, set->rule_weights);
   tests = dg_product(pair.arena, tests, set->to_rule);
   return with_row_sums(pair, dg_product(pair.arena, modes_at(pair, nodes, DG_VALUE), tests), 1);
 }

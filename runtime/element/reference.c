@@ -1,7 +1,6 @@
 #include "element/reference.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "element/basis.h"
 #include "element/points.h"
@@ -117,18 +116,13 @@ static bool is_inside_simplex(const double *xi, int dim) {
 
 const char *dg_fault_in_nodes(dg_arena *arena, dg_shape shape, int order, dg_matrix nodes) {
   const int dim = dg_shapes[shape].dim, count = dg_basis_size(shape, order);
-  char fault[200];
-  if (nodes.rows != count || nodes.columns != dim) {
-    snprintf(fault, sizeof fault, "a %s of order %d needs %d points of %d coordinates, not %d of %d",
-             dg_shapes[shape].name, order, count, dim, nodes.rows, nodes.columns);
-    return dg_arena_string(arena, fault);
-  }
-  for (int p = 0; p < count; p++) {
-    if (is_inside_simplex(dg_row(nodes, p), dim)) continue;
-    snprintf(fault, sizeof fault, "point %d lies outside the reference %s, whose coordinates run from -1 to 1", p,
-             dg_shapes[shape].name);
-    return dg_arena_string(arena, fault);
-  }
+  if (nodes.rows != count || nodes.columns != dim)
+    return dg_arena_format(arena, "a %s of order %d needs %d points of %d coordinates, not %d of %d",
+                           dg_shapes[shape].name, order, count, dim, nodes.rows, nodes.columns);
+  for (int p = 0; p < count; p++)
+    if (!is_inside_simplex(dg_row(nodes, p), dim))
+      return dg_arena_format(arena, "point %d lies outside the reference %s, whose coordinates run from -1 to 1", p,
+                             dg_shapes[shape].name);
   if (!dg_lagrange(arena, shape, order, nodes, nodes, DG_VALUE).entries)
     return "the points do not determine a polynomial of that order";
   return NULL;

@@ -32,7 +32,7 @@ static int check_cells(dg_draft *draft, const char *name, const dg_cells *cells,
   if (cells->order < 0 || cells->order > DG_MAX_GEOMETRY_ORDER)
     REFUSE("%s has the order %d, but geometry orders run to %d", name, cells->order, DG_MAX_GEOMETRY_ORDER);
   const int size = dg_layout_of(draft, cells->shape, order_of(cells))->nodes.rows;
-  check_nodes(draft, dg_draft_text(draft, "%s.nodes", name), cells->count, size, cells->nodes);
+  check_nodes(draft, DG_DRAFT_TEXT(draft, "%s.nodes", name), cells->count, size, cells->nodes);
   return size;
 }
 
@@ -68,7 +68,7 @@ static void add_facets(dg_draft *draft, const char *name, const dg_cells *cells)
 }
 
 static void add_link(dg_draft *draft, const char *name, const dg_periodic *list) {
-  check_nodes(draft, dg_draft_text(draft, "%s.pairs", name), list->count, 2, list->pairs);
+  check_nodes(draft, DG_DRAFT_TEXT(draft, "%s.pairs", name), list->count, 2, list->pairs);
   DG_PUSH(&draft->scratch, draft->links, {.name = name, .pair_count = list->count, .pairs = list->pairs});
 }
 
@@ -83,9 +83,9 @@ void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays) {
   draft->dim = arrays->dim;
   add_nodes(draft, arrays);
   for (int i = 0; i < arrays->element_list_count; i++)
-    add_elements(draft, dg_draft_text(draft, "element_lists[%d]", i), &arrays->element_lists[i]);
+    add_elements(draft, DG_DRAFT_TEXT(draft, "element_lists[%d]", i), &arrays->element_lists[i]);
   for (int i = 0; i < arrays->boundary_list_count; i++)
-    add_facets(draft, dg_draft_text(draft, "boundary_lists[%d]", i), &arrays->boundary_lists[i]);
+    add_facets(draft, DG_DRAFT_TEXT(draft, "boundary_lists[%d]", i), &arrays->boundary_lists[i]);
 }
 
 static void fill_from_arrays(dg_draft *draft, const void *input) {
@@ -93,7 +93,7 @@ static void fill_from_arrays(dg_draft *draft, const void *input) {
   draft->caller = "dg_mesh_create";
   dg_add_arrays(draft, arrays);
   for (int i = 0; i < arrays->periodic_list_count; i++)
-    add_link(draft, dg_draft_text(draft, "periodic_lists[%d]", i), &arrays->periodic_lists[i]);
+    add_link(draft, DG_DRAFT_TEXT(draft, "periodic_lists[%d]", i), &arrays->periodic_lists[i]);
 }
 
 dg_status dg_mesh_create(const dg_mesh_arrays *arrays, dg_mesh **mesh) {

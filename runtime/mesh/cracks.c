@@ -194,7 +194,7 @@ static void note_stray_facet(const search *self, const probe *landed, unsigned f
     if (faces >> f & 1 && dg_draft_face(draft, (dg_draft_side){self->element, f})->group != DG_NO_GROUP) return;
   dg_group *group = &draft->groups.items[landed->index];
   if (group->fault) return;
-  group->fault = dg_draft_text(draft,
+  group->fault = DG_DRAFT_TEXT(draft,
                                "its face with %s lies in element %" PRId64
                                " at %s, but is the face of no element; embed it in the region's mesh",
                                dg_describe_numbers(draft, landed->vertices, landed->vertex_count),

@@ -1,18 +1,7 @@
 #include "mesh/draft.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-const char *dg_draft_text(dg_draft *draft, const char *format, ...) {
-  char text[256];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
-  return dg_arena_string(&draft->scratch, text);
-}
 
 const char *dg_trimmed(dg_arena *arena, const char *name) {
   char *copy = dg_arena_string(arena, name + strspn(name, " \t"));
@@ -48,7 +37,7 @@ const char *dg_describe_numbers(dg_draft *draft, const int64_t *numbers, int cou
   const char *text = count == 1 ? "node" : "nodes";
   for (int n = 0; n < count; n++) {
     const char *separator = n == 0 ? "" : n == count - 1 ? " and" : ",";
-    text = dg_draft_text(draft, "%s%s %" PRId64, text, separator, numbers[n]);
+    text = DG_DRAFT_TEXT(draft, "%s%s %" PRId64, text, separator, numbers[n]);
   }
   return text;
 }
@@ -60,14 +49,14 @@ const char *dg_describe_nodes(dg_draft *draft, const int64_t *nodes, int count) 
 }
 
 const char *dg_describe_position(dg_draft *draft, dg_position position) {
-  const char *text = dg_draft_text(draft, "%.9g", position.x[0]);
-  for (int d = 1; d < draft->dim; d++) text = dg_draft_text(draft, "%s, %.9g", text, position.x[d]);
-  return dg_draft_text(draft, "(%s)", text);
+  const char *text = DG_DRAFT_TEXT(draft, "%.9g", position.x[0]);
+  for (int d = 1; d < draft->dim; d++) text = DG_DRAFT_TEXT(draft, "%s, %.9g", text, position.x[d]);
+  return DG_DRAFT_TEXT(draft, "(%s)", text);
 }
 
 const char *dg_describe_side(dg_draft *draft, dg_draft_side side) {
   int64_t vertices[DG_MAX_FACE_VERTICES];
   const int count = dg_side_vertices(draft, side, vertices);
-  return dg_draft_text(draft, "the face of element %" PRId64 " with %s", draft->elements.items[side.element].tag,
+  return DG_DRAFT_TEXT(draft, "the face of element %" PRId64 " with %s", draft->elements.items[side.element].tag,
                        dg_describe_nodes(draft, vertices, count));
 }

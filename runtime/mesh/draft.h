@@ -106,7 +106,7 @@ void dg_add_box(dg_draft *draft, const dg_box *box, int part, int parts);
 #define DG_RESERVE(arena, list, total)                                                                                 \
   ((list).capacity = (total), (list).items = dg_arena_alloc(arena, (list).capacity, sizeof *(list).items))
 
-__attribute__((format(printf, 2, 3))) const char *dg_draft_text(dg_draft *draft, const char *format, ...);
+#define DG_DRAFT_TEXT(draft, ...) dg_arena_format(&(draft)->scratch, __VA_ARGS__)
 
 // The group of that name, which is added if it is new.
 int dg_draft_group_named(dg_draft *draft, const char *name);

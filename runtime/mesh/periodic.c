@@ -260,7 +260,7 @@ static void join_group(matcher *m, int group) {
   const char *name = draft->groups.items[group].name;
   const int opposite = dg_opposite_group(draft, name);
   if (opposite < draft->groups.count)
-    join_patches(m, dg_draft_text(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
+    join_patches(m, DG_DRAFT_TEXT(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
                  BY_GROUP, (int[2]){group, opposite});
   else if (patch_of(m, BY_GROUP, group).count)
     dg_refuse_lone_group(draft, name);

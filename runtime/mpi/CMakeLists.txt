@@ -23,9 +23,8 @@ if(NOT METIS_LINKS_ALONE)
   list(APPEND metis_libs ${GKLIB_LIBRARY})
 endif()
 
-add_library(dg-mpi STATIC
-  channel.c communicator.c cuts.c divide.c partition.c scatter.c sets.c
-  parts/groups.c parts/match.c parts/nodes.c parts/part.c parts/periodic.c parts/sources.c parts/stitch.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(dg-mpi STATIC ${sources})
 target_include_directories(dg-mpi PRIVATE .. ${METIS_INCLUDE_DIR})
 target_link_libraries(dg-mpi PUBLIC dg $<BUILD_INTERFACE:MPI::MPI_C> PRIVATE ${metis_libs} m)
 # An installed copy works only with the MPI that it was built with.

@@ -30,9 +30,8 @@ static void name_files(void *context) {
   if (!dg_is_xml_text(dg_file_name(path)))
     dg_raise(DG_ERROR_ARGUMENT, "the name of a .pvtu file must be UTF-8, without control characters");
   self->stem_length = dg_is_pvtu(path) || ends_with(path, ".vtu") ? (size_t)(strrchr(path, '.') - path) : strlen(path);
-  self->list_path = memcpy(DG_NEW(&self->arena, char, self->stem_length + SUFFIX_BYTES), path, self->stem_length);
+  self->list_path = dg_arena_format(&self->arena, "%.*s.pvtu", (int)self->stem_length, path);
   self->piece_path = memcpy(DG_NEW(&self->arena, char, self->stem_length + SUFFIX_BYTES), path, self->stem_length);
-  snprintf(self->list_path + self->stem_length, SUFFIX_BYTES, ".pvtu");
   self->first_cells = dg_starts_over(&self->arena, self->pieces->ranks, self->pieces->cell_count);
 }
 

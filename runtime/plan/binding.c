@@ -18,10 +18,9 @@ static void add_word(word_list *list, const char *separator, const char *word) {
 
 // As the language writes it: hex, or [tri,quad].
 static word_list spell_shapes(unsigned shapes) {
-  word_list names = {0}, bracketed = {"["};
+  word_list names = {0}, bracketed = {0};
   DG_EACH_SHAPE (shape, shapes) add_word(&names, ",", dg_shapes[shape].name);
-  add_word(&bracketed, "", names.text);
-  add_word(&bracketed, "", "]");
+  snprintf(bracketed.text, sizeof bracketed.text, "[%.99s]", names.text);
   return __builtin_popcount(shapes) > 1 ? bracketed : names;
 }
 

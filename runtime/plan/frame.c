@@ -126,7 +126,7 @@ static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
 }
 
 static void bind_partials(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *slot, void **pointers) {
-  const int width = plan->backend->partial_width(slot, plan->module->lanes);
+  const int width = plan->backend->layout.partial_width(slot, plan->module->lanes);
   const int64_t block_bytes = (int64_t)slot->components * width * plan->module->real_bytes;
   const int64_t bytes = kernel->schedules[slot->index]->block_count * block_bytes;
   char *partials = dg_plan_memory(plan, bytes);

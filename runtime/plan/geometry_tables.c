@@ -62,7 +62,7 @@ static void fill_pack(source *from, int64_t pack, dg_geometry_form form, void *v
   const dg_domain *domain = from->space->domain;
   const int points = form == DG_POINTWISE ? from->space->points[from->shape] : 1,
             components = size_of_form(from, form) / points;
-  const dg_strides strides = domain->backend->strides(points, components, domain->lanes);
+  const dg_strides strides = domain->backend->layout.strides(points, components, domain->lanes);
   for (int lane = 0; lane < domain->lanes; lane++) {
     const double *own = values_of(from, dg_element_in_lane(domain, from->shape, pack, lane), form);
     for (int p = 0; p < points; p++)

@@ -135,7 +135,7 @@ static int group_of(converter *c, int physical) {
   if (!physical) return DG_NO_GROUP;
   for (int64_t g = 0; g < c->groups.count; g++)
     if (c->groups.items[g].physical == physical) return c->groups.items[g].group;
-  const int group = add_group(c, physical, dg_draft_text(c->draft, "%d", physical));
+  const int group = add_group(c, physical, DG_DRAFT_TEXT(c->draft, "%d", physical));
   c->draft->groups.items[group].is_unnamed = true;
   return group;
 }
@@ -186,7 +186,7 @@ static const int64_t *resolved_pairs(converter *c, const dg_gmsh_link *link, con
 static void add_link(converter *c, const dg_gmsh_link *link, bool is_rim) {
   dg_draft *draft = c->draft;
   const char *entities = link->dim == 0 ? "points" : link->dim == 1 ? "curves" : "surfaces";
-  const char *name = dg_draft_text(draft, "%s %d and %d", entities, link->master, link->copy);
+  const char *name = DG_DRAFT_TEXT(draft, "%s %d and %d", entities, link->master, link->copy);
   dg_draft_link made = {name,
                         {link->master, link->copy},
                         link->pair_count,

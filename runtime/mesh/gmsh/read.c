@@ -99,7 +99,7 @@ static void scan_section(dg_gmsh_file *file, dg_draft *draft) {
   in->at++;
   in->section = dg_scan_rest(in, file->arena);
   dg_skip_line(in);
-  const char *closing = dg_draft_text(draft, "$End%s", in->section);
+  const char *closing = DG_DRAFT_TEXT(draft, "$End%s", in->section);
   const bool is_known = scan_known_section(file, in->section);
   in->in_binary = false;
   if (is_known) dg_begin_record(in);

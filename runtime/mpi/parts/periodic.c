@@ -173,7 +173,7 @@ static void match_group(dg_part *part, dg_periods *periods, int group) {
   const int opposite = dg_opposite_group(draft, name);
   if (opposite < draft->groups.count)
     match_patches(part, periods,
-                  dg_draft_text(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
+                  DG_DRAFT_TEXT(draft, "the groups \"%s\" and \"%s\"", name, draft->groups.items[opposite].name),
                   BY_GROUP, (int[2]){group, opposite});
   else if (labelled_patch(part, BY_GROUP, group).count)
     dg_refuse_lone_group(draft, name);

@@ -45,7 +45,7 @@ static void add_links(dg_part *part, const dg_mesh_arrays *arrays) {
   const int count = (int)dg_reduced_over(part->ranks, DG_MAXIMUM, arrays->periodic_list_count);
   for (int i = 0; i < count; i++) {
     const dg_periodic list = i < arrays->periodic_list_count ? arrays->periodic_lists[i] : (dg_periodic){0};
-    const char *name = dg_draft_text(draft, "periodic_lists[%d]", i);
+    const char *name = DG_DRAFT_TEXT(draft, "periodic_lists[%d]", i);
     if (list.count < 0) REFUSE(draft, "the count of %s.pairs is %" PRId64, name, list.count);
     if (list.count && !list.pairs) REFUSE(draft, "%s.pairs is NULL, but its count is %" PRId64, name, list.count);
     DG_PUSH(&draft->scratch, draft->links, {.name = name, .pair_count = list.count, .pairs = list.pairs});

@@ -105,7 +105,7 @@ static double reduce_blocks(const dg_plan *plan, const dg_slot_info *slot, const
     return combine(slot->detail, reduce_blocks(plan, slot, partials, component, first, count / 2),
                    reduce_blocks(plan, slot, partials, component, first + count / 2, count - count / 2));
   double total = slot->detail == DG_SUM ? 0 : slot->detail == DG_MINIMUM ? INFINITY : -INFINITY;
-  const int width = plan->backend->partial_width(slot, plan->module->lanes);
+  const int width = plan->backend->layout.partial_width(slot, plan->module->lanes);
   for (int64_t block = first; block < first + count; block++)
     for (int i = 0; i < width; i++)
       total =

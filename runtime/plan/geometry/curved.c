@@ -37,13 +37,7 @@ void dg_scale_normal(dg_shape shape, int face, const double *cofactors, double *
 // points.
 static projector make_projector(dg_arena *arena, dg_shape shape, int order, dg_rule rule, dg_matrix exact,
                                 dg_matrix points) {
-  const dg_matrix to_modes = dg_transpose(arena, dg_modes(arena, shape, order, rule.points, DG_VALUE));
-  // The modes are orthogonal, so the coefficient of phi in f is sum(w phi f) / sum(w phi^2).
-  for (int mode = 0; mode < to_modes.rows; mode++) {
-    double *row = dg_row(to_modes, mode), norm = 0;
-    for (int q = 0; q < to_modes.columns; q++) norm += rule.weights.entries[q] * row[q] * row[q];
-    for (int q = 0; q < to_modes.columns; q++) row[q] *= rule.weights.entries[q] / norm;
-  }
+  const dg_matrix to_modes = dg_to_modes(arena, shape, order, rule.points, rule.weights);
   return (projector){to_modes, dg_modes(arena, shape, order, points, DG_VALUE), exact,
                      dg_zeros(arena, to_modes.rows, exact.columns), dg_zeros(arena, points.rows, exact.columns)};
 }

@@ -57,6 +57,6 @@ void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_doma
   domain->mesh = info->keeps_orientations ? domain->bound : dg_align_elements(arena, domain->bound, domain->rotations);
   if (!domain->count) return;
   const int64_t *order = dg_order_elements(arena, domain->mesh, element_bytes_of(module, info, domain->mesh));
-  domain->backend->pack_elements(arena, domain, order);
+  domain->backend->layout.pack_elements(arena, domain, order);
   if (domain->mesh->partition && domain->mesh->partition->peer_count) list_cuts(arena, domain);
 }

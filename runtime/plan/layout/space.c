@@ -31,7 +31,7 @@ static void place_points(dg_arena *arena, const dg_module_info *module, const dg
 void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space_info *info, const dg_domain *domain,
                    dg_space *space) {
   *space = (dg_space){DG_ITEMS(char, module, info->name), domain, domain->given, info->site, .info = info};
-  space->tile = info->has_levels ? domain->backend->columns_in_a_tile : 1;
+  space->tile = info->has_levels ? domain->backend->layout.columns_in_a_tile : 1;
   DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
   if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];
@@ -56,7 +56,7 @@ int64_t dg_bytes_before(const dg_space *space, int components, int shape) {
 
 dg_strides dg_strides_in(const dg_space *space, int components, dg_shape shape) {
   if (space->tile > 1) return (dg_strides){(int64_t)components * space->tile, space->tile};
-  return space->domain->backend->strides(space->points[shape], components, space->domain->lanes);
+  return space->domain->backend->layout.strides(space->points[shape], components, space->domain->lanes);
 }
 
 dg_matrix dg_points_of(dg_arena *arena, const dg_space *space, dg_shape shape) {

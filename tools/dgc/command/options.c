@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "base/replace.h"
 #include "command/fatal.h"
 #include "command/output.h"
 #include "front/input/errors.h"
@@ -170,10 +171,7 @@ static void take_arguments(int argc, char **argv, options *parsed, choices *chos
   while (optind < argc) take_program(parsed, argv[optind++]); // after --
 }
 
-static const char *stem_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return with_suffix(slash ? slash + 1 : path, "");
-}
+static const char *stem_of(const char *path) { return with_suffix(dg_file_name(path), ""); }
 
 static bool is_c_name(const char *name) {
   for (const char *at = name; *at; at++)

@@ -14,7 +14,7 @@
 #include "command/fatal.h"
 
 const char *with_suffix(const char *path, const char *suffix) {
-  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+  const char *name = dg_file_name(path), *dot = strrchr(name, '.');
   return format("%.*s%s", (int)(dot && dot > name ? (size_t)(dot - path) : strlen(path)), path, suffix);
 }
 

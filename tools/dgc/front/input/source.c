@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/replace.h"
 #include "support/table.h"
 #include "support/unicode.h"
 
@@ -42,10 +43,7 @@ text with_plain_lines(text contents) {
   return plain;
 }
 
-const char *directory_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? format("%.*s", (int)(slash + 1 - path), path) : "";
-}
+const char *directory_of(const char *path) { return format("%.*s", (int)(dg_file_name(path) - path), path); }
 
 const char *join_path(const char *directory, const char *path) {
   if (path[0] == '/' || !directory[0]) return path;
