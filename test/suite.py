@@ -65,6 +65,8 @@ def configure(config, lit_config, source, build, llvm_tools, cc):
     config.available_features |= {path.name for path in pathlib.Path(build, "bin").glob("kuramoto_sivashinsky*")}
     if any(ctypes.util.find_library(name) for name in ("openblas", "cblas", "blas")):
         config.available_features.add("cblas")
+    if shutil.which("valgrind"):
+        config.available_features.add("valgrind")
     warnings = "-Wall -Wextra -Werror -Wno-missing-field-initializers"
     config.substitutions += [
         ("%{run}", f'bash {source}/test/Inputs/run.sh %t "%{{dgc}}" "%{{cc}}"'),

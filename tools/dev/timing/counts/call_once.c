@@ -1,5 +1,5 @@
-// Calls one kernel on the simulated GPU, and prints its number of items. The file DG_GPUSIM_STATS is left with the
-// launches of that call alone.
+// Calls one kernel, and prints its number of items. With -DON_GPU, the simulator's file DG_GPUSIM_STATS is left with
+// the launches of that call alone.
 //
 //   call_once ITEMS
 //
@@ -46,7 +46,11 @@ static void *uncounted(void *argument) {
 
 #define BOX(shape, cells) periodic_box(shape, cells)
 #define FIELD(space, components) uncounted(new_field(subject_space_##space(plan), components))
+#ifdef ON_GPU
 #define PLAIN(space, components) uncounted(new_device_array(subject_space_##space(plan), components))
+#else
+#define PLAIN(space, components) new_values(subject_space_##space(plan), components)
+#endif
 
 int main(int argc, char **argv) {
   if (argc != 2) fail("usage: call_once ITEMS");

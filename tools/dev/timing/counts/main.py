@@ -9,10 +9,10 @@ from pathlib import Path
 from cpu.process import BenchError
 from cpu.tables import markdown
 
-from .measure import Counts, Table, calls, measure
+from .measure import TABLES, Counts, Table, calls, measure
 
-# Any change to the lowering moves a few instructions. The other counts move only with the shape of the work.
-ALLOWED_RISE = {"Instructions": 0.02}
+# Any change to the lowering moves a few instructions and spills. The other counts move only with the shape of the work.
+ALLOWED_RISE = {"Instructions": 0.02, "Stores": 0.02}
 
 
 def read_table(path: Path, names: str) -> Table:
@@ -45,7 +45,7 @@ def faults(table: Table, earlier: Table) -> Iterator[str]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tools/dev/counts", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
-    add("target", choices=["openmp", "cuda"], help="for --cpu=x86-64-v3, or for --gpu=sm_90")
+    add("table", choices=TABLES, help="the plan for x86-64-v3, what its code executes, or both for sm_90")
     add("--build", type=Path, metavar="DIR", help="use this build as it is (default: bring build/ up to date)")
     add("--beside", type=Path, metavar="PATH", help="another build, or a table printed earlier; no count may exceed it")
     add("--matching", default="", metavar="REGEX", help="only the kernels whose names have this")
@@ -59,14 +59,14 @@ def compare(options: argparse.Namespace) -> list[str]:
         raise BenchError(f"no kernel's name has '{options.matching}'")
     earlier: Table = {}
     if options.beside and options.beside.is_dir():
-        earlier = measure(options.beside, options.target, chosen)
+        earlier = measure(options.beside, options.table, chosen)
     elif options.beside:
         earlier = read_table(options.beside, options.matching)
-    table = measure(options.build, options.target, chosen)
+    table = measure(options.build, options.table, chosen)
     print(markdown([{"Kernel": name, **dict(cells(table[name], earlier.get(name, {})))} for name in table], 1))
     found = list(faults(table, earlier)) if options.beside else []
     if found and options.beside.is_file():
-        found.append(f"If that is meant, renew the table: tools/dev/counts {options.target} > {options.beside}")
+        found.append(f"If that is meant, renew the table: tools/dev/counts {options.table} > {options.beside}")
     return found
 
 

@@ -1,9 +1,10 @@
-"""Counts the work of each kernel that tools/bench times, from dgc's report and from a call in the GPU simulator."""
+"""Counts the work of each kernel that tools/bench times, from dgc's report and from a simulated call."""
 
 import json
 import os
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,9 @@ SIMULATED = {
     "Barriers": ("barriers",),
     "Instructions": ("instructions",),
 }
+# Cachegrind's events. Its loads mislead: a multiply-add from memory counts once for each lane.
+EXECUTED = {"Instructions": "Ir", "Stores": "Dw"}
+CPU = "--cpu=x86-64-v3"
 
 
 def flow_call(case: Case, name: str, kernel: str, reals: str = "") -> SetCase:
@@ -52,15 +56,39 @@ def work(kernel: Any) -> Counts:
 
 
 def openmp_counts(build: Path, call: SetCase, folder: Path) -> Counts:
-    kernel = report(Toolchain(build, folder), call, "--cpu=x86-64-v3", "--emit=planned", "-o", folder / "subject.mlir")
+    kernel = report(Toolchain(build, folder), call, CPU, "--emit=planned", "-o", folder / "subject.mlir")
     chains = sum(len(sweep["chains"]) for sweep in kernel["sweep_details"])
     return work(kernel) | {"Chains": chains, "Pool": kernel["pool_bytes_per_item"]}
 
 
+def link_caller(tools: Toolchain, call: SetCase, *inputs: str | Path) -> Path:
+    source, executable = Path(__file__).parent / "call_once.c", tools.work / "call_once"
+    output_of(tools.cc, f"-I{tools.work}", *call_macros(call), source, *inputs, "-o", executable, *tools.libdg)
+    return executable
+
+
+def valgrind_counts(build: Path, call: SetCase, folder: Path) -> Counts:
+    """Of the module's own functions, and so not of libdg's or the maths library's."""
+    tools, module, profile = Toolchain(build, folder), folder / "subject.o", folder / "profile"
+    report(tools, call, CPU, "-o", module)
+    cachegrind = "valgrind", "--tool=cachegrind", "--cache-sim=yes", f"--cachegrind-out-file={profile}"
+    items = int(output_of(*cachegrind, link_caller(tools, call, module), ITEMS, OMP_NUM_THREADS=1))
+    totals: Counter[str] = Counter()
+    events, is_own = [], False
+    for first, *rest in map(str.split, profile.read_text().splitlines()):
+        if first == "events:":
+            events = rest
+        elif first.startswith("fn="):
+            is_own = first.startswith("fn=subject_")
+        elif is_own and first.isdigit():
+            totals.update(dict(zip(events, map(int, rest), strict=True)))
+    if not totals:
+        raise BenchError(f"{call.name}: valgrind counted no function of the module")
+    return {column: round(totals[event] / items, 2) for column, event in EXECUTED.items()}
+
+
 def simulated_counts(tools: Toolchain, simulator: Path, call: SetCase, module: Path) -> Counts:
-    executable, stats = tools.work / "call_once", tools.work / "stats"
-    sources = Path(__file__).parent / "call_once.c", module, simulator / "libcuda.so.1"
-    output_of(tools.cc, f"-I{tools.work}", *call_macros(call), *sources, "-o", executable, *tools.libdg)
+    executable, stats = link_caller(tools, call, "-DON_GPU", module, simulator / "libcuda.so.1"), tools.work / "stats"
     items = int(output_of(executable, ITEMS, LD_LIBRARY_PATH=simulator, DG_GPUSIM_ARCH=90, DG_GPUSIM_STATS=stats))
     if not stats.exists():
         raise BenchError(f"{call.name}: the simulator counted no launch")
@@ -78,11 +106,17 @@ def cuda_counts(build: Path, call: SetCase, folder: Path) -> Counts:
     return work(kernel) | {"Spills": spills} | simulated_counts(tools, build / "lib/gpusim", call, module)
 
 
-def measure(build: Path, target: str, chosen: list[SetCase]) -> Table:
+TABLES: dict[str, Callable[[Path, SetCase, Path], Counts]] = {
+    "openmp": openmp_counts,
+    "valgrind": valgrind_counts,
+    "cuda": cuda_counts,
+}
+
+
+def measure(build: Path, table: str, chosen: list[SetCase]) -> Table:
     def row(call: SetCase) -> tuple[str, Counts]:
         with tempfile.TemporaryDirectory(prefix="dgc-counts-") as folder:
-            count = cuda_counts if target == "cuda" else openmp_counts
-            return call.name, count(build.resolve(), call, Path(folder))
+            return call.name, TABLES[table](build.resolve(), call, Path(folder))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return dict(pool.map(row, chosen))
