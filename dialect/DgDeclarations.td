@@ -27,8 +27,8 @@ def Dg_SetOp : Dg_Declaration<"set"> {
 
 def Dg_NodalOp : Dg_Declaration<"nodal"> {
   let summary = "the nodes of a polynomial space on a mesh; `tri` and `tet` are the user's own";
-  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over, ConfinedAttr<I64Attr, [IntNonNegative]>:$order,
-                       Dg_Word<["gauss", "lobatto"]>:$family,
+  let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over,
+                       ConfinedAttr<I64Attr, [IntNonNegative]>:$order, Dg_Word<["gauss", "lobatto"]>:$family,
                        OptionalAttr<F64ElementsAttr>:$tri, OptionalAttr<F64ElementsAttr>:$tet);
   let assemblyFormat = "$sym_name `on` $over `order` $order custom<Word>($family) attr-dict";
   let hasVerifier = 1;
@@ -50,8 +50,8 @@ def Dg_PointsOp : Dg_Declaration<"points"> {
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$count, UnitAttr:$levels,
-                       OptionalAttr<ConfinedAttr<DenseI32ArrayAttr, [DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$axes,
-                       UnitAttr:$internal);
+                       OptionalAttr<ConfinedAttr<DenseI32ArrayAttr,
+                                    [DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$axes, UnitAttr:$internal);
   let assemblyFormat = "$sym_name `on` $over `count` $count (`levels` $levels^)? attr-dict";
   let hasVerifier = 1;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+// The order of modes_of as one number. An exponent is at most 3, and so takes two bits.
 static int sorting_key(const exponents *mode) {
   int degree = 0, largest = 0, digits = 0;
   for (int axis = MOST_MODAL_AXES - 1; axis >= 0; axis--) {

@@ -6,6 +6,7 @@
 #include "glue.h"
 #include "support/text.h"
 
+// Looks for the factor's sets as a run among the product's. A product is no factor of itself.
 factor_place place_of_factor(const space_info *factor, const space_info *product) {
   const space_list own =
       factor->factors.count ? factor->factors : (space_list){(const space_info **)&factor->domain, 1};
@@ -42,6 +43,7 @@ site own_points(MlirOperation inside, const char *domain, int count) {
 MlirValue spread_over(const builder *at, MlirValue field, const char *domain) {
   const MlirOperation inside = mlirBlockGetParentOperation(at->block);
   if (space_of(inside, field)->domain->name == domain) return field;
+  // A factor's factor is one of this product too, so one spread does for two.
   if (is_spread(field)) field = ir_operand(ir_definer(field), 0);
   const site onto = own_points(inside, domain, most_points(inside, site_of(field)));
   return build_operator(at, OP_SPREAD, VALUES(field), field_type(onto, components_of(field)));
@@ -79,6 +81,7 @@ static bool is_copy_per_item(MlirOperation op, MlirValue on_factor, MlirValue on
          most_points(op, site_of(on_factor)) == most_points(op, site_of(on_product));
 }
 
+// Two quadratures must also have the same points along those axes.
 static bool has_axes_of(const space_info *part, const space_info *whole) {
   return whole->basis.dim && first_axis_in(part, whole) >= 0 &&
          (!part->axis_points || !whole->axis_points || part->axis_points == whole->axis_points);

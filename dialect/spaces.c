@@ -150,6 +150,7 @@ static void add_axis(space_info *space, int extent) {
   space->points = DG_MAX(space->points, 1) * extent;
 }
 
+// Nothing declares a mesh in more dimensions than its elements have, so the two are equal.
 static void read_domain(space_info *domain, MlirOperation op) {
   const string_list shapes = ir_as_strings(ir_get(op, "shapes")), factors = ir_as_strings(ir_get(op, "factors"));
   domain->kind = kind_of(op) == OP_MESH ? SPACE_MESH : SPACE_SET, domain->domain = domain;
@@ -165,6 +166,7 @@ static void read_space(space_info *space, MlirOperation op) {
   const char *family = ir_as_string(ir_get(op, "family"));
   *space = *over;
   space->over = over, space->points = space->axes.count = 0;
+  // A quadrature has other points than its basis, so it cannot share those reference elements.
   space->references = NEW(const dg_reference *, DG_SHAPE_COUNT);
   if (kind_of(op) == OP_NODAL) {
     space->kind = SPACE_NODAL, space->nodal = space;

@@ -1,6 +1,8 @@
 // The invariants of types, attributes, and what a module declares.
 #include "Verify.h"
 
+#include <numeric>
+
 using namespace dg;
 
 using ErrorFn = function_ref<InFlightDiagnostic()>;
@@ -77,9 +79,9 @@ LogicalResult QuadratureOp::verify() {
 }
 
 LogicalResult PointsOp::verify() {
-  double points = 1;
-  for (const int32_t extent : getAxes().value_or(ArrayRef<int32_t>())) points *= extent;
-  if (getAxes() && (getLevels() || getAxes()->size() > MOST_MODAL_AXES || points != double(getCount())))
+  const ArrayRef<int32_t> axes = getAxes().value_or(ArrayRef<int32_t>());
+  const double points = std::accumulate(axes.begin(), axes.end(), 1.0, std::multiplies());
+  if (getAxes() && (getLevels() || axes.size() > MOST_MODAL_AXES || points != double(getCount())))
     return emitOpError("expects up to six axes whose extents multiply to the count, and none for levels");
   if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getOver()))) return success();
   return emitOpError("expects a mesh or a set, not ") << getOverAttr();
