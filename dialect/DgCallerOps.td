@@ -7,9 +7,9 @@
 #define DG_CALLER_OPS_TD
 
 class Dg_ConversionOp<string mnemonic, string what>
-    : Dg_Op<mnemonic, [Pure, HasParent<"ChainOp">, AllTypesMatch<["input", "result"]>]> {
+    : Dg_Op<mnemonic, [Pure, ParentOneOf<["ChainOp", "PhaseOp"]>, AllTypesMatch<["input", "result"]>]> {
   let summary = what;
-  let arguments = (ins Dg_Field:$input);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input attr-dict `:` qualified(type($input))";
   let hasVerifier = 1;
@@ -36,7 +36,7 @@ def Dg_CallOp : Dg_Op<"call", [ParentOneOf<["KernelOp", "ChainOp"]>]> {
 
         %y, %done = dg.call @fft(%x) : (!dg.field<@Grid>) -> (!dg.field<@Modes, 2>, !dg.field<uniform>)
   }];
-  let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<Dg_Field>:$inputs);
+  let arguments = Dg_WithNotes<(ins FlatSymbolRefAttr:$callee, Variadic<Dg_Field>:$inputs)>.all;
   let results = (outs Variadic<Dg_Field>:$outputs);
   let assemblyFormat = "$callee `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs)";
   let hasVerifier = 1;

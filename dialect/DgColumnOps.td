@@ -2,8 +2,7 @@
 #ifndef DG_COLUMN_OPS_TD
 #define DG_COLUMN_OPS_TD
 
-def Dg_RecurrenceOp : Dg_Op<"recurrence", [Pure, ParentOneOf<["KernelOp", "ChainOp"]>, NoTerminator, SingleBlock,
-                                           NoRegionArguments]> {
+def Dg_RecurrenceOp : Dg_Op<"recurrence", [Pure, Dg_AmongSteps, NoTerminator, SingleBlock, NoRegionArguments]> {
   let summary = "a loop over levels, in each column";
   let description = [{
     Each result begins as the input that `starts` names for it, or as zeros for -1. The body then runs `turns` times.
@@ -20,8 +19,8 @@ def Dg_RecurrenceOp : Dg_Op<"recurrence", [Pure, ParentOneOf<["KernelOp", "Chain
           dg.put %0 in 0[0] at 1 by 1
         }
   }];
-  let arguments = (ins Variadic<Dg_Field>:$inputs, ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$turns,
-                       DenseI32ArrayAttr:$starts);
+  let arguments = Dg_WithNotes<(ins Variadic<Dg_Field>:$inputs, ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<1048576>]>:$turns,
+                                    DenseI32ArrayAttr:$starts)>.all;
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$turn);
   let assemblyFormat = [{

@@ -57,6 +57,7 @@ def Dg_Storage : AttrDef<Dg_Dialect, "Storage"> {
   let description = [{
         param n     in the kernel's n-th argument
         scratch n   in a block's scratch, which on a GPU is shared memory, n values per item from its start
+        work n      in a step's own work space, n values from its start
         register 0  in the registers of the GPU thread that has the point
         pool n      in recycled slots, from one chain of a sweep to a later one
         memory n    in the n-th whole temporary field

@@ -1,32 +1,41 @@
-// The ops inside a kernel. Any of them may carry these attributes, which ops.h describes: `names`, the user's names for
-// its results; their `storage` and `placement`; and its run of `planes` or its `phase`. Matrices, like
-// maps, may be `streamed`.
+// The ops inside a kernel.
 #ifndef DG_OPS_TD
 #define DG_OPS_TD
 
 include "DgDeclarations.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
+// What passes note on any op that computes fields: the user's `names` for its results, where a schedule or a pass wants
+// them to be, and the `storage` that they are given in the end.
+defvar Dg_Notes = (ins OptionalAttr<StrArrayAttr>:$names,
+                       OptionalAttr<Dg_Word<["stored", "recomputed", "shared", "in_memory"]>>:$placement,
+                       OptionalAttr<TypedArrayAttrBase<Dg_Storage, "places">>:$storage);
+
+class Dg_WithNotes<dag own> { dag all = !con(own, Dg_Notes); }
+
+defvar Dg_AmongSteps = ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp"]>;
+
 class Dg_FieldOp<string mnemonic, list<Trait> traits = []>
-    : Dg_Op<mnemonic, [Pure, ParentOneOf<["KernelOp", "ChainOp"]>] # traits> {
+    : Dg_Op<mnemonic, [Pure, Dg_AmongSteps] # traits> {
   let hasVerifier = 1;
 }
 
 class Dg_UnaryOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
   let summary = what;
-  let arguments = (ins Dg_Field:$input);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }
 
 class Dg_FaceOp<string mnemonic, string what> : Dg_FieldOp<mnemonic, [AllTypesMatch<["input", "result"]>]> {
   let summary = what;
-  let arguments = (ins Dg_Field:$input);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input attr-dict `:` qualified(type($input))";
 }
 
-def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator, ParentOneOf<["KernelOp", "ChainOp", "MapOp"]>]> {
+def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator,
+                                 ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp", "MapOp", "FoldOp"]>]> {
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
@@ -44,8 +53,8 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
     body that holds away from boundaries. A `streamed` map writes its large arguments past the cache. An `epilogue`
     has no loop of its own: the `dg.apply` before it runs it on each value, in place of storing that.
   }];
-  let arguments = (ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue,
-                       OptionalAttr<DenseI32ArrayAttr>:$reads);
+  let arguments = Dg_WithNotes<(ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue,
+                                    OptionalAttr<DenseI32ArrayAttr>:$reads)>.all;
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
   let assemblyFormat = [{
@@ -70,8 +79,8 @@ def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
     The metric of straight-sided elements is recomputed unless it is `stored`. If it is `unnormalized`, the normal on a
     face may have any length near 1, by which the ratio is then divided.
   }];
-  let arguments = (ins Dg_Word<["coords", "metric", "side", "boundary", "density", "inverse_density"]>:$kind,
-                       UnitAttr:$stored, UnitAttr:$unnormalized);
+  let arguments = Dg_WithNotes<(ins Dg_Word<["coords", "metric", "side", "boundary", "density", "inverse_density"]>:$kind,
+                                    UnitAttr:$stored, UnitAttr:$unnormalized)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = [{
     custom<Word>($kind) (`stored` $stored^)? (`unnormalized` $unnormalized^)? attr-dict `:` qualified(type($result))
@@ -87,7 +96,8 @@ class Dg_MatrixSumOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
     The matrices of an element act on a smooth field, and need only be accurate beside its largest value. If any is
     the user's `own`, each result must be accurate beside the products that it sums.
   }];
-  let arguments = (ins FlatSymbolRefArrayAttr:$matrices, Variadic<Dg_Field>:$inputs, UnitAttr:$own);
+  let arguments = Dg_WithNotes<(ins FlatSymbolRefArrayAttr:$matrices, Variadic<Dg_Field>:$inputs, UnitAttr:$own,
+                                    UnitAttr:$streamed)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$matrices `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)";
 }
@@ -98,7 +108,7 @@ def Dg_RowsOp : Dg_MatrixSumOp<"rows", "`dg.apply` as a view: each point takes i
 
 class Dg_DerivativeOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
   let summary = what;
-  let arguments = (ins Dg_Field:$input, Optional<Dg_Field>:$common);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input, Optional<Dg_Field>:$common)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input (`,` $common^)? attr-dict `:` functional-type(operands, $result)";
 }
@@ -115,7 +125,7 @@ def Dg_ConservativeOp : Dg_FaceOp<"conservative", "its input, which is opposite 
 
 def Dg_OperatorOp : Dg_FieldOp<"operator"> {
   let summary = "the user's own matrix, as it was given, times each item and component";
-  let arguments = (ins StrAttr:$operator_name, FlatSymbolRefArrayAttr:$matrices, Dg_Field:$input);
+  let arguments = Dg_WithNotes<(ins StrAttr:$operator_name, FlatSymbolRefArrayAttr:$matrices, Dg_Field:$input)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$operator_name $matrices `(` $input `)` attr-dict `:` functional-type($input, $result)";
 }
@@ -131,9 +141,9 @@ class Dg_SparseMatrixOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
     are the constant `values`, or else vary from item to item: they are the points `entries` of the field `holder`.
     An operand has the result's components, or one that serves them all.
   }];
-  let arguments = (ins Dg_Field:$input, Optional<Dg_Field>:$holder, DenseI32ArrayAttr:$starts,
-                       DenseI32ArrayAttr:$columns, OptionalAttr<DenseF64ArrayAttr>:$values,
-                       OptionalAttr<DenseI32ArrayAttr>:$entries);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input, Optional<Dg_Field>:$holder, DenseI32ArrayAttr:$starts,
+                                    DenseI32ArrayAttr:$columns, OptionalAttr<DenseF64ArrayAttr>:$values,
+                                    OptionalAttr<DenseI32ArrayAttr>:$entries, UnitAttr:$streamed)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input (`by` $holder^)? attr-dict `:` functional-type(operands, $result)";
 }
@@ -148,7 +158,7 @@ def Dg_ReduceOp : Dg_FieldOp<"reduce"> {
     A sum over each element may weigh the points by the `defect` of their projection onto a nodal space
     (runtime/plan/geometry/projection.h). That is zero in most elements, and then there is no work.
   }];
-  let arguments = (ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input, OptionalAttr<FlatSymbolRefAttr>:$defect);
+  let arguments = Dg_WithNotes<(ins Dg_Word<["sum", "min", "max"]>:$kind, Dg_Field:$input, OptionalAttr<FlatSymbolRefAttr>:$defect)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "custom<Word>($kind) $input attr-dict `:` qualified(type($input)) `->` qualified(type($result))";
 }
@@ -173,8 +183,22 @@ def Dg_ChainOp : Dg_Op<"chain", [RecursiveMemoryEffects, SingleBlock, NoRegionAr
   let hasRegionVerifier = 1;
 }
 
+class Dg_GroupOp<string mnemonic, string what>
+    : Dg_Op<mnemonic, [RecursiveMemoryEffects, SingleBlock, NoRegionArguments, HasParent<"ChainOp">]> {
+  let summary = what;
+  let description = [{ The group yields what later steps read. Views stay outside it. }];
+  let results = (outs Variadic<Dg_Field>:$outputs);
+  let regions = (region SizedRegion<1>:$steps);
+  let assemblyFormat = "(`->` type($outputs)^)? $steps attr-dict";
+  let hasRegionVerifier = 1;
+}
+
+def Dg_PhaseOp : Dg_GroupOp<"phase", "steps on the same points, through which a GPU's thread keeps its point">;
+def Dg_PlanesOp : Dg_GroupOp<"planes", "steps that a CPU takes through a hex one plane at a time">;
+
 include "DgCallerOps.td"
 include "DgColumnOps.td"
+include "DgLoopOps.td"
 include "DgProductOps.td"
 
 #endif

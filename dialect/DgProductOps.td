@@ -14,6 +14,7 @@ def Dg_ModalOp : Dg_Declaration<"modal"> {
 
 def Dg_CoordsOp : Dg_FieldOp<"coords"> {
   let summary = "a view: where the points of a quadrature over a modal space are in the reference cell";
+  let arguments = Dg_Notes;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "attr-dict `:` qualified(type($result))";
 }
@@ -26,7 +27,7 @@ class Dg_WeakOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
     The result is on the space of `input`. `weight` is modal too, in the same dimensions or on a factor. An operand has
     the result's components, or one that serves them all.
   }];
-  let arguments = (ins Dg_Field:$input, Dg_Field:$weight);
+  let arguments = Dg_WithNotes<(ins Dg_Field:$input, Dg_Field:$weight)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = "$input `by` $weight attr-dict `:` functional-type(operands, $result)";
 }

@@ -126,6 +126,8 @@ void map_set_interior(MlirOperation map, output_list outputs); // unless they re
 term_list all_terms(output_list outputs);
 output_list regroup_terms(term_list terms, output_list like);
 
+term_kind term_kind_of(MlirOperation op); // TERM_INPUT if it is no term
+
 // The term for an op of a body, given those of its operands by value. It sets the formula's location.
 const term *read_term(formula *into, MlirOperation op, const table *term_of);
 

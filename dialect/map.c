@@ -160,8 +160,7 @@ void map_set_interior(MlirOperation map, output_list outputs) {
 
 // Reading -------------------------------------------------------------------------------------------------------------
 
-// TERM_INPUT if it is no term.
-static term_kind term_kind_of(MlirOperation op) {
+term_kind term_kind_of(MlirOperation op) {
   const char *name = ir_name(op);
   for (term_kind kind = 0; kind < TERM_KIND_COUNT; kind++)
     if (term_infos[kind].op && strcmp(term_infos[kind].op, name) == 0 &&

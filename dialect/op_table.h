@@ -8,8 +8,10 @@ typedef enum {
   ROLE_VIEW,     // never stored: the map that reads it evaluates it as it goes
   ROLE_OPERATOR, // mathematics, until --dg-expand-operators opens it into steps and views
   ROLE_MARK,     // says something of its operand, until a pass uses that
-  ROLE_STEP,     // work that a target lowers
-  ROLE_HOST_CALL
+  ROLE_STEP,     // work that --dg-to-loops lowers
+  ROLE_HOST_CALL,
+  ROLE_GROUP, // steps that are interleaved
+  ROLE_LOOPS  // part of what --dg-to-loops makes of steps
 } op_role;
 
 // How far from a point of its result an op may read its operands.
@@ -48,10 +50,13 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(INTEGRAL, integral, OPERATOR, OTHER_ITEMS)                                                                         \
   X(CONSERVATIVE, conservative, MARK, POINT)                                                                           \
   X(CALL, call, HOST_CALL, OTHER_ITEMS)                                                                                \
-  DG_STEPS(X)
+  X(PHASE, phase, GROUP, NOTHING)                                                                                      \
+  X(PLANES, planes, GROUP, NOTHING)                                                                                    \
+  DG_STEPS(X)                                                                                                          \
+  DG_LOOP_OPS(X)
 
 // Each layer that deals with steps has a switch over step_kind, with no default. So a new one does not build until it
-// has a cost, its words in the report, and both lowerings.
+// has a cost, its words in the report, and its loops.
 #define DG_STEPS(X)                                                                                                    \
   X(MAP, map, STEP, POINT)                                                                                             \
   X(APPLY, apply, STEP, ITEM)                                                                                          \
@@ -61,3 +66,20 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(REDUCE, reduce, STEP, OTHER_ITEMS)                                                                                 \
   X(FROM_PLAIN, from_plain, STEP, POINT)                                                                               \
   X(TO_PLAIN, to_plain, STEP, POINT)
+
+// DgLoopOps.td. These read through their own loads.
+#define DG_LOOP_OPS(X)                                                                                                 \
+  X(BUFFER, buffer, LOOPS, NOTHING)                                                                                    \
+  X(LOOPS, loops, LOOPS, NOTHING)                                                                                      \
+  X(NEST, nest, LOOPS, NOTHING)                                                                                        \
+  X(FORALL, forall, LOOPS, NOTHING)                                                                                    \
+  X(FOLD, fold, LOOPS, NOTHING)                                                                                        \
+  X(CONVERT, convert, LOOPS, NOTHING)                                                                                  \
+  X(LOAD, load, LOOPS, NOTHING)                                                                                        \
+  X(STORE, store, LOOPS, NOTHING)                                                                                      \
+  X(TABLE, table, LOOPS, NOTHING)                                                                                      \
+  X(ENTRY, entry, LOOPS, NOTHING)                                                                                      \
+  X(UNHELD, unheld, LOOPS, NOTHING)                                                                                    \
+  X(QUOTIENTS, quotients, LOOPS, NOTHING)                                                                              \
+  X(WHETHER, whether, LOOPS, NOTHING)                                                                                  \
+  X(PACE, pace, LOOPS, NOTHING)

@@ -21,11 +21,15 @@ static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = 
 
 static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",     [STORAGE_SCRATCH] = "scratch",
                                             [STORAGE_POOL] = "pool",       [STORAGE_MEMORY] = "memory",
-                                            [STORAGE_UNIFORM] = "uniform", [STORAGE_REGISTER] = "register"};
+                                            [STORAGE_UNIFORM] = "uniform", [STORAGE_REGISTER] = "register",
+                                            [STORAGE_WORK] = "work"};
 
 op_kind kind_of(MlirOperation op) {
-  const int kind = op.ptr && ir_name(op)[0] == 'd' ? find_word(ir_name(op), op_names, OP_KIND_COUNT) : -1;
-  return kind < 0 ? OP_OTHER : kind;
+  const char *name = op.ptr ? ir_name(op) : "";
+  if (name[0] != 'd') return OP_OTHER;
+  void **known = TABLE_SLOT(ir_cache(), name); // the names of ops are interned
+  if (!*known) *known = boxed(DG_MAX(find_word(name, op_names, OP_KIND_COUNT), OP_OTHER));
+  return (op_kind)unboxed(*known);
 }
 
 step_kind step_kind_of(MlirOperation step) {
@@ -82,10 +86,10 @@ MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, sit
 }
 
 reduce_kind reduce_kind_of(MlirOperation reduce) {
-  return find_word(ir_as_string(attribute_of(reduce, OP_REDUCE, "kind")), reduce_kinds, DG_COUNT(reduce_kinds));
+  return find_word(ir_as_string(ir_get(reduce, "kind")), reduce_kinds, DG_COUNT(reduce_kinds));
 }
 
-const char *reduce_defect(MlirOperation reduce) { return ir_as_string(attribute_of(reduce, OP_REDUCE, "defect")); }
+const char *reduce_defect(MlirOperation reduce) { return ir_as_string(ir_get(reduce, "defect")); }
 void reduce_set_defect(MlirOperation reduce, const char *space) { ir_set(reduce, "defect", ir_symbol(space)); }
 
 bool is_global_reduction(MlirOperation op) {
@@ -134,11 +138,23 @@ void step_set_streamed(MlirOperation step) { ir_set(step, "streamed", ir_flag(tr
 bool step_is_epilogue(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "epilogue")); }
 void map_set_epilogue(MlirOperation map) { ir_set(map, "epilogue", ir_flag(true)); }
 
-int plane_run_number(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "planes"), -1); }
-void set_plane_run_number(MlirOperation op, int number) { ir_set(op, "planes", ir_integer(number)); }
+MlirOperation build_group(const builder *at, op_kind kind, type_list results) {
+  const MlirOperation group = ir_build(at, (op_spec){op_names[kind], .results = results, .regions = 1});
+  ir_add_block(group, 0, (type_list){0});
+  return group;
+}
 
-int phase_of(MlirOperation op) { return (int)ir_as_integer(ir_get(op, "phase"), -1); }
-void set_phase(MlirOperation op, int phase) { ir_set(op, "phase", ir_integer(phase)); }
+MlirOperation group_of(MlirOperation step, op_kind kind) {
+  const MlirOperation around = step.ptr ? mlirOperationGetParentOperation(step) : step;
+  return kind_of(around) == kind ? around : (MlirOperation){0};
+}
+
+MlirOperation first_within(MlirOperation parent, MlirOperation from) {
+  if (is_group(kind_of(from))) return first_within(parent, mlirBlockGetFirstOperation(ir_body(from)));
+  if (kind_of(from) != OP_YIELD) return from;
+  const MlirOperation around = mlirOperationGetParentOperation(from);
+  return around.ptr == parent.ptr ? (MlirOperation){0} : first_within(parent, mlirOperationGetNextInBlock(around));
+}
 
 MlirOperation build_chain(const builder *at, const char *domain, type_list results) {
   const MlirOperation chain = ir_build(at, (op_spec){op_names[OP_CHAIN], .results = results,
@@ -163,7 +179,7 @@ void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefet
 
 MlirValue inside_chain(MlirValue value) {
   const MlirOperation chain = ir_definer(value);
-  if (kind_of(chain) != OP_CHAIN) return value;
+  if (kind_of(chain) != OP_CHAIN && !is_group(kind_of(chain))) return value;
   return inside_chain(ir_operand(mlirBlockGetTerminator(ir_body(chain)), ir_position(value)));
 }
 
@@ -198,6 +214,7 @@ void copy_names(value_list values, MlirOperation op) {
     PUSH(names, name_of(*value) ? name_of(*value) : "");
     has_any |= name_of(*value) != NULL;
   }
+  while (names.count < mlirOperationGetNumResults(op)) PUSH(names, "");
   if (has_any) ir_set(op, "names", ir_strings(names));
 }
 

@@ -18,6 +18,7 @@ op_reach reach_of_op(op_kind kind);
 static inline bool declares_space(op_kind kind) { return role_of(kind) == ROLE_SPACE; }
 static inline bool is_view(op_kind kind) { return role_of(kind) == ROLE_VIEW; }
 static inline bool is_element_operator(op_kind kind) { return role_of(kind) == ROLE_OPERATOR; }
+static inline bool is_group(op_kind kind) { return role_of(kind) == ROLE_GROUP; }
 static inline bool is_exchange(op_kind kind) { return reach_of_op(kind) == READS_NEIGHBOR; }
 static inline bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
 static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }
@@ -51,8 +52,8 @@ typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduce_kind;
 
 // `onto` is the input's domain, a space on a factor of it, or uniform.
 MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, site onto);
-reduce_kind reduce_kind_of(MlirOperation reduce);
-const char *reduce_defect(MlirOperation reduce); // the nodal space, or NULL
+reduce_kind reduce_kind_of(MlirOperation reduce); // or of a dg.fold, as below
+const char *reduce_defect(MlirOperation reduce);  // the nodal space, or NULL
 void reduce_set_defect(MlirOperation reduce, const char *space);
 bool is_global_reduction(MlirOperation op);
 
@@ -89,13 +90,15 @@ static inline bool is_kept_apart(placement wanted) { return wanted != PLACE_FREE
 placement placement_of(MlirOperation op);
 void set_placement(MlirOperation op, placement wanted);
 
-// Which run of steps that go plane by plane an op is in, or -1.
-int plane_run_number(MlirOperation op);
-void set_plane_run_number(MlirOperation op, int number);
+// `kind` is OP_PHASE or OP_PLANES. A new group is empty, and a step that is in no group of that kind gives null.
+MlirOperation build_group(const builder *at, op_kind kind, type_list results);
+MlirOperation group_of(MlirOperation step, op_kind kind);
 
-// On a GPU: which phase of its chain a step is in, or -1. A thread keeps its point through a phase.
-int phase_of(MlirOperation op);
-void set_phase(MlirOperation op, int phase);
+// Runs over the ops of a kernel, a chain or a group, with those of its groups in their place, and without the yields.
+#define EACH_IN(op, parent)                                                                                            \
+  for (MlirOperation op = first_within(parent, mlirBlockGetFirstOperation(ir_body(parent))); (op).ptr;                 \
+       (op) = first_within(parent, mlirOperationGetNextInBlock(op)))
+MlirOperation first_within(MlirOperation parent, MlirOperation from);
 
 // The body is empty. `domain` is NULL for uniform work.
 MlirOperation build_chain(const builder *at, const char *domain, type_list results);
@@ -107,7 +110,7 @@ void chain_set_threads(MlirOperation chain, int threads);
 bool chain_prefetches(MlirOperation chain);
 void chain_set_schedule(MlirOperation chain, int block, bool lagged, bool prefetches);
 
-// What a chain yields for one of its results; any other value is itself.
+// What a chain or a group yields for one of its results; any other value is itself.
 MlirValue inside_chain(MlirValue value);
 
 // The user's name for a value, or NULL.
@@ -122,7 +125,8 @@ typedef enum {
   STORAGE_POOL,
   STORAGE_MEMORY,
   STORAGE_UNIFORM,
-  STORAGE_REGISTER
+  STORAGE_REGISTER,
+  STORAGE_WORK
 } storage_kind;
 
 typedef struct {

@@ -54,12 +54,6 @@ bool is_collapse(MlirOperation op) {
          space_of(op, ir_operand(op, 0))->domain != space_of(op, ir_result(op, 0))->domain;
 }
 
-const char *collapsed_domain(MlirOperation chain) {
-  EACH_OP (op, ir_body(chain))
-    if (is_collapse(op)) return space_of(op, ir_result(op, 0))->domain->name;
-  return NULL;
-}
-
 bool is_over_product(MlirOperation chain) {
   return chain_domain(chain) && find_space(chain, chain_domain(chain))->factors.count;
 }

@@ -26,8 +26,6 @@ static inline bool is_spread(MlirValue field) { return kind_of(ir_definer(field)
 // Whether it is a dg.reduce from a product onto one of its factors.
 bool is_collapse(MlirOperation op);
 
-// That of a chain's collapses, which are all onto one factor; or NULL.
-const char *collapsed_domain(MlirOperation chain);
 bool is_over_product(MlirOperation chain);
 
 // [point][axis], for a dg.coords.

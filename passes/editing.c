@@ -142,3 +142,22 @@ void erase_dead_ops(MlirOperation kernel) {
     if (!is_used) ir_erase(ops.items[i]);
   }
 }
+
+void group_steps(op_kind kind, op_list steps) {
+  table members = {0};
+  EACH (step, steps) *TABLE_SLOT(&members, *step) = &members;
+  value_list kept = {0};
+  EACH (step, steps)
+    for (int r = 0; r < mlirOperationGetNumResults(*step); r++)
+      if (is_used_outside(ir_result(*step, r), &members)) PUSH(kept, ir_result(*step, r));
+  const builder before = ir_before(steps.items[steps.count - 1]);
+  const MlirOperation group = build_group(&before, kind, ir_types_of(kept));
+  const builder end = ir_at_end(ir_body(group), before.location);
+  EACH (step, steps) ir_move(&end, *step);
+  for (int r = 0; r < kept.count; r++) {
+    const op_list users = ir_users(kept.items[r]);
+    EACH (user, users)
+      if (!TABLE_FIND(&members, *user)) mlirOperationReplaceUsesOfWith(*user, kept.items[r], ir_result(group, r));
+  }
+  build_yield(&end, kept);
+}

@@ -24,6 +24,9 @@ void sort_ops(MlirOperation kernel);
 // Puts the steps of a kernel or chain in the given order, each view just before its first reader.
 void arrange_steps(MlirOperation parent, op_list steps);
 
+// Moves steps into a new dg.phase or dg.planes. Only views may stand between them.
+void group_steps(op_kind kind, op_list steps);
+
 // The steps in ascending order of keys[step], ties in their own order.
 op_list sorted_steps(op_list steps, const int64_t *keys);
 

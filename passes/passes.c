@@ -1,37 +1,38 @@
 #include "passes.h"
 
-#include "analysis/dataflow.h"
 #include "matrices.h"
 #include "registration.h"
+#include "support/text.h"
 #include "target.h"
 
-bool expect_form(MlirOperation kernel, kernel_form needed, const char *pass_name) {
-  if (!(needed == IN_CHAINS ? steps_of(ir_body(kernel)) : chains_of(kernel)).count) return true;
-  ir_error(kernel, "--%s must run %s --dg-form-chains", pass_name, needed == IN_CHAINS ? "after" : "before");
-  return false;
+static bool are_all_at(op_list kernels, stage expected, const char *claim) {
+  EACH (kernel, kernels)
+    if (!verify_stage(*kernel, expected, claim)) return false;
+  return true;
 }
 
 static bool run(const void *self, MlirOperation module, bool option) {
   const pass *chosen = self;
   ir_use_context(mlirOperationGetContext(module));
-  if (!verify_target(module)) return false;
-  if (chosen->run_on_module) return chosen->run_on_module(module);
   const op_list kernels = module_kernels(module);
+  if (!verify_target(module) || !are_all_at(kernels, chosen->needs, format("--%s needs", chosen->name))) return false;
+  if (chosen->run_on_module) return chosen->run_on_module(module);
   EACH (kernel, kernels)
-    if (!expect_form(*kernel, chosen->needs, chosen->name) || !chosen->run_on_kernel(*kernel, option)) return false;
+    if (!chosen->run_on_kernel(*kernel, option)) return false;
   erase_unused_matrices(module);
-  return true;
+  return !chosen->gives || are_all_at(kernels, chosen->gives, format("--%s gives", chosen->name));
 }
 
 void register_passes(void) {
   static const pass *const all[] = {
-      &apply_hints_pass,     &fuse_gradients_pass,   &expand_operators_pass, &share_faces_pass,
-      &fuse_broadcasts_pass, &factor_geometry_pass,  &fold_operators_pass,   &specialize_interior_pass,
-      &split_pass,           &form_chains_pass,      &cache_block_pass,      &tile_planes_pass,
-      &promote_shared_pass,  &shape_launches_pass,   &to_gpu_pass,           &assign_storage_pass,
-      &carry_levels_pass,    &convert_layouts_pass,  &stream_results_pass,   &to_openmp_pass,
-      &fold_moments_pass,    &call_gemm_pass,        &fuse_epilogues_pass,   &unnormalize_pass,
-      &find_opposites_pass,  &share_reciprocals_pass};
+      &apply_hints_pass,     &fuse_gradients_pass,    &expand_operators_pass, &share_faces_pass,
+      &fuse_broadcasts_pass, &factor_geometry_pass,   &fold_operators_pass,   &specialize_interior_pass,
+      &split_pass,           &form_chains_pass,       &cache_block_pass,      &tile_planes_pass,
+      &promote_shared_pass,  &shape_launches_pass,    &to_gpu_pass,           &assign_storage_pass,
+      &carry_levels_pass,    &convert_layouts_pass,   &stream_results_pass,   &to_openmp_pass,
+      &fold_moments_pass,    &call_gemm_pass,         &fuse_epilogues_pass,   &unnormalize_pass,
+      &find_opposites_pass,  &share_reciprocals_pass, &store_gradients_pass,  &keep_jacobians_pass,
+      &to_loops_pass,        &place_barriers_pass};
   register_mlir_passes();
   for (int i = 0; i < DG_COUNT(all); i++)
     register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});

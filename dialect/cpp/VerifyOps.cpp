@@ -5,32 +5,18 @@ using namespace dg;
 
 static bool isOnlyForMaps(Value value) { return isView(value) && !value.getDefiningOp<SpreadOp>(); }
 
-template <typename Item> static bool hasOnePerResult(Operation *op, StringRef name) {
-  if (!op->hasAttr(name)) return true;
+static bool hasOnePerResult(Operation *op, StringRef name) {
   auto items = op->getAttrOfType<ArrayAttr>(name);
-  return items && items.size() == op->getNumResults() && llvm::all_of(items, llvm::IsaPred<Item>);
-}
-
-static LogicalResult verifyMarks(Operation *op) {
-  auto placement = op->getAttrOfType<StringAttr>("placement");
-  if (op->hasAttr("placement") &&
-      !(placement && llvm::is_contained({"stored", "recomputed", "shared", "in_memory"}, placement.getValue())))
-    return op->emitOpError("has an unknown placement");
-  for (const char *name : {"planes", "phase"}) {
-    auto count = op->getAttrOfType<IntegerAttr>(name);
-    if (op->hasAttr(name) && (!count || count.getValue().isNegative()))
-      return op->emitOpError("expects '") << name << "' to be a count";
-  }
-  return success();
+  return !items || items.size() == op->getNumResults();
 }
 
 static LogicalResult verifyFieldOp(Operation *op) {
-  if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults())) ||
-      failed(verifyMarks(op)))
-    return failure();
+  if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults()))) return failure();
+  for (const NamedAttribute unknown : op->getDiscardableAttrs())
+    return op->emitOpError("has no attribute ") << unknown.getName();
   if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
     return op->emitOpError("reads a view, which only dg.map may do");
-  return require(op, hasOnePerResult<StringAttr>(op, "names") && hasOnePerResult<StorageAttr>(op, "storage"),
+  return require(op, hasOnePerResult(op, "names") && hasOnePerResult(op, "storage"),
                  "one name and one storage per result");
 }
 
@@ -68,7 +54,10 @@ static LogicalResult verifyMapBody(MapOp map, Block &body) {
 static bool followsItsApply(MapOp map) {
   Operation *before = map->getPrevNode();
   while (before && before->getNumResults() == 1 && isOnlyForMaps(before->getResult(0))) before = before->getPrevNode();
-  return isa_and_present<ApplyOp>(before) && before->hasOneUse() && *before->user_begin() == map;
+  Value sum = before && before->getNumResults() ? before->getResults().back() : Value();
+  if (!sum || !sum.hasOneUse() || *sum.user_begin() != map) return false;
+  if (auto planes = dyn_cast<PlanesOp>(before)) before = planes.getBody()->back().getPrevNode();
+  return isa_and_present<ApplyOp>(before);
 }
 
 LogicalResult MapOp::verify() {
@@ -254,40 +243,53 @@ LogicalResult SolveOp::verify() {
                  "a holder of entries, and a result on its input's space");
 }
 
-// What a chain collapses is complete only after it, and its blocks are grouped for one factor.
-static LogicalResult verifyFactors(Block &body, const space_info *domain) {
-  const space_info *factor = nullptr;
-  for (auto reduce : body.getOps<ReduceOp>()) {
-    const space_info *onto = Site(reduce, reduce.getResult()).domain;
-    if (!onto || onto == domain) continue;
-    if (factor && factor != onto) return reduce.emitOpError("collapses onto a second factor in one chain");
-    if (!llvm::all_of(reduce->getUsers(), llvm::IsaPred<YieldOp>))
-      return reduce.emitOpError("is a collapse, so its own chain cannot use its result");
-    factor = onto;
-  }
-  return success();
+static LogicalResult verifyGroup(Operation *group, Block &body) {
+  for (Operation &op : body.without_terminator())
+    if (op.getNumResults() && isView(op.getResult(0))) return op.emitOpError("is a view, which stays outside a group");
+  return verifyYield(group, body, group->getResultTypes());
+}
+
+LogicalResult PhaseOp::verifyRegions() { return verifyGroup(*this, *getBody()); }
+LogicalResult PlanesOp::verifyRegions() { return verifyGroup(*this, *getBody()); }
+
+// Whether a step of the same chain reads a value, perhaps once a group has yielded it.
+static bool isReadInChain(Value value) {
+  return llvm::any_of(value.getUses(), [](OpOperand &use) {
+    Operation *around = use.getOwner()->getParentOp();
+    return !isa<YieldOp>(use.getOwner()) ||
+           (!isa<ChainOp>(around) && isReadInChain(around->getResult(use.getOperandNumber())));
+  });
+}
+
+// What a chain collapses is complete only after it, and its blocks are grouped for one `factor`.
+static LogicalResult verifyInChain(Operation &op, ChainOp chain, const space_info *domain, const space_info *&factor) {
+  if (op.getDialect() != chain->getDialect()) return op.emitOpError("cannot stand in a chain");
+  if (isa<YieldOp, BufferOp, LoopsOp>(op) || (isa<CallOp>(op) && !domain)) return success();
+  if (isa<CallOp>(op)) return op.emitOpError("works on whole fields, so it cannot stand in a chain with a domain");
+  if (isa<PhaseOp, PlanesOp>(op))
+    return success(llvm::all_of(op.getRegion(0).front(), [&](Operation &step) {
+      return succeeded(verifyInChain(step, chain, domain, factor));
+    }));
+  const bool reduces = isa<ReduceOp, IntegralOp>(op);
+  if (Site(&op, reduces ? op.getOperand(0) : op.getResult(0)).domain != domain)
+    return op.emitOpError("is not on its chain's domain");
+  if (isa<NeighborOp, MirrorOp>(op) && op.getOperand(0).getParentBlock() == chain.getBody())
+    return op.emitOpError("reads across faces what its own chain computes");
+  const space_info *onto = Site(&op, op.getResult(0)).domain;
+  if (!reduces || onto == domain) return success();
+  if (onto && factor && factor != onto) return op.emitOpError("collapses onto a second factor in one chain");
+  if (onto) factor = onto;
+  if (!isReadInChain(op.getResult(0))) return success();
+  return op.emitOpError(onto ? "is a collapse" : "is global") << ", so its own chain cannot use its result";
 }
 
 LogicalResult ChainOp::verifyRegions() {
-  Block &body = getWork().front();
-  if (failed(verifyYield(*this, body, getResultTypes()))) return failure();
-  const space_info *domain = getDomain() ? spaceNamed(*this, getDomainAttr().getValue()) : nullptr;
+  if (failed(verifyYield(*this, *getBody(), getResultTypes()))) return failure();
+  const space_info *domain = getDomain() ? spaceNamed(*this, getDomainAttr().getValue()) : nullptr, *factor = nullptr;
   if (getDomain() && !(domain && is_domain(domain)))
     return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
-  for (Operation &op : body.without_terminator()) {
-    if (op.getDialect() != (*this)->getDialect()) return op.emitOpError("cannot stand in a chain");
-    if (isa<CallOp>(op) && !domain) continue;
-    if (isa<CallOp>(op)) return op.emitOpError("works on whole fields, so it cannot stand in a chain with a domain");
-    const bool readsOwnField = isa<ReduceOp, IntegralOp>(op);
-    if (Site(&op, readsOwnField ? op.getOperand(0) : op.getResult(0)).domain != domain)
-      return op.emitOpError("is not on its chain's domain");
-    if (isa<NeighborOp, MirrorOp>(op) && op.getOperand(0).getParentBlock() == &body)
-      return op.emitOpError("reads across faces what its own chain computes");
-    auto isInside = [&](Operation *user) { return user->getBlock() == &body && !isa<YieldOp>(user); };
-    if (readsOwnField && Site(&op, op.getResult(0)).isUniform() && llvm::any_of(op.getUsers(), isInside))
-      return op.emitOpError("is global, so its own chain cannot use its result");
-  }
-  if (failed(verifyFactors(body, domain))) return failure();
+  for (Operation &op : *getBody())
+    if (failed(verifyInChain(op, *this, domain, factor))) return failure();
   if (domain && domain->factors.count && getLagged())
     return emitOpError("is lagged, which no chain over a product can be");
   auto previous = dyn_cast_or_null<ChainOp>((*this)->getPrevNode());

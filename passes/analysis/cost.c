@@ -2,7 +2,6 @@
 
 #include "analysis/unknowns.h"
 #include "matrices/lines.h"
-#include "matrices/rows.h"
 #include "recurrence.h"
 #include "sparse.h"
 
@@ -34,14 +33,14 @@ double work_of_step(MlirOperation step, dg_shape shape) {
 static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
   output_list outputs = read_map_interior(&(formula){0}, map);
   if (!outputs.count) outputs = read_map(&(formula){0}, map, NULL);
-  int64_t per_point = cost_of_terms(all_terms(outputs)).flops;
+  int64_t flops = cost_of_terms(all_terms(outputs)).flops * point_count(map, site_of(ir_result(map, 0)), shape);
   const value_list inputs = ir_operands(map);
   EACH (input, inputs) {
-    const MlirOperation rows = ir_definer(*input);
-    for (int i = 0; kind_of(rows) == OP_ROWS && i < mlirOperationGetNumOperands(rows); i++)
-      per_point += 2 * (int64_t)sparse_rows_of(operator_of(rows, i, shape)).width * components_of(*input);
+    if (kind_of(ir_definer(*input)) != OP_ROWS) continue;
+    const contraction plan = plan_contraction(ir_definer(*input), shape);
+    flops += 2 * multiplications_of(&plan) * components_of(*input);
   }
-  return per_point * point_count(map, site_of(ir_result(map, 0)), shape) / (map_is_owned(map) ? 2 : 1);
+  return flops / (map_is_owned(map) ? 2 : 1);
 }
 
 static int64_t flops_of_recurrence(MlirOperation op) {

@@ -1,11 +1,14 @@
 #include "analysis/dataflow.h"
 
-bool is_step(MlirOperation op) { return role_of(kind_of(op)) != ROLE_STRUCTURE && !is_view(kind_of(op)); }
+bool is_step(MlirOperation op) {
+  const op_role role = role_of(kind_of(op));
+  return role == ROLE_STEP || role == ROLE_OPERATOR || role == ROLE_MARK || role == ROLE_HOST_CALL;
+}
 
-op_list steps_of(MlirBlock block) {
+op_list steps_in(MlirOperation parent) {
   op_list steps = {0};
-  EACH_OP (op, block)
-    if (is_step(op)) PUSH(steps, op);
+  EACH_IN(op, parent)
+  if (is_step(op)) PUSH(steps, op);
   return steps;
 }
 
@@ -16,7 +19,10 @@ op_list chains_of(MlirOperation kernel) {
   return chains;
 }
 
-MlirOperation parent_of(MlirOperation op) { return mlirOperationGetParentOperation(op); }
+MlirOperation parent_of(MlirOperation op) {
+  const MlirOperation around = mlirOperationGetParentOperation(op);
+  return is_group(kind_of(around)) ? parent_of(around) : around;
+}
 
 reading_list readings_by(MlirOperation step) {
   reading_list readings = {0};
@@ -33,6 +39,13 @@ reading_list readings_by(MlirOperation step) {
   return readings;
 }
 
+// The result of a chain or a group that a use gives; null for any other use.
+static MlirValue yielded_as(MlirOpOperand use) {
+  const MlirOperation user = mlirOpOperandGetOwner(use), around = mlirOperationGetParentOperation(user);
+  const bool has_results = kind_of(user) == OP_YIELD && mlirOperationGetNumResults(around);
+  return has_results ? ir_result(around, (int)mlirOpOperandGetOperandNumber(use)) : (MlirValue){0};
+}
+
 static void collect_readings(MlirValue stored, MlirValue value, op_kind through, reading_list *readings) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
@@ -40,8 +53,8 @@ static void collect_readings(MlirValue stored, MlirValue value, op_kind through,
       PUSH(*readings, (reading){user, stored, through});
     else if (is_view(kind_of(user)))
       collect_readings(stored, ir_result(user, 0), kind_of(user), readings);
-    else if (kind_of(parent_of(user)) == OP_CHAIN)
-      collect_readings(stored, ir_result(parent_of(user), (int)mlirOpOperandGetOperandNumber(use)), through, readings);
+    else if (yielded_as(use).ptr)
+      collect_readings(stored, yielded_as(use), through, readings);
   }
 }
 
@@ -75,19 +88,20 @@ int64_t reals_per_item(MlirValue value) {
 }
 
 bool runs_before(MlirOperation a, MlirOperation b) {
-  if (mlirBlockEqual(mlirOperationGetBlock(a), mlirOperationGetBlock(b))) return mlirOperationIsBeforeInBlock(a, b);
-  return mlirOperationIsBeforeInBlock(parent_of(a), parent_of(b));
+  for (; a.ptr; a = mlirOperationGetParentOperation(a))
+    for (MlirOperation other = b; other.ptr; other = mlirOperationGetParentOperation(other))
+      if (mlirBlockEqual(mlirOperationGetBlock(a), mlirOperationGetBlock(other)))
+        return mlirOperationIsBeforeInBlock(a, other);
+  return false;
 }
 
 static void collect_parameters(MlirValue value, parameter_list *found) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
-    if (kind_of(user) != OP_YIELD) continue;
-    const int result = (int)mlirOpOperandGetOperandNumber(use);
-    if (kind_of(parent_of(user)) == OP_KERNEL)
-      PUSH(*found, parameter_of_result(parent_of(user), result));
-    else
-      collect_parameters(ir_result(parent_of(user), result), found);
+    if (yielded_as(use).ptr)
+      collect_parameters(yielded_as(use), found);
+    else if (kind_of(user) == OP_YIELD)
+      PUSH(*found, parameter_of_result(parent_of(user), (int)mlirOpOperandGetOperandNumber(use)));
   }
 }
 
@@ -98,20 +112,3 @@ parameter_list parameters_ending_as(MlirValue value) {
 }
 
 bool is_final_value(MlirValue value) { return parameters_ending_as(value).count; }
-
-table fields_by_place(value_list fields) {
-  table by_place = {0};
-  EACH (field, fields) {
-    const int64_t place[] = {storage_of(*field).kind, storage_of(*field).index};
-    void **known = TABLE_SLOT(&by_place, place);
-    if (!*known) *known = NEW(value_list, 1);
-    PUSH(*(value_list *)*known, *field);
-  }
-  return by_place;
-}
-
-value_list fields_in_place_of(const table *by_place, MlirValue value) {
-  const int64_t place[] = {storage_of(value).kind, storage_of(value).index};
-  const value_list *fields = TABLE_FIND(by_place, place);
-  return fields ? *fields : (value_list){0};
-}

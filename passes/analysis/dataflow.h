@@ -1,4 +1,4 @@
-// Who reads what in a kernel, seen through views and chains.
+// Who reads what in a kernel, seen through views, groups and chains.
 #pragma once
 
 #include "ops.h"
@@ -6,10 +6,10 @@
 
 // A step is an op that does work of its own: not a view, a chain or the terminator.
 bool is_step(MlirOperation op);
-op_list steps_of(MlirBlock block);
+op_list steps_in(MlirOperation parent); // a kernel, a chain or a group
 op_list chains_of(MlirOperation kernel);
-MlirOperation parent_of(MlirOperation op);
-MlirOperation owner_of(MlirValue value); // the op that defines it, or whose argument it is
+MlirOperation parent_of(MlirOperation op); // passes over a group
+MlirOperation owner_of(MlirValue value);   // the op that defines it, or whose argument it is
 
 // A stored value that a step reads.
 typedef struct {
@@ -33,7 +33,3 @@ int64_t reals_per_item(MlirValue value);
 bool runs_before(MlirOperation step, MlirOperation other);
 parameter_list parameters_ending_as(MlirValue value);
 bool is_final_value(MlirValue value); // of any parameter
-
-// Once storage is assigned: an index of some fields, and those of them that are where a value is to be written.
-table fields_by_place(value_list fields);
-value_list fields_in_place_of(const table *by_place, MlirValue value);

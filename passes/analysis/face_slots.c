@@ -2,6 +2,7 @@
 
 #include "analysis/footprint.h"
 #include "formula.h"
+#include "loops.h"
 
 port_list cut_at_faces(const line_pass *pass, port_list ports, int buffer, int face_points) {
   if (pass->outer > 1 || face_points % pass->inner) return ports;
@@ -72,4 +73,10 @@ bool leaves_own_faces(MlirValue value, dg_shape shape) {
       if (mlirValueEqual(ir_operand(each->step, i), value) && !goes_face_by_face(each->step, i, shape)) return false;
   }
   return true;
+}
+
+int points_kept_together(MlirValue field, dg_shape shape) {
+  const buffer_form form = form_of(field);
+  if (!dg_shape_is_tensor(shape) || !(form.is_by_faces || form.has_gaps)) return 0;
+  return point_count(owner_of(field), site_of(field), shape) / dg_shapes[shape].face_count;
 }

@@ -12,5 +12,8 @@ MlirValue mirrored_field_of(MlirValue value);
 // Whether such a copy need hold only the mirrored faces, because its readers can take the others from that field.
 bool leaves_own_faces(MlirValue value, dg_shape shape);
 
+// Of a buffer on faces that are not kept together, the points of one face; otherwise 0.
+int points_kept_together(MlirValue field, dg_shape shape);
+
 // The same ports, with those into `buffer` cut where one face ends and the next begins, if they can be.
 port_list cut_at_faces(const line_pass *pass, port_list ports, int buffer, int face_points);

@@ -1,4 +1,4 @@
-// What chains keep in cache, and what they miss.
+// What chains keep in cache.
 #pragma once
 
 #include "analysis/dataflow.h"
@@ -15,14 +15,3 @@ int packs_per_block(MlirOperation chain, const target *machine);
 
 // Per item: how far a chain's values reach into scratch, once storage is assigned.
 int64_t scratch_reals(MlirOperation chain);
-
-typedef struct {
-  MlirOperation step; // the first that touches it
-  MlirValue value;
-} missed_value;
-
-typedef LIST(missed_value) missed_list;
-
-// What a chain will miss in the inner caches: each parameter that it touches, and each value that it leaves for later.
-missed_list values_missed_by(MlirOperation chain);
-int64_t reals_of_missed(missed_value missed, dg_shape shape); // per item

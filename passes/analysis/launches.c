@@ -5,6 +5,7 @@
 #include "analysis/metrics.h"
 #include "analysis/pressure.h"
 #include "analysis/unknowns.h"
+#include "loops.h"
 #include "matrices/contraction.h"
 
 int64_t shared_bytes_for_values(const gpu_model *gpu) {
@@ -13,13 +14,15 @@ int64_t shared_bytes_for_values(const gpu_model *gpu) {
 
 bool has_phases(MlirOperation chain) {
   EACH_OP (op, ir_body(chain))
-    if (is_step(op)) return phase_of(op) >= 0;
+    if (kind_of(op) == OP_PHASE) return true;
   return false;
 }
 
 int64_t launch_scratch_reals(MlirOperation chain) {
   int64_t work = 0;
-  EACH_OP (op, ir_body(chain)) {
+  EACH_IN(op, chain) {
+    if (kind_of(op) == OP_BUFFER)
+      work = DG_MAX(work, (int64_t)form_of(ir_result(op, 0)).points * components_of(ir_result(op, 0)));
     if (kind_of(op) == OP_SOLVE) work = DG_MAX(work, solve_work_points(op));
     if (kind_of(op) != OP_APPLY) continue;
     DG_EACH_SHAPE (shape, find_space(op, domain_of(op))->shapes)
@@ -37,6 +40,11 @@ int64_t shared_bytes_of_values(MlirOperation chain) {
 }
 
 bool overflows(MlirOperation chain) { return bytes_of_values(chain) > shared_bytes_of_values(chain); }
+
+bool fits_in_shared_memory(MlirOperation chain, int64_t end) {
+  const target machine = target_of(chain);
+  return end * chain_block(chain) * machine.real_bytes <= shared_bytes_for_values(machine.gpu);
+}
 
 int compact_reals(MlirOperation geometry, dg_shape shape) {
   if (geometry_kind_of(geometry) == GEOMETRY_COORDS) return 0;
@@ -59,7 +67,7 @@ int64_t launch_record_bytes(MlirOperation chain) {
   int64_t most = 0;
   DG_EACH_SHAPE (shape, has_phases(chain) ? find_space(chain, chain_domain(chain))->shapes : 0) {
     int64_t bytes = 0;
-    EACH_OP (op, ir_body(chain)) bytes += record_bytes_of(op, shape);
+    EACH_IN(op, chain) bytes += record_bytes_of(op, shape);
     most = DG_MAX(most, bytes);
   }
   return most;
@@ -72,12 +80,11 @@ int registers_to_allow(MlirOperation chain) {
 }
 
 phase_list phases_of(MlirOperation chain) {
-  const op_list steps = steps_of(ir_body(chain));
   phase_list phases = {0};
-  for (int k = 0; k < steps.count; k++) {
-    if (k == 0 || phase_of(steps.items[k]) < 0 || phase_of(steps.items[k]) != phase_of(steps.items[k - 1]))
-      PUSH(phases, (op_list){0});
-    PUSH(phases.items[phases.count - 1], steps.items[k]);
+  EACH_OP (op, ir_body(chain)) {
+    op_list steps = kind_of(op) == OP_PHASE ? steps_in(op) : (op_list){0};
+    if (is_step(op)) PUSH(steps, op);
+    if (steps.count) PUSH(phases, steps);
   }
   return phases;
 }
@@ -89,7 +96,7 @@ site site_of_phase(op_list phase) {
 }
 
 bool is_on_columns(MlirOperation chain) {
-  EACH_OP (op, ir_body(chain)) {
+  EACH_IN(op, chain) {
     value_list fields = ir_operands(op);
     for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
     EACH (field, fields)

@@ -19,6 +19,7 @@ int64_t launch_scratch_reals(MlirOperation chain);
 // Once it is shaped: how much of a block's shared memory those take, and whether they need more.
 int64_t shared_bytes_of_values(MlirOperation chain);
 bool overflows(MlirOperation chain);
+bool fits_in_shared_memory(MlirOperation chain, int64_t end); // a value that ends so many reals per item into scratch
 
 // The most that an element has of a dg.geometry in any form but DG_POINTWISE.
 int compact_reals(MlirOperation geometry, dg_shape shape);

@@ -1,5 +1,6 @@
 #include "analysis/planes.h"
 
+#include "loops.h"
 #include "matrices/contraction.h"
 
 dg_shape planar_shape(MlirOperation step) { return is_on_set(find_space(step, domain_of(step))) ? DG_POINT : DG_HEX; }
@@ -14,15 +15,6 @@ int plane_count(MlirValue field) {
   const site where = site_of(field);
   if (!where.space || where.faces || !ir_definer(field).ptr) return 0;
   return planes_of_space(find_space(ir_definer(field), where.space));
-}
-
-op_list plane_run_of(MlirOperation step) {
-  op_list run = {0};
-  if (plane_run_number(step) < 0) PUSH(run, step);
-  if (run.count) return run;
-  EACH_OP (op, mlirOperationGetBlock(step))
-    if (plane_run_number(op) == plane_run_number(step)) PUSH(run, op);
-  return run;
 }
 
 static bool touches(const line_pass *pass, MlirOperation apply, MlirValue field) {
@@ -54,10 +46,11 @@ bool has_planar_pass(MlirOperation apply, MlirValue field) {
 
 bool is_one_plane(MlirValue value) {
   const MlirOperation writer = ir_definer(value);
-  if (!plane_count(value) || plane_run_number(writer) < 0 || !is_planar_use(writer, value)) return false;
+  if (kind_of(writer) == OP_BUFFER) return form_of(value).is_one_plane;
+  if (!plane_count(value) || !goes_by_planes(writer) || !is_planar_use(writer, value)) return false;
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
-    if (plane_run_number(user) != plane_run_number(writer) || !is_planar_use(user, value)) return false;
+    if (!is_planar_use(user, value)) return false; // nor is the group's yield
   }
   return true;
 }

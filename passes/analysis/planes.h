@@ -1,5 +1,5 @@
-// Steps that run over a hex one plane at a time (--dg-tile-planes). They are a run of steps with the same `planes`
-// number. The passes of an apply that cross planes wait until the whole run is done.
+// Steps that run over a hex one plane at a time, in a dg.planes. The passes of an apply that cross planes wait until
+// the whole group is done.
 #pragma once
 
 #include "analysis/dataflow.h"
@@ -13,8 +13,7 @@ int planes_of_space(const space_info *space);
 // Those of the space of a field at points; 0 for any other field.
 int plane_count(MlirValue field);
 
-// The run that a step is in; just the step if it is in none.
-op_list plane_run_of(MlirOperation step);
+static inline bool goes_by_planes(MlirOperation step) { return group_of(step, OP_PLANES).ptr; }
 
 // Whether a step, going plane by plane, needs only the current plane of this operand or result.
 bool is_planar_use(MlirOperation step, MlirValue field);

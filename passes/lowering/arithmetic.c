@@ -15,15 +15,6 @@ MlirValue emit_constant(emitter *e, double value) {
   return emit_term(e, &(term){TERM_CONSTANT, .constant = value}, NULL);
 }
 
-// A whole vector, since before AVX-512 an operand cannot be broadcast. Unless it is volatile, LLVM makes it a constant.
-MlirValue emit_constant_in_memory(emitter *e, double value) {
-  double *lanes = NEW(double, e->machine.lanes);
-  for (int lane = 0; lane < e->machine.lanes; lane++) lanes[lane] = value;
-  const MlirValue loaded = emit_load_vector(e, emit_real_table(e, lanes, e->machine.lanes), 0);
-  ir_set(ir_definer(loaded), "volatile_", ir_flag(true));
-  return loaded;
-}
-
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane) {
   const MlirAttribute position = mlirDenseI64ArrayGet(ir_context(), 1, (int64_t[]){lane});
   return ir_build_value(&e->at,
@@ -36,10 +27,7 @@ MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *pick
 }
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
-  // For a GPU, MLIR does not lower math.trunc, and its math.sqrt in f32 is only approximate.
-  if (is_on_device(e) && t->kind == TERM_SQRT && e->machine.real_bytes == sizeof(float))
-    return emit_call(e, "__nv_fsqrt_rn", VALUES(operands[0]), e->real);
-  if (t->kind >= TERM_POW || (is_on_device(e) && t->kind == TERM_TRUNC)) return call_math_library(e, t->kind, operands);
+  if (!is_in_loops(e) && needs_math_library(e, t->kind)) return call_math_library(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
   // Either zero will do for the least or greatest of 0 and -0, as it does for C's fmin and fmax.
   const char *freedom = t->kind == TERM_MIN || t->kind == TERM_MAX   ? "#arith.fastmath<nsz>"

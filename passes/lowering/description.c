@@ -2,11 +2,10 @@
 
 #include <string.h>
 
-#include "analysis/face_slots.h"
 #include "analysis/footprint.h"
 #include "analysis/parameters.h"
 #include "analysis/sweeps.h"
-#include "products.h"
+#include "analysis/uses.h"
 
 static dg_span add_items(description *out, const void *items, int64_t count, size_t size) {
   text_append(&out->bytes, &(double){0}, -out->bytes.length % sizeof(double));
@@ -129,9 +128,10 @@ dg_slot_info geometry_slot(const description *out, MlirOperation geometry) {
                         kind == DG_METRIC && geometry_is_stored(geometry) ? DG_STORED_METRIC : kind};
 }
 
-static dg_reach reach_of(const reading *read) {
-  if (read->through == OP_MIRROR) return DG_MIRRORED_FACES;
-  return read->through != OP_NEIGHBOR ? DG_OWN_BLOCK : map_is_owned(read->step) ? DG_OWNED_FACES : DG_ALL_FACES;
+static dg_reach reach_of(MlirValue field, bool is_owned) {
+  const op_kind view = kind_of(ir_definer(field));
+  if (view == OP_MIRROR) return DG_MIRRORED_FACES;
+  return view != OP_NEIGHBOR ? DG_OWN_BLOCK : is_owned ? DG_OWNED_FACES : DG_ALL_FACES;
 }
 
 static void add_read(kernel_description *out, dg_read_info read) {
@@ -143,23 +143,34 @@ static void add_read(kernel_description *out, dg_read_info read) {
   PUSH(out->reads, read);
 }
 
-static void describe_step(kernel_description *out, MlirOperation step, int chain) {
-  const reading_list readings = readings_by(step);
-  EACH (each, readings) {
-    const int temporary = temporary_index(out, each->value);
-    if (temporary >= 0 && out->temporaries.items[temporary].chain != chain)
-      add_read(out, (dg_read_info){chain, temporary, reach_of(each)});
+static void describe_reading(kernel_description *out, int chain, MlirValue stored, dg_reach reach) {
+  const int temporary = stored.ptr ? temporary_index(out, stored) : -1;
+  if (temporary >= 0 && out->temporaries.items[temporary].chain != chain)
+    add_read(out, (dg_read_info){chain, temporary, reach});
+}
+
+static void describe_readings(kernel_description *out, int chain, MlirOperation op) {
+  for (int i = 0; kind_of(op) == OP_CALL && i < mlirOperationGetNumOperands(op); i++)
+    describe_reading(out, chain, ir_operand(op, i), DG_OWN_BLOCK);
+  const op_list nests = kind_of(op) == OP_LOOPS ? nests_in(op) : (op_list){0};
+  EACH (nest, nests) {
+    const use_list uses = uses_in(*nest);
+    const bool is_owned = points_of_nest(*nest).is_owned;
+    EACH (use, uses) describe_reading(out, chain, use->stored, reach_of(use->field, is_owned));
   }
-  const value_list results = ir_results(step);
+}
+
+static void describe_results(kernel_description *out, int chain, MlirOperation op) {
+  const value_list results = ir_results(op);
   EACH (result, results) {
     const storage place = storage_of(*result);
     if (place.kind == STORAGE_UNIFORM)
       out->uniform_count = DG_MAX(out->uniform_count, (int)place.index + components_of(*result));
     if (place.kind != STORAGE_POOL && place.kind != STORAGE_MEMORY) continue;
     *TABLE_SLOT(&out->temporary_of, *result) = boxed(out->temporaries.count);
-    PUSH(out->temporaries,
-         (dg_temporary_info){space_index(out->module, site_of(*result)), components_of(*result), chain,
-                             place.kind == STORAGE_POOL ? DG_NONE : (int32_t)place.index, is_pooled_by_faces(*result)});
+    PUSH(out->temporaries, (dg_temporary_info){space_index(out->module, site_of(*result)), components_of(*result),
+                                               chain, place.kind == STORAGE_POOL ? DG_NONE : (int32_t)place.index,
+                                               form_of(*result).is_by_faces});
   }
 }
 
@@ -168,10 +179,11 @@ kernel_description describe_kernel(description *module, MlirOperation kernel) {
                             .uniform_count = uniform_parameter_count(kernel)};
   slot_index(&out, (dg_slot_info){DG_SLOT_NULL});
   out.scratch_bytes = NEW(int64_t, out.chains.count);
-  for (int chain = 0; chain < out.chains.count; chain++) {
-    const op_list steps = steps_of(ir_body(out.chains.items[chain]));
-    EACH (step, steps) describe_step(&out, *step, chain);
-  }
+  for (int chain = 0; chain < out.chains.count; chain++)
+    EACH_OP (op, ir_body(out.chains.items[chain])) {
+      describe_readings(&out, chain, op);
+      describe_results(&out, chain, op);
+    }
   return out;
 }
 
@@ -192,6 +204,14 @@ static dg_span add_parameters(description *out, MlirOperation kernel) {
 // Only a lagged sweep needs libdg's list of what to prefetch.
 static int listed_cache_bytes(MlirOperation chain, const target *machine) {
   return chain_prefetches(chain) && is_in_lagged_sweep(chain) ? cache_for_prefetching(machine) : 0;
+}
+
+// A chain's collapses are all onto one factor.
+static const char *collapsed_domain(MlirOperation chain) {
+  const op_list folds = folds_in(chain);
+  EACH (fold, folds)
+    if (reach_of_fold(*fold) == FOLDS_ONTO_FACTOR) return space_of(chain, ir_operand(*fold, 0))->domain->name;
+  return NULL;
 }
 
 void finish_kernel_description(const kernel_description *kernel, const target *machine) {

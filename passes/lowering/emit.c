@@ -20,6 +20,10 @@ emitter create_emitter(MlirOperation module, target machine) {
   return e;
 }
 
+emitter create_loop_emitter(builder at, target machine) {
+  return (emitter){at, .machine = machine, ir_type("f64"), ir_type("f64"), ir_type("i1"), ir_type("index")};
+}
+
 MlirValue emit(emitter *e, const char *name, value_list operands, MlirType result) {
   return ir_build_value(&e->at, (op_spec){name, operands, TYPES(result)});
 }
@@ -45,6 +49,14 @@ MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor) {
   emitter like_a = *e;
   like_a.integer = mlirValueGetType(a);
   return emit_on_integers(e, "arith.muli", a, emit_integer(&like_a, factor));
+}
+
+MlirValue emit_divide(emitter *e, MlirValue a, int divisor) {
+  return divisor == 1 ? a : emit_on_integers(e, "arith.divui", a, emit_integer(e, divisor));
+}
+
+MlirValue emit_modulo(emitter *e, MlirValue a, int divisor) {
+  return emit_on_integers(e, "arith.remui", a, emit_integer(e, divisor));
 }
 
 MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b) {

@@ -16,6 +16,10 @@ typedef struct {
 emitter create_emitter(MlirOperation module, target machine);
 static inline bool is_on_device(const emitter *e) { return e->machine.gpu; }
 
+// For the loops of one item (DgLoopOps.td), where every real is one f64 and every integer an index.
+emitter create_loop_emitter(builder at, target machine);
+static inline bool is_in_loops(const emitter *e) { return mlirTypeIsAIndex(e->integer); }
+
 MlirType pointer_type(void);
 MlirType data_pointer_type(const emitter *e); // on a GPU, it says that it is into global memory
 
@@ -29,6 +33,8 @@ MlirValue emit_add(emitter *e, MlirValue a, MlirValue b);
 MlirValue emit_on_integers(emitter *e, const char *name, MlirValue a, MlirValue b);
 MlirValue emit_choice(emitter *e, MlirValue condition, MlirValue if_true, MlirValue if_false);
 MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor);
+MlirValue emit_divide(emitter *e, MlirValue a, int divisor); // these two are unsigned
+MlirValue emit_modulo(emitter *e, MlirValue a, int divisor);
 
 typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2, IS_BELOW = 6 /* unsigned */ } comparison;
 
@@ -66,7 +72,6 @@ bool is_shared_pointer(MlirValue pointer);
 MlirValue emit_splat(emitter *e, MlirValue scalar);
 MlirValue emit_from_double(emitter *e, MlirValue scalar); // in every lane
 MlirValue emit_constant(emitter *e, double value);
-MlirValue emit_constant_in_memory(emitter *e, double value); // loaded here, and not kept for another use
 MlirValue emit_lane(emitter *e, MlirValue vector, int lane);
 // Lanes of `b` count on from those of `a`. A pick of -1 leaves that lane undefined.
 MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *picks);
@@ -79,7 +84,8 @@ MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum)
 // Each numerator over the divisor, to the bit, with no division in the usual case.
 value_list emit_quotients(emitter *e, value_list numerators, MlirValue divisor, MlirValue reciprocal);
 
-// Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away.
+// Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away. The last two
+// tables are only for loops.
 typedef struct term_emitter {
   emitter *e;
   MlirValue (*load)(struct term_emitter *self, const term *input);

@@ -1,6 +1,5 @@
 #include "lowering/interface.h"
 
-#include "analysis/layouts.h"
 #include "analysis/parameters.h"
 #include "analysis/sweeps.h"
 #include "caller.h"
@@ -9,30 +8,9 @@
 #include "lowering/outline.h"
 #include "lowering/product.h"
 #include "lowering/reductions.h"
-#include "passes.h"
 
 #define DESCRIPTION_SYMBOL "module.description"
 #define DEVICE_CODE_SYMBOL "module.code"
-
-static const pass *pass_needed_by(MlirOperation step) {
-  if (is_element_operator(kind_of(step)) || kind_of(step) == OP_CONSERVATIVE) return &expand_operators_pass;
-  if (lacks_conversion(step)) return &convert_layouts_pass;
-  return storage_of(ir_result(step, 0)).kind == STORAGE_NONE ? &assign_storage_pass : NULL;
-}
-
-static bool is_ready(MlirOperation kernel, const char *pass_name) {
-  if (!expect_form(kernel, IN_CHAINS, pass_name)) return false;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    const op_list steps = steps_of(ir_body(*chain));
-    EACH (op, steps) {
-      if (!pass_needed_by(*op)) continue;
-      ir_error(*op, "--%s must run after --%s", pass_name, pass_needed_by(*op)->name);
-      return false;
-    }
-  }
-  return true;
-}
 
 // The plan ------------------------------------------------------------------------------------------------------------
 
@@ -101,20 +79,21 @@ static void emit_run(emitter *e, kernel_description *kernel, const sweep_functio
   const bool is_uniform = !chain_domain(sweep->chains.items[0]);
   if (may_stop) begin_unless_stopped(e, plan);
   if (!is_uniform) emit_call(e, sweep->name, VALUES(plan, frame), VOID);
-  for (int c = 0; c < sweep->chains.count; c++)
+  for (int c = 0; c < sweep->chains.count; c++) {
     EACH_OP (op, ir_body(sweep->chains.items[c])) {
-      if (is_uniform && kind_of(op) == OP_MAP) {
-        const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_UNIFORMS});
-        emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
-      } else if (kind_of(op) == OP_CALL) {
-        emit_extern_call(e, kernel, op, plan, frame);
-      } else if (is_collapse(op)) {
-        emit_end_of_collapse(e, kernel, op, plan);
-      } else if (is_global_reduction(op)) {
-        const int slot = slot_index(kernel, partials_slot(op, sweep->first_chain + c));
-        emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, kernel->index), emit_integer(e, slot)), VOID);
-      }
+      if (kind_of(op) == OP_CALL) emit_extern_call(e, kernel, op, plan, frame);
+      if (kind_of(op) != OP_MAP) continue;
+      const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_UNIFORMS});
+      emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
     }
+    const op_list folds = folds_in(sweep->chains.items[c]);
+    EACH (fold, folds) {
+      if (reach_of_fold(*fold) == FOLDS_ONTO_FACTOR) emit_end_of_collapse(e, kernel, *fold, plan);
+      if (reach_of_fold(*fold) != FOLDS_ALL) continue;
+      const int slot = slot_index(kernel, partials_slot(*fold, sweep->first_chain + c));
+      emit_call(e, "dg_call_reduce", VALUES(plan, emit_integer(e, kernel->index), emit_integer(e, slot)), VOID);
+    }
+  }
   if (may_stop) end_void_region(e);
 }
 
@@ -153,7 +132,7 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
   end_function(e, end_region(e, VALUES(status)));
 }
 
-static void emit_kernel(emitter *e, description *module, MlirOperation op, const lowering *target_part) {
+static void emit_kernel(emitter *e, description *module, MlirOperation op, sweep_definer *define_sweep) {
   kernel_description kernel = describe_kernel(module, op);
   const char *name = c_name_of_kernel(op);
   const sweep_list sweeps = sweeps_of(op);
@@ -161,7 +140,7 @@ static void emit_kernel(emitter *e, description *module, MlirOperation op, const
   int first_chain = 0;
   EACH (chains, sweeps) {
     const sweep_function sweep = {format("%s.sweep%d", name, first_chain + 1), *chains, first_chain};
-    if (chain_domain(chains->items[0])) target_part->define_sweep(e, &kernel, &sweep);
+    if (chain_domain(chains->items[0])) define_sweep(e, &kernel, &sweep);
     PUSH(functions, sweep);
     first_chain += (int)chains->count;
   }
@@ -170,10 +149,8 @@ static void emit_kernel(emitter *e, description *module, MlirOperation op, const
   finish_kernel_description(&kernel, &machine);
 }
 
-bool lower_module(MlirOperation module, const lowering *target_part) {
+bool lower_module(MlirOperation module, sweep_definer *define_sweep) {
   const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels)
-    if (!is_ready(*kernel, target_part->pass_name)) return false;
   if (!check_c_names(module)) return false;
 
   // The new functions go in a module of their own, where no name of the user's can clash with them.
@@ -182,7 +159,7 @@ bool lower_module(MlirOperation module, const lowering *target_part) {
   emitter e = create_emitter(mlirModuleGetOperation(lowered), host_of(machine));
   description described = describe_module(module);
   emit_plan_functions(&e, &described);
-  EACH (kernel, kernels) emit_kernel(&e, &described, *kernel, target_part);
+  EACH (kernel, kernels) emit_kernel(&e, &described, *kernel, define_sweep);
   outline_long_blocks(&e);
   const text bytes = finish_description(&described, &machine);
   define_bytes(&e, DESCRIPTION_SYMBOL, bytes.bytes, bytes.length);

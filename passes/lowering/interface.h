@@ -11,17 +11,14 @@ typedef struct {
   int first_chain;
 } sweep_function;
 
-typedef struct lowering {
-  const char *pass_name;
-  // Defines the sweep's function, starting with begin_sweep_function.
-  void (*define_sweep)(emitter *host, kernel_description *kernel, const sweep_function *sweep);
-} lowering;
+// Defines the sweep's function, starting with begin_sweep_function.
+typedef void sweep_definer(emitter *host, kernel_description *kernel, const sweep_function *sweep);
 
 // Gives (plan, frame).
 value_list begin_sweep_function(emitter *host, const sweep_function *sweep);
 
-// For a module whose storage is assigned. Otherwise reports what must run first.
-bool lower_module(MlirOperation module, const lowering *target_part);
+// False after reporting an error.
+bool lower_module(MlirOperation module, sweep_definer *define_sweep);
 
 // Gives a lowered module its compiled device code, a dg_device_code and what that points to.
 void attach_device_code(MlirOperation module, text code);

@@ -61,8 +61,15 @@ static void define_chooser(emitter *e, const char *name, term_kind kind, type_li
   e->at = caller;
 }
 
+// For a GPU, MLIR does not lower math.trunc, and its math.sqrt in f32 is only approximate.
+bool needs_math_library(const emitter *e, term_kind kind) {
+  const bool is_rough = kind == TERM_SQRT && e->machine.real_bytes == sizeof(float);
+  return kind >= TERM_POW || (is_on_device(e) && (kind == TERM_TRUNC || is_rough));
+}
+
 MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands) {
   const value_list given = {(MlirValue *)operands, term_infos[kind].arity};
+  if (kind == TERM_SQRT) return emit_call(e, "__nv_fsqrt_rn", given, e->real);
   if (is_on_device(e)) return emit_call(e, format("__nv_%s", scalar_name(e, kind)), given, e->real);
   if (!vector_abi(&e->machine) || kind == TERM_FMOD) return call_by_lanes(e, kind, given);
   if (is_in_every_libmvec(kind)) return emit_call(e, vector_name(e, kind), given, e->vector);

@@ -3,4 +3,5 @@
 
 #include "lowering/emit.h"
 
+bool needs_math_library(const emitter *e, term_kind kind);
 MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands);

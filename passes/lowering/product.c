@@ -12,13 +12,14 @@ bool varies_within_block(MlirOperation chain, MlirValue field) {
 }
 
 void emit_end_of_collapse(emitter *host, kernel_description *kernel, MlirOperation collapse, MlirValue plan) {
-  const MlirValue result = ir_result(collapse, 0);
-  const int64_t facts[] = {kernel->index,
-                           domain_index(kernel->module, domain_of(collapse)),
-                           slot_index(kernel, whole_field_slot(kernel, result)),
-                           space_index(kernel->module, site_of(result)),
-                           components_of(result),
-                           reduction_in_runtime(collapse)};
+  const MlirValue result = ir_operand(collapse, 0);
+  const int64_t facts[] = {
+      kernel->index,
+      domain_index(kernel->module, find_space(collapse, site_of_type(type_folded_by(collapse)).space)->domain->name),
+      slot_index(kernel, whole_field_slot(kernel, result)),
+      space_index(kernel->module, site_of(result)),
+      components_of(result),
+      reduction_in_runtime(collapse)};
   value_list arguments = {0};
   PUSH(arguments, plan);
   for (int i = 0; i < DG_COUNT(facts); i++) PUSH(arguments, emit_integer(host, facts[i]));

@@ -47,7 +47,7 @@ static MlirValue is_alarmed_in_any_lane(emitter *e, MlirValue checks) {
   const MlirType truth = ir_type("i1");
   const MlirValue any = ir_build_value(
       &e->at, (op_spec){"vector.reduction", VALUES(lanes), TYPES(truth), {{"kind", ir_attribute("#vector.kind<or>")}}});
-  const MlirValue no = emit_term(&(emitter){e->at, .mask = truth}, &(term){TERM_CONSTANT, .is_truth = true}, NULL);
+  const MlirValue no = build_term(&e->at, &(term){TERM_CONSTANT, .is_truth = true}, NULL, VOID, truth);
   return emit(e, "llvm.intr.expect", VALUES(any, no), truth);
 }
 

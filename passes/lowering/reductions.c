@@ -12,32 +12,32 @@ static const struct {
                   [REDUCE_MIN] = {TERM_MIN, INFINITY, DG_MINIMUM},
                   [REDUCE_MAX] = {TERM_MAX, -INFINITY, DG_MAXIMUM}};
 
-dg_reduction reduction_in_runtime(MlirOperation reduce) { return reductions[reduce_kind_of(reduce)].in_runtime; }
+dg_reduction reduction_in_runtime(MlirOperation fold) { return reductions[reduce_kind_of(fold)].in_runtime; }
 
-dg_slot_info partials_slot(MlirOperation reduce, int chain) {
-  const MlirValue result = ir_result(reduce, 0);
-  return (dg_slot_info){DG_SLOT_PARTIALS, chain, reduction_in_runtime(reduce), components_of(result),
+dg_slot_info partials_slot(MlirOperation fold, int chain) {
+  const MlirValue result = ir_operand(fold, 0);
+  return (dg_slot_info){DG_SLOT_PARTIALS, chain, reduction_in_runtime(fold), components_of(result),
                         uniform_index(result)};
 }
 
-dg_slot_info defect_slot(const description *module, MlirOperation reduce) {
-  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(module, site_of(ir_operand(reduce, 0))), DG_DEFECT,
-                        .onto = space_index(module, (site){reduce_defect(reduce)})};
+dg_slot_info defect_slot(const description *module, MlirOperation fold) {
+  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(module, site_of_type(type_folded_by(fold))), DG_DEFECT,
+                        .onto = space_index(module, (site){reduce_defect(fold)})};
 }
 
-MlirValue emit_neutral(emitter *e, MlirOperation reduce) {
-  return emit_constant(e, reductions[reduce_kind_of(reduce)].neutral);
+MlirValue emit_neutral(emitter *e, MlirOperation fold) {
+  return emit_constant(e, reductions[reduce_kind_of(fold)].neutral);
 }
 
-MlirValue emit_combine(emitter *e, MlirOperation reduce, MlirValue a, MlirValue b) {
-  return emit_binary(e, reductions[reduce_kind_of(reduce)].combine, a, b);
+MlirValue emit_combine(emitter *e, MlirOperation fold, MlirValue a, MlirValue b) {
+  return emit_binary(e, reductions[reduce_kind_of(fold)].combine, a, b);
 }
 
 // Long sums -----------------------------------------------------------------------------------------------------------
 
-tally emit_tally(emitter *e, MlirOperation reduce, int64_t most_terms) {
-  const MlirValue neutral = emit_neutral(e, reduce);
-  const bool is_long = reduce_kind_of(reduce) == REDUCE_SUM && most_terms > LONGEST_PLAIN_SUM;
+tally emit_tally(emitter *e, MlirOperation fold, int64_t most_terms) {
+  const MlirValue neutral = emit_neutral(e, fold);
+  const bool is_long = reduce_kind_of(fold) == REDUCE_SUM && most_terms > LONGEST_PLAIN_SUM;
   return (tally){neutral, is_long ? neutral : (MlirValue){0}};
 }
 
@@ -59,8 +59,8 @@ static tally add_with_carry(emitter *e, tally so_far, MlirValue next) {
   return (tally){emit_choice(e, is_infinite, plain, total), rest};
 }
 
-tally emit_tally_with(emitter *e, MlirOperation reduce, tally so_far, MlirValue next) {
-  return so_far.carry.ptr ? add_with_carry(e, so_far, next) : (tally){emit_combine(e, reduce, so_far.total, next)};
+static tally emit_tally_with(emitter *e, MlirOperation fold, tally so_far, MlirValue next) {
+  return so_far.carry.ptr ? add_with_carry(e, so_far, next) : (tally){emit_combine(e, fold, so_far.total, next)};
 }
 
 value_list values_of_tally(tally given) {
@@ -70,20 +70,62 @@ value_list values_of_tally(tally given) {
   return values;
 }
 
-tally tally_of_values(value_list values) {
+static tally tally_of_values(value_list values) {
   return (tally){values.items[0], values.count > 1 ? values.items[1] : (MlirValue){0}};
 }
 
-tally emit_kept_tally_with(emitter *e, MlirOperation reduce, tally kept, MlirValue is_first, MlirValue next) {
+MlirValue end_tallying(emitter *e, MlirOperation fold, MlirValue of_turn) {
+  return end_region(e, values_of_tally(emit_tally_with(e, fold, tally_of_values(carried_values(e)), of_turn))).items[0];
+}
+
+tally emit_kept_tally_with(emitter *e, MlirOperation fold, tally kept, MlirValue is_first, MlirValue next) {
   const value_list fresh = values_of_tally((tally){next, kept.carry.ptr ? emit_constant(e, 0) : kept.carry});
   begin_if(e, is_first, ir_types_of(fresh));
   begin_else(e, fresh);
   tally so_far = {emit_load_vector(e, kept.total, 0)};
   if (kept.carry.ptr) so_far.carry = emit_load_vector(e, kept.carry, 0);
-  return tally_of_values(end_region(e, values_of_tally(emit_tally_with(e, reduce, so_far, next))));
+  return tally_of_values(end_region(e, values_of_tally(emit_tally_with(e, fold, so_far, next))));
 }
 
 void emit_keep_tally(emitter *e, tally kept, tally given) {
   emit_store(e, given.total, kept.total, 0);
   if (kept.carry.ptr) emit_store(e, given.carry, kept.carry, 0);
+}
+
+// Loops ---------------------------------------------------------------------------------------------------------------
+
+folding begin_folding(emitter *e, MlirOperation fold, MlirValue first, MlirValue end, int stride, int64_t most_turns) {
+  const tally empty = emit_tally(e, fold, most_turns);
+  if (empty.carry.ptr) {
+    const MlirValue length = emit_integer(e, (int64_t)LONGEST_PLAIN_SUM * stride);
+    first = begin_strided_loop(e, first, end, length, values_of_tally(empty));
+    end = emit_on_integers(e, "arith.minsi", emit_add(e, first, length), end);
+  }
+  return (folding){fold, begin_strided_loop(e, first, end, emit_integer(e, stride), VALUES(empty.total)),
+                   empty.carry.ptr};
+}
+
+MlirValue end_folding(emitter *e, folding loop, MlirValue of_turn) {
+  const MlirValue of_run =
+      end_region(e, VALUES(emit_combine(e, loop.fold, carried_values(e).items[0], of_turn))).items[0];
+  return loop.has_runs ? end_tallying(e, loop.fold, of_run) : of_run;
+}
+
+// The weights of a defect are all zero unless their form is DG_POINTWISE, and then there is nothing to sum.
+MlirValue fold_points(mapper *m, MlirOperation fold, point_share share, MlirValue component) {
+  emitter *e = m->e;
+  MlirValue end = emit_integer(e, share.points), weights = {0};
+  if (share.is_wanted.ptr) end = emit_choice(e, share.is_wanted, end, emit_integer(e, 0));
+  if (share.defect.ptr) {
+    const MlirValue form = emit_load_int32(e, share.defect, offsetof(dg_pack_geometry, form));
+    end = emit_choice(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_POINTWISE)), end, emit_integer(e, 0));
+    weights = emit_load_pointer(e, share.defect, offsetof(dg_pack_geometry, values));
+  }
+  const folding point = begin_folding(e, fold, share.first, end, share.stride, share.points / share.stride);
+  MlirValue value = map_body(m, fold, VALUES(point.index, component)).items[0];
+  if (weights.ptr) {
+    const MlirValue weight = emit_advance(e, weights, point.index, vector_bytes(&e->machine));
+    value = emit_binary(e, TERM_MUL, value, emit_load_constant(e, e->vector, weight, 0));
+  }
+  return end_folding(e, point, value);
 }

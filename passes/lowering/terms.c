@@ -1,11 +1,12 @@
 // Formulas, emitted depth first.
 #include "analysis/quotients.h"
+#include "loops.h"
 #include "lowering/emit.h"
 
 // Leaves are fetched just before each use, which keeps them out of registers meanwhile.
 static MlirValue value_of(term_emitter *self, const term *t) {
   if (t->kind == TERM_INPUT || TABLE_FIND(&self->put_away, t)) return self->load(self, t);
-  if (TABLE_FIND(&self->unheld, t)) return emit_constant_in_memory(self->e, t->constant);
+  if (TABLE_FIND(&self->unheld, t)) return ir_result(build_with_number(&self->e->at, OP_UNHELD, t->constant), 0);
   return t->kind == TERM_CONSTANT ? emit_term(self->e, t, NULL) : (MlirValue){TABLE_FIND(&self->values, t)};
 }
 
@@ -33,10 +34,12 @@ static void emit_single(term_emitter *self, const term *t) {
 
 static void emit_batch(term_emitter *self, const quotient_batch *batch) {
   const term_list divisions = batch->divisions;
-  value_list numerators = {0};
-  EACH (each, divisions) PUSH(numerators, value_of(self, (*each)->operands[0]));
-  const MlirValue divisor = value_of(self, divisions.items[0]->operands[1]);
-  const value_list quotients = emit_quotients(self->e, numerators, divisor, value_of(self, batch->reciprocal));
+  value_list operands = {0};
+  PUSH(operands, value_of(self, divisions.items[0]->operands[1]));
+  PUSH(operands, value_of(self, batch->reciprocal));
+  EACH (each, divisions) PUSH(operands, value_of(self, (*each)->operands[0]));
+  const type_list reals = {ir_types_of(operands).items, divisions.count};
+  const value_list quotients = ir_results(ir_build(&self->e->at, (op_spec){op_name(OP_QUOTIENTS), operands, reals}));
   for (int k = 0; k < divisions.count; k++)
     *TABLE_SLOT(&self->values, divisions.items[k]) = (void *)quotients.items[k].ptr;
 }

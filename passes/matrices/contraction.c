@@ -185,7 +185,7 @@ contraction plan_contraction(MlirOperation apply, dg_shape shape) {
     // In f64, that costs less than the rounding within which structure.c takes a matrix for a product.
     if (has_own_matrix(apply)) pass->most_imbalance = machine.real_bytes == sizeof(double) ? 64 : 8;
   }
-  return machine.gpu ? plan : with_dense_passes_halved(plan);
+  return machine.gpu || kind_of(apply) == OP_ROWS ? plan : with_dense_passes_halved(plan);
 }
 
 int64_t count_nonzeros(dg_matrix matrix) {

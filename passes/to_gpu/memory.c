@@ -1,5 +1,8 @@
-// A launch's parameters, and where its fields and tables are.
+// A launch's parameters, and where its fields are.
+#include "analysis/footprint.h"
 #include "analysis/layouts.h"
+#include "analysis/parameters.h"
+#include "analysis/uses.h"
 #include "recurrence.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/product.h"
@@ -22,12 +25,13 @@ static MlirValue block_entry(launch *l, dg_slot_info slot, int64_t bytes) {
   return emit_advance(l->e, launch_slot(l, slot), l->first_item, bytes);
 }
 
-block_field emit_scratch_field(launch *l, int64_t start, int points, int components) {
+// `start` counts reals per item.
+static block_field emit_scratch_field(launch *l, int64_t start, int points, int components) {
   emitter *e = l->e;
   const int64_t row = (int64_t)points * e->machine.real_bytes, offset = start * l->elements * e->machine.real_bytes;
   const int64_t end = offset + row * l->elements * components;
   block_field field = {.element_stride = row, row * l->elements, .point_stride = e->machine.real_bytes};
-  if (end <= shared_bytes_for_values(e->machine.gpu)) {
+  if (fits_in_shared_memory(l->chain, start + (int64_t)points * components)) {
     l->shared_bytes = DG_MAX(l->shared_bytes, end);
     field.first = emit_offset(e, emit_shared_array(e, "shared_values", 0), offset);
   } else {
@@ -49,6 +53,8 @@ static bool is_written_by(MlirOperation chain, storage place) {
 static block_field emit_field_by_elements(launch *l, MlirValue value) {
   const storage place = storage_of(value);
   const int points = point_count(l->chain, site_of(value), l->shape), components = components_of(value);
+  if (place.kind == STORAGE_WORK)
+    return emit_scratch_field(l, scratch_reals(l->chain), form_of(value).points, components);
   if (place.kind == STORAGE_SCRATCH) return emit_scratch_field(l, place.index, points, components);
   const int64_t row = (int64_t)points * l->e->machine.real_bytes;
   const dg_slot_info slot = whole_field_slot(l->kernel, value);
@@ -69,17 +75,84 @@ block_field emit_block_field(launch *l, MlirValue value) {
   return field;
 }
 
+// The start of an element's tile of columns, if it has one, and the bytes on from there.
+static MlirValue emit_element_start(emitter *e, block_field field, MlirValue element, MlirValue *shift) {
+  *shift =
+      emit_scaled(e, field.tile_stride ? emit_modulo(e, element, DG_COLUMNS_IN_A_TILE) : element, field.element_stride);
+  return field.tile_stride
+             ? emit_advance(e, field.first, emit_divide(e, element, DG_COLUMNS_IN_A_TILE), field.tile_stride)
+             : field.first;
+}
+
 MlirValue emit_point_address(launch *l, block_field field, spot at) {
-  if (field.tile_stride) {
-    field.first = emit_advance(l->e, field.first, emit_divide(l, at.element, DG_COLUMNS_IN_A_TILE), field.tile_stride);
-    at.element = emit_modulo(l, at.element, DG_COLUMNS_IN_A_TILE);
-  }
-  const MlirValue offset = emit_add(l->e, emit_scaled(l->e, at.element, field.element_stride),
-                                    emit_scaled(l->e, at.point, field.point_stride));
-  return emit_advance(l->e, field.first, offset, 1);
+  MlirValue shift;
+  const MlirValue start = emit_element_start(l->e, field, at.element, &shift);
+  return emit_advance(l->e, start, emit_add(l->e, shift, emit_scaled(l->e, at.point, field.point_stride)), 1);
 }
 
 MlirValue emit_component(launch *l, block_field field, MlirValue address, int component) {
   return (field.is_constant ? emit_load_constant : emit_load)(l->e, l->e->real, address,
                                                               component * field.component_stride);
+}
+
+// Loads and stores ----------------------------------------------------------------------------------------------------
+
+typedef struct {
+  block_field field;
+  MlirValue start, shift;
+} element_layout;
+
+static void find_element(launch *l, MlirValue field) {
+  const storage_kind kind = storage_of(field).kind;
+  l->has_touched_scratch |= kind == STORAGE_SCRATCH || kind == STORAGE_WORK;
+  element_layout *own = *TABLE_SLOT(&l->layouts, field) = NEW(element_layout, 1);
+  own->field = emit_block_field(l, field);
+  own->start = emit_element_start(l->e, own->field, l->at.element, &own->shift);
+}
+
+void enter_spot(launch *l, MlirOperation loop, spot at) {
+  const use_list uses = uses_in(loop);
+  l->at = at;
+  EACH (use, uses)
+    if (site_of(use->field).space && (!is_view(kind_of(ir_definer(use->field))) || is_spread(use->field)))
+      find_element(l, use->field);
+}
+
+static MlirValue emit_real_address(launch *l, real_ref ref, bool *is_constant) {
+  const element_layout *own = TABLE_FIND(&l->layouts, ref.field);
+  const int64_t point_stride = own->field.point_stride, component_stride = own->field.component_stride;
+  *is_constant = own->field.is_constant;
+  return emit_offset(l->e, emit_variable_part(&l->map, own->start, own->shift, ref, point_stride, component_stride),
+                     ref.point.offset * point_stride + ref.component.offset * component_stride);
+}
+
+static MlirValue emit_uniform(launch *l, real_ref ref) {
+  const int index = uniform_index(ref.field) + (int)ref.component.offset;
+  if (!ref.component.variable.ptr) return emit_from_double(l->e, launch_argument(l, DG_PASS_UNIFORM, index));
+  const MlirValue all =
+      emit_variable_part(&l->map, launch_argument(l, DG_PASS_ALL_UNIFORMS, 0), (MlirValue){0}, ref, 0, sizeof(double));
+  return emit_from_double(l->e, emit_load(l->e, ir_type("f64"), all, index * (int64_t)sizeof(double)));
+}
+
+MlirValue load_in_thread(launch *l, real_ref from) {
+  const MlirOperation view = ir_definer(from.field);
+  if (!site_of(from.field).space) return emit_uniform(l, from);
+  if (kind_of(view) == OP_GEOMETRY) return geometry_in_thread(l, view, (int)from.component.offset);
+  if (kind_of(view) == OP_NEIGHBOR) return emit_across_face(l, view, (int)from.component.offset);
+  bool is_constant;
+  const MlirValue address = emit_real_address(l, from, &is_constant);
+  return (is_constant ? emit_load_constant : emit_load)(l->e, l->e->real, address, 0);
+}
+
+// LLVM compares each access with all the others in a stretch that has no side effects.
+static void end_stretch(emitter *e) {
+  ir_build(&e->at, (op_spec){"llvm.inline_asm", .attributes = {{"asm_string", ir_string("")},
+                                                               {"constraints", ir_string("~{memory}")},
+                                                               {"has_side_effects", ir_flag(true)}}});
+}
+
+void store_in_thread(launch *l, MlirValue value, real_ref to) {
+  enum { STORES_IN_A_STRETCH = 128 };
+  if (l->where.space && ++l->stores % STORES_IN_A_STRETCH == 0) end_stretch(l->e);
+  emit_store(l->e, value, emit_real_address(l, to, &(bool){0}), 0);
 }

@@ -13,7 +13,7 @@ static face_spot find_face(launch *l, site where, MlirValue point) {
             count = dg_shapes[l->shape].face_count;
   bool are_equal = true;
   for (int face = 1; face <= count; face++) are_equal &= starts[face] == face * starts[1];
-  if (are_equal) return (face_spot){emit_divide(l, point, starts[1]), emit_modulo(l, point, starts[1])};
+  if (are_equal) return (face_spot){emit_divide(l->e, point, starts[1]), emit_modulo(l->e, point, starts[1])};
   face_spot found = {emit_integer(e, 0), point};
   for (int face = 1; face < count; face++) {
     const MlirValue is_earlier = emit_compare(e, IS_LESS, point, emit_integer(e, starts[face]));
@@ -27,8 +27,10 @@ static MlirValue load_pointer(emitter *e, MlirValue address, int64_t offset) {
   return emit_load_constant(e, data_pointer_type(e), address, offset);
 }
 
-other_side emit_other_side(launch *l, MlirOperation neighbor, spot at) {
+// Where the other side's first component is, and the bytes to each next.
+static void find_other_side(launch *l, MlirOperation neighbor, MlirValue *address, MlirValue *stride) {
   emitter *e = l->e;
+  const spot at = l->at;
   const MlirValue field = ir_operand(neighbor, 0);
   const site where = site_of(field);
   const face_spot on = find_face(l, where, at.point);
@@ -38,21 +40,27 @@ other_side emit_other_side(launch *l, MlirOperation neighbor, spot at) {
                    on.face, sizeof(dg_link));
   const MlirValue offsets = load_pointer(e, link, offsetof(dg_link, offsets));
   const MlirValue offset = emit_load_constant(e, e->integer, emit_advance(e, offsets, on.point, sizeof(int32_t)), 0);
-  const MlirValue address = emit_advance(e, load_pointer(e, link, offsetof(dg_link, values)), offset, 1);
+  *address = emit_advance(e, load_pointer(e, link, offsetof(dg_link, values)), offset, 1);
   const bool has_one_shape = __builtin_popcount(find_space(neighbor, where.space)->shapes) == 1;
-  const MlirValue stride =
-      has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
-                    : emit_load_constant(e, e->integer, offsets, -(int64_t)sizeof(int32_t));
-  return (other_side){address, stride};
+  *stride = has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
+                          : emit_load_constant(e, e->integer, offsets, -(int64_t)sizeof(int32_t));
 }
 
-MlirValue emit_is_on_boundary(launch *l, MlirOperation map, spot at) {
+MlirValue emit_across_face(launch *l, MlirOperation neighbor, int component) {
+  MlirValue *address = recall(&l->map, (memory_key){{neighbor.ptr}}),
+            *stride = recall(&l->map, (memory_key){{neighbor.ptr, l}});
+  if (!address->ptr) find_other_side(l, neighbor, address, stride);
+  return emit_load_constant(l->e, l->e->real, emit_advance(l->e, *address, *stride, component), 0);
+}
+
+MlirValue emit_is_on_boundary(launch *l) {
   emitter *e = l->e;
-  const dg_slot_info slot = {DG_SLOT_FACE_FLAGS, domain_index(l->kernel->module, domain_of(map))};
+  const spot at = l->at;
+  const dg_slot_info slot = {DG_SLOT_FACE_FLAGS, domain_index(l->kernel->module, chain_domain(l->chain))};
   const MlirValue flags =
       emit_load_constant(e, e->integer, emit_element_entry(l, slot, at.element, sizeof(int32_t)), 0);
-  const MlirValue bit = emit_on_integers(e, "arith.shli", emit_integer(e, 1 << DG_BOUNDARY_BITS),
-                                         find_face(l, site_of(ir_result(map, 0)), at.point).face);
+  const MlirValue bit =
+      emit_on_integers(e, "arith.shli", emit_integer(e, 1 << DG_BOUNDARY_BITS), find_face(l, l->where, at.point).face);
   return emit_compare(e, IS_NOT_EQUAL, emit_on_integers(e, "arith.andi", flags, bit), emit_integer(e, 0));
 }
 
@@ -66,8 +74,9 @@ static value_list recompute_metric(launch *l, MlirOperation geometry, MlirValue 
   const dg_matrix nodes = axis_nodes(geometry, l->shape);
   const MlirValue table = emit_constant_table(l, nodes.entries, nodes.rows);
   MlirValue xi[3], rest = at.point;
-  for (int a = 0; a < 3; a++, rest = emit_divide(l, rest, nodes.rows))
-    xi[a] = emit_load(e, e->real, emit_advance(e, table, emit_modulo(l, rest, nodes.rows), e->machine.real_bytes), 0);
+  for (int a = 0; a < 3; a++, rest = emit_divide(l->e, rest, nodes.rows))
+    xi[a] =
+        emit_load(e, e->real, emit_advance(e, table, emit_modulo(l->e, rest, nodes.rows), e->machine.real_bytes), 0);
   const value_list components = {NEW(MlirValue, components_of(field)), components_of(field)};
   if (site_of(field).faces) {
     const MlirValue own =
@@ -116,7 +125,7 @@ static value_list from_compact(launch *l, MlirOperation geometry, MlirValue valu
   return end_region(l->e, load_constant(l, field, values, at));
 }
 
-value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
+static value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
   emitter *e = l->e;
   const MlirValue field = ir_result(geometry, 0);
   const MlirValue entry =
@@ -127,4 +136,15 @@ value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
   begin_if_form(e, form, DG_POINTWISE, field);
   begin_else(e, load_pointwise(l, field, values, at));
   return end_region(e, from_compact(l, geometry, emit_compact_geometry(l, geometry, at.element, values), form, at));
+}
+
+// All the components are worked out for the first that is asked for. A field that is per item has only a first point.
+MlirValue geometry_in_thread(launch *l, MlirOperation geometry, int component) {
+  if (!recall(&l->map, (memory_key){{geometry.ptr, boxed(0)}})->ptr) {
+    const bool has_points = same_site(site_of(ir_result(geometry, 0)), l->where);
+    const value_list all =
+        emit_geometry_at(l, geometry, has_points ? l->at : (spot){l->at.element, emit_integer(l->e, 0)});
+    for (int c = 0; c < all.count; c++) *recall(&l->map, (memory_key){{geometry.ptr, boxed(c)}}) = all.items[c];
+  }
+  return *recall(&l->map, (memory_key){{geometry.ptr, boxed(component)}});
 }

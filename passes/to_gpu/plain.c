@@ -1,4 +1,4 @@
-// dg.from_plain and dg.to_plain, between the caller's rows and shared memory. Threads take the reals in the caller's
+// dg.convert, between the caller's rows and shared memory. Threads take the reals in the caller's
 // order, so that a warp's accesses to the rows are contiguous.
 #include "to_gpu/launch.h"
 
@@ -17,24 +17,23 @@ static plain_spot find_on_mesh(launch *l, MlirValue plain, block_field rows, spo
       emit_load_constant(e, e->integer, emit_advance(e, order, at.point, sizeof(int32_t)), 0)};
 }
 
-void emit_conversion_phase(launch *l, MlirOperation conversion) {
+void convert_over_threads(launch *l, MlirOperation convert) {
   emitter *e = l->e;
-  const MlirValue input = ir_operand(conversion, 0), result = ir_result(conversion, 0);
-  order_accesses(l, LIST_OF(access_list, access, access_to(input, false, false), access_to(result, true, false)));
-  const bool is_reading = kind_of(conversion) == OP_FROM_PLAIN;
-  const MlirValue plain = is_reading ? input : result;
-  const block_field rows = emit_block_field(l, plain), own = emit_block_field(l, is_reading ? result : input);
+  const bool is_reading = is_from_plain(convert);
+  const MlirValue plain = ir_operand(convert, 1);
+  const block_field rows = emit_block_field(l, plain), own = emit_block_field(l, ir_operand(convert, 0));
+  l->has_touched_scratch = true;
 
   const int components = components_of(plain);
   const spot real = begin_points_in_order(l, (int)reals_per_item(plain), NOTHING);
   if (is_reading) limit_unrolling(e, 4); // for several loads in flight
-  const spot at = {real.element, emit_divide(l, real.point, components)};
+  const spot at = {real.element, emit_divide(l->e, real.point, components)};
   const plain_spot found = l->shape == DG_POINT
                                ? (plain_spot){emit_advance(e, rows.first, at.element, rows.element_stride), at.point}
                                : find_on_mesh(l, plain, rows, at);
   const MlirValue theirs = emit_advance(e, found.row, real.point, e->machine.real_bytes);
   const MlirValue ours = emit_advance(e, emit_point_address(l, own, (spot){at.element, found.kept}),
-                                      emit_modulo(l, real.point, components), own.component_stride);
+                                      emit_modulo(l->e, real.point, components), own.component_stride);
   if (is_reading)
     emit_store(e, emit_component(l, rows, theirs, 0), ours, 0);
   else

@@ -35,8 +35,8 @@ block_field emit_factor_field(launch *l, MlirValue field) {
 
 // `real` counts through an item's points, component after component.
 static MlirValue address_of_real(launch *l, block_field field, int points, MlirValue element, MlirValue real) {
-  return emit_advance(l->e, emit_point_address(l, field, (spot){element, emit_modulo(l, real, points)}),
-                      emit_divide(l, real, points), field.component_stride);
+  return emit_advance(l->e, emit_point_address(l, field, (spot){element, emit_modulo(l->e, real, points)}),
+                      emit_divide(l->e, real, points), field.component_stride);
 }
 
 // The result of a collapse, and for a sum the carries, which are laid out as it is.
@@ -48,7 +48,7 @@ typedef struct {
 static tallies open_tallies(launch *l, MlirOperation collapse) {
   emitter *e = l->e, wide = *e;
   wide.integer = ir_type("i64");
-  const MlirValue result = ir_result(collapse, 0),
+  const MlirValue result = ir_operand(collapse, 0),
                   place = emit_place(l, factor_slot(l->kernel, l->chain_index, result));
   tallies found = {emit_factor_field(l, result)};
   found.is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i64", place, turn), emit_integer(&wide, 0));
@@ -65,7 +65,7 @@ static tallies open_tallies(launch *l, MlirOperation collapse) {
 // A total always falls to the same thread, which starts it in the group's first run and adds to it in the others.
 static void add_to_total(launch *l, MlirOperation collapse, const tallies *onto, spot real, MlirValue own) {
   emitter *e = l->e;
-  const int points = most_points(collapse, site_of(ir_result(collapse, 0)));
+  const int points = most_points(collapse, site_of(ir_operand(collapse, 0)));
   tally kept = {address_of_real(l, onto->totals, points, real.element, real.point)};
   if (onto->carries.first.ptr) kept.carry = address_of_real(l, onto->carries, points, real.element, real.point);
   const tally so_far = emit_kept_tally_with(e, collapse, kept, onto->is_first, own);
@@ -77,55 +77,43 @@ static void add_to_total(launch *l, MlirOperation collapse, const tallies *onto,
   end_void_region(e);
 }
 
-static void collapse_item_by_item(launch *l, MlirOperation collapse, block_field from, const tallies *onto) {
-  const MlirValue result = ir_result(collapse, 0);
-  const int points = most_points(collapse, site_of(result));
+static MlirValue emit_real_of(launch *l, MlirOperation collapse, MlirValue element, MlirValue real) {
+  const int points = most_points(collapse, site_of(ir_operand(collapse, 0)));
+  return emit_folded(l, collapse, (spot){element, emit_modulo(l->e, real, points)}, emit_divide(l->e, real, points));
+}
+
+static void collapse_item_by_item(launch *l, MlirOperation collapse, const tallies *onto) {
+  const MlirValue result = ir_operand(collapse, 0);
   const spot real = begin_points(l, (int)reals_per_item(result), NOTHING);
-  const MlirValue own = emit_component(l, from, address_of_real(l, from, points, real.element, real.point), 0);
-  add_to_total(l, collapse, onto, real, own);
+  add_to_total(l, collapse, onto, real, emit_real_of(l, collapse, real.element, real.point));
   end_void_region(l->e);
 }
 
 // Each total gets a team of lanes, which stride over the elements.
-static void collapse_across_items(launch *l, MlirOperation collapse, block_field from, const tallies *onto) {
+static void collapse_across_items(launch *l, MlirOperation collapse, const tallies *onto) {
   emitter *e = l->e;
-  const MlirValue result = ir_result(collapse, 0), zero = emit_integer(e, 0);
-  const int points = most_points(collapse, site_of(result)), totals = (int)reals_per_item(result);
+  const MlirValue result = ir_operand(collapse, 0), zero = emit_integer(e, 0);
+  const int totals = (int)reals_per_item(result);
   int team = 1;
   while (2 * team <= DG_MIN(WARP, l->elements / 2) && 2 * team * totals <= l->threads) team *= 2;
 
   const MlirValue end = emit_integer(e, dg_ceil_div((int64_t)totals * team, WARP) * WARP);
   const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), NOTHING);
   limit_unrolling(e, 1);
-  const MlirValue real = emit_divide(l, index, team), member = emit_modulo(l, index, team);
+  const MlirValue real = emit_divide(l->e, index, team), member = emit_modulo(l->e, index, team);
   const MlirValue exists = emit_compare(e, IS_LESS, real, emit_integer(e, totals));
-  const MlirValue items = emit_choice(e, exists, l->items, zero), stride = emit_integer(e, team);
-  const MlirValue element =
-      begin_strided_loop(e, member, items, stride, values_of_tally(emit_tally(e, collapse, l->elements / team)));
-  const MlirValue of_element = emit_component(l, from, address_of_real(l, from, points, element, real), 0);
-  const MlirValue own = reduce_lanes(e, collapse, end_reduction_loop(e, collapse, of_element), team);
+  const folding element =
+      begin_folding(e, collapse, member, emit_choice(e, exists, l->items, zero), team, l->elements / team);
+  const MlirValue own =
+      reduce_lanes(e, collapse, end_folding(e, element, emit_real_of(l, collapse, element.index, real)), team);
   begin_if(e, emit_on_integers(e, "arith.andi", exists, emit_compare(e, IS_EQUAL, member, zero)), NO_TYPES);
   add_to_total(l, collapse, onto, (spot){zero, real}, own);
   end_void_region(e);
   end_void_region(e);
 }
 
-void emit_collapse_phase(launch *l, MlirOperation collapse) {
-  const MlirValue input = ir_operand(collapse, 0), result = ir_result(collapse, 0);
-  order_accesses(l, LIST_OF(access_list, access, access_to(input, false, false)));
-  const block_field from = emit_block_field(l, input);
+void collapse_over_threads(launch *l, MlirOperation collapse) {
   const tallies onto = open_tallies(l, collapse);
-  (varies_within_block(l->chain, result) ? collapse_item_by_item : collapse_across_items)(l, collapse, from, &onto);
-}
-
-value_list emit_coords_at(launch *l, MlirOperation coords, spot at) {
-  emitter *e = l->e;
-  const dg_matrix points = reference_coords(coords);
-  const int side = space_of(coords, ir_result(coords, 0))->axis_points;
-  const MlirValue line = emit_constant_table(l, dg_transpose(&compiler_arena, points).entries, side);
-  value_list components = {0};
-  for (MlirValue rest = at.point; components.count < points.columns; rest = emit_divide(l, rest, side))
-    PUSH(components,
-         emit_load_constant(e, e->real, emit_advance(e, line, emit_modulo(l, rest, side), e->machine.real_bytes), 0));
-  return components;
+  (varies_within_block(l->chain, ir_operand(collapse, 0)) ? collapse_item_by_item : collapse_across_items)(l, collapse,
+                                                                                                           &onto);
 }

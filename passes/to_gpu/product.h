@@ -11,5 +11,4 @@ void begin_group(launch *l);
 // A field on a factor, as the run's elements see it.
 block_field emit_factor_field(launch *l, MlirValue field);
 
-void emit_collapse_phase(launch *l, MlirOperation collapse);
-value_list emit_coords_at(launch *l, MlirOperation coords, spot at);
+void collapse_over_threads(launch *l, MlirOperation collapse);

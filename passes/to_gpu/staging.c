@@ -42,7 +42,7 @@ static MlirValue make_room(launch *l, staged_copy *copy) {
   const int64_t room =
       DG_MIN(MOST_STATIC_SHARED_BYTES - SHARED_BYTES_FOR_REDUCTIONS,
              SHARED_BYTES_FOR_TABLES + shared_bytes_for_values(gpu) - shared_bytes_of_values(l->chain));
-  if (!has_phases(l->chain) || l->staged_bytes + bytes > room) return (MlirValue){0};
+  if (!facts_of(l->loops).is_staged || l->staged_bytes + bytes > room) return (MlirValue){0};
   l->staged_bytes += bytes;
   const builder here = l->e->at;
   l->e->at = ir_before(l->top);
@@ -129,7 +129,7 @@ static move start_move(launch *l, const staged_copy *copy, int64_t first) {
     return made;
   }
   const MlirValue entry =
-      emit_advance(e, copy->source, emit_divide(l, made.index, (int)copy->words), sizeof(dg_pack_geometry));
+      emit_advance(e, copy->source, emit_divide(l->e, made.index, (int)copy->words), sizeof(dg_pack_geometry));
   made.values = load_if(e, made.is_inside, data_pointer_type(e), entry);
   made.form_and_bytes =
       load_if(e, made.is_inside, ir_type("i64"), emit_offset(e, entry, offsetof(dg_pack_geometry, form)));
@@ -145,7 +145,7 @@ static MlirValue load_compact_term(launch *l, const move *begun) {
   const MlirValue form = emit(e, "arith.trunci", VALUES(begun->form_and_bytes), e->integer),
                   bytes = emit(e, "arith.trunci", VALUES(high), e->integer);
   const MlirValue offset =
-      emit_scaled(e, emit_modulo(l, begun->index, (int)begun->copy->words), begun->copy->word_bytes);
+      emit_scaled(e, emit_modulo(l->e, begun->index, (int)begun->copy->words), begun->copy->word_bytes);
   const MlirValue is_there =
       emit_on_integers(e, "arith.andi", emit_compare(e, IS_NOT_EQUAL, form, emit_integer(e, DG_POINTWISE)),
                        emit_compare(e, IS_LESS, offset, bytes));

@@ -1,12 +1,8 @@
-// How a block's threads share out points, and when they must wait for each other.
-#include "to_gpu/launch.h"
+// How a block's threads share out the turns of loops.
+#include <assert.h>
 
-MlirValue emit_divide(launch *l, MlirValue a, int divisor) {
-  return emit_on_integers(l->e, "arith.divui", a, emit_integer(l->e, divisor));
-}
-MlirValue emit_modulo(launch *l, MlirValue a, int divisor) {
-  return emit_on_integers(l->e, "arith.remui", a, emit_integer(l->e, divisor));
-}
+#include "analysis/uses.h"
+#include "to_gpu/product.h"
 
 // A thread often stays on one line of points from trip to trip, and hoisting the loads of that line would spill.
 void keep_loop_as_written(emitter *e) {
@@ -20,14 +16,15 @@ spot begin_points_in_order(launch *l, int points, value_list carried) {
   const MlirValue index = begin_strided_loop(e, l->thread, end, emit_integer(e, l->threads), carried);
   keep_loop_as_written(e);
   if (l->elements == 1) return (spot){emit_integer(e, 0), index};
-  return (spot){emit_divide(l, index, points), emit_modulo(l, index, points)};
+  return (spot){emit_divide(l->e, index, points), emit_modulo(l->e, index, points)};
 }
 
 // On columns, a thread keeps to one.
 spot begin_points(launch *l, int points, value_list carried) {
   if (!l->is_on_columns) return begin_points_in_order(l, points, carried);
   emitter *e = l->e;
-  const MlirValue element = emit_modulo(l, l->thread, l->elements), first = emit_divide(l, l->thread, l->elements);
+  const MlirValue element = emit_modulo(l->e, l->thread, l->elements),
+                  first = emit_divide(l->e, l->thread, l->elements);
   const MlirValue end =
       emit_choice(e, emit_compare(e, IS_LESS, element, l->items), emit_integer(e, points), emit_integer(e, 0));
   const MlirValue point = begin_strided_loop(e, first, end, emit_integer(e, l->threads / l->elements), carried);
@@ -37,27 +34,42 @@ spot begin_points(launch *l, int points, value_list carried) {
 
 void emit_barrier(launch *l) {
   ir_build(&l->e->at, (op_spec){"gpu.barrier"});
-  l->since_barrier.count = 0;
+  l->has_touched_scratch = false;
   l->has_waited = true;
 }
 
-access access_to(MlirValue value, bool writes, bool is_own_point) {
-  const storage place = storage_of(value);
-  return (access){place.kind, place.index, place.index + (place.kind == STORAGE_SCRATCH ? reals_per_item(value) : 1),
-                  writes, is_own_point ? mlirValueGetType(value) : VOID};
+static void map_forall(launch *l, MlirOperation forall) {
+  const forall_range range = range_of(forall);
+  enter_spot(l, forall, begin_points(l, range.count, NOTHING));
+  l->where = range.over;
+  l->stores = 0;
+  map_body(&l->map, forall, VALUES(l->at.point));
+  end_void_region(l->e);
 }
 
-static bool could_race(const access *a, const access *b) {
-  if (a->kind != b->kind || a->kind == STORAGE_REGISTER || !(a->writes || b->writes) || a->end <= b->start ||
-      b->end <= a->start)
-    return false;
-  return !a->own_points.ptr || a->own_points.ptr != b->own_points.ptr || a->start != b->start;
+static MlirValue map_own(mapper *map, MlirOperation op) {
+  launch *l = (launch *)map;
+  switch (kind_of(op)) {
+  case OP_LOAD: return load_in_thread(l, ref_of(op));
+  case OP_TABLE: return emit_constant_table(l, contents_of(op).values, contents_of(op).count);
+  case OP_WHETHER: return emit_is_on_boundary(l);
+  case OP_STORE: store_in_thread(l, mapped(map, value_stored_by(op)), ref_of(op)); break;
+  default: assert(!"a GPU's loops have no pace, and no forall inside another");
+  }
+  return (MlirValue){0};
 }
 
-void order_accesses(launch *l, access_list accesses) {
-  bool must_wait = false;
-  EACH (earlier, l->since_barrier)
-    EACH (later, accesses) must_wait |= could_race(earlier, later);
-  if (must_wait) emit_barrier(l);
-  EACH (each, accesses) PUSH(l->since_barrier, *each);
+void map_loops(launch *l) {
+  l->map = (mapper){l->e, map_own};
+  const op_list nests = nests_in(l->loops);
+  EACH (nest, nests)
+    EACH_OP (op, ir_body(*nest)) {
+      l->e->at.location = mlirOperationGetLocation(op);
+      switch (kind_of(op)) {
+      case OP_FORALL: map_forall(l, op); break;
+      case OP_FOLD: (reach_of_fold(op) == FOLDS_ONTO_FACTOR ? collapse_over_threads : fold_over_threads)(l, op); break;
+      case OP_CONVERT: convert_over_threads(l, op); break;
+      default: emit_barrier(l);
+      }
+    }
 }

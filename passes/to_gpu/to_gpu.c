@@ -5,9 +5,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "analysis/pressure.h"
+#include "analysis/uses.h"
 #include "lowering/interface.h"
 #include "passes.h"
+#include "recurrence.h"
 #include "to_gpu/launch.h"
 #include "to_gpu/product.h"
 
@@ -71,8 +72,9 @@ static MlirValue emit_hardware_index(emitter *e, const char *name, MlirType type
 }
 
 static bool has_global_reduction(MlirOperation chain) {
-  EACH_OP (op, ir_body(chain))
-    if (is_global_reduction(op)) return true;
+  const op_list folds = folds_in(chain);
+  EACH (fold, folds)
+    if (reach_of_fold(*fold) == FOLDS_ALL) return true;
   return false;
 }
 
@@ -81,18 +83,13 @@ static bool has_global_reduction(MlirOperation chain) {
 // memory could have more of them than a grid has blocks.
 static int most_blocks_for(const launch *l) {
   enum { MOST_LOOPING_BLOCKS = 4096, SHORTEST_RUN_BYTES = 512 };
-  int64_t points = 0;
-  const phase_list phases = phases_of(l->chain);
-  EACH (phase, phases) points = DG_MAX(points, point_count(l->chain, site_of_phase(*phase), l->shape));
-  const bool is_short = points * l->elements * l->e->machine.real_bytes < SHORTEST_RUN_BYTES;
+  const bool is_short = (int64_t)l->most_points * l->elements * l->e->machine.real_bytes < SHORTEST_RUN_BYTES;
   return is_short || overflows(l->chain) || has_global_reduction(l->chain) ? MOST_LOOPING_BLOCKS : 0;
 }
 
 // Ends a loop in which a block takes one run after another.
 static void end_runs(launch *l) {
-  bool reuses_shared = l->staged_bytes > 0;
-  EACH (each, l->since_barrier) reuses_shared |= each->kind == STORAGE_SCRATCH;
-  if (reuses_shared) emit_barrier(l);
+  if (l->staged_bytes || l->has_touched_scratch) emit_barrier(l);
   end_void_region(l->e);
 }
 
@@ -105,29 +102,13 @@ static void find_items(launch *l, MlirValue count) {
   l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
 }
 
-// Only steps that go point by point share a phase.
-static void emit_any_phase(launch *l, op_list steps) {
-  const MlirOperation first = steps.items[0];
-  switch (step_kind_of(first)) {
-  case STEP_MAP:
-  case STEP_APPLY:
-  case STEP_SPARSE: emit_phase(l, steps); break;
-  case STEP_SOLVE: emit_solve_phase(l, first); break;
-  case STEP_RECURRENCE: emit_recurrence_phase(l, first); break;
-  case STEP_REDUCE: (is_collapse(first) ? emit_collapse_phase : emit_reduction)(l, first); break;
-  case STEP_FROM_PLAIN:
-  case STEP_TO_PLAIN: emit_conversion_phase(l, first); break;
-  }
-}
-
 static void emit_run(launch *l, MlirValue count) {
   if (is_over_product(l->chain))
     begin_group(l);
   else
     find_items(l, count);
   l->top = ir_definer(emit_integer(l->e, 0));
-  const phase_list phases = phases_of(l->chain);
-  EACH (phase, phases) emit_any_phase(l, *phase);
+  map_loops(l);
   emit_staging(l);
   if (is_over_product(l->chain)) end_runs(l);
 }
@@ -179,7 +160,7 @@ static void load_arguments_indirectly(launch *l) {
 static int blocks_to_keep_resident(const launch *l) {
   const gpu_model *gpu = l->e->machine.gpu;
   const double occupancy =
-      occupancy_of(gpu, l->threads, registers_to_allow(l->chain), l->shared_bytes + l->staged_bytes);
+      occupancy_of(gpu, l->threads, (int)facts_of(l->loops).registers, l->shared_bytes + l->staged_bytes);
   return (int)DG_MAX(1, occupancy * gpu->resident_threads / l->threads);
 }
 
@@ -201,15 +182,19 @@ static void record_launch(const launch *l, const char *name) {
 
 static void emit_launch(emitter *e, kernel_description *kernel, int chain_index, dg_shape shape) {
   const MlirOperation chain = kernel->chains.items[chain_index];
-  launch l = {e,
+  launch l = {.e = e,
               kernel,
               chain,
+              loops_of(chain, shape),
               .chain_index = chain_index,
               chain_block(chain),
               chain_threads(chain),
-              shape,
-              is_on_columns(chain),
-              pressure_of_chain(chain, e->machine.real_bytes).registers};
+              shape};
+  const use_list uses = uses_in(l.loops);
+  EACH (use, uses) {
+    l.is_on_columns |= level_count(chain, site_of(use->field)) > 0;
+    l.most_points = DG_MAX(l.most_points, point_count(chain, site_of(use->field), shape));
+  }
   const char *name = function_name(&l);
   e->at = ir_at_end(ir_body(e->module), mlirOperationGetLocation(chain));
   l.function =
@@ -239,28 +224,11 @@ static void define_sweep(emitter *host, kernel_description *kernel, const sweep_
   end_function(host, NOTHING);
 }
 
-static bool is_planned_for_gpu(MlirOperation kernel) {
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    bool is_shaped =
-        !chain_domain(*chain) || (chain_threads(*chain) && chain_block(*chain) && !chain_is_lagged(*chain));
-    EACH_OP (op, ir_body(*chain)) is_shaped &= kind_of(op) != OP_MIRROR;
-    if (is_shaped && chain_domain(*chain) && is_on_columns(*chain))
-      is_shaped = chain_block(*chain) % DG_COLUMNS_IN_A_TILE == 0 && chain_threads(*chain) % chain_block(*chain) == 0;
-    if (!is_shaped) return false;
-  }
-  return target_of(kernel).gpu;
-}
-
 static bool run(MlirOperation module) {
-  const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels) {
-    if (is_planned_for_gpu(*kernel)) continue;
-    ir_error(*kernel, "--%s must run after --%s, and not after the passes for a CPU", to_gpu_pass.name,
-             shape_launches_pass.name);
-    return false;
-  }
-  return lower_module(module, &(lowering){to_gpu_pass.name, define_sweep});
+  if (target_of(module).gpu) return lower_module(module, define_sweep);
+  ir_error(module, "--%s cannot lower a module that was planned for a CPU", to_gpu_pass.name);
+  return false;
 }
 
-const pass to_gpu_pass = {"dg-to-gpu", "Lower to GPU kernels and their launches", .run_on_module = run};
+const pass to_gpu_pass = {"dg-to-gpu", "Map loops to GPU kernels and their launches", .needs = IN_LOOPS,
+                          .run_on_module = run};

@@ -1,89 +1,99 @@
 // A chain on one shape. Functions are named kernel.chain.step.op.shape, so that a profile reads like the report.
 #include "analysis/footprint.h"
-#include "analysis/planes.h"
-#include "to_openmp/epilogue.h"
+#include "to_openmp/fields.h"
 #include "to_openmp/product.h"
 
-static void emit_work(step *s) {
-  switch (step_kind_of(s->op)) {
-  case STEP_MAP: emit_map(s); break;
-  case STEP_APPLY: emit_apply(s); break;
-  case STEP_SPARSE: emit_sparse(s); break;
-  case STEP_SOLVE: emit_solve(s); break;
-  case STEP_RECURRENCE: emit_recurrence(s); break;
-  case STEP_REDUCE: emit_reduce(s); break;
-  case STEP_FROM_PLAIN:
-  case STEP_TO_PLAIN: emit_conversion(s); break;
+static MlirValue map_own(mapper *map, MlirOperation op) {
+  nest *n = (nest *)map;
+  if (kind_of(op) == OP_LOAD) return load_in_lanes(n, ref_of(op));
+  if (kind_of(op) == OP_STORE) store_in_lanes(n, mapped(map, value_stored_by(op)), ref_of(op), step_is_streamed(op));
+  if (kind_of(op) == OP_PACE) emit_prefetches(n, number_in(op));
+  if (kind_of(op) == OP_FORALL && range_of(op).over.space) {
+    map_points(n, op);
+  } else if (kind_of(op) == OP_FORALL) {
+    map_body(map, op, VALUES(begin_fixed_loop(n->e, range_of(op).count)));
+    end_void_region(n->e);
   }
+  return (MlirValue){0};
 }
 
-static const char *name_of_chain(const step *s) {
-  return format("%s_%s.%d", s->e->machine.prefix, symbol_name(s->kernel->kernel), s->chain + 1);
+static void emit_packs(nest *n, MlirOperation op) {
+  enter_pack(n, begin_packs(n));
+  map_body(&n->map, op, NOTHING);
+  end_void_region(n->e);
 }
 
-static const char *emit_step(step s, int number) {
-  emitter *e = s.e;
-  const char *name = format("%s.%d.%s.%s%s", name_of_chain(&s), number + 1, ir_name(s.op) + sizeof "dg",
-                            dg_shapes[s.shape].name, s.part == ONE_PLANE ? ".plane" : "");
-  e->at.location = mlirOperationGetLocation(s.op);
-  const value_list given =
-      begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type(), e->integer), VOID, INTERNAL);
-  s.frame = given.items[0], s.task = given.items[1], s.scratch = given.items[2], s.plane = given.items[3];
-  s.reach = kind_of(s.op) == OP_MAP && map_is_owned(s.op) ? DG_OWNED_FACES : DG_ALL_FACES;
-  const MlirOperation epilogue = epilogue_of(&s);
-  if (step_is_streamed(epilogue.ptr ? epilogue : s.op) && kind_of(s.op) != OP_MAP)
-    emit_streamed_matrices(&s, emit_work);
+// What fits in a core's share of the last cache should stay there, for the next kernel to read. So a nest with
+// streamed stores is emitted both ways.
+static void emit_both_ways(nest *n, MlirOperation op, int64_t streamed_bytes) {
+  enum { SHARE_OF_LAST_CACHE = 4 << 20 };
+  emitter *e = n->e;
+  const MlirValue most = emit_integer(e, SHARE_OF_LAST_CACHE / streamed_bytes);
+  begin_if(e, emit_compare(e, IS_LESS, EMIT_TASK(n, packs_in_part), most), NO_TYPES);
+  emit_packs(n, op);
+  begin_else(e, NOTHING);
+  n->map.answers[IS_STREAMING] = YES;
+  emit_packs(n, op);
+  end_void_region(e);
+}
+
+static void emit_work(nest *n, MlirOperation op) {
+  const MlirOperation first = mlirBlockGetFirstOperation(ir_body(op));
+  if (kind_of(first) != OP_CONVERT) open_fields(n, op);
+  int64_t streamed_bytes = 0;
+  EACH (field, n->fields) streamed_bytes += (*field)->use.is_streamed ? (*field)->stored.pack_bytes : 0;
+  if (kind_of(first) == OP_CONVERT || kind_of(first) == OP_FOLD)
+    (kind_of(first) == OP_FOLD ? fold_in_lanes : convert_in_lanes)(n, first);
+  else if (streamed_bytes)
+    emit_both_ways(n, op, streamed_bytes);
   else
-    emit_work(&s);
-  end_function(e, NOTHING);
-  s.kernel->scratch_bytes[s.chain] = DG_MAX(s.kernel->scratch_bytes[s.chain], s.scratch_used);
-  return name;
+    emit_packs(n, op);
 }
 
-// Steps that run one after another, once for each of `planes`.
-typedef struct {
-  string_list functions;
-  int planes;
-} stretch;
+static const char *name_of_chain(const nest *n) {
+  return format("%s_%s.%d", n->e->machine.prefix, symbol_name(n->kernel->kernel), n->chain + 1);
+}
 
-typedef LIST(stretch) stretch_list;
+static void emit_nest(nest n, MlirOperation op, value_list arguments) {
+  emitter *e = n.e;
+  const MlirOperation around = mlirOperationGetParentOperation(op);
+  const bool is_for_plane = kind_of(around) != OP_LOOPS;
+  const char *name =
+      format("%s.%s.%s%s", name_of_chain(&n), title_of(op), dg_shapes[n.shape].name, is_for_plane ? ".plane" : "");
+  const builder caller = e->at;
+  e->at.location = mlirOperationGetLocation(op);
+  const value_list given = begin_function(e, name, ir_types_of(arguments), VOID, INTERNAL);
+  n.map = (mapper){e, map_own, {[IS_STREAMING] = NO}};
+  n.frame = given.items[0], n.task = given.items[1], n.scratch = given.items[2];
+  if (is_for_plane) set_mapped(&n.map, ir_argument(ir_body(around), 0), n.plane = given.items[3]);
+  emit_work(&n, op);
+  end_function(e, NOTHING);
+  n.kernel->scratch_bytes[n.chain] = DG_MAX(n.kernel->scratch_bytes[n.chain], n.scratch_used);
+  e->at = caller;
+  emit_call(e, name, arguments, VOID);
+}
 
-static void emit_run(step common, op_list run, int first_number, stretch_list *stretches) {
-  stretch planar = {0}, rest = {.planes = 1};
-  for (int k = 0; k < run.count; k++) {
-    step s = common;
-    s.op = run.items[k];
-    if (step_is_epilogue(s.op)) continue;
-    const bool is_tiled = plane_run_number(s.op) >= 0 && s.shape == planar_shape(s.op);
-    s.part = ONE_PLANE;
-    if (is_tiled) PUSH(planar.functions, emit_step(s, first_number + k));
-    if (is_tiled && kind_of(s.op) == OP_MAP) planar.planes = plane_count(ir_result(s.op, 0));
-    s.part = is_tiled ? ACROSS_PLANES : WHOLE_STEP;
-    if (!is_tiled || !is_planar_use(s.op, ir_result(s.op, 0))) PUSH(rest.functions, emit_step(s, first_number + k));
-  }
-  if (planar.planes) PUSH(*stretches, planar);
-  PUSH(*stretches, rest);
+// The chain's own function maps the loop over planes, and calls a function for each nest.
+static MlirValue call_nest(mapper *map, MlirOperation op) {
+  const nest *common = (nest *)map;
+  const MlirOperation around = mlirOperationGetParentOperation(op);
+  const MlirValue plane =
+      kind_of(around) == OP_LOOPS ? emit_integer(map->e, 0) : mapped(map, ir_argument(ir_body(around), 0));
+  emit_nest(*common, op, VALUES(common->frame, common->task, common->scratch, plane));
+  return (MlirValue){0};
 }
 
 const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, const prefetch_pace *pace) {
   const MlirOperation op = kernel->chains.items[chain];
-  step common = {e, kernel, .chain = chain, packs_per_block(op, &e->machine), shape, .pace = pace};
+  nest common = {{e, call_nest}, e, kernel, op, chain, packs_per_block(op, &e->machine), shape, .pace = pace};
   common.scratch_kept = DG_SCRATCH_HEADER + scratch_reals(op) * common.packs_per_block * vector_bytes(&e->machine);
   common.scratch_used = common.scratch_kept + bytes_kept_before(&common, (MlirOperation){0});
-  const op_list steps = steps_of(ir_body(op));
-  stretch_list stretches = {0};
-  for (int first = 0; first < steps.count; first += (int)plane_run_of(steps.items[first]).count)
-    emit_run(common, plane_run_of(steps.items[first]), first, &stretches);
-
   const char *name = format("%s.%s", name_of_chain(&common), dg_shapes[shape].name);
+  e->at.location = mlirOperationGetLocation(op);
   const value_list given =
       begin_function(e, name, TYPES(pointer_type(), pointer_type(), pointer_type()), VOID, INTERNAL);
-  EACH (each, stretches) {
-    const MlirValue plane = begin_fixed_loop(e, each->planes);
-    EACH (function, each->functions)
-      emit_call(e, *function, VALUES(given.items[0], given.items[1], given.items[2], plane), VOID);
-    end_void_region(e);
-  }
+  common.frame = given.items[0], common.task = given.items[1], common.scratch = given.items[2];
+  map_body(&common.map, loops_of(op, shape), NOTHING);
   end_function(e, NOTHING);
   return name;
 }

@@ -1,11 +1,11 @@
 // The other side of a face, for dg.neighbor and dg.mirror: copied from wherever each lane's link points.
 #include "support/text.h"
-#include "to_openmp/inputs.h"
+#include "to_openmp/fields.h"
 
 typedef struct {
-  step *s;
+  nest *n;
   emitter *e;
-  const map_input *input;
+  const open_field *input;
   const point_group *face;
   MlirValue links, target;
 } gathering;
@@ -13,7 +13,7 @@ typedef struct {
 // Starts the loop over the face's points.
 static MlirValue begin_points(const gathering *g, double work_per_component) {
   const MlirValue point = begin_loop(g->e, g->face->point_count, NOTHING);
-  emit_prefetches(g->s, work_per_component * components_of(g->input->field));
+  emit_prefetches(g->n, work_per_component * components_of(g->input->use.field));
   return point;
 }
 
@@ -23,25 +23,25 @@ static MlirValue at_point(emitter *e, MlirValue values, MlirValue offsets, MlirV
 
 static void put(const gathering *g, MlirValue point, int component, MlirValue value) {
   emitter *e = g->e;
-  const int64_t point_bytes = (int64_t)components_of(g->input->field) * vector_bytes(&e->machine);
+  const int64_t point_bytes = (int64_t)components_of(g->input->use.field) * vector_bytes(&e->machine);
   if (g->input->kind == OP_MIRROR) value = emit_term(e, &(term){TERM_NEG}, &value);
   emit_store_vector(e, value, emit_advance(e, g->target, point, point_bytes), component);
 }
 
-static MlirValue links_of(step *s, const map_input *input, const point_group *face) {
-  return emit_advance(s->e, input->table_entry, face->index, face_link_bytes(s));
+static MlirValue links_of(nest *n, const open_field *input, const point_group *face) {
+  return emit_advance(n->e, input->table_entry, face->index, face_link_bytes(n));
 }
 
 static MlirValue link_member(emitter *e, MlirValue links, int lane, size_t offset) {
   return emit_load_pointer(e, links, (int64_t)(lane * sizeof(dg_link) + offset));
 }
 
-face_lanes enter_lanes(step *s, const map_input *input, const point_group *face) {
-  const MlirValue links = links_of(s, input, face);
+face_lanes enter_lanes(nest *n, const open_field *input, const point_group *face) {
+  const MlirValue links = links_of(n, input, face);
   face_lanes lanes = {0};
-  for (int lane = 0; lane < s->e->machine.lanes; lane++) {
-    PUSH(lanes.values, link_member(s->e, links, lane, offsetof(dg_link, values)));
-    PUSH(lanes.offsets, link_member(s->e, links, lane, offsetof(dg_link, offsets)));
+  for (int lane = 0; lane < n->e->machine.lanes; lane++) {
+    PUSH(lanes.values, link_member(n->e, links, lane, offsetof(dg_link, values)));
+    PUSH(lanes.offsets, link_member(n->e, links, lane, offsetof(dg_link, offsets)));
   }
   return lanes;
 }
@@ -61,11 +61,11 @@ MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component) {
 }
 
 static void gather_lanes(const gathering *g) {
-  face_lanes lanes = enter_lanes(g->s, g->input, g->face);
+  face_lanes lanes = enter_lanes(g->n, g->input, g->face);
   const MlirValue point = begin_points(g, g->e->machine.lanes);
   enter_lanes_at(g->e, &lanes, point);
-  for (int c = 0; c < components_of(g->input->field); c++)
-    if (g->input->is_used[c]) put(g, point, c, load_lanes(g->e, &lanes, c));
+  for (int c = 0; c < components_of(g->input->use.field); c++)
+    if (g->input->use.is_loaded[c]) put(g, point, c, load_lanes(g->e, &lanes, c));
   end_void_region(g->e);
 }
 
@@ -117,8 +117,8 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
                                             (int64_t)-last * e->machine.real_bytes)};
   const MlirValue point = begin_points(g, 3);
   const MlirValue sources[2] = {at_point(e, origins[0], offsets, point), at_point(e, origins[1], offsets, point)};
-  for (int c = 0; c < components_of(g->input->field); c++) {
-    if (!g->input->is_used[c]) continue;
+  for (int c = 0; c < components_of(g->input->use.field); c++) {
+    if (!g->input->use.is_loaded[c]) continue;
     MlirValue value = emit_constant(e, 0);
     for (int run = 0; run < 2; run++) {
       const MlirValue source = emit_offset(e, sources[run], (int64_t)c * vector_bytes(&e->machine));
@@ -175,8 +175,8 @@ static void gather_shifted(const gathering *g, int shift) {
   const MlirValue point = begin_points(g, 3);
   const MlirValue low = at_point(e, emit_offset(e, first, -picks[0] * unit), offsets, point),
                   high = at_point(e, emit_offset(e, last, -(picks[lanes - 1] % lanes) * unit), offsets, point);
-  for (int c = 0; c < components_of(g->input->field); c++)
-    if (g->input->is_used[c])
+  for (int c = 0; c < components_of(g->input->use.field); c++)
+    if (g->input->use.is_loaded[c])
       put(g, point, c, emit_shuffle(e, emit_load_vector(e, low, c), emit_load_vector(e, high, c), picks));
   end_void_region(e);
 }
@@ -194,11 +194,11 @@ static void gather_by_shifts(const gathering *g) {
 // The choice ----------------------------------------------------------------------------------------------------------
 
 // Two lanes gain nothing from rows, and simplices do not line up.
-static bool looks_for_rows(const step *s) { return s->e->machine.lanes >= 4 && dg_shape_is_tensor(s->shape); }
+static bool looks_for_rows(const nest *n) { return n->e->machine.lanes >= 4 && dg_shape_is_tensor(n->shape); }
 
-bool gathers_in_loop(const step *s) { return !looks_for_rows(s) && s->e->machine.lanes <= 4; }
+bool gathers_in_loop(const nest *n) { return !looks_for_rows(n) && n->e->machine.lanes <= 4; }
 
-void emit_gather(step *s, const map_input *input, const point_group *face, MlirValue target) {
-  const gathering g = {s, s->e, input, face, links_of(s, input, face), target};
-  (!looks_for_rows(s) ? gather_lanes : s->e->machine.lanes == 4 ? gather_by_shifts : gather_by_runs)(&g);
+void emit_gather(nest *n, const open_field *input, const point_group *face, MlirValue target) {
+  const gathering g = {n, n->e, input, face, links_of(n, input, face), target};
+  (!looks_for_rows(n) ? gather_lanes : n->e->machine.lanes == 4 ? gather_by_shifts : gather_by_runs)(&g);
 }

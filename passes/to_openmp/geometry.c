@@ -1,11 +1,11 @@
 // dg.geometry. Whatever form a pack's geometry is kept in (dg_geometry_form), a map reads it through a pointer and a
 // stride, so one body serves them all. The multilinear form is first worked out for a face or plane, into work space.
 #include "lowering/metric.h"
-#include "to_openmp/inputs.h"
+#include "to_openmp/fields.h"
 
 typedef struct {
   emitter *e;
-  const map_input *input;
+  const open_field *input;
   MlirValue nodes, record;
   int side;
 } recomputation;
@@ -16,7 +16,7 @@ static MlirValue node(const recomputation *r, MlirValue index) {
 
 // Starts the loop along line j, and gives the reference coordinate there.
 static MlirValue begin_line(recomputation *r, MlirValue j) {
-  const int64_t bytes = (int64_t)components_of(r->input->field) * vector_bytes(&r->e->machine);
+  const int64_t bytes = (int64_t)components_of(r->input->use.field) * vector_bytes(&r->e->machine);
   const MlirValue i = begin_fixed_loop(r->e, r->side);
   r->record = emit_advance(r->e, emit_advance(r->e, r->input->work, j, bytes * r->side), i, bytes);
   return node(r, i);
@@ -25,7 +25,7 @@ static MlirValue begin_line(recomputation *r, MlirValue j) {
 // What is not stored is never computed, either.
 static void put(void *context, int component, MlirValue value) {
   const recomputation *r = context;
-  if (r->input->is_used[component]) emit_store_vector(r->e, value, r->record, component);
+  if (r->input->use.is_loaded[component]) emit_store_vector(r->e, value, r->record, component);
 }
 
 static void recompute_plane(recomputation *r, MlirValue coefficients, int dim, MlirValue k) {
@@ -49,32 +49,32 @@ static void recompute_face(recomputation *r, MlirValue coefficients, MlirValue f
   for (int d = 0; d < 3; d++) put(r, d, normal.of[d]);
 }
 
-static void recompute(step *s, const map_input *input, const point_group *group, MlirValue coefficients) {
-  const dg_matrix nodes = axis_nodes(input->view, s->shape);
-  recomputation r = {s->e, input, emit_real_table(s->e, nodes.entries, nodes.rows), .side = nodes.rows};
-  if (site_of(input->field).faces)
+static void recompute(nest *n, const open_field *input, const point_group *group, MlirValue coefficients) {
+  const dg_matrix nodes = axis_nodes(input->view, n->shape);
+  recomputation r = {n->e, input, emit_real_table(n->e, nodes.entries, nodes.rows), .side = nodes.rows};
+  if (site_of(input->use.field).faces)
     recompute_face(&r, coefficients, group->index);
   else
-    recompute_plane(&r, coefficients, dg_shapes[s->shape].dim, group->index);
-  end_void_region(s->e);
-  end_void_region(s->e);
+    recompute_plane(&r, coefficients, dg_shapes[n->shape].dim, group->index);
+  end_void_region(n->e);
+  end_void_region(n->e);
 }
 
-void enter_geometry_group(step *s, map_input *input, const point_group *group) {
-  emitter *e = s->e;
-  const bool is_per_item = !space_of(s->op, input->field)->nodal;
-  const int64_t record = (int64_t)components_of(input->field) * vector_bytes(&e->machine),
+void enter_geometry_group(nest *n, open_field *input, const point_group *group) {
+  emitter *e = n->e;
+  const bool is_per_item = !space_of(n->op, input->use.field)->nodal;
+  const int64_t record = (int64_t)components_of(input->use.field) * vector_bytes(&e->machine),
                 stride = is_per_item ? 0 : record;
   const MlirValue values = emit_load_pointer(e, input->table_entry, offsetof(dg_pack_geometry, values));
   const MlirValue form = emit_load_int32(e, input->table_entry, offsetof(dg_pack_geometry, form));
   const MlirValue is_constant = emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_CONSTANT));
   input->point_stride = emit_choice(e, is_constant, emit_integer(e, 0), emit_integer(e, stride));
   input->in_group =
-      emit_choice(e, is_constant, emit_advance(e, values, group->index, site_of(input->field).faces ? record : 0),
+      emit_choice(e, is_constant, emit_advance(e, values, group->index, site_of(input->use.field).faces ? record : 0),
                   emit_advance(e, values, group->first_point, stride));
-  if (!may_be_multilinear(input->view, s->shape)) return;
+  if (!may_be_multilinear(input->view, n->shape)) return;
   begin_if(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_MULTILINEAR)), TYPES(pointer_type()));
-  recompute(s, input, group, values);
+  recompute(n, input, group, values);
   begin_else(e, VALUES(input->work));
   input->in_group = end_region(e, VALUES(input->in_group)).items[0];
 }

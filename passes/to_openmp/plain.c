@@ -1,8 +1,8 @@
-// dg.from_plain and dg.to_plain. The caller has a row of reals for each item, and a pack has an item in each lane, so
+// dg.convert. The caller has a row of reals for each item, and a pack has an item in each lane, so
 // a conversion is a transpose. It moves whole vectors and shuffles them in registers, and touches nothing beyond the
 // rows. The last pack, if it is not full, and elements that the plan has turned go a real at a time.
+#include "to_openmp/nest.h"
 #include "to_openmp/product.h"
-#include "to_openmp/step.h"
 
 typedef struct {
   emitter *e;
@@ -161,26 +161,30 @@ static void move_pack(const conversion *self, MlirValue items) {
   end_void_region(e);
 }
 
-void emit_conversion(step *s) {
-  emitter *e = s->e;
-  const MlirValue input = ir_operand(s->op, 0), result = ir_result(s->op, 0);
-  conversion self = {e, kind_of(s->op) == OP_FROM_PLAIN, s->shape != DG_POINT, e->machine.lanes};
-  self.components = components_of(input);
-  self.length = (int)reals_per_item(input);
-  self.fetches_ahead = !self.is_on_mesh && !chain_prefetches(parent_of(s->op));
-  const per_pack vectors = emit_stored_value(s, self.is_reading ? result : input);
-  per_pack rows = emit_stored_value(s, self.is_reading ? input : result), places = {0};
-  if (is_over_product(parent_of(s->op)))
-    rows.first = emit_advance(e, rows.first, emit_padding_before(s, input), -row_bytes(&self));
+void convert_in_lanes(nest *n, MlirOperation convert) {
+  emitter *e = n->e;
+  const MlirValue input = ir_operand(convert, 0);
+  conversion self = {e,
+                     is_from_plain(convert),
+                     n->shape != DG_POINT,
+                     e->machine.lanes,
+                     components_of(input),
+                     (int)reals_per_item(input)};
+  n->reach = DG_ALL_FACES;
+  self.fetches_ahead = !self.is_on_mesh && !chain_prefetches(n->op);
+  const per_pack vectors = emit_stored_value(n, input);
+  per_pack rows = emit_stored_value(n, ir_operand(convert, 1)), places = {0};
+  if (is_over_product(n->op))
+    rows.first = emit_advance(e, rows.first, emit_padding_before(n, input), -row_bytes(&self));
   if (self.is_on_mesh) {
-    rows = (per_pack){emit_advance(e, rows.first, EMIT_TASK(s, first_pack), -rows.pack_bytes), 0};
-    places = emit_pack_table(s, (dg_slot_info){DG_SLOT_PLAIN_ROWS, space_index(s->kernel->module, site_of(input))},
+    rows = (per_pack){emit_advance(e, rows.first, EMIT_TASK(n, first_pack), -rows.pack_bytes), 0};
+    places = emit_pack_table(n, (dg_slot_info){DG_SLOT_PLAIN_ROWS, space_index(n->kernel->module, site_of(input))},
                              self.lanes * (int64_t)sizeof(dg_plain_row));
   }
-  const MlirValue items = EMIT_TASK(s, items), pack = begin_packs(s, NOTHING);
-  self.vectors = emit_pack_entry(s, vectors, pack);
-  self.rows = emit_pack_entry(s, rows, pack);
-  if (self.is_on_mesh) self.places = emit_pack_entry(s, places, pack);
+  const MlirValue items = EMIT_TASK(n, items), pack = begin_packs(n);
+  self.vectors = emit_pack_entry(n, vectors, pack);
+  self.rows = emit_pack_entry(n, rows, pack);
+  if (self.is_on_mesh) self.places = emit_pack_entry(n, places, pack);
   const MlirValue left = emit_add(e, items, emit_scaled(e, pack, -self.lanes));
   move_pack(&self, emit_on_integers(e, "arith.minsi", left, emit_integer(e, self.lanes)));
   end_void_region(e);

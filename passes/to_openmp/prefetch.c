@@ -1,9 +1,6 @@
 // The choice between the two ways to prefetch, and the way that follows a list.
 #include "to_openmp/prefetch.h"
 
-#include "analysis/cost.h"
-#include "analysis/footprint.h"
-
 enum { NEXT = 0, END = 8 };
 
 void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
@@ -26,24 +23,40 @@ void emit_list_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scr
 
 void emit_list_start(emitter *e, MlirValue scratch) { emit_store(e, emit_integer(e, 0), scratch, NEXT); }
 
-static void emit_chunk(step *s, MlirValue chunk) {
-  emitter *e = s->e;
+static void emit_chunk(nest *n, MlirValue chunk) {
+  emitter *e = n->e;
   const MlirValue index =
       emit(e, "arith.andi", VALUES(chunk, emit_integer(e, (1 << DG_CHUNK_BASE_BITS) - 1)), e->integer);
   const MlirValue offset = emit(e, "arith.shrui", VALUES(chunk, emit_integer(e, DG_CHUNK_BASE_BITS)), e->integer);
   const MlirValue start =
-      emit_advance(e, emit_load_pointer(e, emit_advance(e, s->frame, index, sizeof(void *)), 0), offset, 1);
+      emit_advance(e, emit_load_pointer(e, emit_advance(e, n->frame, index, sizeof(void *)), 0), offset, 1);
   for (int line = 0; line < DG_CHUNK_BYTES; line += CACHE_LINE_BYTES) emit_prefetch(e, start, line);
+}
+
+// A parameter that is updated in place is fetched once.
+value_list values_missed_by(MlirOperation loops) {
+  const use_list uses = uses_in(loops);
+  value_list missed = {0};
+  table seen = {0};
+  EACH (use, uses) {
+    if (!use->stored.ptr || !site_of(use->stored).space || use->is_streamed) continue;
+    const storage place = storage_of(use->stored);
+    const int64_t key[] = {place.kind, place.index};
+    const bool is_far = place.kind == STORAGE_PARAM || place.kind == STORAGE_MEMORY;
+    if ((is_far || (place.kind == STORAGE_POOL && use->is_written)) && !TABLE_FIND(&seen, key))
+      PUSH(missed, use->stored);
+    *TABLE_SLOT(&seen, key) = &seen;
+  }
+  return missed;
 }
 
 static double chunks_per_work(op_list sweep, dg_shape shape, const target *machine) {
   const double FLOPS_PER_WORK = 1.3;
   int64_t flops = 1, reals = 0;
   EACH (chain, sweep) {
-    const op_list steps = steps_of(ir_body(*chain));
-    const missed_list missed = values_missed_by(*chain);
-    EACH (each, steps) flops += flops_of_step(*each, shape);
-    EACH (each, missed) reals += reals_of_missed(*each, shape);
+    const value_list missed = values_missed_by(loops_of(*chain, shape));
+    flops += facts_of(loops_of(*chain, shape)).flops;
+    EACH (each, missed) reals += reals_on_shape(*each, shape);
   }
   return FLOPS_PER_WORK * (double)(reals * vector_bytes(machine)) / DG_CHUNK_BYTES / (double)flops;
 }
@@ -58,32 +71,32 @@ const prefetch_pace *plan_prefetches(op_list sweep, dg_shape shape, const target
   return pace;
 }
 
-static MlirValue emit_round(step *s, MlirValue next, int64_t count) {
-  emitter *e = s->e;
+static MlirValue emit_round(nest *n, MlirValue next, int64_t count) {
+  emitter *e = n->e;
   const MlirValue chunks = emit(e, "llvm.inttoptr", VALUES(next), pointer_type());
   next = emit_add(e, next, emit_integer(e, count * (int64_t)sizeof(uint64_t)));
-  emit_store(e, next, s->scratch, NEXT);
+  emit_store(e, next, n->scratch, NEXT);
   emit_prefetch(e, chunks, 8 * (int64_t)CACHE_LINE_BYTES); // the list itself
-  for (int64_t k = 0; k < count; k++) emit_chunk(s, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
+  for (int64_t k = 0; k < count; k++) emit_chunk(n, emit_load_integer(e, chunks, k * (int64_t)sizeof(uint64_t)));
   return next;
 }
 
 // The pace is only an estimate. It stops when the window is full, and doubles when that is half empty. Short bodies
 // fetch nothing: there are enough long ones.
-static void emit_listed_prefetches(step *s, double work) {
-  emitter *e = s->e;
-  const int64_t count = (int64_t)DG_MIN(work * s->pace->chunks_per_work + 0.5, DG_MOST_CHUNKS_AT_ONCE);
+static void emit_listed_prefetches(nest *n, double work) {
+  emitter *e = n->e;
+  const int64_t count = (int64_t)DG_MIN(work * n->pace->chunks_per_work + 0.5, DG_MOST_CHUNKS_AT_ONCE);
   if (!count) return;
-  const MlirValue next = emit_load_integer(e, s->scratch, NEXT), end = emit_load_integer(e, s->scratch, END);
+  const MlirValue next = emit_load_integer(e, n->scratch, NEXT), end = emit_load_integer(e, n->scratch, END);
   begin_if(e, emit_compare(e, IS_LESS, next, end), NO_TYPES);
-  const MlirValue after = emit_round(s, next, count);
+  const MlirValue after = emit_round(n, next, count);
   const int64_t half_window = cache_for_prefetching(&e->machine) / 2 / DG_CHUNK_BYTES * (int64_t)sizeof(uint64_t);
   begin_if(e, emit_compare(e, IS_LESS, emit_add(e, after, emit_integer(e, half_window)), end), NO_TYPES);
-  emit_round(s, after, count);
+  emit_round(n, after, count);
   end_void_region(e);
   end_void_region(e);
 }
 
-void emit_prefetches(step *s, double work) {
-  (s->pace->streams.count ? emit_stream_prefetches : emit_listed_prefetches)(s, work);
+void emit_prefetches(nest *n, double work) {
+  (n->pace->streams.count ? emit_stream_prefetches : emit_listed_prefetches)(n, work);
 }

@@ -1,14 +1,14 @@
 // Prefetching, a little in each loop body. Spread evenly, the fetches hide behind the work; in bursts they take up all
-// the misses that can be in flight. How far it has got is kept at the start of the thread's scratch, so that every step
+// the misses that can be in flight. How far it has got is kept at the start of the thread's scratch, so that every nest
 // can carry on where the last left off.
 #pragma once
 
 #include "analysis/footprint.h"
 #include "analysis/sweeps.h"
-#include "to_openmp/step.h"
+#include "to_openmp/nest.h"
 
 typedef struct {
-  missed_value field;
+  MlirValue field;
   double bytes_per_work;
 } stream;
 
@@ -26,8 +26,16 @@ const prefetch_pace *plan_prefetches(op_list sweep, dg_shape shape, const target
 void emit_list_start(emitter *e, MlirValue scratch);
 void emit_list_window(emitter *e, MlirValue sweep, MlirValue task, MlirValue scratch);
 
-// Before each task, given the one after it as the step's.
-void emit_stream_starts(step next);
+// Before each task, given the one after it as the nest's.
+void emit_stream_starts(nest next);
+
+// What a chain will miss in the inner caches: each whole field that it touches, and each value that it leaves for
+// later.
+value_list values_missed_by(MlirOperation loops);
+
+static inline int64_t reals_on_shape(MlirValue field, dg_shape shape) {
+  return (int64_t)point_count(owner_of(field), site_of(field), shape) * components_of(field);
+}
 
 stream_list find_streams(MlirOperation chain, dg_shape shape, const target *machine);
-void emit_stream_prefetches(step *s, double work);
+void emit_stream_prefetches(nest *n, double work);

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "products.h"
-#include "to_openmp/step.h"
+#include "to_openmp/nest.h"
 
 // The values of a dg.spread. Those that are the same throughout the block are broadcast once, into work space.
-per_pack emit_spread(step *s, MlirValue spread);
+per_pack emit_spread(nest *n, MlirValue spread);
 
 // How many lanes before the block's first are padding, which the caller's own arrays do not have.
-MlirValue emit_padding_before(step *s, MlirValue field);
+MlirValue emit_padding_before(nest *n, MlirValue field);
 
-void emit_collapse(step *s);
+void collapse_in_lanes(nest *n, MlirOperation fold);
 
 // The scratch that the chain's collapses keep from block to block: those before the op `end`, or all if that is null.
-int64_t bytes_kept_before(const step *s, MlirOperation end);
+int64_t bytes_kept_before(const nest *n, MlirOperation end);

@@ -9,7 +9,7 @@
 // The function that runs a chain on one shape.
 typedef struct {
   const char *name;
-  step common; // what its steps share
+  nest common; // what its nests share
 } routine;
 
 typedef LIST(routine) routine_list;
@@ -20,7 +20,7 @@ static routine_list emit_routines(emitter *e, kernel_description *kernel, op_lis
     const prefetch_pace *pace = plan_prefetches(sweep, shape, &e->machine);
     for (int chain = first_chain; chain < first_chain + sweep.count; chain++)
       PUSH(routines, (routine){emit_chain(e, kernel, chain, shape, pace),
-                               {e, kernel, .chain = chain, .shape = shape, .pace = pace}});
+                               {.e = e, kernel, kernel->chains.items[chain], chain, .shape = shape, .pace = pace}});
   }
   return routines;
 }
@@ -29,7 +29,7 @@ static routine_list emit_routines(emitter *e, kernel_description *kernel, op_lis
 
 // `arguments` are the routine's: the frame, the task and the scratch.
 static void emit_if_asked(const routine *self, value_list arguments, MlirValue next_task) {
-  step next = self->common;
+  nest next = self->common;
   emitter *e = next.e;
   const MlirValue number = emit_load_integer(e, arguments.items[1], offsetof(dg_task, routine));
   begin_if(e, emit_compare(e, IS_EQUAL, number, emit_integer(e, next.chain * DG_FRAME_STRIDE + next.shape)), NO_TYPES);
@@ -95,9 +95,10 @@ static void define_sweep(emitter *e, kernel_description *kernel, const sweep_fun
 }
 
 static bool run(MlirOperation module) {
-  if (!target_of(module).gpu) return lower_module(module, &(lowering){to_openmp_pass.name, define_sweep});
+  if (!target_of(module).gpu) return lower_module(module, define_sweep);
   ir_error(module, "--%s cannot lower a module that was planned for a GPU", to_openmp_pass.name);
   return false;
 }
 
-const pass to_openmp_pass = {"dg-to-openmp", "Lower to threads and vectors", .run_on_module = run};
+const pass to_openmp_pass = {"dg-to-openmp", "Map loops to threads and vectors", .needs = IN_LOOPS,
+                             .run_on_module = run};

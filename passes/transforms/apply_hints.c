@@ -1,6 +1,6 @@
 // Acts on a schedule's `store` and `recompute`. A stored value is computed once, as early as it can be, and is not
 // fused into its readers. A recomputed one gets a copy of its op for each reader, which then keeps to that reader's
-// stage. The hint on the metrics needs their views, so the pass runs both before and after --dg-expand-operators.
+// tier. The hint on the metrics needs their views, so the pass runs both before and after --dg-expand-operators.
 #include <string.h>
 
 #include "editing.h"
@@ -95,4 +95,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass apply_hints_pass = {"dg-apply-hints", "Store or recompute values as the schedule asks",
-                               .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                               .needs = MATHEMATICAL, .run_on_kernel = run};

@@ -74,18 +74,17 @@ static storage place_in_memory(allocator *self, int first_sweep, int last_sweep)
 }
 
 static bool stays_in_registers(MlirValue value, reading_list readings) {
-  const MlirOperation writer = ir_definer(value);
+  const MlirOperation writer = ir_definer(value), phase = group_of(writer, OP_PHASE);
   EACH (each, readings)
-    if (phase_of(each->step) != phase_of(writer) || kind_of(each->step) != OP_MAP || each->through != OP_OTHER)
+    if (group_of(each->step, OP_PHASE).ptr != phase.ptr || kind_of(each->step) != OP_MAP || each->through != OP_OTHER)
       return false;
-  return phase_of(writer) >= 0 && placement_of(writer) != PLACE_SHARED;
+  return phase.ptr && placement_of(writer) != PLACE_SHARED;
 }
 
-// Steps that are interleaved count as one: a phase on a GPU, a run that goes plane by plane, or matrices and their
-// epilogue.
+// Steps that are interleaved count as one: a group, or matrices and their epilogue.
 static bool is_interleaved(MlirOperation a, MlirOperation b) {
-  return step_is_epilogue(b) || (phase_of(a) >= 0 && phase_of(a) == phase_of(b)) ||
-         (plane_run_number(a) >= 0 && plane_run_number(a) == plane_run_number(b));
+  const MlirOperation around = mlirOperationGetParentOperation(a);
+  return step_is_epilogue(b) || (is_group(kind_of(around)) && around.ptr == mlirOperationGetParentOperation(b).ptr);
 }
 
 static storage place(allocator *self, MlirValue value) {
@@ -149,7 +148,7 @@ static bool run(MlirOperation kernel, bool option) {
   EACH (sweep, sweeps)
     EACH (chain, *sweep) {
       *TABLE_SLOT(&self.sweep_of, *chain) = boxed(sweep - sweeps.items);
-      const op_list own = steps_of(ir_body(*chain));
+      const op_list own = steps_in(*chain);
       for (int64_t k = 0, number = 0; k < own.count; k++) {
         if (k == 0 || !is_interleaved(own.items[k - 1], own.items[k])) number = steps.count;
         *TABLE_SLOT(&self.step_of, own.items[k]) = boxed(number);
@@ -165,5 +164,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass assign_storage_pass = {"dg-assign-storage", "Give values their storage", .needs = IN_CHAINS,
+const pass assign_storage_pass = {"dg-assign-storage", "Give values their storage", .needs = SCHEDULED, PLANNED,
                                   .run_on_kernel = run};

@@ -10,7 +10,7 @@
 enum { MOST_CHAINS_IN_A_SWEEP = 6, MOST_SCRATCH_BYTES = 256 << 20 };
 
 static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
-  const op_list steps = steps_of(ir_body(chain));
+  const op_list steps = steps_in(chain);
   EACH (step, steps) {
     const reading_list readings = readings_by(*step);
     EACH (each, readings) {
@@ -46,8 +46,8 @@ static const hint *usable_block_hint(MlirOperation kernel, const target *machine
 
 static bool has_matrices_on_set(MlirOperation chain) {
   if (!is_on_set(find_space(chain, chain_domain(chain)))) return false;
-  EACH_OP (op, ir_body(chain))
-    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
+  EACH_IN(op, chain)
+  if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
   return false;
 }
 
@@ -79,4 +79,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass cache_block_pass = {"dg-cache-block", "Run chains on blocks that fit in cache, across faces too",
-                               .needs = IN_CHAINS, .run_on_kernel = run};
+                               .needs = SCHEDULED, .run_on_kernel = run};

@@ -98,4 +98,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass call_gemm_pass = {"dg-call-gemm", "Send operators to the library's GEMM, as the schedule asks",
-                             .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                             .needs = MATHEMATICAL, .run_on_kernel = run};

@@ -27,4 +27,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass carry_levels_pass = {"dg-carry-levels", "Keep in registers what one level passes to the next",
-                                .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                .needs = MATHEMATICAL, .run_on_kernel = run};

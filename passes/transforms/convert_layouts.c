@@ -11,18 +11,18 @@ static bool is_made_in(MlirOperation chain, MlirValue value) {
 
 static void convert_inputs(MlirOperation chain) {
   table converted = {0};
-  EACH_OP (op, ir_body(chain))
-    for (int i = 0; kind_of(op) != OP_FROM_PLAIN && i < mlirOperationGetNumOperands(op); i++) {
-      const MlirValue input = ir_operand(op, i);
-      if (is_made_in(chain, input) || !needs_conversion(input)) continue;
-      if (!TABLE_FIND(&converted, input)) {
-        const builder at = ir_before(op);
-        const MlirValue own = build_conversion(&at, OP_FROM_PLAIN, input);
-        set_name(own, name_of(input));
-        *TABLE_SLOT(&converted, input) = (void *)own.ptr;
-      }
-      mlirOperationSetOperand(op, i, (MlirValue){TABLE_FIND(&converted, input)});
+  EACH_IN(op, chain)
+  for (int i = 0; kind_of(op) != OP_FROM_PLAIN && i < mlirOperationGetNumOperands(op); i++) {
+    const MlirValue input = ir_operand(op, i);
+    if (is_made_in(chain, input) || !needs_conversion(input)) continue;
+    if (!TABLE_FIND(&converted, input)) {
+      const builder at = ir_before(op);
+      const MlirValue own = build_conversion(&at, OP_FROM_PLAIN, input);
+      set_name(own, name_of(input));
+      *TABLE_SLOT(&converted, input) = (void *)own.ptr;
     }
+    mlirOperationSetOperand(op, i, (MlirValue){TABLE_FIND(&converted, input)});
+  }
 }
 
 // Straight after the step that computes it, which is where --dg-form-chains has found it safe to write.
@@ -51,5 +51,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass convert_layouts_pass = {"dg-convert-layouts", "Convert plain fields, a block at a time", .needs = IN_CHAINS,
+const pass convert_layouts_pass = {"dg-convert-layouts", "Convert plain fields, a block at a time", .needs = SCHEDULED,
                                    .run_on_kernel = run};

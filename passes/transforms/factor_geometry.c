@@ -302,4 +302,4 @@ static bool run(MlirOperation kernel, bool option) {
 
 const pass factor_geometry_pass = {"dg-factor-geometry",
                                    "Take common factors out of sums over normals and metric terms",
-                                   .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                   .needs = MATHEMATICAL, .run_on_kernel = run};

@@ -317,5 +317,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes",
-                                .needs = BEFORE_CHAINS, .run_on_kernel = run};
+const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes", .needs = MATHEMATICAL,
+                                .run_on_kernel = run};

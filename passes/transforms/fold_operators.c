@@ -4,7 +4,7 @@
 //     along the same axis share their loads and stores.
 #include <math.h>
 
-#include "analysis/stages.h"
+#include "analysis/tiers.h"
 #include "editing.h"
 #include "matrices/contraction.h"
 #include "passes.h"
@@ -141,7 +141,7 @@ static bool is_as_accurate_joined(MlirOperation first, MlirOperation second) {
   return !share_a_matrix(first, second) && !has_exact_own_matrix(first) && !has_exact_own_matrix(second);
 }
 
-static bool find_pair(const staging *staged, term_list roots, pairing *pair) {
+static bool find_pair(const tiering *tiered, term_list roots, pairing *pair) {
   const term_list order = terms_in_order(roots);
   EACH (each, order) {
     if ((*each)->kind != TERM_ADD && (*each)->kind != TERM_SUB) continue;
@@ -149,7 +149,7 @@ static bool find_pair(const staging *staged, term_list roots, pairing *pair) {
     if (!a.ptr || !b.ptr || a.ptr == b.ptr || !is_private_apply(a) || !is_private_apply(b)) continue;
     *pair = (pairing){a, b, .kind = (*each)->kind};
     if (mlirTypeEqual(mlirValueGetType(a), mlirValueGetType(b)) &&
-        stage_of(staged, ir_definer(a)) == stage_of(staged, ir_definer(b)) && is_only_joined(roots, order, pair) &&
+        tier_of(tiered, ir_definer(a)) == tier_of(tiered, ir_definer(b)) && is_only_joined(roots, order, pair) &&
         is_as_accurate_joined(ir_definer(a), ir_definer(b)))
       return true;
   }
@@ -222,11 +222,11 @@ static term_list scale_after_sums(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, scale_after_sum, terms);
 }
 
-static bool fold_a_sum(const staging *staged, MlirOperation map) {
+static bool fold_a_sum(const tiering *tiered, MlirOperation map) {
   formula terms = {0};
   const output_list outputs = read_map(&terms, map, NULL);
   pairing pair;
-  if (!find_pair(staged, all_terms(outputs), &pair)) return false;
+  if (!find_pair(tiered, all_terms(outputs), &pair)) return false;
   const builder at = ir_before(map);
   pair.sum = build_joined(&at, &pair);
   pair.terms = &terms;
@@ -248,13 +248,13 @@ static bool run(MlirOperation kernel, bool option) {
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_MAP && reads_two_applies(op)) transform_bodies(op, scale_after_sums);
   for (bool changed = true; changed; erase_dead_ops(kernel)) {
-    const staging staged = find_stages(kernel);
+    const tiering tiered = find_tiers(kernel);
     changed = false;
-    EACH (step, staged.steps)
-      changed |= kind_of(*step) == OP_MAP && reads_two_applies(*step) && fold_a_sum(&staged, *step);
+    EACH (step, tiered.steps)
+      changed |= kind_of(*step) == OP_MAP && reads_two_applies(*step) && fold_a_sum(&tiered, *step);
   }
   return true;
 }
 
 const pass fold_operators_pass = {"dg-fold-operators", "Fold products and sums of constant operators",
-                                  .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                  .needs = EXPANDED, .run_on_kernel = run};

@@ -50,7 +50,7 @@ static bool last_pass_can_finish(MlirOperation apply, MlirOperation map, dg_shap
   if (last->matrix.rows * last->outer * last->inner != point_count(apply, site_of(sum), shape)) return false;
   if (step_is_streamed(map) && last->matrix.rows > MOST_OPEN_LINES && vector_bytes(&machine) < CACHE_LINE_BYTES)
     return false;
-  return is_unrolled(last) && !(last->planes && plane_run_number(apply) >= 0) &&
+  return is_unrolled(last) && !(last->planes && goes_by_planes(apply)) &&
          (count_nonzeros(last->matrix) + last->matrix.rows) * components_of(sum) <= MOST_OPERATIONS;
 }
 
@@ -65,10 +65,12 @@ static bool reads_updated_argument(MlirOperation kernel, MlirOperation apply) {
 }
 
 static bool can_fuse(MlirOperation kernel, MlirOperation apply, MlirOperation map) {
-  if (kind_of(apply) != OP_APPLY || kind_of(map) != OP_MAP || plane_run_number(map) >= 0) return false;
+  if (kind_of(apply) != OP_APPLY || kind_of(map) != OP_MAP || goes_by_planes(map)) return false;
   const MlirValue sum = ir_result(apply, 0);
-  const op_list users = ir_users(sum);
-  if (users.count != 1 || !mlirOperationEqual(users.items[0], map) || is_kept_apart(placement_of(apply))) return false;
+  const reading_list readings = readings_of(sum);
+  if (readings.count != 1 || !mlirOperationEqual(readings.items[0].step, map) || readings.items[0].through ||
+      is_final_value(sum) || is_kept_apart(placement_of(apply)))
+    return false;
   if (site_of(sum).faces || !same_site(site_of(sum), site_of(ir_result(map, 0)))) return false;
   const output_list outputs = read_map(&(formula){0}, map, NULL);
   if (!is_short(outputs, sum) || !is_componentwise(outputs, sum) || reads_updated_argument(kernel, apply)) return false;
@@ -81,7 +83,7 @@ static bool run(MlirOperation kernel, bool option) {
   (void)option;
   const op_list chains = chains_of(kernel);
   EACH (chain, chains) {
-    const op_list steps = steps_of(ir_body(*chain));
+    const op_list steps = steps_in(*chain);
     for (int k = 1; k < steps.count; k++)
       if (can_fuse(kernel, steps.items[k - 1], steps.items[k])) map_set_epilogue(steps.items[k]);
   }
@@ -89,4 +91,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass fuse_epilogues_pass = {"dg-fuse-epilogues", "Run short maps on the values of matrices as they are finished",
-                                  .needs = IN_CHAINS, .run_on_kernel = run};
+                                  .needs = SCHEDULED, .run_on_kernel = run};

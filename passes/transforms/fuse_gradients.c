@@ -4,7 +4,7 @@
 // Each point then reads its own row of the derivative matrices, where sum factorisation shares loads along a line. So
 // with the option `auto`, the pass fuses only where rows are short.
 #include "analysis/naming.h"
-#include "analysis/stages.h"
+#include "analysis/tiers.h"
 #include "editing.h"
 #include "passes.h"
 #include "support/text.h"
@@ -22,9 +22,9 @@ static const char *why_unprofitable(MlirOperation grad) {
 }
 
 // Marks the steps that need the gradient by way of some other step.
-static table find_indirect_readers(const staging *staged, MlirOperation grad) {
+static table find_indirect_readers(const tiering *tiered, MlirOperation grad) {
   table downstream = {0}, indirect = {0};
-  EACH (step, staged->steps) {
+  EACH (step, tiered->steps) {
     const reading_list readings = readings_by(*step);
     EACH (each, readings) {
       const MlirOperation writer = ir_definer(each->value);
@@ -38,12 +38,12 @@ static table find_indirect_readers(const staging *staged, MlirOperation grad) {
 
 // The first map that could run at the same time as the gradient. Otherwise gives the reason.
 static MlirOperation find_consumer(MlirOperation kernel, MlirOperation grad, const char **reason) {
-  const staging staged = find_stages(kernel);
-  const table indirect = find_indirect_readers(&staged, grad);
+  const tiering tiered = find_tiers(kernel);
+  const table indirect = find_indirect_readers(&tiered, grad);
   *reason = "no pointwise work reads it";
-  EACH (step, staged.steps) {
+  EACH (step, tiered.steps) {
     if (kind_of(*step) != OP_MAP || ir_find_value(ir_operands(*step), ir_result(grad, 0)) < 0) continue;
-    const bool is_later = staged.earliest[step_index(&staged, *step)] > staged.earliest[step_index(&staged, grad)];
+    const bool is_later = tiered.earliest[step_index(&tiered, *step)] > tiered.earliest[step_index(&tiered, grad)];
     if (!is_later && !TABLE_FIND(&indirect, *step)) return *step;
     *reason = format("the work at %s, which reads it, must wait for %s", describe_place(*step),
                      is_later ? "neighbours or a reduction" : "an operator on the whole gradient");
@@ -93,4 +93,4 @@ static bool run(MlirOperation kernel, bool is_auto) {
 }
 
 const pass fuse_gradients_pass = {"dg-fuse-gradients", "Finish gradients in registers, in the maps that read them",
-                                  "auto", .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                  "auto", .needs = MATHEMATICAL, .run_on_kernel = run};

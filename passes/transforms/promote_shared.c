@@ -51,7 +51,8 @@ static bool has_inner_barriers(MlirOperation step) {
 
 static bool goes_by_points(MlirOperation step) { return kind_of(step) == OP_MAP || applies_matrix(kind_of(step)); }
 
-static bool can_join(MlirOperation step, MlirOperation last) {
+// `phase_of` has each step that is in a phase so far, and `last` is the latest of them.
+static bool can_join(const table *phase_of, MlirOperation step, MlirOperation last) {
   if (!goes_by_points(step) || !goes_by_points(last) || has_inner_barriers(step) ||
       !same_site(site_of(ir_result(step, 0)), site_of(ir_result(last, 0))))
     return false;
@@ -60,34 +61,37 @@ static bool can_join(MlirOperation step, MlirOperation last) {
     const MlirOperation writer = ir_definer(each->value);
     if (!is_inside(parent_of(step), writer)) continue;
     const bool is_own_point = kind_of(step) == OP_MAP && each->through == OP_OTHER;
-    if (phase_of(writer) < 0 || (phase_of(writer) == phase_of(last) && !is_own_point)) return false;
+    const void *phase = TABLE_FIND(phase_of, writer);
+    if (!phase || (phase == TABLE_FIND(phase_of, last) && !is_own_point)) return false;
   }
   return true;
 }
 
 // Takes the steps in order, but lets a later one jump ahead into the current phase if it can.
 static void form_phases(MlirOperation chain) {
-  const op_list steps = steps_of(ir_body(chain));
-  int phase = 0;
+  const op_list steps = steps_in(chain);
+  table phase_of = {0};
+  phase_list phases = {0};
+  op_list order = {0};
   EACH (first, steps) {
-    if (phase_of(*first) >= 0) continue;
-    set_phase(*first, phase);
-    MlirOperation last = *first;
+    if (TABLE_FIND(&phase_of, *first)) continue;
+    op_list phase = {0};
     bool has_passed_any = false;
-    for (const MlirOperation *step = first + 1; step < steps.items + steps.count; step++) {
-      if (phase_of(*step) >= 0) continue;
-      if (!can_join(*step, last) || (has_passed_any && updates_argument(*step))) {
+    for (const MlirOperation *step = first; step < steps.items + steps.count; step++) {
+      if (TABLE_FIND(&phase_of, *step)) continue;
+      if (phase.count &&
+          (!can_join(&phase_of, *step, phase.items[phase.count - 1]) || (has_passed_any && updates_argument(*step)))) {
         has_passed_any = true;
         continue;
       }
-      set_phase(*step, phase);
-      last = *step;
+      *TABLE_SLOT(&phase_of, *step) = boxed(phases.count);
+      PUSH(phase, *step);
+      PUSH(order, *step);
     }
-    phase++;
+    PUSH(phases, phase);
   }
-  int64_t *keys = NEW(int64_t, steps.count);
-  for (int s = 0; s < steps.count; s++) keys[s] = phase_of(steps.items[s]);
-  arrange_steps(chain, sorted_steps(steps, keys));
+  arrange_steps(chain, order);
+  EACH (phase, phases) group_steps(OP_PHASE, *phase);
 }
 
 static bool run(MlirOperation kernel, bool option) {
@@ -102,5 +106,5 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass promote_shared_pass = {"dg-promote-shared",
-                                  "Spread an element over threads, with shared memory between them", .needs = IN_CHAINS,
+                                  "Spread an element over threads, with shared memory between them", .needs = SCHEDULED,
                                   .run_on_kernel = run};

@@ -68,5 +68,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass share_faces_pass = {"dg-share-faces", "Evaluate conservative fluxes once per face", .needs = BEFORE_CHAINS,
+const pass share_faces_pass = {"dg-share-faces", "Evaluate conservative fluxes once per face", .needs = MATHEMATICAL,
                                .run_on_kernel = run};

@@ -52,4 +52,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass share_reciprocals_pass = {"dg-share-reciprocals", "Multiply by reciprocals in place of dividing",
-                                     .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                     .needs = MATHEMATICAL, .run_on_kernel = run};

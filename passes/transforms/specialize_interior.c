@@ -28,5 +28,5 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass specialize_interior_pass = {"dg-specialize-interior",
-                                       "Give maps on faces a body without boundary conditions", .needs = BEFORE_CHAINS,
+                                       "Give maps on faces a body without boundary conditions", .needs = MATHEMATICAL,
                                        .run_on_kernel = run};

@@ -2,6 +2,7 @@
 // that it overwrites; these can use non-temporal stores, which do not. Whether a field is large enough for that to pay
 // is known only when the kernel runs.
 #include "analysis/parameters.h"
+#include "analysis/planes.h"
 #include "matrices/lines.h"
 #include "passes.h"
 #include "target.h"
@@ -25,7 +26,7 @@ static bool can_stream(MlirOperation step) {
     return kind_of(step) == OP_MAP || (kind_of(step) == OP_SPARSE && fills_lines);
   }
   DG_EACH_SHAPE (shape, find_space(step, domain_of(step))->shapes)
-    if (plane_run_number(step) >= 0 || !stores_whole_lines(step, shape)) return false;
+    if (goes_by_planes(step) || !stores_whole_lines(step, shape)) return false;
   return true;
 }
 
@@ -40,5 +41,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass stream_results_pass = {"dg-stream-results", "Write large outputs past the cache", .needs = IN_CHAINS,
+const pass stream_results_pass = {"dg-stream-results", "Write large outputs past the cache", .needs = SCHEDULED,
                                   .run_on_kernel = run};

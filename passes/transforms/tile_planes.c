@@ -2,11 +2,12 @@
 // along that plane which feed it or read it, so that what passes between them is only ever one plane large.
 #include "analysis/parameters.h"
 #include "analysis/planes.h"
+#include "editing.h"
 #include "passes.h"
 #include "target.h"
 
 static bool is_free_apply(MlirOperation op, MlirOperation map) {
-  return kind_of(op) == OP_APPLY && plane_run_number(op) < 0 && mlirOperationEqual(parent_of(op), parent_of(map));
+  return kind_of(op) == OP_APPLY && mlirBlockEqual(mlirOperationGetBlock(op), mlirOperationGetBlock(map));
 }
 
 static op_list planar_feeders(MlirOperation map) {
@@ -57,7 +58,7 @@ static bool overflows_cache(MlirOperation map) {
   return 2 * reals * vector_bytes(&machine) > machine.l1_bytes;
 }
 
-static void try_tiling(MlirOperation map, int number) {
+static void try_tiling(MlirOperation map) {
   const op_list feeders = planar_feeders(map), readers = planar_readers(map);
   op_list run = feeders;
   PUSH(run, map);
@@ -69,21 +70,21 @@ static void try_tiling(MlirOperation map, int number) {
 
   EACH (feeder, feeders) mlirOperationMoveBefore(*feeder, map);
   for (int64_t r = readers.count - 1; r >= 0; r--) mlirOperationMoveAfter(readers.items[r], map);
-  EACH (step, run) set_plane_run_number(*step, number);
+  group_steps(OP_PLANES, run);
 }
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   const op_list chains = chains_of(kernel);
-  int number = 0;
   EACH (chain, chains) {
-    const op_list steps = steps_of(ir_body(*chain));
+    const op_list steps = steps_in(*chain);
     EACH (step, steps)
-      if (kind_of(*step) == OP_MAP && plane_count(ir_result(*step, 0)) > 1 && overflows_cache(*step))
-        try_tiling(*step, number++);
+      if (kind_of(*step) == OP_MAP && !group_of(*step, OP_PLANES).ptr && plane_count(ir_result(*step, 0)) > 1 &&
+          overflows_cache(*step))
+        try_tiling(*step);
   }
   return true;
 }
 
 const pass tile_planes_pass = {"dg-tile-planes", "Run maps and in-plane operators on a hex plane by plane",
-                               .needs = IN_CHAINS, .run_on_kernel = run};
+                               .needs = SCHEDULED, .run_on_kernel = run};

@@ -149,7 +149,7 @@ static MlirValue recomputed_normal_in(MlirOperation map) {
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  const op_list steps = steps_of(ir_body(kernel));
+  const op_list steps = steps_in(kernel);
   EACH (step, steps) {
     const MlirValue metric = kind_of(*step) == OP_MAP ? recomputed_normal_in(*step) : (MlirValue){0};
     if (metric.ptr) try_unnormalizing(*step, metric);
@@ -159,4 +159,4 @@ static bool run(MlirOperation kernel, bool option) {
 }
 
 const pass unnormalize_pass = {"dg-unnormalize", "Cancel the length of a recomputed normal from a flux",
-                               .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                               .needs = EXPANDED, .run_on_kernel = run};

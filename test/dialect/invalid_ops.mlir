@@ -38,13 +38,13 @@ dg.map() : () -> () { dg.yield }
 // expected-error @below {{one name and one storage per result}}
 %0 = dg.map(%u) {names = ["a", "b"]} : (!v) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
 
-// expected-error @below {{one name and one storage per result}}
+// expected-error @below {{attribute 'storage' failed to satisfy constraint}}
 %0 = dg.map(%u) {storage = [1]} : (!v) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
 
-// expected-error @below {{has an unknown placement}}
+// expected-error @below {{one of stored, recomputed, shared, in_memory}}
 %0 = dg.map(%u) {placement = "aloft"} : (!v) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
 
-// expected-error @below {{expects 'planes' to be a count}}
+// expected-error @below {{has no attribute "planes"}}
 %0 = dg.map(%u) {planes = "all"} : (!v) -> !v { ^bb0(%a: f64): dg.yield %a : f64 }
 
 // Views ---------------------------------------------------------------------------------------------------------------

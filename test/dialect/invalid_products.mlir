@@ -35,5 +35,5 @@ dg.chain over @Phase {
 %0 = dg.reduce sum %p : !p -> !dg.field<@Conf>  %1 = dg.reduce sum %p : !p -> !dg.field<@Vel>
 dg.yield }
 
-// expected-error @below {{expects parent op 'dg.chain'}}
+// expected-error @below {{expects parent op to be one of 'dg.chain, dg.phase'}}
 %0 = dg.from_plain %n : !n

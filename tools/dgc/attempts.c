@@ -71,7 +71,7 @@ static bool try_compiling(MlirOperation module, const options *chosen, const sea
   const bool needs_device_code = chosen->gpu && (chosen->report || chosen->emit >= EMIT_LLVM);
   if (chosen->emit < EMIT_MLIR && !needs_device_code) return true;
   made->lowered = copy_of(made->planned);
-  if (!lower_to_target(made->lowered)) return false;
+  if (!lower_to_loops(made->lowered) || !lower_to_target(made->lowered)) return false;
   relent_in_long_kernels(made, searches);
   return !needs_device_code || compile_for_device(made->lowered, chosen, &made->device);
 }

@@ -11,10 +11,11 @@
 
 static bool emit_code(MlirOperation module, const compilation *made, const options *chosen, const processor *cpu,
                       text *code) {
+  if (chosen->emit == EMIT_LOOPS && !lower_to_loops(made->planned)) return false;
   if (chosen->emit < EMIT_LLVM) {
-    const MlirOperation shown = chosen->emit == EMIT_DG        ? module
-                                : chosen->emit == EMIT_PLANNED ? made->planned
-                                                               : made->lowered;
+    const MlirOperation shown = chosen->emit == EMIT_DG    ? module
+                                : chosen->emit < EMIT_MLIR ? made->planned
+                                                           : made->lowered;
     text_print(code, "%s", ir_print(shown, chosen->debug_lines));
     return true;
   }

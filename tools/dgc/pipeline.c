@@ -53,7 +53,9 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, chosen->gradient_fusion, &fuse_gradients_pass, chosen->gradient_fusion == SWITCH_AUTO);
   add(&passes, fuses, &fold_moments_pass, false);
+  add(&passes, chosen->gpu, &store_gradients_pass, false);
   add(&passes, true, &expand_operators_pass, false);
+  add(&passes, !chosen->gpu, &keep_jacobians_pass, false);
   add(&passes, true, &apply_hints_pass, false);
   add(&passes, blocks, &share_faces_pass, false);
   add(&passes, fuses, &fuse_broadcasts_pass, false);
@@ -76,6 +78,13 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   if (!run_pipeline(module, text_string(&passes), true)) return false;
   refuse_unheard_hints(module);
   return true;
+}
+
+bool lower_to_loops(MlirOperation module) {
+  text passes = {0};
+  add(&passes, true, &to_loops_pass, false);
+  add(&passes, target_of(module).gpu, &place_barriers_pass, false);
+  return run_pipeline(module, text_string(&passes), false); // what they make is verified once it has been mapped
 }
 
 bool lower_to_target(MlirOperation module) {

@@ -7,7 +7,6 @@
 #include "element/operators.h"
 #include "matrices.h"
 #include "support/text.h"
-#include "target.h"
 
 typedef struct {
   MlirOperation op;
@@ -16,8 +15,7 @@ typedef struct {
   MlirValue input;
   site from, to;
   int element_dim, coordinate_dim;
-  int components;               // of the result
-  const term *inverse_jacobian; // if a map has kept it
+  int components; // of the result
 } expander;
 
 // Matrices ------------------------------------------------------------------------------------------------------------
@@ -130,8 +128,7 @@ static MlirValue weighted(expander *self, MlirValue field) {
 }
 
 static MlirValue over_jacobian(expander *self, term_list values) {
-  const term *factor = self->inverse_jacobian ? self->inverse_jacobian : last_metric_term(self, self->to);
-  return scaled(self, values, TERM_MUL, factor, self->to, NULL);
+  return scaled(self, values, TERM_MUL, last_metric_term(self, self->to), self->to, NULL);
 }
 
 static const term *add_product(formula *in, const term *sum, const term *a, const term *b) {
@@ -166,14 +163,7 @@ static term_list differentiated_flux(expander *self, matrix_kind derivative) {
     }
     PUSH(along, output);
   }
-  // Where the metric may be recomputed, keeping 1/J costs a CPU less than working it out again.
-  const bool keeps_jacobian = !target_of(self->op).gpu && same_site(self->from, self->to) &&
-                              find_space(self->op, self->to.space)->shapes & (1U << DG_QUAD | 1U << DG_HEX);
-  if (keeps_jacobian) PUSH(along, (term_list){&metric.items[metric.count - 1], 1});
   const MlirOperation transformed = build_map(&self->at, self->from, along);
-  if (keeps_jacobian)
-    self->inverse_jacobian =
-        term_input(&self->terms, placed(self, ir_result(transformed, self->element_dim), "1/J"), 0);
   const char *name = NAMED_AFTER("contravariant %s", self->input);
   matrix_sum sum = {0};
   for (int a = 0; a < self->element_dim; a++)

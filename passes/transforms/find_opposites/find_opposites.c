@@ -70,4 +70,4 @@ static bool run(MlirOperation kernel, bool unmarked) {
 }
 
 const pass find_opposites_pass = {"dg-find-opposites", "Find the fluxes that are opposite across a face", "unmarked",
-                                  .needs = BEFORE_CHAINS, .run_on_kernel = run};
+                                  .needs = MATHEMATICAL, .run_on_kernel = run};

@@ -1,4 +1,4 @@
-// Wraps the steps of each stage and domain in a dg.chain, whose intermediate values need never reach main memory. With
+// Wraps the steps of each tier and domain in a dg.chain, whose intermediate values need never reach main memory. With
 // the option `isolate`, each step gets a chain of its own.
 //
 // This fixes the order of the steps, so it also settles in-place updates: a result that would overwrite an argument
@@ -6,7 +6,7 @@
 #include "analysis/cost.h"
 #include "analysis/layouts.h"
 #include "analysis/parameters.h"
-#include "analysis/stages.h"
+#include "analysis/tiers.h"
 #include "editing.h"
 #include "passes.h"
 #include "target.h"
@@ -62,12 +62,12 @@ typedef struct {
 } ordering;
 
 static ordering order_steps(MlirOperation kernel) {
-  const staging staged = find_stages(kernel);
-  int64_t *keys = NEW(int64_t, staged.steps.count);
-  for (int s = 0; s < staged.steps.count; s++)
-    keys[s] = (int64_t)staged.stages[s] << 32 | domain_number(staged.steps.items[s]);
-  ordering order = {sorted_steps(staged.steps, keys)};
-  EACH (step, order.steps) PUSH(order.keys, keys[step_index(&staged, *step)]);
+  const tiering tiered = find_tiers(kernel);
+  int64_t *keys = NEW(int64_t, tiered.steps.count);
+  for (int s = 0; s < tiered.steps.count; s++)
+    keys[s] = (int64_t)tiered.tiers[s] << 32 | domain_number(tiered.steps.items[s]);
+  ordering order = {sorted_steps(tiered.steps, keys)};
+  EACH (step, order.steps) PUSH(order.keys, keys[step_index(&tiered, *step)]);
   arrange_steps(kernel, order.steps);
   return order;
 }
@@ -78,14 +78,14 @@ static void copy_to_parameter(MlirOperation kernel, ordering *order, const param
   const MlirValue copy = build_copy(&end, written->final);
   set_name(copy, written->name);
   mlirOperationSetOperand(yield, position, copy);
-  int64_t stage = 0; // the last that has work on its domain, or a call
+  int64_t tier = 0; // the last that has work on its domain, or a call
   for (int s = 0; s < order->steps.count; s++)
     if (domain_of(order->steps.items[s]) == domain_of(ir_definer(copy)) || kind_of(order->steps.items[s]) == OP_CALL)
-      stage = DG_MAX(stage, order->keys.items[s] >> 32);
+      tier = DG_MAX(tier, order->keys.items[s] >> 32);
   for (int s = 0; s < order->steps.count; s++)
     if (runs_over_product_of(order->steps.items[s], domain_of(ir_definer(copy))))
-      stage = DG_MAX(stage, (order->keys.items[s] >> 32) + 1);
-  PUSH(order->keys, stage << 32 | domain_number(ir_definer(copy)));
+      tier = DG_MAX(tier, (order->keys.items[s] >> 32) + 1);
+  PUSH(order->keys, tier << 32 | domain_number(ir_definer(copy)));
   PUSH(order->steps, ir_definer(copy));
 }
 
@@ -189,5 +189,5 @@ static bool run(MlirOperation kernel, bool isolate) {
   return true;
 }
 
-const pass form_chains_pass = {"dg-form-chains", "Find the reuse chains", "isolate", .needs = BEFORE_CHAINS,
-                               .run_on_kernel = run};
+const pass form_chains_pass = {"dg-form-chains", "Find the reuse chains", "isolate", .needs = EXPANDED,
+                               SCHEDULED,        .run_on_kernel = run};

@@ -1,9 +1,9 @@
 // Merges pointwise statements, producer into consumer and side by side, so that each input is read once and each
-// output written once. Maps merge if they are on the same points and in the same stage, and no operator lies between.
+// output written once. Maps merge if they are on the same points and in the same tier, and no operator lies between.
 //
-// A step's height is the most unfusable links on a path from it to the end of its stage. Maps of equal height have no
+// A step's height is the most unfusable links on a path from it to the end of its tier. Maps of equal height have no
 // such link between them, so merging them cannot make a cycle, and each producer lands with its earliest consumer.
-#include "analysis/stages.h"
+#include "analysis/tiers.h"
 #include "editing.h"
 #include "passes.h"
 #include "transforms/fuse_broadcasts/fuse_levels.h"
@@ -15,13 +15,13 @@ static bool is_fusable(const reading *link) {
          map_is_owned(writer) == map_is_owned(link->step) && !is_kept_apart(placement_of(writer));
 }
 
-static int *find_heights(const staging *staged) {
-  int *heights = NEW(int, staged->steps.count);
-  for (int64_t s = staged->steps.count - 1; s >= 0; s--) {
-    const reading_list readings = readings_by(staged->steps.items[s]);
+static int *find_heights(const tiering *tiered) {
+  int *heights = NEW(int, tiered->steps.count);
+  for (int64_t s = tiered->steps.count - 1; s >= 0; s--) {
+    const reading_list readings = readings_by(tiered->steps.items[s]);
     EACH (link, readings) {
-      const int writer = step_index(staged, ir_definer(link->value));
-      if (writer >= 0 && staged->stages[writer] == staged->stages[s])
+      const int writer = step_index(tiered, ir_definer(link->value));
+      if (writer >= 0 && tiered->tiers[writer] == tiered->tiers[s])
         heights[writer] = DG_MAX(heights[writer], heights[s] + !is_fusable(link));
     }
   }
@@ -29,13 +29,13 @@ static int *find_heights(const staging *staged) {
 }
 
 // A map whose producer had to run earlier, for another reader's sake, joins it if its other inputs are ready by then.
-static void join_producers(const staging *staged, int *heights) {
-  for (int s = 0; s < staged->steps.count; s++) {
-    const reading_list readings = readings_by(staged->steps.items[s]);
+static void join_producers(const tiering *tiered, int *heights) {
+  for (int s = 0; s < tiered->steps.count; s++) {
+    const reading_list readings = readings_by(tiered->steps.items[s]);
     int highest = INT32_MAX, producer = -1;
     EACH (link, readings) {
-      const int writer = step_index(staged, ir_definer(link->value));
-      if (writer < 0 || staged->stages[writer] != staged->stages[s]) continue;
+      const int writer = step_index(tiered, ir_definer(link->value));
+      if (writer < 0 || tiered->tiers[writer] != tiered->tiers[s]) continue;
       highest = DG_MIN(highest, heights[writer] - !is_fusable(link));
       if (is_fusable(link) && (producer < 0 || heights[writer] < producer)) producer = heights[writer];
     }
@@ -43,7 +43,7 @@ static void join_producers(const staging *staged, int *heights) {
   }
 }
 
-// Merges the maps among steps that have one stage and height.
+// Merges the maps among steps that have one tier and height.
 static void merge_alike(op_list steps) {
   LIST(op_list) groups = {0};
   table group_of = {0};
@@ -66,22 +66,22 @@ static bool run(MlirOperation kernel, bool option) {
   (void)option;
   erase_dead_ops(kernel);
   fuse_maps_into_loops(kernel);
-  const staging staged = find_stages(kernel);
-  int *heights = find_heights(&staged);
-  join_producers(&staged, heights);
-  int64_t *keys = NEW(int64_t, staged.steps.count);
-  for (int s = 0; s < staged.steps.count; s++) keys[s] = staged.stages[s] * staged.steps.count - heights[s];
-  const op_list order = sorted_steps(staged.steps, keys);
+  const tiering tiered = find_tiers(kernel);
+  int *heights = find_heights(&tiered);
+  join_producers(&tiered, heights);
+  int64_t *keys = NEW(int64_t, tiered.steps.count);
+  for (int s = 0; s < tiered.steps.count; s++) keys[s] = tiered.tiers[s] * tiered.steps.count - heights[s];
+  const op_list order = sorted_steps(tiered.steps, keys);
   arrange_steps(kernel, order);
 
   for (int64_t first = 0, end = 1; first < order.count; first = end++) {
-    const int64_t key = keys[step_index(&staged, order.items[first])];
-    while (end < order.count && keys[step_index(&staged, order.items[end])] == key) end++;
+    const int64_t key = keys[step_index(&tiered, order.items[first])];
+    while (end < order.count && keys[step_index(&tiered, order.items[end])] == key) end++;
     merge_alike((op_list){order.items + first, end - first});
   }
   erase_dead_ops(kernel);
   return true;
 }
 
-const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .needs = BEFORE_CHAINS,
+const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .needs = MATHEMATICAL,
                                    .run_on_kernel = run};

@@ -10,7 +10,7 @@ static bool run(MlirOperation kernel, bool option) {
   (void)option;
   target machine = target_of(kernel);
   machine.registers = kernel_registers(kernel, machine.registers);
-  const op_list steps = steps_of(ir_body(kernel));
+  const op_list steps = steps_in(kernel);
   EACH (step, steps) {
     if (kind_of(*step) == OP_RECURRENCE)
       split_recurrence(kernel, *step, &machine);
@@ -20,5 +20,5 @@ static bool run(MlirOperation kernel, bool option) {
   return true;
 }
 
-const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .needs = BEFORE_CHAINS,
+const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .needs = EXPANDED,
                          .run_on_kernel = run};

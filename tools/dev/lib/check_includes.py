@@ -26,7 +26,7 @@ PASSES = [
     ["passes"],
     ["passes/transforms/*"],
     ["passes/transforms", "passes/lowering"],
-    ["passes/to_openmp", "passes/to_gpu"],
+    ["passes/to_loops", "passes/to_openmp", "passes/to_gpu"],
 ]
 FRONT_END = [
     [f"{FRONT}/input"],

@@ -39,7 +39,7 @@ static const char usage[] =
     "  -MF FILE                   write that rule to FILE\n"
     "  -g                         add source lines for debuggers and profilers\n"
     "  --report[=text|json]       tell what each kernel does, and why something is not fused\n"
-    "  --emit=obj|dg|planned|mlir|llvm|ptx|asm\n"
+    "  --emit=obj|dg|planned|loops|mlir|llvm|ptx|asm\n"
     "                             dg: before any pass; planned: before lowering; mlir: the omp or gpu dialect\n"
     "\n"
     "Machine\n"
@@ -58,8 +58,8 @@ static const char usage[] =
     "\n"
     "  --help, --version\n";
 
-static const char *const emit_words[] = {"dg", "planned", "mlir", "llvm", "ptx", "asm", "obj"};
-static const char *const emit_suffixes[] = {".mlir", ".mlir", ".mlir", ".ll", ".ptx", ".s", ".o"};
+static const char *const emit_words[] = {"dg", "planned", "loops", "mlir", "llvm", "ptx", "asm", "obj"};
+static const char *const emit_suffixes[] = {".mlir", ".mlir", ".mlir", ".mlir", ".ll", ".ptx", ".s", ".o"};
 static const char *const switch_words[] = {"off", "on", "auto"};
 static const char *const precisions[] = {"f32", "f64"};
 static const char *const targets[] = {"openmp", "cuda"};

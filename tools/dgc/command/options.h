@@ -4,7 +4,16 @@
 #include "front/front.h"
 
 // In the order they are made.
-typedef enum { EMIT_DG, EMIT_PLANNED, EMIT_MLIR, EMIT_LLVM, EMIT_PTX, EMIT_ASSEMBLY, EMIT_OBJECT } emit_kind;
+typedef enum {
+  EMIT_DG,
+  EMIT_PLANNED,
+  EMIT_LOOPS,
+  EMIT_MLIR,
+  EMIT_LLVM,
+  EMIT_PTX,
+  EMIT_ASSEMBLY,
+  EMIT_OBJECT
+} emit_kind;
 typedef enum { SWITCH_OFF, SWITCH_ON, SWITCH_AUTO } switch_state;
 typedef enum { REPORT_NONE, REPORT_WORDS, REPORT_JSON } report_kind;
 

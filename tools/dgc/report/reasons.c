@@ -17,7 +17,7 @@ static MlirOperation call_between(MlirOperation earlier, MlirOperation later) {
 }
 
 const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
-  const op_list chains = chains_of(kernel), steps = steps_of(ir_body(chain));
+  const op_list chains = chains_of(kernel), steps = steps_in(chain);
   MlirOperation previous = {0};
   for (int c = 0; c < chains.count && !mlirOperationEqual(chains.items[c], chain); c++)
     if (chain_domain(chains.items[c])) previous = chains.items[c];
@@ -45,7 +45,7 @@ const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
 }
 
 bool is_second_home(MlirOperation step) {
-  return phase_of(step) >= 0 && mlirOperationGetNumOperands(step) == 1 && name_of(ir_result(step, 0)) &&
+  return group_of(step, OP_PHASE).ptr && mlirOperationGetNumOperands(step) == 1 && name_of(ir_result(step, 0)) &&
          name_of(ir_result(step, 0)) == name_of(ir_operand(step, 0));
 }
 

@@ -19,8 +19,7 @@ static int64_t flops_of_chains(op_list chains) {
   int64_t most = 0;
   DG_EACH_SHAPE (shape, find_space(chains.items[0], chain_domain(chains.items[0]))->shapes) {
     int64_t flops = 0;
-    EACH (chain, chains)
-      EACH_OP (op, ir_body(*chain)) flops += is_step(op) ? flops_of_step(op, shape) : 0;
+    EACH (chain, chains) EACH_IN(op, *chain) flops += is_step(op) ? flops_of_step(op, shape) : 0;
     most = DG_MAX(most, flops);
   }
   return most;
@@ -48,7 +47,7 @@ static sweep_summary summarise_sweep(op_list chains) {
   int64_t pooled = 0;
   table counted = {0}; // a field that is read on both sides of the faces moves twice
   EACH (chain, chains) {
-    const op_list steps = steps_of(ir_body(*chain));
+    const op_list steps = steps_in(*chain);
     EACH (step, steps) {
       const reading_list readings = readings_by(*step);
       const value_list results = ir_results(*step);
@@ -94,9 +93,9 @@ kernel_summary summarise_kernel(MlirOperation kernel) {
 
 value_list values_kept_in(MlirOperation chain, storage_kind kind) {
   value_list kept = {0};
-  EACH_OP (op, ir_body(chain))
-    for (int r = 0; r < mlirOperationGetNumResults(op); r++)
-      if (storage_of(ir_result(op, r)).kind == kind) PUSH(kept, ir_result(op, r));
+  EACH_IN(op, chain)
+  for (int r = 0; r < mlirOperationGetNumResults(op); r++)
+    if (storage_of(ir_result(op, r)).kind == kind) PUSH(kept, ir_result(op, r));
   return kept;
 }
 
@@ -118,8 +117,7 @@ string_list names_of(value_list values) {
 const char *choice_of_metrics(MlirOperation kernel) {
   const op_list chains = chains_of(kernel);
   const char *choice = NULL;
-  EACH (chain, chains)
-    EACH_OP (op, ir_body(*chain)) {
+  EACH (chain, chains) EACH_IN(op, *chain) {
       if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
       DG_EACH_SHAPE (shape, find_space(op, chain_domain(*chain))->shapes & (1U << DG_QUAD | 1U << DG_HEX)) {
         if (may_be_multilinear(op, shape)) return "recomputed";

@@ -88,7 +88,7 @@ static void add_row(page *out, line row) {
 }
 
 static void add_step(page *out, MlirOperation step) {
-  const char *work = format("%s%s", work_of(step), plane_run_number(step) >= 0 ? ", by planes" : "");
+  const char *work = format("%s%s", work_of(step), group_of(step, OP_PLANES).ptr ? ", by planes" : "");
   const value_list results = ir_results(step);
   EACH (each, results) {
     const bool is_first = each == results.items;
@@ -106,8 +106,8 @@ static void add_chain(page *out, MlirOperation chain) {
   say(out, 2, "chain %d%s%s", ++out->chains,
       bytes && !out->machine.gpu ? format(", with %.1f KiB of scratch", (double)bytes / 1024) : "",
       reason ? format(", apart because %s", reason) : "");
-  EACH_OP (op, ir_body(chain))
-    if (is_step(op)) add_step(out, op);
+  EACH_IN(op, chain)
+  if (is_step(op)) add_step(out, op);
 }
 
 static void add_launches(page *out, MlirOperation chain) {

@@ -1,7 +1,11 @@
-#include "lowering/solve.h"
-
+// dg.solve, an item at a time.
+//
+// The unknowns fall into groups that do not touch each other, and each group is a small dense system. It is eliminated
+// with pairwise pivoting: of two rows, the one with the larger entry in the column removes it from the other. That
+// takes only selects, so lanes never part ways, and the matrix need not be definite.
 #include "analysis/unknowns.h"
 #include "sparse.h"
+#include "to_loops/writer.h"
 
 // Groups --------------------------------------------------------------------------------------------------------------
 
@@ -30,26 +34,30 @@ static int_list tabulate_groups(const sparse_matrix *matrix, grouping found) {
 
 // Elimination ---------------------------------------------------------------------------------------------------------
 
-// The work space holds a group's matrix, with the right-hand side as one more column.
+// The work space holds a group's matrix, with the right-hand side as one more column. It has them as components, so
+// that on a GPU the same place of neighbouring items is in neighbouring banks.
 typedef struct {
   emitter *e;
-  solve_buffers at;
+  real_ref input, holder, result;
+  MlirValue work, table;
   int row_length;
   MlirValue size, unknowns, entries; // of the group; the last two are places in the table
 } solver;
 
-static MlirValue point_of(emitter *e, item_values values, MlirValue point) {
-  return emit_advance(e, values.first, point, values.point_stride);
+static real_ref point_of(real_ref values, MlirValue point) {
+  return (real_ref){values.field, {point}, values.component};
 }
 
-static MlirValue work_at(const solver *self, MlirValue row, MlirValue column) {
-  return point_of(self->e, self->at.work, emit_add(self->e, emit_scaled(self->e, row, self->row_length), column));
+static real_ref work_at(const solver *self, MlirValue row, MlirValue column) {
+  return (real_ref){self->work,
+                    .component = plus_scaled(self->e, (subscript){column}, (subscript){row}, self->row_length)};
 }
 
-static MlirValue load(emitter *e, MlirValue address) { return emit_load_vector(e, address, 0); }
+static MlirValue load(emitter *e, real_ref from) { return build_load(&e->at, from); }
+static void store(emitter *e, MlirValue value, real_ref to) { build_store(&e->at, value, to, false); }
 
-static MlirValue word_at(emitter *e, MlirValue words, MlirValue index) {
-  return emit_load_int32(e, emit_advance(e, words, index, sizeof(int32_t)), 0);
+static MlirValue word_at(const solver *self, MlirValue first, MlirValue index) {
+  return build_entry(&self->e->at, self->table, emit_add(self->e, first, index), 0);
 }
 
 static MlirValue after(emitter *e, MlirValue index) { return emit_add(e, index, emit_integer(e, 1)); }
@@ -65,13 +73,12 @@ static void gather_system(const solver *self) {
   const MlirValue zero = emit_integer(e, 0), row = begin_range(e, zero, self->size, NOTHING);
   const MlirValue column = begin_range(e, zero, self->size, NOTHING);
   const MlirValue entry =
-      word_at(e, self->entries, emit_add(e, emit_on_integers(e, "arith.muli", row, self->size), column));
+      word_at(self, self->entries, emit_add(e, emit_on_integers(e, "arith.muli", row, self->size), column));
   const MlirValue is_absent = emit_compare(e, IS_LESS, entry, zero);
-  const MlirValue value = load(e, point_of(e, self->at.entries, emit_choice(e, is_absent, zero, entry)));
-  emit_store(e, emit_choice(e, is_absent, emit_constant(e, 0), value), work_at(self, row, column), 0);
+  const MlirValue value = load(e, point_of(self->holder, emit_choice(e, is_absent, zero, entry)));
+  store(e, emit_choice(e, is_absent, emit_constant(e, 0), value), work_at(self, row, column));
   end_void_region(e);
-  emit_store(e, load(e, point_of(e, self->at.input, word_at(e, self->unknowns, row))), work_at(self, row, self->size),
-             0);
+  store(e, load(e, point_of(self->input, word_at(self, self->unknowns, row))), work_at(self, row, self->size));
   end_void_region(e);
 }
 
@@ -93,10 +100,10 @@ static void eliminate_pair(const solver *self, MlirValue top, MlirValue row) {
   const MlirValue is_done = emit_test(e, TERM_EQUAL, other, emit_constant(e, 0));
   const MlirValue ratio = emit_binary(e, TERM_DIV, other, emit_choice(e, is_done, emit_constant(e, 1), pivot));
   const MlirValue column = begin_range(e, top, after(e, self->size), NOTHING);
-  const MlirValue upper = work_at(self, top, column), lower = work_at(self, row, column);
+  const real_ref upper = work_at(self, top, column), lower = work_at(self, row, column);
   const MlirValue a = load(e, upper), b = load(e, lower), kept = emit_choice(e, swaps, b, a);
-  emit_store(e, kept, upper, 0);
-  emit_store(e, minus_product(e, emit_choice(e, swaps, a, b), ratio, kept), lower, 0);
+  store(e, kept, upper);
+  store(e, minus_product(e, emit_choice(e, swaps, a, b), ratio, kept), lower);
   end_void_region(e);
 }
 
@@ -111,40 +118,45 @@ static void eliminate(const solver *self) {
 static void substitute_back(const solver *self) {
   emitter *e = self->e;
   const MlirValue done = begin_range(e, emit_integer(e, 0), self->size, NOTHING);
-  const MlirValue row = emit_on_integers(e, "arith.subi", self->size, after(e, done)),
-                  own = work_at(self, row, self->size), given = load(e, own);
+  const MlirValue row = emit_on_integers(e, "arith.subi", self->size, after(e, done));
+  const real_ref own = work_at(self, row, self->size);
+  const MlirValue given = load(e, own);
   const MlirValue column = begin_range(e, after(e, row), self->size, VALUES(given));
   const MlirValue rest = minus_product(e, carried_values(e).items[0], load(e, work_at(self, row, column)),
                                        load(e, work_at(self, column, self->size)));
   const MlirValue left = end_region(e, VALUES(rest)).items[0];
   const MlirValue value = emit_binary(e, TERM_DIV, left, load(e, work_at(self, row, row)));
-  emit_store(e, value, own, 0);
-  emit_store(e, value, point_of(e, self->at.result, word_at(e, self->unknowns, row)), 0);
+  store(e, value, own);
+  store(e, value, point_of(self->result, word_at(self, self->unknowns, row)));
   end_void_region(e);
 }
 
-static void enter_component(emitter *e, item_values *values, MlirValue field, MlirValue component) {
-  if (components_of(field) > 1) values->first = emit_advance(e, values->first, component, values->component_stride);
+static real_ref component_of(const writer *w, MlirValue value, MlirValue component) {
+  return (real_ref){field_for(w, value), .component.variable = components_of(value) > 1 ? component : (MlirValue){0}};
 }
 
-void emit_solution(emitter *e, MlirOperation solve, solve_buffers buffers) {
+void write_solve(writer *w, MlirOperation solve) {
+  emitter *e = w->e;
   const sparse_matrix matrix = sparse_matrix_of(solve);
   const grouping found = find_groups(&matrix);
   const int_list words = tabulate_groups(&matrix, found);
-  solver self = {e, buffers, found.largest + 1};
+  begin_forall(e, (forall_range){1});
   const MlirValue component = begin_fixed_loop(e, components_of(ir_result(solve, 0)));
-  enter_component(e, &self.at.input, ir_operand(solve, 0), component);
-  enter_component(e, &self.at.entries, entries_of(solve), component);
-  enter_component(e, &self.at.result, ir_result(solve, 0), component);
-
-  const MlirValue table = emit_int32_table(e, words.items, words.count);
-  const MlirValue start = word_at(e, table, begin_fixed_loop(e, found.groups.count));
-  self.size = word_at(e, table, start);
-  self.unknowns = emit_advance(e, table, after(e, start), sizeof(int32_t));
-  self.entries = emit_advance(e, self.unknowns, self.size, sizeof(int32_t));
+  solver self = {e,
+                 component_of(w, ir_operand(solve, 0), component),
+                 component_of(w, entries_of(solve), component),
+                 component_of(w, ir_result(solve, 0), component),
+                 emit_work_buffer(w, 1, solve_work_points(solve)),
+                 build_index_table(&e->at, words.items, words.count),
+                 found.largest + 1};
+  const MlirValue group = begin_fixed_loop(e, found.groups.count), start = build_entry(&e->at, self.table, group, 0);
+  self.size = build_entry(&e->at, self.table, start, 0);
+  self.unknowns = after(e, start);
+  self.entries = emit_add(e, self.unknowns, self.size);
   gather_system(&self);
   eliminate(&self);
   substitute_back(&self);
   end_void_region(e);
   end_void_region(e);
+  end_forall(e);
 }

@@ -1,4 +1,4 @@
-#include "to_gpu/skew.h"
+#include "to_loops/skew.h"
 
 #include "target.h"
 

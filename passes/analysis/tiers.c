@@ -1,4 +1,4 @@
-#include "analysis/stages.h"
+#include "analysis/tiers.h"
 
 #include "graphs/min_cut.h"
 #include "products.h"
@@ -13,15 +13,15 @@ typedef struct {
 typedef LIST(dependence) dependence_list;
 
 typedef struct {
-  staging out;
+  tiering out;
   int count;
   dependence_list *needs; // [step]
   int *latest;
 } planner;
 
-int step_index(const staging *staged, MlirOperation step) { return (int)unboxed(TABLE_FIND(&staged->index_of, step)); }
+int step_index(const tiering *tiered, MlirOperation step) { return (int)unboxed(TABLE_FIND(&tiered->index_of, step)); }
 
-static dependence_list find_needs(const staging *staged, MlirOperation step) {
+static dependence_list find_needs(const tiering *tiered, MlirOperation step) {
   dependence_list needs = {0};
   const reading_list readings = readings_by(step);
   EACH (each, readings) {
@@ -30,20 +30,20 @@ static dependence_list find_needs(const staging *staged, MlirOperation step) {
         writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) || each->through == OP_SPREAD ||
                        is_collapse(writer) || placement_of(writer) == PLACE_IN_MEMORY ||
                        (kind_of(step) == OP_CALL && domain_of(writer)));
-    PUSH(needs, (dependence){step_index(staged, writer), must_wait, each->value});
+    PUSH(needs, (dependence){step_index(tiered, writer), must_wait, each->value});
   }
   return needs;
 }
 
-static void push_forwards(const planner *self, int *stages) {
+static void push_forwards(const planner *self, int *tiers) {
   for (int s = 0; s < self->count; s++)
     EACH (need, self->needs[s])
-      if (need->writer >= 0) stages[s] = DG_MAX(stages[s], stages[need->writer] + need->delay);
+      if (need->writer >= 0) tiers[s] = DG_MAX(tiers[s], tiers[need->writer] + need->delay);
 }
 
-// No domain gets a stage for the sake of work that could have been done before it.
+// No domain gets a tier for the sake of work that could have been done before it.
 static int find_latest(planner *self) {
-  const staging *out = &self->out;
+  const tiering *out = &self->out;
   table last_of_domain = {0};
   int last = 0;
   for (int s = 0; s < self->count; s++) {
@@ -73,28 +73,28 @@ static int64_t cost_of_carrying(const planner *self, const dependence *need) {
 }
 
 // Between two calls, say, only one domain may have work that cannot wait. The others are then spared a sweep.
-static void skip_idle_domains(planner *self, int stage) {
-  int *stages = self->out.stages;
+static void skip_idle_domains(planner *self, int tier) {
+  int *tiers = self->out.tiers;
   table is_busy = {0};
   for (int pass = 0; pass < 2; pass++)
     for (int s = 0; s < self->count; s++) {
-      if (stages[s] != stage) continue;
+      if (tiers[s] != tier) continue;
       const char *domain = domain_of(self->out.steps.items[s]);
-      if (self->latest[s] == stage) *TABLE_SLOT(&is_busy, domain) = &is_busy;
-      stages[s] += pass && !TABLE_FIND(&is_busy, domain);
+      if (self->latest[s] == tier) *TABLE_SLOT(&is_busy, domain) = &is_busy;
+      tiers[s] += pass && !TABLE_FIND(&is_busy, domain);
     }
-  push_forwards(self, stages);
+  push_forwards(self, tiers);
 }
 
-// Decides which of the steps that could run in `stage` wait for the next. The source's side runs now.
-static void settle_stage(planner *self, int stage, int *nodes) {
-  int *stages = self->out.stages;
-  skip_idle_domains(self, stage);
+// Decides which of the steps that could run in `tier` wait for the next. The source's side runs now.
+static void settle_tier(planner *self, int tier, int *nodes) {
+  int *tiers = self->out.tiers;
+  skip_idle_domains(self, tier);
   cut_graph graph = cut_graph_create();
   for (int s = 0; s < self->count; s++)
-    nodes[s] = stages[s] > stage                               ? CUT_SINK
-               : stages[s] < stage || self->latest[s] == stage ? CUT_SOURCE
-                                                               : cut_add_node(&graph);
+    nodes[s] = tiers[s] > tier                              ? CUT_SINK
+               : tiers[s] < tier || self->latest[s] == tier ? CUT_SOURCE
+                                                            : cut_add_node(&graph);
   if (graph.first_edges.count == 2) return;
 
   table node_of_value = {0};
@@ -111,19 +111,19 @@ static void settle_stage(planner *self, int stage, int *nodes) {
       cut_add_edge(&graph, nodes[s], writer, UNCUTTABLE);
     }
   const bool *runs_now = cut_solve(&graph);
-  for (int s = 0; s < self->count; s++) stages[s] += nodes[s] > CUT_SINK && !runs_now[nodes[s]];
-  push_forwards(self, stages);
+  for (int s = 0; s < self->count; s++) tiers[s] += nodes[s] > CUT_SINK && !runs_now[nodes[s]];
+  push_forwards(self, tiers);
 }
 
-staging find_stages(MlirOperation kernel) {
-  const op_list steps = steps_of(ir_body(kernel));
+tiering find_tiers(MlirOperation kernel) {
+  const op_list steps = steps_in(kernel);
   const int count = (int)steps.count;
   planner self = {{steps, NEW(int, count), NEW(int, count)}, count, NEW(dependence_list, count), NEW(int, count)};
   for (int s = 0; s < count; s++) *TABLE_SLOT(&self.out.index_of, steps.items[s]) = boxed(s);
   for (int s = 0; s < count; s++) self.needs[s] = find_needs(&self.out, steps.items[s]);
   push_forwards(&self, self.out.earliest);
-  push_forwards(&self, self.out.stages);
+  push_forwards(&self, self.out.tiers);
   int *nodes = NEW(int, count);
-  for (int stage = 0, last = find_latest(&self); stage < last; stage++) settle_stage(&self, stage, nodes);
+  for (int tier = 0, last = find_latest(&self); tier < last; tier++) settle_tier(&self, tier, nodes);
   return self.out;
 }

@@ -1,50 +1,32 @@
-#include "lowering/columns.h"
-
+// dg.recurrence, a column at a time.
+#include "analysis/cost.h"
 #include "analysis/levels.h"
-#include "analysis/parameters.h"
+#include "to_loops/writer.h"
 
 typedef struct {
+  writer *w;
   emitter *e;
   MlirOperation op;
   recurrence loop;
-  column_finder *finder;
-  table columns; // field -> column
   MlirValue turn;
   MlirValue *values;   // [tap]: in this turn, once it is known
   tap_source *sources; // [tap]: of those in registers
+  table scaled_turns;  // step -> that times the turn
 } column_loop;
 
 static bool is_stored(MlirValue result) { return storage_of(result).kind != STORAGE_REGISTER; }
 
-static column column_of(column_loop *self, MlirValue field) {
-  column *known = TABLE_FIND(&self->columns, field);
-  if (!known) {
-    *(known = NEW(column, 1)) = self->finder->find(self->finder, field);
-    *TABLE_SLOT(&self->columns, field) = known;
-  }
-  return *known;
-}
-
-// `turn` may be null for a path that stands still.
-static MlirValue emit_level_address(emitter *e, column of, level_path at, MlirValue turn, int component) {
-  return emit_offset(e, emit_advance(e, of.first, turn, at.step * of.level_stride),
-                     at.first * of.level_stride + component * of.component_stride);
-}
-
-static MlirValue load_uniform(column_loop *self, MlirValue field, level_path at, MlirValue turn, int component) {
-  if (!at.step) return self->finder->load_uniform(self->finder, field, component + at.first);
-  const column reals = {self->finder->find_uniforms(self->finder), sizeof(double), sizeof(double)};
-  const MlirValue address = emit_level_address(self->e, reals, at, turn, uniform_index(field) + component);
-  return emit_from_double(self->e, emit_load(self->e, ir_type("f64"), address, 0));
+// In the current turn, unless the path stands still. For a uniform value, the level is added to the component.
+static real_ref level_of(column_loop *self, MlirValue field, level_path at, int component) {
+  void **scaled = TABLE_SLOT(&self->scaled_turns, at.step);
+  if (at.step && !*scaled) *scaled = (void *)emit_scaled(self->e, self->turn, at.step).ptr;
+  if (!site_of(field).space) return (real_ref){field, .component = {{*scaled}, at.first + component}};
+  return (real_ref){field_for(self->w, field), {{*scaled}, at.first}, {.offset = component}};
 }
 
 // A null field is zeros.
-static MlirValue load_level(column_loop *self, MlirValue field, level_path at, MlirValue turn, int component) {
-  if (!field.ptr) return emit_constant(self->e, 0);
-  if (!site_of(field).space) return load_uniform(self, field, at, turn, component);
-  const column of = column_of(self, field);
-  return (of.is_constant ? emit_load_constant : emit_load)(self->e, self->e->vector,
-                                                           emit_level_address(self->e, of, at, turn, component), 0);
+static MlirValue load_level(column_loop *self, MlirValue field, level_path at, int component) {
+  return field.ptr ? build_load(&self->e->at, level_of(self, field, at, component)) : emit_constant(self->e, 0);
 }
 
 static MlirValue field_before_loop(const column_loop *self, const level_tap *reader) {
@@ -55,14 +37,12 @@ static MlirValue value_of_tap(column_loop *self, const level_tap *reader) {
   emitter *e = self->e;
   MlirValue *value = &self->values[reader - self->loop.taps.items];
   if (value->ptr) return *value;
-  if (reader->kind == TAP_TABLE) {
-    const MlirValue table = emit_real_table(e, reader->table, self->loop.turns);
-    return *value = emit_splat(
-               e, emit_load_constant(e, e->real, emit_advance(e, table, self->turn, e->machine.real_bytes), 0));
-  }
+  if (reader->kind == TAP_TABLE)
+    return *value =
+               build_entry(&e->at, build_real_table(&e->at, reader->table, self->loop.turns, false), self->turn, 0);
   const MlirValue field =
       reads_back(&self->loop, reader) ? ir_result(self->op, reader->result) : field_before_loop(self, reader);
-  return *value = load_level(self, field, reader->at, self->turn, reader->component);
+  return *value = load_level(self, field, reader->at, reader->component);
 }
 
 static MlirValue load_term(term_emitter *terms, const term *input) {
@@ -70,25 +50,20 @@ static MlirValue load_term(term_emitter *terms, const term *input) {
   return value_of_tap(self, tap_of(&self->loop, input));
 }
 
-static void store_level(column_loop *self, const level_put *writer, MlirValue value) {
-  if (!is_stored(ir_result(self->op, writer->result))) return;
-  const column of = column_of(self, ir_result(self->op, writer->result));
-  emit_store(self->e, value, emit_level_address(self->e, of, writer->at, self->turn, writer->component), 0);
+static void store_level(column_loop *self, const level_put *put, MlirValue value) {
+  const MlirValue result = ir_result(self->op, put->result);
+  if (is_stored(result)) build_store(&self->e->at, value, level_of(self, result, put->at, put->component), false);
 }
 
 // Before the loop -----------------------------------------------------------------------------------------------------
 
 static void inherit_run(column_loop *self, MlirValue result, int first, int count) {
   emitter *e = self->e;
-  const MlirValue start = start_of(result), level = begin_fixed_loop(e, count);
-  const MlirValue component = begin_fixed_loop(e, components_of(result));
-  MlirValue addresses[2] = {0};
-  for (int i = 0; i < (start.ptr ? 2 : 1); i++) {
-    const column of = column_of(self, i ? start : result);
-    addresses[i] =
-        emit_advance(e, emit_level_address(e, of, (level_path){first, 1}, level, 0), component, of.component_stride);
-  }
-  emit_store(e, start.ptr ? emit_load_vector(e, addresses[1], 0) : emit_constant(e, 0), addresses[0], 0);
+  const MlirValue start = start_of(result);
+  const subscript level = {begin_fixed_loop(e, count), first}, component = {begin_fixed_loop(e, components_of(result))};
+  const MlirValue value =
+      start.ptr ? build_load(&e->at, (real_ref){field_for(self->w, start), level, component}) : emit_constant(e, 0);
+  build_store(&e->at, value, (real_ref){field_for(self->w, result), level, component}, false);
   end_void_region(e);
   end_void_region(e);
 }
@@ -122,12 +97,12 @@ static void hoist_invariants(column_loop *self, term_emitter *terms) {
 }
 
 // A put that stays at one level is stored only after the loop, unless something must load it meanwhile.
-static bool is_deferred(const column_loop *self, const level_put *writer) {
+static bool is_deferred(const column_loop *self, const level_put *put) {
   EACH (reader, self->loop.taps)
-    if (reader->component == writer->component && reader->result == writer->result && reads_back(&self->loop, reader))
+    if (reader->component == put->component && reader->result == put->result && reads_back(&self->loop, reader))
       return false;
   EACH (other, self->loop.puts)
-    if (other->result == writer->result && other->component == writer->component && other->at.step) return false;
+    if (other->result == put->result && other->component == put->component && other->at.step) return false;
   return self->loop.turns > 1;
 }
 
@@ -139,25 +114,25 @@ static value_list first_registers(column_loop *self) {
     if (reader->is_carried) self->sources[i] = carrier_of(&self->loop, reader);
     for (int turn = 0; turn < self->sources[i].distance; turn++)
       PUSH(registers, load_level(self, field_before_loop(self, reader), (level_path){level_in_turn(reader->at, turn)},
-                                 (MlirValue){0}, reader->component));
+                                 reader->component));
   }
-  EACH (writer, self->loop.puts)
-    if (is_deferred(self, writer)) PUSH(registers, emit_constant(self->e, 0));
+  EACH (put, self->loop.puts)
+    if (is_deferred(self, put)) PUSH(registers, emit_constant(self->e, 0));
   return registers;
 }
 
 // A turn --------------------------------------------------------------------------------------------------------------
 
 // The result may be in the place of its start, so taps on either must not wait until after the store.
-static void rescue_overwritten(column_loop *self, const level_put *writer) {
-  const MlirValue start = self->loop.results.items[writer->result].start;
+static void rescue_overwritten(column_loop *self, const level_put *put) {
+  const MlirValue start = self->loop.results.items[put->result].start;
   EACH (reader, self->loop.taps) {
     const bool is_same_field =
         reader->kind == TAP_RESULT
-            ? reader->result == writer->result
+            ? reader->result == put->result
             : start.ptr && reader->field.ptr && mlirValueEqual(inside_chain(reader->field), inside_chain(start));
-    if (is_same_field && reader->component == writer->component &&
-        turn_of_meeting(reader->at, writer->at, self->loop.turns) >= 0)
+    if (is_same_field && reader->component == put->component &&
+        turn_of_meeting(reader->at, put->at, self->loop.turns) >= 0)
       value_of_tap(self, reader);
   }
 }
@@ -167,14 +142,14 @@ static value_list emit_turn(column_loop *self, term_emitter *terms, value_list r
   for (int i = 0, next = 0; i < self->loop.taps.count; next += self->sources[i++].distance)
     if (self->sources[i].distance) self->values[i] = registers.items[next];
   value_list deferred = {0}, later = {0};
-  EACH (writer, self->loop.puts) {
-    const MlirValue value = emit_terms_of(terms, writer->value);
-    if (is_deferred(self, writer)) {
+  EACH (put, self->loop.puts) {
+    const MlirValue value = emit_terms_of(terms, put->value);
+    if (is_deferred(self, put)) {
       PUSH(deferred, value);
       continue;
     }
-    rescue_overwritten(self, writer);
-    store_level(self, writer, value);
+    rescue_overwritten(self, put);
+    store_level(self, put, value);
   }
   for (int i = 0; i < self->loop.taps.count; i++) {
     const tap_source source = self->sources[i];
@@ -186,25 +161,31 @@ static value_list emit_turn(column_loop *self, term_emitter *terms, value_list r
   return later;
 }
 
-void emit_column_loop(emitter *e, MlirOperation op, column_finder *finder) {
-  column_loop self = {e, op, read_recurrence(NEW(formula, 1), op), finder};
+// A turn waits for the one before it, so however short it is, a processor has time to prefetch. A thread unrolls a
+// short body a little, so that the loads of several levels are in flight at once.
+static void hide_waiting(const column_loop *self) {
+  enum { LEAST_WORK = 5, SHORT_BODY_OPS = 48 };
+  emit_pace(self->e, (double)DG_MAX(cost_of_terms(put_values(&self->loop)).flops, LEAST_WORK));
+  if (is_on_device(self->e)) limit_unrolling(self->e, ir_ops(ir_body(self->op)).count <= SHORT_BODY_OPS ? 4 : 1);
+}
+
+void write_recurrence(writer *w, MlirOperation op) {
+  emitter *e = w->e;
+  column_loop self = {w, e, op, read_recurrence(NEW(formula, 1), op)};
   self.values = NEW(MlirValue, self.loop.taps.count);
   self.sources = NEW(tap_source, self.loop.taps.count);
-  const value_list inputs = ir_operands(op), results = ir_results(op);
-  EACH (input, inputs)
-    if (site_of(*input).space) column_of(&self, *input);
-  EACH (result, results) {
-    if (!is_stored(*result)) continue;
-    column_of(&self, *result);
-    inherit(&self, *result);
-  }
+  begin_forall(e, (forall_range){1});
+  const value_list results = ir_results(op);
+  EACH (result, results)
+    if (is_stored(*result)) inherit(&self, *result);
 
   term_emitter terms = {e, load_term, &self};
   if (self.loop.turns > 1) hoist_invariants(&self, &terms);
   const value_list first = first_registers(&self);
   self.turn = begin_loop(e, emit_integer(e, self.loop.turns), first);
-  finder->begin_turn(finder);
+  hide_waiting(&self);
   const value_list last = end_region(e, emit_turn(&self, &terms, carried_values(e)));
   for (int64_t p = self.loop.puts.count - 1, r = last.count; p >= 0; p--)
     if (is_deferred(&self, &self.loop.puts.items[p])) store_level(&self, &self.loop.puts.items[p], last.items[--r]);
+  end_forall(e);
 }

@@ -1,0 +1,37 @@
+#include "to_loops/writer.h"
+
+MlirValue field_for(const writer *w, MlirValue value) {
+  const MlirValue buffer = {TABLE_FIND(w->buffers, value)};
+  return buffer.ptr ? buffer : value;
+}
+
+real_ref ref_at(const writer *w, MlirValue value, site where, subscript point, int component) {
+  return (real_ref){field_for(w, value), same_site(site_of(value), where) ? point : (subscript){0},
+                    .component.offset = component};
+}
+
+subscript plus_scaled(emitter *e, subscript a, subscript b, int64_t scale) {
+  if (b.variable.ptr && scale) {
+    const MlirValue scaled = emit_scaled(e, b.variable, scale);
+    a.variable = a.variable.ptr ? emit_add(e, a.variable, scaled) : scaled;
+  }
+  return (subscript){a.variable, a.offset + b.offset * scale};
+}
+
+MlirValue emit_work_buffer(const writer *w, int points, int components) {
+  const builder before = ir_before(w->loops);
+  const MlirType type = field_type((site){chain_domain(w->chain)}, components);
+  return points ? build_buffer(&before, type, (storage){STORAGE_WORK}, (buffer_form){.points = points})
+                : (MlirValue){0};
+}
+
+MlirValue begin_forall(emitter *e, forall_range range) {
+  e->at = ir_at_end(ir_body(build_forall(&e->at, range)), e->at.location);
+  return ir_argument(e->at.block, 0);
+}
+
+void end_forall(emitter *e) { leave_region(e, NULL, NOTHING); }
+
+void emit_pace(emitter *e, double work) {
+  if (!is_on_device(e)) build_with_number(&e->at, OP_PACE, work);
+}

@@ -1,0 +1,56 @@
+// How a nest gets at its fields. It runs over packs, and a loop over points then goes over groups of them (faces, or
+// the planes of a hex), and over the points of a group. Each field does what it can at the outermost of these.
+#pragma once
+
+#include "to_openmp/nest.h"
+
+typedef struct {
+  MlirValue index, first_point, point_count;
+  MlirValue is_mirrored; // on faces: whether the pack takes this one from the other side
+} point_group;
+
+// Where each lane's other side of a face is (dg_link), and its current point.
+typedef struct {
+  value_list values, offsets, at_point;
+} face_lanes;
+
+struct open_field {
+  field_use use;
+  MlirOperation view;  // or null
+  op_kind kind;        // of the view
+  MlirValue *uniforms; // [component]
+
+  per_pack stored, table; // the second is of links or geometry
+  MlirValue work;
+
+  MlirValue in_pack, table_entry;
+  value_list face_starts; // one for the whole item, unless its faces are not kept together
+  int points_per_start;
+  MlirValue in_group, point_stride; // in bytes
+  bool is_gathered_in_loop;         // a neighbour, straight into registers
+  face_lanes lanes;
+};
+
+// All that a nest touches.
+void open_fields(nest *n, MlirOperation op);
+open_field *find_field(const nest *n, MlirValue field);
+
+void enter_pack(nest *n, MlirValue pack);
+void enter_group(nest *n, open_field *input, const point_group *group);
+
+MlirValue load_in_lanes(nest *n, real_ref from);
+void store_in_lanes(nest *n, MlirValue value, real_ref to, bool is_streamed);
+
+// Sets `in_group` and `point_stride` for a dg.geometry, first recomputing the group's metric if that is how it is kept.
+void enter_geometry_group(nest *n, open_field *input, const point_group *group);
+
+// Copies the other side of a face, for a dg.neighbor or a dg.mirror, to `target`.
+void emit_gather(nest *n, const open_field *input, const point_group *face, MlirValue target);
+
+// Where the lanes' links fit in registers, a loop can gather a neighbour lane by lane as it goes, which saves the copy.
+bool gathers_in_loop(const nest *n);
+face_lanes enter_lanes(nest *n, const open_field *input, const point_group *face);
+void enter_lanes_at(emitter *e, face_lanes *lanes, MlirValue point);
+MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component);
+
+static inline int64_t face_link_bytes(const nest *n) { return n->e->machine.lanes * (int64_t)sizeof(dg_link); }
