@@ -39,9 +39,9 @@ static void emit_if_asked(const routine *self, value_list arguments, MlirValue n
   end_void_region(e);
 }
 
-static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirValue sweep, MlirValue phase,
+static void emit_tasks(emitter *e, routine_list routines, MlirValue frame, MlirValue sweep, MlirValue round,
                        MlirValue part) {
-  const MlirValue row = emit(e, "arith.muli", VALUES(phase, LOAD_SWEEP(e, integer, sweep, parts)), e->integer);
+  const MlirValue row = emit(e, "arith.muli", VALUES(round, LOAD_SWEEP(e, integer, sweep, parts)), e->integer);
   const MlirValue starts =
       emit_advance(e, LOAD_SWEEP(e, pointer, sweep, starts), emit_add(e, row, part), sizeof(int64_t));
   const MlirValue first = emit_load_integer(e, starts, 0), end = emit_load_integer(e, starts, sizeof(int64_t));
@@ -68,20 +68,20 @@ static MlirOperation build_openmp(emitter *e, const char *name, int clauses) {
   return ir_build(&e->at, (op_spec){name, .attributes = {{"operandSegmentSizes", none}}, .regions = 1});
 }
 
-// The work-sharing loop's own barrier ends each phase.
+// The work-sharing loop's own barrier ends each round.
 static void emit_sweep(emitter *e, kernel_description *kernel, routine_list routines, int first_chain, MlirValue plan,
                        MlirValue frame) {
   const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_SWEEP, first_chain});
   const MlirValue sweep = emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE);
   enter_region(e, build_openmp(e, "omp.parallel", 6), (type_list){0});
-  const MlirValue phase = begin_loop(e, LOAD_SWEEP(e, integer, sweep, rounds), NOTHING);
+  const MlirValue round = begin_loop(e, LOAD_SWEEP(e, integer, sweep, rounds), NOTHING);
   const value_list bounds = VALUES(emit_integer(e, 0), LOAD_SWEEP(e, integer, sweep, parts), emit_integer(e, 1));
   enter_region(e, build_openmp(e, "omp.wsloop", 7), (type_list){0});
   const MlirOperation nest = ir_build(&e->at, (op_spec){"omp.loop_nest", bounds, .regions = 1});
-  emit_tasks(e, routines, frame, sweep, phase, ir_argument(enter_region(e, nest, TYPES(e->integer)), 0));
+  emit_tasks(e, routines, frame, sweep, round, ir_argument(enter_region(e, nest, TYPES(e->integer)), 0));
   leave_region(e, "omp.yield", NOTHING);
   leave_region(e, NULL, NOTHING);
-  emit_call(e, "dg_call_end_phase", VALUES(plan, sweep, phase), VOID);
+  emit_call(e, "dg_call_end_round", VALUES(plan, sweep, round), VOID);
   end_void_region(e);
   leave_region(e, "omp.terminator", NOTHING);
 }

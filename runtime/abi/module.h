@@ -9,7 +9,7 @@
 
 #include "dg.h"
 
-enum { DG_ABI_VERSION = 2, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
+enum { DG_ABI_VERSION = 3, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
 
 // `count` items, `at` bytes from the start of the description. A string also ends with a NUL.
 typedef struct {
@@ -263,7 +263,7 @@ dg_status dg_call_begin(dg_plan *plan, const dg_module_info *module, int64_t ker
                         void ***frame);
 
 // Every thread calls this after the barrier of each round. It exchanges halos, if there are any.
-void dg_call_end_phase(dg_plan *plan, const dg_sweep *sweep, int64_t round);
+void dg_call_end_round(dg_plan *plan, const dg_sweep *sweep, int64_t round);
 
 // After one of these two has failed, they do nothing more in this call.
 void dg_call_launch(dg_plan *plan, int64_t kernel, int64_t launch);

@@ -30,7 +30,7 @@ static dg_status communicate(const dg_halo *halo, dg_halo_action action) {
   return action == DG_ADVANCE_HALOS ? halo->ranks->advance(halo->channel) : halo->ranks->finish(halo->channel);
 }
 
-void dg_call_end_phase(dg_plan *plan, const dg_sweep *sweep, int64_t round) {
+void dg_call_end_round(dg_plan *plan, const dg_sweep *sweep, int64_t round) {
   const dg_schedule *schedule = (const dg_schedule *)sweep;
   if (!schedule->halos) return;
   const dg_halo_step step = schedule->halo_steps[round];
