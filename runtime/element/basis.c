@@ -86,6 +86,19 @@ int dg_basis_size(dg_shape shape, int order) {
   return size;
 }
 
+const int *dg_mode_degrees(dg_arena *arena, dg_shape shape, int order) {
+  const int n = order + 1;
+  int *lowest = DG_NEW(arena, int, dg_basis_size(shape, order));
+  for (int k = 0, mode = 0; k < n * n * n; k++) {
+    const int degrees[3] = {k % n, k / n % n, k / n / n};
+    if (!has_mode(shape, order, degrees)) continue;
+    while (!has_mode(shape, lowest[mode], degrees) || DG_MAX(DG_MAX(degrees[0], degrees[1]), degrees[2]) > lowest[mode])
+      lowest[mode]++;
+    mode++;
+  }
+  return lowest;
+}
+
 dg_matrix dg_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points, int axis) {
   const int n = order + 1;
   dg_matrix modes = dg_zeros(arena, points.rows, dg_basis_size(shape, order));

@@ -10,6 +10,9 @@ enum { DG_VALUE = -1 }; // in place of an axis: no derivative
 
 int dg_basis_size(dg_shape shape, int order);
 
+// [mode]: the lowest order whose space holds it.
+const int *dg_mode_degrees(dg_arena *arena, dg_shape shape, int order);
+
 // [point][mode] of an orthogonal basis, or of its derivative along `axis`.
 dg_matrix dg_modes(dg_arena *arena, dg_shape shape, int order, dg_matrix points, int axis);
 

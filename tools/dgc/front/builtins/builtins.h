@@ -34,10 +34,13 @@ typedef struct builtin {
 } builtin;
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[],
-    elimination_builtins[];
+    elimination_builtins[], spectral_builtins[];
 
 // It has no function: the evaluator applies it, since it needs the variables (evaluate/level.c).
 extern const builtin level_builtin;
+
+// An argument that must be a field in the elements of a nodal space. One without points takes the only such space.
+tensor nodal_argument(const call *c, int index);
 
 object recipe_object(space_info given);
 

@@ -51,11 +51,18 @@ static tensor volume_argument(const call *c) {
   return value;
 }
 
-static void require_nodal(const call *c, tensor value) {
+static void require_nodal(const call *c, int index, tensor value) {
   const space_info *of = value.place.space;
   if (of->kind == SPACE_NODAL) return;
-  fail(c->arguments[0].at, "'%s' needs a field on a nodal space, not %s; project(..., %s) gives one%s", c->name,
+  fail(c->arguments[index].at, "'%s' needs a field on a nodal space, not %s; project(..., %s) gives one%s", c->name,
        describe_tensor(value), of->nodal->name, c->variant == OP_DIV ? ", and weak_div takes this as it is" : "");
+}
+
+tensor nodal_argument(const call *c, int index) {
+  const tensor value = on_points(c, index, real_argument(c, index));
+  if (value.place.faces) fail_needing(c->arguments[index], c->name, "a field in the elements");
+  require_nodal(c, index, value);
+  return value;
 }
 
 // Faces ---------------------------------------------------------------------------------------------------------------
@@ -65,7 +72,7 @@ static object trace(const call *c) {
   if (is_uniform(value.place)) return tensor_object(value);
   const place onto = {value.place.space, true};
   if (onto.space->kind == SPACE_MESH) return tensor_object(moved_to(value, onto));
-  require_nodal(c, on_points(c, 0, value));
+  require_nodal(c, 0, on_points(c, 0, value));
   return tensor_object(emit_transfer(emitter_of(c), OP_TRACE, value, onto));
 }
 
@@ -111,7 +118,7 @@ static object derivative(const call *c) {
   const place beside = {operands[1].place.space, false};
   if (broadcasts(operands[0].place, beside)) operands[0].place = beside;
   const tensor value = operands[0] = on_points(c, 0, operands[0]);
-  require_nodal(c, value);
+  require_nodal(c, 0, value);
   const bool is_gradient = c->variant == OP_GRAD;
   const shape result =
       is_gradient ? add_axis(c->work, value.shape, value.place.space->coordinate_dim) : without_direction(c, value);
@@ -144,7 +151,7 @@ static object interp(const call *c) {
   if (!has_points(onto))
     fail(c->arguments[1].at, "'interp' needs a space with points%s", way_between(value.place, onto));
   infer_space(c, onto, c->arguments[1].at);
-  require_nodal(c, on_points(c, 0, value));
+  require_nodal(c, 0, on_points(c, 0, value));
   return tensor_object(emit_transfer(out, onto.faces ? OP_TRACE : OP_INTERP, value, onto));
 }
 
