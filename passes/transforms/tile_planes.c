@@ -49,6 +49,12 @@ static bool any_updates_argument(op_list steps) {
   return false;
 }
 
+static bool is_update_between(MlirOperation first, MlirOperation last) {
+  for (MlirOperation op = first; !mlirOperationEqual(op, last); op = mlirOperationGetNextInBlock(op))
+    if (updates_argument(op)) return true;
+  return false;
+}
+
 static bool overflows_cache(MlirOperation map) {
   const target machine = target_of(map);
   const reading_list readings = readings_by(map);
@@ -64,9 +70,8 @@ static void try_tiling(MlirOperation map) {
   PUSH(run, map);
   EACH (reader, readers) PUSH(run, *reader);
   if (run.count == 1 || any_updates_argument(run)) return;
-  for (MlirOperation between = run.items[0]; feeders.count && !mlirOperationEqual(between, map);
-       between = mlirOperationGetNextInBlock(between))
-    if (updates_argument(between)) return;
+  EACH (feeder, feeders)
+    if (is_update_between(*feeder, map)) return;
 
   EACH (feeder, feeders) mlirOperationMoveBefore(*feeder, map);
   for (int64_t r = readers.count - 1; r >= 0; r--) mlirOperationMoveAfter(readers.items[r], map);
