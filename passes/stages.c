@@ -26,7 +26,7 @@ static lifetime lifetime_of(MlirOperation op) {
 }
 
 bool verify_stage(MlirOperation kernel, stage expected, const char *claim) {
-  EACH_IN(op, kernel) {
+  EACH_IN (op, kernel) {
     const lifetime own = lifetime_of(op);
     const char *fault = NULL, *pass = NULL;
     if (expected < own.first) fault = "before", pass = stages[DG_MAX(expected + 1, SCHEDULED)].reached_by;

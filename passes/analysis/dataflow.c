@@ -7,8 +7,8 @@ bool is_step(MlirOperation op) {
 
 op_list steps_in(MlirOperation parent) {
   op_list steps = {0};
-  EACH_IN(op, parent)
-  if (is_step(op)) PUSH(steps, op);
+  EACH_IN (op, parent)
+    if (is_step(op)) PUSH(steps, op);
   return steps;
 }
 

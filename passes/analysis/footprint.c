@@ -37,10 +37,10 @@ int packs_per_block(MlirOperation chain, const target *machine) {
 
 int64_t scratch_reals(MlirOperation chain) {
   int64_t reach = 0;
-  EACH_IN(op, chain)
-  for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
-    const storage place = storage_of(ir_result(op, r));
-    if (place.kind == STORAGE_SCRATCH) reach = DG_MAX(reach, place.index + scratch_reals_of(ir_result(op, r)));
-  }
+  EACH_IN (op, chain)
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
+      const storage place = storage_of(ir_result(op, r));
+      if (place.kind == STORAGE_SCRATCH) reach = DG_MAX(reach, place.index + scratch_reals_of(ir_result(op, r)));
+    }
   return reach;
 }

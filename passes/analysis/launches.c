@@ -20,7 +20,7 @@ bool has_phases(MlirOperation chain) {
 
 int64_t launch_scratch_reals(MlirOperation chain) {
   int64_t work = 0;
-  EACH_IN(op, chain) {
+  EACH_IN (op, chain) {
     if (kind_of(op) == OP_BUFFER)
       work = DG_MAX(work, (int64_t)form_of(ir_result(op, 0)).points * components_of(ir_result(op, 0)));
     if (kind_of(op) == OP_SOLVE) work = DG_MAX(work, solve_work_points(op));
@@ -67,7 +67,7 @@ int64_t launch_record_bytes(MlirOperation chain) {
   int64_t most = 0;
   DG_EACH_SHAPE (shape, has_phases(chain) ? find_space(chain, chain_domain(chain))->shapes : 0) {
     int64_t bytes = 0;
-    EACH_IN(op, chain) bytes += record_bytes_of(op, shape);
+    EACH_IN (op, chain) bytes += record_bytes_of(op, shape);
     most = DG_MAX(most, bytes);
   }
   return most;
@@ -96,7 +96,7 @@ site site_of_phase(op_list phase) {
 }
 
 bool is_on_columns(MlirOperation chain) {
-  EACH_IN(op, chain) {
+  EACH_IN (op, chain) {
     value_list fields = ir_operands(op);
     for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
     EACH (field, fields)

@@ -69,7 +69,7 @@ static pressure pressure_of_recurrence(MlirOperation op, int real_bytes) {
 
 pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
   pressure worst = {OTHER_REGISTERS};
-  EACH_IN(op, chain) {
+  EACH_IN (op, chain) {
     const pressure of_loop = kind_of(op) == OP_RECURRENCE ? pressure_of_recurrence(op, real_bytes) : worst;
     if (of_loop.registers > worst.registers) worst = of_loop;
     if (kind_of(op) != OP_MAP) continue;

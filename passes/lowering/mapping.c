@@ -157,7 +157,7 @@ static value_list map_branch(mapper *self, MlirOperation op) {
   EACH (type, types) *type = mapped_type(e, *type);
   begin_if(e, mapped(self, ir_operand(op, 0)), types);
   begin_else(e, map_block(self, ir_body(op)));
-  return end_region(e, otherwise.ptr ? map_block(self, otherwise) : NOTHING);
+  return end_region(e, map_block(self, otherwise));
 }
 
 static MlirValue map_single(mapper *self, MlirOperation op) {
@@ -172,18 +172,21 @@ static MlirValue map_single(mapper *self, MlirOperation op) {
 
 static void map_op(mapper *self, MlirOperation op) {
   self->e->at.location = mlirOperationGetLocation(op);
-  MlirValue single = {0};
-  value_list results = {&single};
-  if (kind_of(op) == OP_QUOTIENTS)
+  value_list results = {0};
+  if (kind_of(op) == OP_QUOTIENTS) {
     results = map_quotients(self, op);
-  else if (kind_of(op) == OP_OTHER && mlirOperationGetNumRegions(op))
+  } else if (kind_of(op) == OP_OTHER && mlirOperationGetNumRegions(op)) {
     results = (mlirOperationGetNumRegions(op) == 1 ? map_loop : map_branch)(self, op);
-  else
-    single = map_single(self, op);
-  for (int r = 0; r < mlirOperationGetNumResults(op); r++) set_mapped(self, ir_result(op, r), results.items[r]);
+  } else {
+    const MlirValue single = map_single(self, op);
+    if (mlirOperationGetNumResults(op)) set_mapped(self, ir_result(op, 0), single);
+  }
+  for (int r = 0; r < results.count; r++) set_mapped(self, ir_result(op, r), results.items[r]);
 }
 
+// Gives what the block yields. It is null for an `else` that has been left out.
 static value_list map_block(mapper *self, MlirBlock block) {
+  if (!block.ptr) return NOTHING;
   const MlirOperation yield = mlirBlockGetTerminator(block);
   EACH_OP (op, block)
     if (op.ptr != yield.ptr) map_op(self, op);

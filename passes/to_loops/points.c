@@ -190,9 +190,8 @@ static void emit_by_outputs(body *self, output_list outputs, term_list order) {
 
 // Gives the outputs if `are_wanted`.
 static value_list emit_body(point_loop *loop, formula *in, output_list outputs, bool are_wanted) {
-  enum {
-    LONG_BODY_TERMS = 1500
-  }; // from left to right, a long chain of choices or sums would hold all its links at once
+  // From left to right, a long chain of choices or sums would hold all its links at once.
+  enum { LONG_BODY_TERMS = 1500 };
   emitter *e = loop->w->e;
   const term_list order = is_on_device(e) ? terms_in_emission_order(outputs) : terms_in_order(all_terms(outputs));
   body self = {

@@ -151,11 +151,11 @@ static void add_loops(MlirOperation chain, const table *buffers) {
 }
 
 static void erase_steps(MlirOperation chain, const table *buffers) {
-  EACH_IN(op, chain)
-  for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
-    const MlirValue result = ir_result(op, r), buffer = {TABLE_FIND(buffers, result)};
-    if (buffer.ptr) mlirValueReplaceAllUsesOfWith(result, buffer);
-  }
+  EACH_IN (op, chain)
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
+      const MlirValue result = ir_result(op, r), buffer = {TABLE_FIND(buffers, result)};
+      if (buffer.ptr) mlirValueReplaceAllUsesOfWith(result, buffer);
+    }
   const op_list ops = ir_ops(ir_body(chain));
   for (int64_t k = ops.count - 1; k >= 0; k--) {
     const op_kind kind = kind_of(ops.items[k]);

@@ -46,8 +46,8 @@ static const hint *usable_block_hint(MlirOperation kernel, const target *machine
 
 static bool has_matrices_on_set(MlirOperation chain) {
   if (!is_on_set(find_space(chain, chain_domain(chain)))) return false;
-  EACH_IN(op, chain)
-  if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
+  EACH_IN (op, chain)
+    if (kind_of(op) == OP_APPLY || kind_of(op) == OP_SPARSE) return true;
   return false;
 }
 

@@ -11,18 +11,18 @@ static bool is_made_in(MlirOperation chain, MlirValue value) {
 
 static void convert_inputs(MlirOperation chain) {
   table converted = {0};
-  EACH_IN(op, chain)
-  for (int i = 0; kind_of(op) != OP_FROM_PLAIN && i < mlirOperationGetNumOperands(op); i++) {
-    const MlirValue input = ir_operand(op, i);
-    if (is_made_in(chain, input) || !needs_conversion(input)) continue;
-    if (!TABLE_FIND(&converted, input)) {
-      const builder at = ir_before(op);
-      const MlirValue own = build_conversion(&at, OP_FROM_PLAIN, input);
-      set_name(own, name_of(input));
-      *TABLE_SLOT(&converted, input) = (void *)own.ptr;
+  EACH_IN (op, chain)
+    for (int i = 0; kind_of(op) != OP_FROM_PLAIN && i < mlirOperationGetNumOperands(op); i++) {
+      const MlirValue input = ir_operand(op, i);
+      if (is_made_in(chain, input) || !needs_conversion(input)) continue;
+      if (!TABLE_FIND(&converted, input)) {
+        const builder at = ir_before(op);
+        const MlirValue own = build_conversion(&at, OP_FROM_PLAIN, input);
+        set_name(own, name_of(input));
+        *TABLE_SLOT(&converted, input) = (void *)own.ptr;
+      }
+      mlirOperationSetOperand(op, i, (MlirValue){TABLE_FIND(&converted, input)});
     }
-    mlirOperationSetOperand(op, i, (MlirValue){TABLE_FIND(&converted, input)});
-  }
 }
 
 // Straight after the step that computes it, which is where --dg-form-chains has found it safe to write.

@@ -4,6 +4,7 @@
 #include "analysis/uses.h"
 #include "passes.h"
 #include "recurrence.h"
+#include "target.h"
 
 // What a loop does to a stretch of storage.
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
 
 typedef LIST(access) access_list;
 
-// A thread for each item has that item's part of any field that is kept column by column.
+// Two loops share a field out alike if they give the same type here. That is the field's own type if each thread keeps
+// to its point. It is `index` if each has a whole item, of a field that is per item or kept column by column.
 static MlirType sharing_of(MlirOperation loop, const field_use *use) {
   const site where = site_of(use->field);
   if (!mlirValueEqual(use->field, use->stored) || storage_of(use->field).kind == STORAGE_WORK) return (MlirType){0};
@@ -61,15 +63,19 @@ static void order_loops(MlirOperation loops) {
   const op_list nests = nests_in(loops);
   EACH (nest, nests)
     EACH_OP (op, ir_body(*nest)) {
-      if (kind_of(op) != OP_OTHER) order_loop(op, &since_barrier);
+      const bool is_barrier = kind_of(op) == OP_OTHER; // a GPU's nest holds nothing else but loops
+      if (!is_barrier) order_loop(op, &since_barrier);
       // A fold over everything has barriers of its own, as its warps combine their results.
-      if (kind_of(op) == OP_OTHER || (kind_of(op) == OP_FOLD && reach_of_fold(op) == FOLDS_ALL))
-        since_barrier.count = 0;
+      if (is_barrier || (kind_of(op) == OP_FOLD && reach_of_fold(op) == FOLDS_ALL)) since_barrier.count = 0;
     }
 }
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
+  if (!target_of(kernel).gpu) {
+    ir_error(kernel, "--%s has no threads to order in a module that was planned for a CPU", place_barriers_pass.name);
+    return false;
+  }
   const op_list chains = chains_of(kernel);
   EACH (chain, chains)
     EACH_OP (op, ir_body(*chain))

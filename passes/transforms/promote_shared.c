@@ -53,7 +53,7 @@ static bool goes_by_points(MlirOperation step) { return kind_of(step) == OP_MAP 
 
 // `phase_of` has each step that is in a phase so far, and `last` is the latest of them.
 static bool can_join(const table *phase_of, MlirOperation step, MlirOperation last) {
-  if (!goes_by_points(step) || !goes_by_points(last) || has_inner_barriers(step) ||
+  if (!goes_by_points(step) || !goes_by_points(last) ||
       !same_site(site_of(ir_result(step, 0)), site_of(ir_result(last, 0))))
     return false;
   const reading_list readings = readings_by(step);
@@ -64,7 +64,7 @@ static bool can_join(const table *phase_of, MlirOperation step, MlirOperation la
     const void *phase = TABLE_FIND(phase_of, writer);
     if (!phase || (phase == TABLE_FIND(phase_of, last) && !is_own_point)) return false;
   }
-  return true;
+  return !has_inner_barriers(step); // last, since it plans the matrices
 }
 
 // Takes the steps in order, but lets a later one jump ahead into the current phase if it can.

@@ -28,8 +28,8 @@ static needs needs_of(MlirOperation chain) {
   own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
   own.work = bytes_touched((op_list){&chain, 1}, &own.machine);
   const dg_shape some_shape = __builtin_ctz(find_space(chain, chain_domain(chain))->shapes);
-  EACH_IN(op, chain)
-  if (kind_of(op) == OP_MAP) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
+  EACH_IN (op, chain)
+    if (kind_of(op) == OP_MAP) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
   const phase_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
@@ -128,13 +128,14 @@ static int usable_threads(const hint *wish, int items) {
 // A value that no longer has a name was fused into its readers.
 static void check_home(const hint *wish, op_list chains) {
   bool is_shared = false, is_global = false;
-  EACH (chain, chains) EACH_IN(op, *chain)
-  for (int r = 0; is_step(op) && r < mlirOperationGetNumResults(op); r++) {
-    if (name_of(ir_result(op, r)) != wish->subject) continue;
-    const storage_kind kind = storage_of(ir_result(op, r)).kind;
-    is_shared |= kind == STORAGE_SCRATCH;
-    is_global |= kind == STORAGE_PARAM || kind == STORAGE_MEMORY;
-  }
+  EACH (chain, chains)
+    EACH_IN (op, *chain)
+      for (int r = 0; is_step(op) && r < mlirOperationGetNumResults(op); r++) {
+        if (name_of(ir_result(op, r)) != wish->subject) continue;
+        const storage_kind kind = storage_of(ir_result(op, r)).kind;
+        is_shared |= kind == STORAGE_SCRATCH;
+        is_global |= kind == STORAGE_PARAM || kind == STORAGE_MEMORY;
+      }
   if (is_global)
     hint_refuse(wish, "a later launch or the caller reads it, so it is in global memory");
   else if (is_shared != (wish->topic == HINT_SHARED))

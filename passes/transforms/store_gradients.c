@@ -5,8 +5,8 @@
 
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  EACH_IN(op, kernel)
-  if (kind_of(op) == OP_GRAD && placement_of(op) == PLACE_FREELY) set_placement(op, PLACE_IN_MEMORY);
+  EACH_IN (op, kernel)
+    if (kind_of(op) == OP_GRAD && placement_of(op) == PLACE_FREELY) set_placement(op, PLACE_IN_MEMORY);
   return true;
 }
 

@@ -19,7 +19,8 @@ static int64_t flops_of_chains(op_list chains) {
   int64_t most = 0;
   DG_EACH_SHAPE (shape, find_space(chains.items[0], chain_domain(chains.items[0]))->shapes) {
     int64_t flops = 0;
-    EACH (chain, chains) EACH_IN(op, *chain) flops += is_step(op) ? flops_of_step(op, shape) : 0;
+    EACH (chain, chains)
+      EACH_IN (op, *chain) flops += is_step(op) ? flops_of_step(op, shape) : 0;
     most = DG_MAX(most, flops);
   }
   return most;
@@ -93,9 +94,9 @@ kernel_summary summarise_kernel(MlirOperation kernel) {
 
 value_list values_kept_in(MlirOperation chain, storage_kind kind) {
   value_list kept = {0};
-  EACH_IN(op, chain)
-  for (int r = 0; r < mlirOperationGetNumResults(op); r++)
-    if (storage_of(ir_result(op, r)).kind == kind) PUSH(kept, ir_result(op, r));
+  EACH_IN (op, chain)
+    for (int r = 0; r < mlirOperationGetNumResults(op); r++)
+      if (storage_of(ir_result(op, r)).kind == kind) PUSH(kept, ir_result(op, r));
   return kept;
 }
 
@@ -117,7 +118,8 @@ string_list names_of(value_list values) {
 const char *choice_of_metrics(MlirOperation kernel) {
   const op_list chains = chains_of(kernel);
   const char *choice = NULL;
-  EACH (chain, chains) EACH_IN(op, *chain) {
+  EACH (chain, chains)
+    EACH_IN (op, *chain) {
       if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
       DG_EACH_SHAPE (shape, find_space(op, chain_domain(*chain))->shapes & (1U << DG_QUAD | 1U << DG_HEX)) {
         if (may_be_multilinear(op, shape)) return "recomputed";

@@ -106,8 +106,8 @@ static void add_chain(page *out, MlirOperation chain) {
   say(out, 2, "chain %d%s%s", ++out->chains,
       bytes && !out->machine.gpu ? format(", with %.1f KiB of scratch", (double)bytes / 1024) : "",
       reason ? format(", apart because %s", reason) : "");
-  EACH_IN(op, chain)
-  if (is_step(op)) add_step(out, op);
+  EACH_IN (op, chain)
+    if (is_step(op)) add_step(out, op);
 }
 
 static void add_launches(page *out, MlirOperation chain) {
