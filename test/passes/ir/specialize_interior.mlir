@@ -1,0 +1,30 @@
+// RUN: dg-opt %s --dg-specialize-interior | FileCheck %s --implicit-check-not='interior {'
+dg.mesh @M ["quad"] boundaries ["wall"]
+dg.nodal @V on @M order 1 gauss
+!f = !dg.field<faces @V>
+
+// CHECK-LABEL: @on_a_wall
+// CHECK:      arith.select
+// CHECK:      } interior {
+// CHECK-NEXT: ^bb0(
+// CHECK-NEXT:   %[[SINE:.*]] = math.sin
+// CHECK-NEXT:   dg.yield %[[SINE]]
+dg.kernel @on_a_wall(in "f" %f: !f, out "g" %g: !f) {
+  %kind = dg.geometry boundary : !f
+  %0 = dg.map(%f, %kind) : (!f, !f) -> !f {
+  ^bb0(%a: f64, %b: f64):
+    %one = arith.constant 1.0 : f64
+    %is = arith.cmpf oeq, %b, %one : f64
+    %sine = math.sin %a : f64
+    %r = arith.select %is, %a, %sine : f64
+    dg.yield %r : f64
+  }
+  dg.yield %0 : !f
+}
+
+// CHECK-LABEL: @other_geometry
+dg.kernel @other_geometry(in "f" %f: !f, out "g" %g: !f) {
+  %side = dg.geometry side : !f
+  %0 = dg.map(%f, %side) : (!f, !f) -> !f { ^bb0(%a: f64, %b: f64): %r = arith.mulf %a, %b : f64  dg.yield %r : f64 }
+  dg.yield %0 : !f
+}
