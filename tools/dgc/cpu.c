@@ -84,11 +84,12 @@ processor find_processor(const options *chosen) {
   LLVMInitializeAllAsmParsers();
   processor cpu = name_processor(chosen->cpu);
   const bool is_x86 = cpu.triple == x86_64;
+  const int real_bytes = chosen->source.real_bytes;
   const int bytes = !is_x86 ? 16 : has(&cpu, "avx512f") ? 64 : has(&cpu, "avx") ? 32 : 16;
-  cpu.machine =
-      (target){chosen->prefix,     is_x86 ? "x86_64" : "aarch64", required_features(&cpu),
-               chosen->real_bytes, bytes / chosen->real_bytes,    .registers = !is_x86 || bytes == 64 ? 32 : 16};
-  cpu.machine.division_cycles = division_cycles(&cpu, bytes, chosen->real_bytes);
+  cpu.machine = (target){chosen->prefix,          is_x86 ? "x86_64" : "aarch64",
+                         required_features(&cpu), real_bytes,
+                         bytes / real_bytes,      .registers = !is_x86 || bytes == 64 ? 32 : 16};
+  cpu.machine.division_cycles = division_cycles(&cpu, bytes, real_bytes);
   find_caches(&cpu, strcmp(chosen->cpu, "native") == 0, &cpu.machine);
   if (!chosen->gpu) return cpu;
   cpu.machine.gpu = find_gpu(chosen->gpu);

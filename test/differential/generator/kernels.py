@@ -17,6 +17,7 @@ class Kernel(Expressions):
             self.parameter("inout", self.place() if i else state, self.shape(state)) for i in range(random.randrange(3))
         ]
         makers = [self.let] * 5 + [self.assignment] * 4 + [self.var, self.branch, self.loop, self.swap, self.output]
+        makers += [self.closure]
         makers += [self.call] * 3 * len(world.externs)
         for place in world.of_kind("levels", None):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
@@ -55,6 +56,13 @@ class Kernel(Expressions):
         shape = (self.random.randint(5, 12),) if self.chance(0.03) else self.shape(place)
         value = self.value(place, shape, self.depth())
         return f"let {self.local(place, shape, False)} = {value}"
+
+    def closure(self):
+        place = self.place()
+        shape = self.shape(place)
+        seen, given = self.value(place, shape, self.depth()), self.value(place, shape, self.depth())
+        name = self.local(place, shape, False)
+        return f"let seen = {seen}; fn add(x) = x + seen; let seen = nan; let {name} = add({given})"
 
     def call(self):
         name, inputs, outputs = self.random.choice(self.world.externs)

@@ -16,7 +16,7 @@ static void renew_context(void) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
   renew_context();
-  front_request request = {.path = as_file(bytes, count), .target = "openmp"};
+  front_request request = {.path = as_file(bytes, count), .target = "openmp", .real_bytes = sizeof(double)};
   PUSH(request.include_dirs, "."); // the seeds import each other
   const MlirModule module = translate_program(&request);
   if (module.ptr) {

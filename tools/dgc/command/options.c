@@ -231,7 +231,7 @@ options parse_options(int argc, char **argv) {
   if (library) PUSH(parsed.source.include_dirs, library);
   parsed.source.target = targets[chosen.target];
   settle_processors(&parsed, chosen.emit);
-  parsed.real_bytes = 4 << chosen.precision;
+  parsed.source.real_bytes = 4 << chosen.precision;
   parsed.emit = chosen.emit;
   parsed.report = chosen.report;
   parsed.broadcast_fusion = settle(chosen.broadcast_fusion, chosen.unoptimised, SWITCH_ON);

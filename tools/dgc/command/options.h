@@ -25,7 +25,6 @@ typedef struct {
   const char *prefix;
   const char *cpu;
   const char *gpu; // NULL unless the target is cuda
-  int real_bytes;
   bool debug_lines, fast_math;
   emit_kind emit;
   report_kind report;

@@ -10,12 +10,6 @@ typedef struct {
 
 static void declare_file(program *whole, program_file *file);
 
-void refuse_duplicate(identifier again, MlirLocation first) {
-  report_error(again.at, "'%s' is already declared", again.name);
-  report_note(first, "the first '%s' is here", again.name);
-  give_up();
-}
-
 void claim_symbol(program *whole, const declaration *node) {
   const declaration *first = TABLE_FIND(&whole->symbols, node->declared.name);
   if (first) refuse_duplicate(node->declared, first->declared.at);

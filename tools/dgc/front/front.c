@@ -9,7 +9,7 @@ static void translate(void *context) {
   program *whole = context;
   read_program(whole);
   if (has_errors()) return; // what could not be parsed would be missed everywhere
-  whole->builtins = builtin_scope(&whole->work);
+  whole->builtins = builtin_scope(&whole->work, whole->request->real_bytes);
   declare_program(whole);
   build_schedules(whole);
 }

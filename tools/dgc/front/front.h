@@ -9,6 +9,7 @@ typedef struct {
   string_list include_dirs; // from -I, and then the installed library
   string_list schedules;    // files that hold only schedules, from --schedule
   const char *target;       // "openmp" or "cuda": schedules for the other are passed over
+  int real_bytes;           // of the module's numbers
 } front_request;
 
 // Builds the module in the current context. Prints the errors and returns a null module if there are any.

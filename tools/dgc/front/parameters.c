@@ -1,15 +1,6 @@
-// The rules for parameters that kernels, externs and functions share.
+// The rules for parameters that kernels and externs share.
 #include "caller.h"
 #include "program.h"
-
-void require_distinct_formals(const declaration *node) {
-  table seen = {0};
-  EACH (each, node->formals) {
-    const formal *first = TABLE_FIND(&seen, each->declared.name);
-    if (first) refuse_duplicate(each->declared, first->declared.at);
-    *TABLE_SLOT(&seen, each->declared.name) = each;
-  }
-}
 
 parameter declared_parameter(const formal *node, tensor type) {
   const char *name = node->declared.name;

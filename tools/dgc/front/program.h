@@ -58,9 +58,7 @@ void declare_program(program *whole);
 
 // Fails if a mesh, set, space, kernel or extern has this name already.
 void claim_symbol(program *whole, const declaration *node);
-_Noreturn void refuse_duplicate(identifier again, MlirLocation first);
 
-void require_distinct_formals(const declaration *node);
 parameter declared_parameter(const formal *node, tensor type);
 void require_plain_place(const program *whole, const formal *node, place at);
 

@@ -1,6 +1,7 @@
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
 
+#include <float.h>
 #include <math.h>
 
 const builtin level_builtin = {"level", NULL, {"f", "k"}, 2, 0};
@@ -32,8 +33,9 @@ static void add_functions(scope *to) {
     for (const builtin *function = tables[i]; function->name; function++) add_function(to, function);
 }
 
-static void add_constants(scope *to, workspace *work) {
+static void add_constants(scope *to, workspace *work, int real_bytes) {
   add_value(to, "pi", tensor_object(number_tensor(work, M_PI)));
+  add_value(to, "epsilon", tensor_object(number_tensor(work, real_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON)));
   add_value(to, "inf", tensor_object(number_tensor(work, INFINITY)));
   add_value(to, "nan", tensor_object(number_tensor(work, NAN)));
   add_value(to, "true", tensor_object(scalar_tensor(work, term_truth(&work->formula, true), UNIFORM)));
@@ -44,9 +46,9 @@ static void add_constants(scope *to, workspace *work) {
   DG_EACH_SHAPE (each, ~(1U << DG_POINT)) add_value(to, dg_shapes[each].name, (object){OBJECT_SHAPE, .shape = each});
 }
 
-scope *builtin_scope(workspace *work) {
+scope *builtin_scope(workspace *work, int real_bytes) {
   scope *outermost = new_scope(NULL);
   add_functions(outermost);
-  add_constants(outermost, work);
+  add_constants(outermost, work, real_bytes);
   return outermost;
 }

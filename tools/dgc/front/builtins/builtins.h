@@ -51,4 +51,4 @@ object multiply_sets(operand a, operand b);
 builtin term_builtin(term_kind kind);
 
 // The outermost scope.
-scope *builtin_scope(workspace *work);
+scope *builtin_scope(workspace *work, int real_bytes);

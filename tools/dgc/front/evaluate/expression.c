@@ -33,7 +33,7 @@ static bool are_equal(workspace *work, object a, object b) {
     return a.basis.dim == b.basis.dim && a.basis.order == b.basis.order && a.basis.is_tensor == b.basis.is_tensor;
   case OBJECT_SPACE: return same_place(a.space, b.space);
   case OBJECT_BOUNDARY: return a.boundary.mesh == b.boundary.mesh && a.boundary.index == b.boundary.index;
-  case OBJECT_FUNCTION: return a.function.definition == b.function.definition;
+  case OBJECT_FUNCTION: return a.function.definition == b.function.definition && a.function.scope == b.function.scope;
   case OBJECT_OPERATOR:
   case OBJECT_BUILTIN: return a.builtin == b.builtin;
   case OBJECT_LIST:

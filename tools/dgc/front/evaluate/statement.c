@@ -21,7 +21,7 @@ static binding *declare_local(const evaluator *e, binding_kind kind, identifier 
   if (earlier && earlier->variable)
     fail(declared.at, "'%s' is already a variable; assign to it with '%s = ...', or choose another name", declared.name,
          declared.name);
-  if (kernel_of(e)) note_local(kernel_of(e), declared.name, e->trial);
+  if (kernel_of(e) && kind != BINDING_FUNCTION) note_local(kernel_of(e), declared.name, e->trial);
   return add_binding(e->scope, kind, declared);
 }
 
@@ -45,6 +45,13 @@ static void run_var(evaluator *e, const statement *node) {
   variable *declared = declare_variable(e, declare_local(e, BINDING_VARIABLE, node->declared), start);
   declared->is_generic = !node->type;
   if (node->value) write_part(e, whole_of(e, declared, node->declared.at), initial);
+}
+
+// Its own name is bound first, so that it can call itself.
+static void run_fn(const evaluator *e, const statement *node) {
+  require_distinct_formals(node->function);
+  binding *name = declare_local(e, BINDING_FUNCTION, node->declared);
+  define(name, (object){OBJECT_FUNCTION, .function = {node->function, capture_names(e->work, e->scope)}});
 }
 
 _Noreturn static void refuse_target(evaluator *e, const expression *target) {
@@ -155,6 +162,7 @@ static void run_statement(void *context) {
   switch (run->node->kind) {
   case STATEMENT_LET: run_let(e, run->node); break;
   case STATEMENT_VAR: run_var(e, run->node); break;
+  case STATEMENT_FN: run_fn(e, run->node); break;
   case STATEMENT_ASSIGN: run_assignment(e, run->node); break;
   case STATEMENT_FOR: run->has_returned = run_for(e, run->node); break;
   case STATEMENT_IF: run->has_returned = run_if(e, run->node); break;
@@ -168,7 +176,7 @@ static void try_statement(statement_in_progress *run) {
   if (attempt(run_statement, run)) return;
   before.kernel->failures++;
   const statement *node = run->node;
-  if (node->kind == STATEMENT_LET || node->kind == STATEMENT_VAR)
+  if (node->kind == STATEMENT_LET || node->kind == STATEMENT_VAR || node->kind == STATEMENT_FN)
     add_binding(before.scope, BINDING_LET, node->declared);
 }
 

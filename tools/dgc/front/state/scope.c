@@ -1,5 +1,7 @@
 #include "state/scope.h"
 
+enum { CAPTURE_STEPS = 16 };
+
 scope *new_scope(scope *parent) {
   scope *inner = NEW(scope, 1);
   inner->parent = parent;
@@ -50,11 +52,55 @@ binding *look_up(const scope *in, identifier name) {
     report_note(found->declared.at, "and the other here");
     give_up();
   }
+  if (found->kind == BINDING_OUTER_VARIABLE) {
+    report_error(name.at,
+                 "a function cannot use '%s', which is a variable outside it; name its value with a 'let' first",
+                 name.name);
+    report_note(found->declared.at, "it is declared here");
+    give_up();
+  }
   if (!found->is_sound) give_up();
   return found;
 }
 
-scope *new_file_scope(scope *builtins) { return new_scope(new_scope(builtins)); }
+void refuse_duplicate(identifier again, MlirLocation first) {
+  report_error(again.at, "'%s' is already declared", again.name);
+  report_note(first, "the first '%s' is here", again.name);
+  give_up();
+}
+
+void require_distinct_formals(const declaration *node) {
+  table seen = {0};
+  EACH (each, node->formals) {
+    const formal *first = TABLE_FIND(&seen, each->declared.name);
+    if (first) refuse_duplicate(each->declared, first->declared.at);
+    *TABLE_SLOT(&seen, each->declared.name) = each;
+  }
+}
+
+static void capture_name(scope *captured, binding *entry) {
+  if (find_here(captured, entry->declared.name)) return; // a later one hides it
+  if (entry->variable)
+    add_binding(captured, BINDING_OUTER_VARIABLE, entry->declared);
+  else
+    insert(captured, entry);
+}
+
+scope *capture_names(workspace *work, scope *block) {
+  scope *captured = new_scope(NULL);
+  for (; !block->is_of_file; block = block->parent) {
+    spend(work, CAPTURE_STEPS * block->in_order.count);
+    for (int64_t i = block->in_order.count - 1; i >= 0; i--) capture_name(captured, block->in_order.items[i]);
+  }
+  captured->parent = block;
+  return captured;
+}
+
+scope *new_file_scope(scope *builtins) {
+  scope *file = new_scope(new_scope(builtins));
+  file->is_of_file = true;
+  return file;
+}
 
 static bool is_or_hides(const binding *a, const binding *b) {
   while (a && a->declared.at.ptr != b->declared.at.ptr) a = a->hidden;

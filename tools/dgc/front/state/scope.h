@@ -8,8 +8,10 @@ typedef enum {
   BINDING_CONST,
   BINDING_GLOBAL, // any other declaration
   BINDING_LET,
-  BINDING_LOCAL, // a function's parameter, or a loop's name
-  BINDING_INPUT, // a kernel's parameter that it only reads
+  BINDING_FUNCTION,       // declared in a block
+  BINDING_OUTER_VARIABLE, // as such a function sees it
+  BINDING_LOCAL,          // a function's parameter, or a loop's name
+  BINDING_INPUT,          // a kernel's parameter that it only reads
   BINDING_VARIABLE
 } binding_kind;
 
@@ -26,6 +28,7 @@ typedef struct binding {
 
 typedef struct scope {
   struct scope *parent;
+  bool is_of_file;
   table by_name;
   LIST(binding *) in_order;
 } scope;
@@ -41,6 +44,13 @@ binding *find_binding(const scope *in, const char *name);
 
 // Fails unless the name has one sound meaning.
 binding *look_up(const scope *in, identifier name);
+
+_Noreturn void refuse_duplicate(identifier again, MlirLocation first);
+void require_distinct_formals(const declaration *node);
+
+// For a function that is declared in a block: the names of the blocks round it as they are now, whatever those go on
+// to declare.
+scope *capture_names(workspace *work, scope *block);
 
 // A file's scope has one of its own for imports, between it and the built-ins.
 scope *new_file_scope(scope *builtins);

@@ -159,6 +159,13 @@ static token scan_token(lexer *in) {
   return take_invalid(in, width, is_visible ? format("unexpected '%c'", c) : format("unexpected character U+%04X", c));
 }
 
+static void mark_enclosed(token *tokens, int64_t count) {
+  for (int64_t i = count - 1, closers = 0; i >= 0; i--) {
+    tokens[i].is_enclosed = closers > 0;
+    closers += (tokens[i].kind == TOKEN_CLOSE_BRACE) - (closers > 0 && tokens[i].kind == TOKEN_OPEN_BRACE);
+  }
+}
+
 const token *tokenize(const source *file) {
   lexer in = {file, file->bytes, 1, 1};
   if (!check_encoding(in)) return NULL;
@@ -172,5 +179,6 @@ const token *tokenize(const source *file) {
     if (next.kind == TOKEN_END) next.at = position(&after_previous);
     PUSH(tokens, next);
   }
+  mark_enclosed(tokens.items, tokens.count);
   return tokens.items;
 }

@@ -24,6 +24,7 @@ extern const char *const token_spellings[TOKEN_KIND_COUNT];
 typedef struct {
   token_kind kind;
   bool starts_line;
+  bool is_enclosed; // by a '}' that comes later
   MlirLocation at;
   const char *spelling; // interned; a string's is without its quotes
 } token;

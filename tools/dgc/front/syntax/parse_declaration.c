@@ -13,10 +13,17 @@ static int keyword_of(const token *first) {
   return first->kind == TOKEN_NAME ? find_word(first->spelling, keywords, DECLARATION_KIND_COUNT) : -1;
 }
 
-// These words are not reserved: one starts a declaration only at the start of a line, and before a name or a string.
-bool starts_declaration(const token *first) {
-  if (!first->starts_line || keyword_of(first) < 0) return false;
+// These words are not reserved: one starts a declaration only before a name or a string.
+static bool is_before_name(const token *first) {
   return !first[1].starts_line && (first[1].kind == TOKEN_NAME || first[1].kind == TOKEN_STRING);
+}
+
+bool starts_function(const token *first) { return keyword_of(first) == DECLARATION_FN && is_before_name(first); }
+
+// A function may also be a statement. Where a brace has been lost, its indentation says which was meant.
+bool starts_declaration(const token *first) {
+  if (!first->starts_line || keyword_of(first) < 0 || !is_before_name(first)) return false;
+  return !starts_function(first) || (!first->is_enclosed && mlirLocationFileLineColRangeGetStartColumn(first->at) == 1);
 }
 
 static const expression *parse_value(parser *p) {
@@ -70,6 +77,14 @@ static void parse_function(parser *p, declaration *node) {
   *result = (statement){.kind = STATEMENT_RETURN, .at = p->next->at};
   result->value = parse_expression(p);
   PUSH(node->body, result);
+}
+
+const declaration *parse_local_function(parser *p) {
+  declaration *node = NEW(declaration, 1);
+  *node = (declaration){DECLARATION_FN, take(p)->at};
+  node->declared = expect_name(p, "a name");
+  parse_function(p, node);
+  return node;
 }
 
 static void parse_operator(parser *p, declaration *node) {

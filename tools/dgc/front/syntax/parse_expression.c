@@ -61,7 +61,7 @@ static const expression *parse_list(parser *p) {
 static const expression *parse_arm(parser *p, const char *context) {
   expression *node = new_expression(EXPRESSION_BLOCK, p->next->at);
   const group braces = open_group(p, TOKEN_OPEN_BRACE, context);
-  while (sees(p, TOKEN_LET)) {
+  while (sees(p, TOKEN_LET) || starts_function(p->next)) {
     PUSH(node->block.lets, parse_statement(p));
     take_if(p, TOKEN_SEMICOLON);
   }

@@ -21,6 +21,12 @@ static void parse_var(parser *p, statement *node) {
   if (!node->type && !node->value) fail_expecting(p, "':' and a space, or '=' and a value");
 }
 
+static void parse_fn(parser *p, statement *node) {
+  node->kind = STATEMENT_FN;
+  node->function = parse_local_function(p);
+  node->declared = node->function->declared;
+}
+
 static void parse_for(parser *p, statement *node) {
   node->kind = STATEMENT_FOR;
   node->declared = expect_name(p, "a name after 'for'");
@@ -73,6 +79,8 @@ const statement *parse_statement(parser *p) {
   node->at = p->next->at;
   if (after_keyword[p->next->kind])
     after_keyword[take(p)->kind](p, node);
+  else if (starts_function(p->next))
+    parse_fn(p, node);
   else
     parse_assignment(p, node);
   expect_statement_end(p);
@@ -81,7 +89,7 @@ const statement *parse_statement(parser *p) {
 
 // Whether a line that begins here is a new statement, even if a bracket before it was left open.
 static bool surely_starts_statement(const token *first) {
-  if (first->kind == TOKEN_NAME) return assignment_operators[first[1].kind];
+  if (first->kind == TOKEN_NAME) return assignment_operators[first[1].kind] || starts_function(first);
   return first->kind == TOKEN_LET || first->kind == TOKEN_VAR || first->kind == TOKEN_RETURN;
 }
 

@@ -48,4 +48,7 @@ const expression *parse_expression(parser *p);
 const expression *parse_postfix(parser *p);
 const statement *parse_statement(parser *p);
 statement_list parse_block(parser *p, const char *context);
-bool starts_declaration(const token *first);
+const declaration *parse_local_function(parser *p);
+
+bool starts_declaration(const token *first); // of the file
+bool starts_function(const token *first);

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct expression expression;
 typedef struct statement statement;
+typedef struct declaration declaration;
 typedef LIST(identifier) identifier_list;
 typedef LIST(const expression *) expression_list;
 typedef LIST(const statement *) statement_list;
@@ -80,7 +81,7 @@ struct expression {
       const expression *condition, *then, *otherwise;
     } choice;
     struct {
-      statement_list lets;
+      statement_list lets; // and functions
       const expression *result;
     } block;
   };
@@ -91,6 +92,7 @@ struct expression {
 typedef enum {
   STATEMENT_LET,    // let name = value
   STATEMENT_VAR,    // var name: type = value, with either or both
+  STATEMENT_FN,     // function
   STATEMENT_ASSIGN, // target = value, or target symbol= value
   STATEMENT_FOR,    // for name in value body
   STATEMENT_IF,     // if value body else otherwise
@@ -104,6 +106,7 @@ struct statement {
   const expression *type, *target, *value;
   token_kind symbol; // TOKEN_ASSIGN, or the operator of a compound assignment
   statement_list body, otherwise;
+  const declaration *function;
 };
 
 // Declarations --------------------------------------------------------------------------------------------------------
@@ -138,7 +141,7 @@ typedef enum {
   DECLARATION_KIND_COUNT
 } declaration_kind;
 
-typedef struct {
+struct declaration {
   declaration_kind kind;
   MlirLocation at;
   identifier declared, target;
@@ -148,7 +151,7 @@ typedef struct {
   statement_list body;
   LIST(schedule_line) lines;
   struct program_file *imported; // set once the import is found
-} declaration;
+};
 
 typedef LIST(declaration *) declaration_list;
 
