@@ -114,20 +114,35 @@ dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t elemen
   return coords;
 }
 
-void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric) {
-  const int dim = mesh->dim, order = form == DG_POINTWISE ? mesh->elements[element].order : 1;
-  double linear[3][3] = {0};
+// Leaves in the nodes what the linear part does not give.
+static void gather_bend(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order, double linear[3][3]) {
   gather_nodes(mapping, mesh, element, order);
   take_out_linear_part(mapping, order, linear);
   straighten_nodes(mapping, mesh, element, order);
+}
+
+dg_matrix dg_map_bend(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, double linear[3][3]) {
+  gather_bend(mapping, mesh, element, mesh->elements[element].order, linear);
+  return evaluate(mapping, mesh->elements[element].order, DG_VALUE);
+}
+
+void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric) {
+  const int dim = mesh->dim, order = form == DG_POINTWISE ? mesh->elements[element].order : 1;
+  double linear[3][3] = {0};
+  gather_bend(mapping, mesh, element, order, linear);
   if (form == DG_CONSTANT) memset(mapping->nodes.entries, 0, (size_t)mapping->nodes.rows * dim * sizeof(double));
   for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
+  dg_metric_from_slopes(linear, &mapping->result[1], metric);
+}
+
+void dg_metric_from_slopes(double linear[3][3], const dg_matrix slopes[3], dg_matrix metric) {
+  const int dim = slopes[0].columns;
   for (int p = 0; p < metric.rows; p++) {
     // With t_a = dx/dxi_a, row a of S is t_a+1 x t_a+2, and J = t_0 . S_0. Unit vectors stand in for the missing axes,
     // so the same formula serves one and two dimensions.
     double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;
     for (int a = 0; a < dim && a < 3; a++)
-      for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(mapping->result[1 + a], p)[b];
+      for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(slopes[a], p)[b];
     for (int a = 0; a < dim; a++)
       for (int b = 0; b < dim; b++) {
         const double *s = tangents[(a + 1) % 3], *t = tangents[(a + 2) % 3];

@@ -31,5 +31,11 @@ dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t elemen
 // It takes the element to be of the given form, so that the rounding of its nodes does not pass for curvature.
 void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric);
 
+// Splits the map, but for a constant, into a linear one with dx/dxi_a = linear[a], and the rest: [point][dim].
+dg_matrix dg_map_bend(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, double linear[3][3]);
+
+// As dg_map_metric, from such a linear part and the derivatives of the rest along each axis.
+void dg_metric_from_slopes(double linear[3][3], const dg_matrix slopes[3], dg_matrix metric);
+
 // The points at which a space of one point per element lies: the mean of the reference vertices.
 dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape);

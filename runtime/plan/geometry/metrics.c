@@ -5,6 +5,7 @@
 #include "element/basis.h"
 #include "mesh/mapping.h"
 #include "plan/geometry/curved.h"
+#include "plan/geometry/interpolant.h"
 #include "plan/layout/domain.h"
 
 struct dg_metrics {
@@ -17,6 +18,7 @@ struct dg_metrics {
   dg_mapping *at_points, *at_centre, *at_face_probes; // a face's probes are s = (0, 0), (1, 0) and (0, 1)
   dg_matrix exact;
   double *values;
+  dg_interpolant *interpolant; // if curved elements take their terms from that
   // By geometry order, made on first use: [node][vertex] weights that predict the nodes from the vertices.
   dg_matrix as_affine[DG_MAX_GEOMETRY_ORDER + 1];
   dg_curved *curved[DG_MAX_GEOMETRY_ORDER + 1];
@@ -50,6 +52,7 @@ dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape s
   metrics->at_face_probes = dg_mapping_create(arena, shape, probes);
   metrics->exact = dg_zeros(arena, DG_MAX(points.rows, probes.rows), metrics->dim * metrics->dim + 1);
   metrics->values = DG_NEW(arena, double, (size_t)metrics->exact.rows * metrics->exact.columns);
+  metrics->interpolant = dg_interpolant_create(arena, space, shape);
   return metrics;
 }
 
@@ -153,9 +156,14 @@ static void fill_compact_faces(dg_metrics *metrics, int64_t element, dg_geometry
   }
 }
 
-// NULL if the exact metric will do.
+// In the compact forms, the interpolant's terms are the exact ones.
+static bool is_interpolated(dg_metrics *metrics, int64_t element) {
+  return metrics->interpolant && form_of_element(metrics, element) == DG_POINTWISE;
+}
+
+// NULL if the terms need no projection.
 static dg_curved *projection_for(dg_metrics *metrics, int64_t element) {
-  if (form_of_element(metrics, element) != DG_POINTWISE) return NULL;
+  if (metrics->interpolant || form_of_element(metrics, element) != DG_POINTWISE) return NULL;
   const int order = metrics->mesh->elements[element].order;
   if (!metrics->curved[order]) metrics->curved[order] = dg_curved_create(metrics->arena, metrics->space, order);
   return metrics->curved[order];
@@ -168,18 +176,25 @@ static void fill_face_points(dg_metrics *metrics, int64_t element) {
   if (curved) {
     dg_curved_normals(curved, metrics->mesh, element, normals);
   } else {
-    const dg_matrix exact = exact_metric(metrics, metrics->at_points, element);
+    const int *nodes = is_interpolated(metrics, element) ? dg_interpolant_face_nodes(metrics->interpolant) : NULL;
+    const dg_matrix metric = nodes ? dg_interpolant_metric(metrics->interpolant, element)
+                                   : exact_metric(metrics, metrics->at_points, element);
     for (int face = 0; face < metrics->face_count; face++)
       for (int p = start[face]; p < start[face + 1]; p++)
-        dg_scale_normal(metrics->shape, face, dg_row(exact, p), dg_row(normals, p));
+        dg_scale_normal(metrics->shape, face, dg_row(metric, nodes ? nodes[p] : p), dg_row(normals, p));
   }
   // In place, and so from the end: a record is longer than a normal.
   for (int p = normals.rows - 1; p >= 0; p--)
     split_normal(metrics->dim, dg_row(normals, p), &metrics->values[p * (metrics->dim + 1)]);
 }
 
+dg_matrix dg_unprojected_metric(dg_metrics *metrics, int64_t element) {
+  if (is_interpolated(metrics, element)) return dg_interpolant_metric(metrics->interpolant, element);
+  return exact_metric(metrics, metrics->at_points, element);
+}
+
 static const double *volume_points(dg_metrics *metrics, int64_t element) {
-  const dg_matrix metric = exact_metric(metrics, metrics->at_points, element);
+  const dg_matrix metric = dg_unprojected_metric(metrics, element);
   dg_curved *curved = projection_for(metrics, element);
   if (curved) dg_curved_cofactors(curved, metrics->mesh, element, metric);
   return metric.entries;

@@ -4,6 +4,8 @@
 // curved element both are the L2 projections of the exact ones: testing against the space sees no difference, so the
 // divergence theorem carries over, and m depends on the face alone, so that neighbours of any shape agree on it. Where
 // the space's own integration is not exact (Lobatto points, pyramids), the least change to S restores the identity.
+//
+// Lobatto nodes on a mesh of only lines, quads or hexes take the terms of interpolant.h instead, which satisfy more.
 #pragma once
 
 #include "plan/layout/space.h"
@@ -16,6 +18,9 @@ dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape s
 dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element);
 
 int dg_metric_size(const dg_metrics *metrics, dg_geometry_form form);
+
+// [point][dim * dim + 1], not for faces. Its J is the one that the space integrates with. Valid until the next call.
+dg_matrix dg_unprojected_metric(dg_metrics *metrics, int64_t element);
 
 // In a form that holds the element. Valid until the next call.
 const double *dg_metric_values(dg_metrics *metrics, int64_t element, dg_geometry_form form);

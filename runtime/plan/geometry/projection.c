@@ -63,10 +63,14 @@ dg_projector *dg_projector_create(dg_arena *arena, const dg_space *points, const
 
 // The density ---------------------------------------------------------------------------------------------------------
 
+static dg_matrix jacobians_in(dg_matrix metric, const sampler *at) {
+  for (int p = 0; p < metric.rows; p++) at->values.entries[p] = 1 / dg_row(metric, p)[metric.columns - 1];
+  return at->values;
+}
+
 static dg_matrix jacobians(const dg_projector *self, const sampler *at, int64_t element) {
   dg_map_metric(at->mapping, self->mesh, element, DG_POINTWISE, at->metric);
-  for (int p = 0; p < at->metric.rows; p++) at->values.entries[p] = 1 / dg_row(at->metric, p)[at->metric.columns - 1];
-  return at->values;
+  return jacobians_in(at->metric, at);
 }
 
 // If it has, then the vertices' values are its density there. A J that is nearly multilinear passes, since any
@@ -112,7 +116,7 @@ static bool find_defect(const dg_projector *self, int64_t element) {
   if (dg_metric_form(self->classes, element) == DG_CONSTANT) return false;
   const int count = self->points.values.rows;
   const bool varies = has_density(self, element);
-  const double *jacobian = jacobians(self, &self->points, element).entries;
+  const double *jacobian = jacobians_in(dg_unprojected_metric(self->classes, element), &self->points).entries;
   double volume = 0, left = 0;
   for (int p = 0; p < count; p++) volume += self->weights[p] * jacobian[p];
   for (int p = 0; p < count; p++) self->values[p] = self->means[p] = self->weights[p] * jacobian[p] / volume;

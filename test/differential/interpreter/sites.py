@@ -56,7 +56,7 @@ class MeshSite(Site):
     """The points or face points of a space, or without a recipe the elements' centres."""
 
     def __init__(self, mesh, recipe, faces):
-        self.mesh, self.faces = mesh, faces
+        self.mesh, self.recipe, self.faces = mesh, recipe, faces
         self.elements = {shape: element(shape, recipe) for shape in set(mesh.shapes) if recipe}
         self.points = {
             shape: self.elements[shape].points(faces) if recipe else SHAPES[shape].vertices.mean(0)[None]
@@ -78,7 +78,17 @@ class MeshSite(Site):
     @cached_property
     def tangents(self):
         """[point][b][a]: dx_b / dxi_a"""
-        return np.stack([self.mapped(self.mesh.nodes, self.mesh.order, a) for a in range(len(self.mesh.periods))], 2)
+        return np.stack([self.tangent(axis) for axis in range(len(self.mesh.periods))], 2)
+
+    def tangent(self, axis):
+        """Lobatto nodes on a mesh of only lines, quads or hexes see the map through those nodes."""
+        name, recipe = self.mesh.shapes[0], self.recipe
+        is_lobatto = recipe and recipe.family == "lobatto" and recipe.degree is None
+        if not (is_lobatto and recipe.order < self.mesh.order and len(self.items) == 1 and SHAPES[name].is_tensor):
+            return self.mapped(self.mesh.nodes, self.mesh.order, axis)
+        shape, nodes = SHAPES[name], self.elements[name].points(False)
+        at_nodes = lagrange(shape, self.mesh.order, shape.nodes(self.mesh.order), nodes) @ np.array(self.mesh.nodes)
+        return self.assembled({name: lagrange(shape, recipe.order, nodes, self.points[name], axis) @ at_nodes})
 
     @cached_property
     def jacobian(self):
