@@ -122,10 +122,18 @@ def Dg_WhetherOp : Dg_Op<"whether"> {
   let description = [{
         on_boundary   in a loop over faces: false only if the face at hand is interior, on a CPU in all the lanes
         streaming     the nest's streamed stores go past the cache
+        constant      the `geometry` is the same at every point; only then may it be loaded with no variable point
   }];
-  let arguments = (ins Dg_Word<["on_boundary", "streaming"]>:$question);
+  let arguments = (ins Dg_Word<["on_boundary", "streaming", "constant"]>:$question, Optional<Dg_Field>:$geometry);
   let results = (outs I1:$result);
-  let assemblyFormat = "custom<Word>($question) attr-dict";
+  let assemblyFormat = "custom<Word>($question) (`of` $geometry^ `:` qualified(type($geometry)))? attr-dict";
+}
+
+def Dg_AnyOp : Dg_Op<"any", [Pure]> {
+  let summary = "true if a condition on reals holds here, and perhaps also if it holds for an item in another lane";
+  let arguments = (ins I1:$condition);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$condition attr-dict";
 }
 
 def Dg_PaceOp : Dg_Op<"pace"> {

@@ -35,7 +35,8 @@ class Dg_FaceOp<string mnemonic, string what> : Dg_FieldOp<mnemonic, [AllTypesMa
 }
 
 def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator,
-                                 ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp", "MapOp", "FoldOp"]>]> {
+                                 ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp", "MapOp", "PairsOp",
+                                              "FoldOp"]>]> {
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
@@ -199,6 +200,7 @@ def Dg_PlanesOp : Dg_GroupOp<"planes", "steps that a CPU takes through a hex one
 include "DgCallerOps.td"
 include "DgColumnOps.td"
 include "DgLoopOps.td"
+include "DgPairOps.td"
 include "DgProductOps.td"
 
 #endif

@@ -18,6 +18,11 @@ static double equal(double a, double b) { return a == b; }
 static double not_equal(double a, double b) { return a != b; }
 static double complement(double a) { return a == 0; }
 
+static double log_mean(double a, double b) {
+  const double low = minimum(a, b), high = maximum(a, b), gap = high - low;
+  return a == b ? a : gap / (gap < low ? log1p(gap / low) : 2 * log(sqrt(high) / sqrt(low)));
+}
+
 #define UNARY(name) {#name, "math." #name, 1, .unary = (name)}
 
 const term_info term_infos[TERM_KIND_COUNT] = {
@@ -37,6 +42,7 @@ const term_info term_infos[TERM_KIND_COUNT] = {
     [TERM_OR] = {NULL, "arith.ori", 2, .binary = maximum},
     [TERM_NOT] = {NULL, "arith.xori", 1, .unary = complement},
     [TERM_SELECT] = {.op = "arith.select", .arity = 3},
+    [TERM_LOG_MEAN] = {"log_mean", "dg.log_mean", 2, .binary = log_mean},
     [TERM_ABS] = {"abs", "math.absf", 1, .unary = fabs},
     [TERM_SQRT] = UNARY(sqrt),
     [TERM_FLOOR] = UNARY(floor),
@@ -157,7 +163,7 @@ static bool gives_truth(term_kind kind) { return kind >= TERM_LESS && kind <= TE
 static bool takes_truth(term_kind kind) { return kind >= TERM_AND && kind <= TERM_NOT; }
 
 static bool is_commutative(term_kind kind) {
-  return kind == TERM_ADD || kind == TERM_MUL || kind == TERM_MIN || kind == TERM_MAX ||
+  return kind == TERM_ADD || kind == TERM_MUL || kind == TERM_MIN || kind == TERM_MAX || kind == TERM_LOG_MEAN ||
          (kind >= TERM_EQUAL && kind <= TERM_OR);
 }
 

@@ -10,6 +10,7 @@ typedef enum {
   TERM_CONSTANT, TERM_INPUT,
   TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
   TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
+  TERM_LOG_MEAN,
   TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN, TERM_FMA,
   // From here on, calls to the math library.
   TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
@@ -125,6 +126,10 @@ void map_set_interior(MlirOperation map, output_list outputs); // unless they re
 // Between the terms of each result and all of them in a row.
 term_list all_terms(output_list outputs);
 output_list regroup_terms(term_list terms, output_list like);
+
+// The body of an op whose arguments stand for these term_variables.
+void write_body_of_variables(MlirOperation op, int_list variables, term_list roots);
+term_list read_body_of_variables(formula *into, MlirOperation op, int_list variables);
 
 term_kind term_kind_of(MlirOperation op); // TERM_INPUT if it is no term
 

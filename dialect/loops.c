@@ -211,11 +211,24 @@ table_contents contents_of(MlirOperation table) {
 
 int64_t offset_of_entry(MlirOperation entry) { return ir_as_integer(ir_get(entry, "offset"), 0); }
 
-static const char *const questions[] = {[IS_ON_BOUNDARY] = "on_boundary", [IS_STREAMING] = "streaming"};
+static const char *const questions[] = {
+    [IS_ON_BOUNDARY] = "on_boundary", [IS_STREAMING] = "streaming", [IS_CONSTANT] = "constant"};
 
-MlirValue build_whether(const builder *at, question asked) {
-  return ir_build_value(
-      at, (op_spec){op_name(OP_WHETHER), .results = TYPES(ir_type("i1")), {{"question", ir_string(questions[asked])}}});
+static MlirValue build_question(const builder *at, question asked, MlirValue subject) {
+  return ir_build_value(at, (op_spec){op_name(OP_WHETHER),
+                                      unless_null(&subject),
+                                      TYPES(ir_type("i1")),
+                                      {{"question", ir_string(questions[asked])}}});
+}
+
+MlirValue build_whether(const builder *at, question asked) { return build_question(at, asked, (MlirValue){0}); }
+
+MlirValue build_whether_constant(const builder *at, MlirValue geometry) {
+  return build_question(at, IS_CONSTANT, geometry);
+}
+
+MlirValue build_any(const builder *at, MlirValue condition) {
+  return ir_build_value(at, (op_spec){op_name(OP_ANY), VALUES(condition), TYPES(ir_type("i1"))});
 }
 
 question question_of(MlirOperation whether) {

@@ -85,9 +85,11 @@ typedef struct {
 table_contents contents_of(MlirOperation table);
 int64_t offset_of_entry(MlirOperation entry);
 
-typedef enum { IS_ON_BOUNDARY, IS_STREAMING, QUESTION_COUNT } question;
+typedef enum { IS_ON_BOUNDARY, IS_STREAMING, IS_CONSTANT, QUESTION_COUNT } question;
 
 MlirValue build_whether(const builder *at, question asked);
+MlirValue build_whether_constant(const builder *at, MlirValue geometry);
+MlirValue build_any(const builder *at, MlirValue condition);
 question question_of(MlirOperation whether);
 
 // `kind` is OP_PACE or OP_UNHELD, which each hold a number.

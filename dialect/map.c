@@ -94,8 +94,7 @@ static int find_argument(const table *position_of, const term *input) {
 }
 
 // Does nothing if the terms read what the map does not.
-static void fill_body(MlirOperation map, int region, term_list order, term_list roots) {
-  const component_list arguments = arguments_of(map);
+static void fill_body(MlirOperation map, int region, component_list arguments, term_list order, term_list roots) {
   const MlirType real = ir_type("f64"), truth = ir_type("i1");
   table position_of = {0}, value_of = {0};
   type_list scalars = {0};
@@ -141,7 +140,7 @@ MlirOperation build_map(const builder *at, site where, output_list outputs) {
   EACH (root, roots) assert(!(*root)->is_truth);
   EACH (output, outputs) PUSH(spec.results, field_type(where, (int)output->count));
   const MlirOperation map = ir_build(at, spec);
-  fill_body(map, 0, order, roots);
+  fill_body(map, 0, arguments_of(map), order, roots);
   return map;
 }
 
@@ -155,7 +154,13 @@ MlirValue build_copy(const builder *at, MlirValue field) {
 
 void map_set_interior(MlirOperation map, output_list outputs) {
   const term_list roots = all_terms(outputs);
-  fill_body(map, 1, terms_in_order(roots), roots);
+  fill_body(map, 1, arguments_of(map), terms_in_order(roots), roots);
+}
+
+void write_body_of_variables(MlirOperation op, int_list variables, term_list roots) {
+  component_list arguments = {0};
+  EACH (number, variables) PUSH(arguments, (component){.index = *number});
+  fill_body(op, 0, arguments, terms_in_order(roots), roots);
 }
 
 // Reading -------------------------------------------------------------------------------------------------------------
@@ -198,17 +203,12 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
 }
 
-static output_list read_body(formula *into, MlirOperation map, MlirBlock body, const bindings *bound) {
+static term_list read_block(formula *into, MlirBlock body, term_list arguments) {
   const MlirLocation outer = into->location;
-  const value_list results = ir_results(map);
-  const component_list arguments = arguments_of(map);
   table term_of = {0};
-  int position = 0;
-  EACH (each, arguments) {
-    const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, each->field) : NULL;
-    const term *input = replacement ? replacement->items[each->index] : term_input(into, each->field, (int)each->index);
-    const MlirValue argument = ir_argument(body, position++);
-    *TABLE_SLOT(&term_of, argument) = (void *)input;
+  for (int i = 0; i < arguments.count; i++) {
+    const MlirValue argument = ir_argument(body, i);
+    *TABLE_SLOT(&term_of, argument) = (void *)arguments.items[i];
   }
   const MlirOperation yield = mlirBlockGetTerminator(body);
   EACH_OP (op, body) {
@@ -218,18 +218,29 @@ static output_list read_body(formula *into, MlirOperation map, MlirBlock body, c
     *TABLE_SLOT(&term_of, result) = (void *)made;
   }
   into->location = outer;
+  const value_list yielded = ir_operands(yield);
+  term_list roots = {0};
+  EACH (value, yielded) PUSH(roots, TABLE_FIND(&term_of, *value));
+  return roots;
+}
 
-  output_list outputs = {0};
-  position = 0;
-  EACH (result, results) {
-    term_list output = {0};
-    for (int c = 0; c < components_of(*result); c++) {
-      const MlirValue yielded = ir_operand(yield, position++);
-      PUSH(output, TABLE_FIND(&term_of, yielded));
-    }
-    PUSH(outputs, output);
+term_list read_body_of_variables(formula *into, MlirOperation op, int_list variables) {
+  term_list arguments = {0};
+  EACH (number, variables) PUSH(arguments, term_variable(into, *number));
+  return read_block(into, ir_body(op), arguments);
+}
+
+static output_list read_body(formula *into, MlirOperation map, MlirBlock body, const bindings *bound) {
+  const component_list components = arguments_of(map);
+  term_list arguments = {0};
+  EACH (each, components) {
+    const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, each->field) : NULL;
+    PUSH(arguments, replacement ? replacement->items[each->index] : term_input(into, each->field, (int)each->index));
   }
-  return outputs;
+  output_list sizes = {0};
+  for (int r = 0; r < mlirOperationGetNumResults(map); r++)
+    PUSH(sizes, (term_list){.count = components_of(ir_result(map, r))});
+  return regroup_terms(read_block(into, body, arguments), sizes);
 }
 
 void bind_field(bindings *bound, MlirValue field, term_list terms) {

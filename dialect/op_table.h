@@ -60,6 +60,7 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
 #define DG_STEPS(X)                                                                                                    \
   X(MAP, map, STEP, POINT)                                                                                             \
   X(APPLY, apply, STEP, ITEM)                                                                                          \
+  X(PAIRS, pairs, STEP, ITEM)                                                                                          \
   X(SPARSE, sparse, STEP, ITEM)                                                                                        \
   X(SOLVE, solve, STEP, ITEM)                                                                                          \
   X(RECURRENCE, recurrence, STEP, ITEM)                                                                                \
@@ -82,4 +83,5 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(UNHELD, unheld, LOOPS, NOTHING)                                                                                    \
   X(QUOTIENTS, quotients, LOOPS, NOTHING)                                                                              \
   X(WHETHER, whether, LOOPS, NOTHING)                                                                                  \
+  X(ANY, any, LOOPS, NOTHING)                                                                                          \
   X(PACE, pace, LOOPS, NOTHING)

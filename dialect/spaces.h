@@ -57,6 +57,10 @@ static inline bool is_domain(const space_info *space) { return !space->over; }
 static inline bool is_on_set(const space_info *space) { return space->domain->kind == SPACE_SET; }
 static inline bool is_modal(const space_info *space) { return space->kind == SPACE_MODAL; }
 
+static inline bool has_lobatto_lines(const space_info *nodal) {
+  return nodal->recipe.family == DG_LOBATTO && !(nodal->shapes & ~(1U << DG_LINE | 1U << DG_QUAD | 1U << DG_HEX));
+}
+
 // A vector for each reference direction, or on faces the normal; and then a scalar (dg.geometry in DgOps.td).
 static inline int metric_components(const space_info *space, bool faces) {
   return (faces ? 1 : space->element_dim) * space->coordinate_dim + 1;

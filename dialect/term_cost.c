@@ -6,6 +6,7 @@ double issue_of(term_kind kind) {
   case TERM_FMA: return 1;
   case TERM_DIV: return 5;
   case TERM_SQRT: return 8;
+  case TERM_LOG_MEAN: return 18;
   default: return kind >= TERM_POW ? 40 : 0.6;
   }
 }

@@ -36,11 +36,35 @@ MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop) {
   return fresh;
 }
 
-void transform_bodies(MlirOperation map, term_list (*transform)(formula *terms, term_list roots)) {
+MlirOperation rebuild_pairs(MlirOperation op, const pairs *wanted) {
+  const builder at = ir_before(op);
+  const MlirOperation fresh = ir_definer(build_pairs(&at, wanted));
+  set_placement(fresh, placement_of(op));
+  replace_by_results(ir_results(op), fresh);
+  ir_erase(op);
+  return fresh;
+}
+
+static void transform_map(MlirOperation map, body_transform *transform) {
   formula terms = {0};
   const output_list whole = read_map(&terms, map, NULL), interior = read_map_interior(&terms, map);
   const MlirOperation fresh = rebuild_map(map, regroup_terms(transform(&terms, all_terms(whole)), whole));
   if (interior.count) map_set_interior(fresh, regroup_terms(transform(&terms, all_terms(interior)), interior));
+}
+
+void transform_bodies(MlirOperation op, body_transform *transform) {
+  formula terms = {0};
+  if (kind_of(op) == OP_MAP) {
+    transform_map(op, transform);
+  } else if (kind_of(op) == OP_PAIRS) {
+    pairs own = read_pairs(&terms, op);
+    own.fluxes = transform(&terms, own.fluxes);
+    rebuild_pairs(op, &own);
+  } else if (kind_of(op) == OP_RECURRENCE) {
+    recurrence loop = read_recurrence(&terms, op);
+    set_put_values(&loop, transform(&terms, put_values(&loop)));
+    rebuild_recurrence(op, &loop);
+  }
 }
 
 static bool is_used_outside(MlirValue value, const table *group) {

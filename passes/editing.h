@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/dataflow.h"
+#include "pairs.h"
 #include "recurrence.h"
 
 // Gives `fresh` the uses of `old`, and its name if it has one.
@@ -10,9 +11,12 @@ void replace_value(MlirValue old, MlirValue fresh);
 // Replaces a map by one that computes `outputs`, and returns it.
 MlirOperation rebuild_map(MlirOperation map, output_list outputs);
 MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop);
+MlirOperation rebuild_pairs(MlirOperation op, const pairs *wanted);
 
-// Replaces a map by one whose bodies have been through `transform`, which keeps their meaning and adds no inputs.
-void transform_bodies(MlirOperation map, term_list (*transform)(formula *terms, term_list roots));
+// Replaces a map, a dg.pairs or a loop over levels by one whose bodies have been through `transform`, which keeps their
+// meaning and adds no inputs. It leaves any other op alone.
+typedef term_list body_transform(formula *terms, term_list roots);
+void transform_bodies(MlirOperation op, body_transform *transform);
 
 // Replaces maps on one space, given producers first, by one that stands where the last did. It has the results that
 // are used outside the group. The kernel may need sort_ops afterwards.

@@ -32,7 +32,8 @@ void register_passes(void) {
       &carry_levels_pass,    &convert_layouts_pass,   &stream_results_pass,   &to_openmp_pass,
       &fold_moments_pass,    &call_gemm_pass,         &fuse_epilogues_pass,   &unnormalize_pass,
       &find_opposites_pass,  &share_reciprocals_pass, &store_gradients_pass,  &keep_jacobians_pass,
-      &to_loops_pass,        &place_barriers_pass};
+      &to_loops_pass,        &place_barriers_pass,    &guard_arms_pass,       &hoist_from_pairs_pass,
+      &open_log_means_pass};
   register_mlir_passes();
   for (int i = 0; i < DG_COUNT(all); i++)
     register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});

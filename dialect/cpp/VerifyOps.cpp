@@ -14,7 +14,7 @@ static LogicalResult verifyFieldOp(Operation *op) {
   if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults()))) return failure();
   for (const NamedAttribute unknown : op->getDiscardableAttrs())
     return op->emitOpError("has no attribute ") << unknown.getName();
-  if (!isa<MapOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
+  if (!isa<MapOp, PairsOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
     return op->emitOpError("reads a view, which only dg.map may do");
   return require(op, hasOnePerResult(op, "names") && hasOnePerResult(op, "storage"),
                  "one name and one storage per result");
@@ -34,6 +34,15 @@ static SmallVector<Type> scalarsOf(MLIRContext *context, TypeRange fields) {
   return scalars;
 }
 
+static LogicalResult verifyFormula(Operation *owner, Block &body, int64_t arguments, TypeRange yielded) {
+  if (body.getNumArguments() != arguments ||
+      !llvm::all_of(body.getArgumentTypes(), [](Type type) { return type.isF64(); }))
+    return owner->emitOpError("expects an f64 argument for each component of its inputs");
+  for (Operation &op : body)
+    if (!isa<YieldOp>(op) && !is_term_op(wrap(&op))) return op.emitOpError("is not pointwise f64 arithmetic");
+  return verifyYield(owner, body, yielded);
+}
+
 static LogicalResult verifyMapBody(MapOp map, Block &body) {
   int64_t components = 0, last = -1;
   for (Type field : map.getOperandTypes()) components += cast<FieldType>(field).getComponents();
@@ -43,12 +52,8 @@ static LogicalResult verifyMapBody(MapOp map, Block &body) {
       return map.emitOpError("expects to read components of its inputs, in order");
     last = read;
   }
-  if (body.getNumArguments() != (map.getReads() ? int64_t(reads.size()) : components) ||
-      !llvm::all_of(body.getArgumentTypes(), [](Type type) { return type.isF64(); }))
-    return map.emitOpError("expects an f64 argument for each component of its inputs");
-  for (Operation &op : body)
-    if (!isa<YieldOp>(op) && !is_term_op(wrap(&op))) return op.emitOpError("is not pointwise f64 arithmetic");
-  return verifyYield(map, body, scalarsOf(map.getContext(), map.getResultTypes()));
+  return verifyFormula(map, body, map.getReads() ? int64_t(reads.size()) : components,
+                       scalarsOf(map.getContext(), map.getResultTypes()));
 }
 
 static bool followsItsApply(MapOp map) {
@@ -78,6 +83,26 @@ LogicalResult MapOp::verify() {
     return failure();
   if (!getInterior().empty() && failed(verifyMapBody(*this, getInterior().front()))) return failure();
   return verifyMapBody(*this, getBody().front());
+}
+
+LogicalResult PairsOp::verify() {
+  if (failed(verifyFieldOp(*this))) return failure();
+  const Site site(*this, getStates());
+  auto metric = getMetric().getDefiningOp<GeometryOp>();
+  auto isOfItem = [&](Value field) { return Site(*this, field).space == site.domain && !isView(field); };
+  const int64_t given = int64_t(getPerItem().size()) - getGuarded();
+  if (failed(require(*this,
+                     site.atNodes() && has_lobatto_lines(site.space) && !isView(getStates()) &&
+                         Site(*this, getResult()).isSame(site),
+                     "stored states and a result on the Lobatto points of lines, quads or hexes")) ||
+      failed(require(*this, metric && metric.getKind() == "metric" && Site(*this, getMetric()).isSame(site),
+                     "the metric of those points")) ||
+      failed(require(*this, (given == 0 || given == 1) && llvm::all_of(getPerItem(), isOfItem),
+                     "at most one stored field per item, and its guard")))
+    return failure();
+  const int64_t arguments =
+      site.coordinateDim() + 2 * site.components() + (given ? Site(*this, getPerItem()[0]).components() : 0);
+  return verifyFormula(*this, getBody().front(), arguments, scalarsOf(getContext(), {getType(), getType()}));
 }
 
 LogicalResult GeometryOp::verify() {

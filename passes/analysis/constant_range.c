@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/formulas.h"
 #include "matrices.h"
 #include "recurrence.h"
 #include "support/text.h"
@@ -30,7 +31,7 @@ typedef struct {
 
 static body body_of(MlirOperation op) {
   body made = {op};
-  if (kind_of(op) == OP_MAP) made.roots = all_terms(read_map(NEW(formula, 1), op, NULL));
+  if (kind_of(op) != OP_RECURRENCE) made.roots = roots_of_step(op);
   if (kind_of(op) == OP_RECURRENCE) {
     made.loop = memcpy(NEW(recurrence, 1), (recurrence[]){read_recurrence(NEW(formula, 1), op)}, sizeof(recurrence));
     made.roots = put_values(made.loop);

@@ -1,7 +1,9 @@
 #include "analysis/cost.h"
 
+#include "analysis/formulas.h"
 #include "analysis/unknowns.h"
 #include "matrices/lines.h"
+#include "pairs.h"
 #include "recurrence.h"
 #include "sparse.h"
 
@@ -48,10 +50,17 @@ static int64_t flops_of_recurrence(MlirOperation op) {
   return loop.turns * cost_of_terms(put_values(&loop)).flops;
 }
 
+static int64_t flops_of_pairs(MlirOperation op) {
+  const term_list fluxes = read_pairs(&(formula){0}, op).fluxes;
+  return (cost_of_terms(fluxes).flops + 2 * fluxes.count) * pairs_on_line(op) * lines_along_axis(op) *
+         space_of(op, ir_result(op, 0))->element_dim;
+}
+
 int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   switch (step_kind_of(step)) {
   case STEP_MAP: return flops_of_map(step, shape);
   case STEP_APPLY: return cost_of_apply(step, shape).flops;
+  case STEP_PAIRS: return flops_of_pairs(step);
   case STEP_SPARSE: return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   case STEP_SOLVE: return flops_of_solve(step);
   case STEP_RECURRENCE: return flops_of_recurrence(step);
@@ -69,13 +78,7 @@ int device_code_of(const term *t) {
 }
 
 int64_t device_code_of_step(MlirOperation step) {
-  term_list roots = {0};
-  if (kind_of(step) == OP_MAP) roots = all_terms(read_map(&(formula){0}, step, NULL));
-  if (kind_of(step) == OP_RECURRENCE) {
-    const recurrence loop = read_recurrence(&(formula){0}, step);
-    roots = put_values(&loop);
-  }
-  const term_list order = terms_in_order(roots);
+  const term_list order = terms_in_order(roots_of_step(step));
   int64_t code = 0;
   EACH (each, order) code += device_code_of(*each);
   return code;

@@ -24,6 +24,7 @@ int64_t launch_scratch_reals(MlirOperation chain) {
     if (kind_of(op) == OP_BUFFER)
       work = DG_MAX(work, (int64_t)form_of(ir_result(op, 0)).points * components_of(ir_result(op, 0)));
     if (kind_of(op) == OP_SOLVE) work = DG_MAX(work, solve_work_points(op));
+    if (kind_of(op) == OP_PAIRS) work = DG_MAX(work, reals_per_item(ir_operand(op, 1))); // a copy of the metric
     if (kind_of(op) != OP_APPLY) continue;
     DG_EACH_SHAPE (shape, find_space(op, domain_of(op))->shapes)
       work = DG_MAX(work, (int64_t)plan_contraction(op, shape).work_points * components_of(ir_result(op, 0)));

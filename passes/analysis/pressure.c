@@ -1,5 +1,6 @@
 #include "analysis/pressure.h"
 
+#include "analysis/formulas.h"
 #include "analysis/term_order.h"
 
 // A constant or a uniform is an operand that takes no register.
@@ -67,14 +68,26 @@ static pressure pressure_of_recurrence(MlirOperation op, int real_bytes) {
   return found;
 }
 
+// Beside its flux, a pair holds the sums of both its points.
+static pressure pressure_of_pairs(MlirOperation op, int real_bytes) {
+  const term_list fluxes = roots_of_step(op), order = terms_in_order(fluxes);
+  pressure found = pressure_of_terms(order, 0, order.count, real_bytes);
+  found.registers += (int)fluxes.count * real_bytes / 4;
+  return found;
+}
+
+static pressure pressure_of_step(MlirOperation op, int real_bytes) {
+  if (kind_of(op) == OP_RECURRENCE) return pressure_of_recurrence(op, real_bytes);
+  if (kind_of(op) == OP_PAIRS) return pressure_of_pairs(op, real_bytes);
+  if (kind_of(op) != OP_MAP) return (pressure){0};
+  const term_list order = terms_in_emission_order(read_map(&(formula){0}, op, NULL));
+  return pressure_of_terms(order, 0, order.count, real_bytes);
+}
+
 pressure pressure_of_chain(MlirOperation chain, int real_bytes) {
   pressure worst = {OTHER_REGISTERS};
   EACH_IN (op, chain) {
-    const pressure of_loop = kind_of(op) == OP_RECURRENCE ? pressure_of_recurrence(op, real_bytes) : worst;
-    if (of_loop.registers > worst.registers) worst = of_loop;
-    if (kind_of(op) != OP_MAP) continue;
-    const term_list order = terms_in_emission_order(read_map(&(formula){0}, op, NULL));
-    const pressure own = pressure_of_terms(order, 0, order.count, real_bytes);
+    const pressure own = pressure_of_step(op, real_bytes);
     if (own.registers > worst.registers) worst = own;
   }
   return worst;

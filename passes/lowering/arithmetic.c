@@ -44,3 +44,11 @@ MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b) {
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum) {
   return emit_binary(e, TERM_ADD, emit_binary(e, TERM_MUL, a, b), sum);
 }
+
+MlirValue emit_any_lane(emitter *e, MlirValue condition) {
+  if (is_on_device(e)) return condition;
+  return ir_build_value(&e->at, (op_spec){"vector.reduction",
+                                          VALUES(condition),
+                                          TYPES(ir_type("i1")),
+                                          {{"kind", ir_attribute("#vector.kind<or>")}}});
+}

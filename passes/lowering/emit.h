@@ -81,11 +81,13 @@ MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands);
 MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
+MlirValue emit_any_lane(emitter *e, MlirValue condition);
+
 // Each numerator over the divisor, to the bit, with no division in the usual case.
 value_list emit_quotients(emitter *e, value_list numerators, MlirValue divisor, MlirValue reciprocal);
 
-// Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away. The last two
-// tables are only for loops.
+// Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away. The last
+// three tables are only for loops.
 typedef struct term_emitter {
   emitter *e;
   MlirValue (*load)(struct term_emitter *self, const term *input);
@@ -94,7 +96,12 @@ typedef struct term_emitter {
   table put_away; // the terms that are read back from memory for each use
   table unheld;   // the constants that are to be operands in memory
   table batches;  // of divisions that share a reciprocal, from batch_quotients
+  table arms;     // from find_arms
+  const struct arm *open_arm;
 } term_emitter;
+
+// Has it skip the costly arms that no lane takes, and share reciprocals. `order` is all that the roots need.
+void plan_terms(term_emitter *self, formula *in, term_list roots, term_list order);
 
 MlirValue emit_terms_of(term_emitter *self, const term *root);
 

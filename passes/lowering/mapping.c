@@ -80,7 +80,9 @@ static value_list mapped_operands(const mapper *self, MlirOperation op) {
   return operands;
 }
 
-static MlirType mapped_type(const emitter *e, MlirType type) { return mlirTypeIsAIndex(type) ? e->integer : e->vector; }
+static MlirType mapped_type(const emitter *e, MlirType type) {
+  return mlirTypeIsAIndex(type) ? e->integer : mlirTypeIsAInteger(type) ? e->mask : e->vector;
+}
 
 static MlirValue map_constant(emitter *e, MlirOperation op) {
   const MlirAttribute value = ir_get(op, "value");
@@ -165,6 +167,7 @@ static MlirValue map_single(mapper *self, MlirOperation op) {
   case OP_OTHER: return map_arithmetic(self, op);
   case OP_TABLE: return map_table(self, op);
   case OP_ENTRY: return map_entry(self, op);
+  case OP_ANY: return emit_any_lane(self->e, mapped(self, ir_operand(op, 0)));
   case OP_UNHELD: return map_unheld(self->e, number_in(op));
   default: return self->map_own(self, op);
   }

@@ -45,8 +45,7 @@ static MlirValue is_alarmed_in_any_lane(emitter *e, MlirValue checks) {
                                        {{"predicate", ir_integer(IS_NOT_EQUAL)}}});
   if (is_on_device(e)) return lanes;
   const MlirType truth = ir_type("i1");
-  const MlirValue any = ir_build_value(
-      &e->at, (op_spec){"vector.reduction", VALUES(lanes), TYPES(truth), {{"kind", ir_attribute("#vector.kind<or>")}}});
+  const MlirValue any = emit_any_lane(e, lanes);
   const MlirValue no = build_term(&e->at, &(term){TERM_CONSTANT, .is_truth = true}, NULL, VOID, truth);
   return emit(e, "llvm.intr.expect", VALUES(any, no), truth);
 }

@@ -1,4 +1,5 @@
 // Formulas, emitted depth first.
+#include "analysis/arms.h"
 #include "analysis/quotients.h"
 #include "loops.h"
 #include "lowering/emit.h"
@@ -44,20 +45,79 @@ static void emit_batch(term_emitter *self, const quotient_batch *batch) {
     *TABLE_SLOT(&self->values, divisions.items[k]) = (void *)quotients.items[k].ptr;
 }
 
+// Arms ----------------------------------------------------------------------------------------------------------------
+
+// The outermost skipped arm that must be opened to reach a term; or NULL.
+static const arm *closed_arm_round(const term_emitter *self, const term *t) {
+  const arm *closed = NULL;
+  for (const arm *a = skipped_arm_of(TABLE_FIND(&self->arms, t)); a != self->open_arm; a = skipped_arm_of(a->parent))
+    closed = a;
+  return closed;
+}
+
+static const term *missing_for_arm(const term_emitter *self, const arm *a) {
+  EACH (need, a->needs)
+    if (is_missing(self, *need)) return *need;
+  return NULL;
+}
+
+static MlirValue emit_is_taken(term_emitter *self, const arm *a) {
+  MlirValue holds = value_of(self, a->condition);
+  if (!a->side) holds = emit_term(self->e, &(term){TERM_NOT, .is_truth = true}, &holds);
+  if (!a->parent) return holds;
+  return emit_term(self->e, &(term){TERM_AND, .is_truth = true}, (MlirValue[]){emit_is_taken(self, a->parent), holds});
+}
+
+// Where it is skipped it gives zeros, which no choice then takes.
+static void emit_arm(term_emitter *self, const arm *a) {
+  emitter *e = self->e;
+  EACH (need, a->needs)
+    if ((*need)->kind == TERM_INPUT) value_of(self, *need); // whatever `load` keeps must outlive the branch
+  value_list zeros = {0}, computed = {0};
+  EACH (each, a->gives) PUSH(zeros, emit_term(e, &(term){TERM_CONSTANT, (*each)->is_truth}, NULL));
+  begin_if(e, build_any(&e->at, emit_is_taken(self, a)), ir_types_of(zeros));
+  const arm *outer = self->open_arm;
+  self->open_arm = a;
+  EACH (each, a->gives) PUSH(computed, emit_terms_of(self, *each));
+  self->open_arm = outer;
+  begin_else(e, computed);
+  const value_list given = end_region(e, zeros);
+  for (int k = 0; k < given.count; k++) *TABLE_SLOT(&self->values, a->gives.items[k]) = (void *)given.items[k].ptr;
+}
+
+// A batch is emitted at once, so it must keep clear of the arms. An arm may need the same reciprocal, though.
+static void drop_batches_of_arms(term_emitter *self, term_list order) {
+  EACH (each, order) {
+    const quotient_batch *batch = TABLE_FIND(&self->batches, *each);
+    if (batch && skipped_arm_of(TABLE_FIND(&self->arms, batch->reciprocal))) *TABLE_SLOT(&self->batches, *each) = NULL;
+  }
+}
+
+void plan_terms(term_emitter *self, formula *in, term_list roots, term_list order) {
+  self->arms = find_arms(roots);
+  self->batches = batch_quotients(&self->e->machine, in, terms_before_arms(&self->arms, order));
+  drop_batches_of_arms(self, order);
+}
+
 MlirValue emit_terms_of(term_emitter *self, const term *root) {
   const MlirLocation outer = self->e->at.location;
   term_list path = {0};
   if (is_missing(self, root)) PUSH(path, root);
   while (path.count) {
     const term *top = path.items[path.count - 1];
+    const arm *closed = closed_arm_round(self, top);
     const quotient_batch *batch = TABLE_FIND(&self->batches, top);
-    const term *pending = batch ? missing_in_batch(self, batch) : missing_operand(self, top);
+    const term *pending = closed  ? missing_for_arm(self, closed)
+                          : batch ? missing_in_batch(self, batch)
+                                  : missing_operand(self, top);
     if (pending) {
       PUSH(path, pending);
       continue;
     }
     self->e->at.location = top->location.ptr ? top->location : outer;
-    if (batch)
+    if (closed)
+      emit_arm(self, closed);
+    else if (batch)
       emit_batch(self, batch);
     else
       emit_single(self, top);

@@ -125,25 +125,38 @@ static value_list from_compact(launch *l, MlirOperation geometry, MlirValue valu
   return end_region(l->e, load_constant(l, field, values, at));
 }
 
-static value_list emit_geometry_at(launch *l, MlirOperation geometry, spot at) {
+static MlirValue emit_geometry_entry(launch *l, MlirOperation geometry) {
+  return emit_element_entry(l, geometry_slot(l->kernel->module, geometry), l->at.element, sizeof(dg_pack_geometry));
+}
+
+static MlirValue load_form(emitter *e, MlirValue entry) {
+  return emit_load_constant(e, e->integer, entry, offsetof(dg_pack_geometry, form));
+}
+
+MlirValue emit_is_constant(launch *l, MlirOperation geometry) {
+  return emit_compare(l->e, IS_EQUAL, load_form(l->e, emit_geometry_entry(l, geometry)),
+                      emit_integer(l->e, DG_CONSTANT));
+}
+
+// Outside a loop over its points, a field is per item or constant.
+static value_list emit_geometry(launch *l, MlirOperation geometry) {
   emitter *e = l->e;
-  const MlirValue field = ir_result(geometry, 0);
-  const MlirValue entry =
-      emit_element_entry(l, geometry_slot(l->kernel->module, geometry), at.element, sizeof(dg_pack_geometry));
+  const MlirValue field = ir_result(geometry, 0), entry = emit_geometry_entry(l, geometry);
+  const bool has_points = same_site(site_of(field), l->where);
+  const spot at = has_points ? l->at : (spot){l->at.element, emit_integer(e, 0)};
   const MlirValue values = load_pointer(e, entry, offsetof(dg_pack_geometry, values));
   if (!compact_reals(geometry, l->shape)) return load_pointwise(l, field, values, at);
-  const MlirValue form = emit_load_constant(e, e->integer, entry, offsetof(dg_pack_geometry, form));
+  if (!has_points) return load_constant(l, field, emit_compact_geometry(l, geometry, at.element, values), at);
+  const MlirValue form = load_form(e, entry);
   begin_if_form(e, form, DG_POINTWISE, field);
   begin_else(e, load_pointwise(l, field, values, at));
   return end_region(e, from_compact(l, geometry, emit_compact_geometry(l, geometry, at.element, values), form, at));
 }
 
-// All the components are worked out for the first that is asked for. A field that is per item has only a first point.
+// All the components are worked out for the first that is asked for.
 MlirValue geometry_in_thread(launch *l, MlirOperation geometry, int component) {
   if (!recall(&l->map, (memory_key){{geometry.ptr, boxed(0)}})->ptr) {
-    const bool has_points = same_site(site_of(ir_result(geometry, 0)), l->where);
-    const value_list all =
-        emit_geometry_at(l, geometry, has_points ? l->at : (spot){l->at.element, emit_integer(l->e, 0)});
+    const value_list all = emit_geometry(l, geometry);
     for (int c = 0; c < all.count; c++) *recall(&l->map, (memory_key){{geometry.ptr, boxed(c)}}) = all.items[c];
   }
   return *recall(&l->map, (memory_key){{geometry.ptr, boxed(component)}});

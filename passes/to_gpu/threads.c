@@ -52,7 +52,8 @@ static MlirValue map_own(mapper *map, MlirOperation op) {
   switch (kind_of(op)) {
   case OP_LOAD: return load_in_thread(l, ref_of(op));
   case OP_TABLE: return emit_constant_table(l, contents_of(op).values, contents_of(op).count);
-  case OP_WHETHER: return emit_is_on_boundary(l);
+  case OP_WHETHER:
+    return question_of(op) == IS_CONSTANT ? emit_is_constant(l, ir_definer(ir_operand(op, 0))) : emit_is_on_boundary(l);
   case OP_STORE: store_in_thread(l, mapped(map, value_stored_by(op)), ref_of(op)); break;
   default: assert(!"a GPU's loops have no pace, and no forall inside another");
   }

@@ -2,7 +2,6 @@
 #include "analysis/cost.h"
 #include "analysis/parameters.h"
 #include "analysis/pressure.h"
-#include "analysis/quotients.h"
 #include "analysis/term_order.h"
 #include "products.h"
 #include "to_loops/writer.h"
@@ -194,8 +193,8 @@ static value_list emit_body(point_loop *loop, formula *in, output_list outputs, 
   enum { LONG_BODY_TERMS = 1500 };
   emitter *e = loop->w->e;
   const term_list order = is_on_device(e) ? terms_in_emission_order(outputs) : terms_in_order(all_terms(outputs));
-  body self = {
-      loop, {e, load_term, loop, .batches = batch_quotients(&e->machine, in, order)}, .reads_back = !is_on_device(e)};
+  body self = {loop, {e, load_term, loop}, .reads_back = !is_on_device(e)};
+  plan_terms(&self.terms, in, all_terms(outputs), order);
   EACH (each, order) {
     if ((*each)->kind != TERM_INPUT || is_view(kind_of(ir_definer((*each)->field)))) continue;
     void **there = inputs_at(&self, (*each)->field, (*each)->component);

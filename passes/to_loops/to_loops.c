@@ -4,9 +4,11 @@
 #include "analysis/face_slots.h"
 #include "analysis/footprint.h"
 #include "analysis/launches.h"
+#include "analysis/log_mean.h"
 #include "analysis/planes.h"
 #include "analysis/pressure.h"
 #include "analysis/sweeps.h"
+#include "pairs.h"
 #include "passes.h"
 #include "support/text.h"
 #include "to_loops/writer.h"
@@ -40,6 +42,7 @@ static void write_steps(writer *w, op_list steps) {
   case STEP_MAP: write_points(w, steps); break;
   case STEP_APPLY:
   case STEP_SPARSE: write_matrices(w, steps); break;
+  case STEP_PAIRS: write_pairs(w, first); break;
   case STEP_SOLVE: write_solve(w, first); break;
   case STEP_RECURRENCE: write_recurrence(w, first); break;
   case STEP_REDUCE: write_reduction(w, first); break;
@@ -129,6 +132,7 @@ static loop_facts gather_facts(MlirOperation chain, dg_shape shape) {
   loop_facts facts = {shape};
   const op_list steps = chain_prefetches(chain) ? steps_in(chain) : (op_list){0};
   EACH (step, steps) {
+    if (kind_of(*step) == OP_PAIRS && read_pairs(&(formula){0}, *step).guard.ptr) continue; // it may not run
     if (is_in_lagged_sweep(chain))
       facts.flops += flops_of_step(*step, shape);
     else
@@ -174,6 +178,10 @@ static bool is_shaped_for_gpu(MlirOperation chain) {
 // Every question about the steps is asked before any of them goes.
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
+  if (find_log_mean(kernel).ptr) {
+    ir_error(find_log_mean(kernel), "--%s must run after --%s", to_loops_pass.name, open_log_means_pass.name);
+    return false;
+  }
   const op_list all = chains_of(kernel);
   op_list chains = {0};
   EACH (chain, all) {

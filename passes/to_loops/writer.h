@@ -46,6 +46,7 @@ void write_lines(writer *w, MlirOperation apply, MlirOperation epilogue);
 bool is_short_sparse(MlirOperation sparse);
 void write_whole_sparse(writer *w, MlirOperation sparse);
 
+void write_pairs(writer *w, MlirOperation pairs);
 void write_solve(writer *w, MlirOperation solve);
 void write_recurrence(writer *w, MlirOperation recurrence);
 

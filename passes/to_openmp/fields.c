@@ -135,9 +135,9 @@ static MlirValue point_of_group(nest *n, const open_field *input, MlirValue poin
              emit_advance(n->e, input->in_group, emit_on_integers(n->e, "arith.muli", point, input->point_stride), 1);
 }
 
-// Outside a loop over points, the whole item is one group.
+// Outside a loop over points, the whole item is one group. What is read at no point is per item, or constant.
 static MlirValue geometry_at(nest *n, const open_field *input, subscript point) {
-  if (!point.variable.ptr) return input->in_group;
+  if (!point.variable.ptr) return emit_geometry_values(n, input);
   return point_of_group(n, input, emit_add(n->e, mapped(&n->map, point.variable), emit_integer(n->e, point.offset)));
 }
 

@@ -41,6 +41,9 @@ void enter_group(nest *n, open_field *input, const point_group *group);
 MlirValue load_in_lanes(nest *n, real_ref from);
 void store_in_lanes(nest *n, MlirValue value, real_ref to, bool is_streamed);
 
+MlirValue emit_has_form(nest *n, const open_field *geometry, dg_geometry_form wanted);
+MlirValue emit_geometry_values(nest *n, const open_field *geometry); // as the pack keeps them
+
 // Sets `in_group` and `point_stride` for a dg.geometry, first recomputing the group's metric if that is how it is kept.
 void enter_geometry_group(nest *n, open_field *input, const point_group *group);
 

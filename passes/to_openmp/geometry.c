@@ -60,20 +60,27 @@ static void recompute(nest *n, const open_field *input, const point_group *group
   end_void_region(n->e);
 }
 
+MlirValue emit_has_form(nest *n, const open_field *geometry, dg_geometry_form wanted) {
+  const MlirValue form = emit_load_int32(n->e, geometry->table_entry, offsetof(dg_pack_geometry, form));
+  return emit_compare(n->e, IS_EQUAL, form, emit_integer(n->e, wanted));
+}
+
+MlirValue emit_geometry_values(nest *n, const open_field *geometry) {
+  return emit_load_pointer(n->e, geometry->table_entry, offsetof(dg_pack_geometry, values));
+}
+
 void enter_geometry_group(nest *n, open_field *input, const point_group *group) {
   emitter *e = n->e;
   const bool is_per_item = !space_of(n->op, input->use.field)->nodal;
   const int64_t record = (int64_t)components_of(input->use.field) * vector_bytes(&e->machine),
                 stride = is_per_item ? 0 : record;
-  const MlirValue values = emit_load_pointer(e, input->table_entry, offsetof(dg_pack_geometry, values));
-  const MlirValue form = emit_load_int32(e, input->table_entry, offsetof(dg_pack_geometry, form));
-  const MlirValue is_constant = emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_CONSTANT));
+  const MlirValue values = emit_geometry_values(n, input), is_constant = emit_has_form(n, input, DG_CONSTANT);
   input->point_stride = emit_choice(e, is_constant, emit_integer(e, 0), emit_integer(e, stride));
   input->in_group =
       emit_choice(e, is_constant, emit_advance(e, values, group->index, site_of(input->use.field).faces ? record : 0),
                   emit_advance(e, values, group->first_point, stride));
   if (!may_be_multilinear(input->view, n->shape)) return;
-  begin_if(e, emit_compare(e, IS_EQUAL, form, emit_integer(e, DG_MULTILINEAR)), TYPES(pointer_type()));
+  begin_if(e, emit_has_form(n, input, DG_MULTILINEAR), TYPES(pointer_type()));
   recompute(n, input, group, values);
   begin_else(e, VALUES(input->work));
   input->in_group = end_region(e, VALUES(input->in_group)).items[0];

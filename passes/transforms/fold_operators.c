@@ -241,12 +241,19 @@ static bool reads_two_applies(MlirOperation map) {
   return count > 1;
 }
 
+static bool reads_pairs(MlirOperation map) {
+  const value_list inputs = ir_operands(map);
+  EACH (input, inputs)
+    if (kind_of(ir_definer(*input)) == OP_PAIRS) return true;
+  return false;
+}
+
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_APPLY) fold_product(op);
   EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_MAP && reads_two_applies(op)) transform_bodies(op, scale_after_sums);
+    if (kind_of(op) == OP_MAP && (reads_two_applies(op) || reads_pairs(op))) transform_bodies(op, scale_after_sums);
   for (bool changed = true; changed; erase_dead_ops(kernel)) {
     const tiering tiered = find_tiers(kernel);
     changed = false;

@@ -32,10 +32,15 @@ static void share(MlirOperation chain, MlirValue value) {
       mlirOperationReplaceUsesOfWith(*user, value, copy);
 }
 
+// The first so many.
+static int inputs_read_at_other_points(MlirOperation op) {
+  return applies_matrix(kind_of(op)) ? (int)mlirOperationGetNumOperands(op) : kind_of(op) == OP_PAIRS;
+}
+
 static void share_matrix_inputs(MlirOperation chain) {
   const op_list ops = ir_ops(ir_body(chain));
   EACH (op, ops)
-    for (int i = 0; applies_matrix(kind_of(*op)) && i < mlirOperationGetNumOperands(*op); i++) {
+    for (int i = 0; i < inputs_read_at_other_points(*op); i++) {
       const MlirValue input = ir_operand(*op, i);
       if (!is_inside(chain, ir_definer(input)) || is_yielded(input)) share(chain, input);
     }

@@ -5,6 +5,7 @@
 #include "analysis/cost.h"
 #include "analysis/footprint.h"
 #include "analysis/launches.h"
+#include "pairs.h"
 #include "passes.h"
 
 // With no more threads than this, each may have every register.
@@ -12,7 +13,7 @@ enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOC
 
 typedef struct {
   target machine;
-  int_list points; // of each phase
+  int_list points; // of each phase; for pairs, also the lines of each axis
   int most_points, registers;
   int64_t work;                         // per item, as bytes that would take as long to move
   int64_t bytes_per_item, record_bytes; // of values, which may overflow; of the mesh, which is copied if there is room
@@ -29,10 +30,13 @@ static needs needs_of(MlirOperation chain) {
   own.work = bytes_touched((op_list){&chain, 1}, &own.machine);
   const dg_shape some_shape = __builtin_ctz(find_space(chain, chain_domain(chain))->shapes);
   EACH_IN (op, chain)
-    if (kind_of(op) == OP_MAP) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
+    if (kind_of(op) == OP_MAP || kind_of(op) == OP_PAIRS) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
   const phase_list phases = phases_of(chain);
   EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
+  EACH_IN (op, chain)
+    for (int axis = 0; kind_of(op) == OP_PAIRS && axis < space_of(op, ir_result(op, 0))->element_dim; axis++)
+      PUSH(own.points, lines_along_axis(op));
   EACH (points, own.points) own.most_points = DG_MAX(own.most_points, *points);
   return own;
 }

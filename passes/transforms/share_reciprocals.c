@@ -34,20 +34,9 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, multiply_instead, &self);
 }
 
-static void share_in_loop(MlirOperation op) {
-  recurrence loop = read_recurrence(&(formula){0}, op);
-  set_put_values(&loop, share_reciprocals(loop.terms, put_values(&loop)));
-  rebuild_recurrence(op, &loop);
-}
-
 static bool run(MlirOperation kernel, bool option) {
   (void)option;
-  EACH_OP (op, ir_body(kernel)) {
-    if (kind_of(op) == OP_MAP)
-      transform_bodies(op, share_reciprocals);
-    else if (kind_of(op) == OP_RECURRENCE)
-      share_in_loop(op);
-  }
+  EACH_OP (op, ir_body(kernel)) transform_bodies(op, share_reciprocals);
   return true;
 }
 

@@ -3,7 +3,7 @@
 #include <mlir-c/Pass.h>
 #include <stdio.h>
 
-#include "declarations.h"
+#include "ops.h"
 #include "passes.h"
 #include "support/text.h"
 #include "target.h"
@@ -44,9 +44,17 @@ static void refuse_unheard_hints(MlirOperation module) {
   }
 }
 
+static bool has_pairs(MlirOperation module) {
+  const op_list kernels = module_kernels(module);
+  EACH (kernel, kernels)
+    EACH_OP (op, ir_body(*kernel))
+      if (kind_of(op) == OP_PAIRS) return true;
+  return false;
+}
+
 bool plan_kernels(MlirOperation module, const options *chosen) {
   const bool fuses = chosen->broadcast_fusion, blocks = !chosen->gpu && chosen->cache_blocking;
-  const bool shares = chosen->gpu && chosen->shared_memory;
+  const bool shares = chosen->gpu && chosen->shared_memory, hoists = fuses && has_pairs(module);
   text passes = {0};
   add(&passes, true, &find_opposites_pass, blocks);
   add(&passes, true, &call_gemm_pass, false);
@@ -60,6 +68,10 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, blocks, &share_faces_pass, false);
   add(&passes, fuses, &fuse_broadcasts_pass, false);
   add(&passes, fuses, &fold_operators_pass, false);
+  add(&passes, fuses, &guard_arms_pass, false);
+  add(&passes, hoists, &hoist_from_pairs_pass, false);
+  add(&passes, hoists, &fuse_broadcasts_pass, false);
+  add(&passes, true, &open_log_means_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, fuses && !chosen->gpu, &unnormalize_pass, false);
   add(&passes, chosen->fast_math, &share_reciprocals_pass, false);

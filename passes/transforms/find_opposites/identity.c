@@ -1,123 +1,30 @@
-// Evaluates both sides exactly, modulo a prime, at one arbitrary point. A rational function that is not zero vanishes
-// there with a chance of about its degree over 2^64 (Schwartz and Zippel). Any other function is a hash of its
-// arguments, and so is a condition, which weighs both arms of a choice: what cancels for any weight does for 0 and 1.
-#include <math.h>
-
+// What algebra alone shows about the two sides of a flux.
 #include "transforms/find_opposites/opposites.h"
-
-typedef uint64_t residue;
-__extension__ typedef unsigned __int128 wide;
-
-static const residue prime = UINT64_MAX - 58;
-
-static residue plus(residue a, residue b) { return (residue)(((wide)a + b) % prime); }
-static residue minus(residue a, residue b) { return plus(a, prime - b); }
-static residue times(residue a, residue b) { return (residue)((wide)a * b % prime); }
-
-static residue power(residue base, uint64_t exponent) {
-  residue result = 1;
-  for (; exponent; exponent /= 2, base = times(base, base))
-    if (exponent % 2) result = times(result, base);
-  return result;
-}
-
-static residue hash(term_kind kind, uint64_t a, uint64_t b) {
-  return mixed_bits(mixed_bits(mixed_bits(kind + 1) + a) + b) % prime;
-}
-
-// Not 0 for a divisor of 0, or infinities would cancel.
-static residue over(residue a, residue b) { return b ? times(a, power(b, prime - 2)) : hash(TERM_DIV, a, 0); }
-
-static residue of_constant(double value) {
-  if (!isfinite(value)) return hash(TERM_CONSTANT, isnan(value), value > 0);
-  int exponent;
-  const residue digits = (residue)ldexp(frexp(fabs(value), &exponent), 53);
-  const residue size = exponent >= 53 ? times(digits, power(2, exponent - 53)) : over(digits, power(2, 53 - exponent));
-  return value < 0 ? minus(0, size) : size;
-}
-
-static residue absolute(residue x) { return hash(TERM_ABS, times(x, x), 0); }
-
-static residue odd(term_kind kind, residue x) {
-  return x <= minus(0, x) ? hash(kind, x, 0) : minus(0, hash(kind, minus(0, x), 0));
-}
-
-static residue logarithm(term_kind kind, residue x) {
-  return x <= over(1, x) ? hash(kind, x, 0) : minus(0, hash(kind, over(1, x), 0));
-}
-
-static residue of_operation(term_kind kind, residue a, residue b, residue c) {
-  switch (kind) {
-  case TERM_NEG: return minus(0, a);
-  case TERM_ADD: return plus(a, b);
-  case TERM_SUB: return minus(a, b);
-  case TERM_MUL:
-  case TERM_AND: return times(a, b);
-  case TERM_FMA: return plus(times(a, b), c);
-  case TERM_DIV: return over(a, b);
-  case TERM_ABS: return absolute(a);
-  case TERM_MIN: return over(minus(plus(a, b), absolute(minus(a, b))), 2);
-  case TERM_MAX: return over(plus(plus(a, b), absolute(minus(a, b))), 2);
-  case TERM_LESS:
-  case TERM_LESS_EQUAL: return hash(kind, minus(a, b), 0);
-  case TERM_EQUAL:
-  case TERM_NOT_EQUAL: return a == b ? hash(kind, a, 1) : hash(kind, absolute(minus(a, b)), 0); // x == x tests for NaN
-  case TERM_OR: return minus(plus(a, b), times(a, b));
-  case TERM_NOT: return minus(1, a);
-  case TERM_SELECT: return plus(c, times(a, minus(b, c)));
-  case TERM_LOG:
-  case TERM_LOG2:
-  case TERM_LOG10: return logarithm(kind, a);
-  case TERM_SIN:
-  case TERM_TAN:
-  case TERM_ATAN:
-  case TERM_SINH:
-  case TERM_TANH:
-  case TERM_ATANH:
-  case TERM_ERF: return odd(kind, a);
-  case TERM_COS:
-  case TERM_COSH: return hash(kind, absolute(a), 0);
-  default: return hash(kind, a, b);
-  }
-}
 
 static term_list terms_of(const two_sides *flux) {
   return terms_in_order(all_terms(LIST_OF(output_list, term_list, flux->here, flux->there)));
 }
 
-static residue of_variable(const two_sides *flux, int variable, bool is_swapped) {
-  const residue own = hash(TERM_INPUT, is_swapped ? flux->partners.items[variable] : variable, 0);
-  return is_swapped && variable < flux->dim ? minus(0, own) : own;
-}
-
-// [id]
-static residue *evaluate(const two_sides *flux, term_list order, bool is_swapped) {
-  int ids = 0;
-  EACH (each, order) ids = DG_MAX(ids, (*each)->id + 1);
-  residue *values = NEW(residue, ids);
-  EACH (each, order) {
-    const term *t = *each;
-    residue given[3] = {0};
-    for (int i = 0; i < term_infos[t->kind].arity; i++) given[i] = values[t->operands[i]->id];
-    values[t->id] = t->kind == TERM_CONSTANT ? of_constant(t->constant)
-                    : t->kind == TERM_INPUT  ? of_variable(flux, t->component, is_swapped)
-                                             : of_operation(t->kind, given[0], given[1], given[2]);
-  }
-  return values;
-}
-
 bool cancel_identically(const two_sides *flux) {
-  const residue *values = evaluate(flux, terms_of(flux), false);
+  const residue *values = residues_of(terms_of(flux), NULL);
   for (int c = 0; c < flux->here.count; c++)
-    if (plus(values[flux->here.items[c]->id], values[flux->there.items[c]->id])) return false;
+    if (values[flux->here.items[c]->id] != opposite_residue(values[flux->there.items[c]->id])) return false;
   return true;
 }
 
 table find_symmetric_terms(const two_sides *flux) {
+  residue *others = NEW(residue, flux->variable_count);
+  for (int v = 0; v < flux->variable_count; v++) {
+    others[v] = arbitrary_residue(flux->partners.items[v]);
+    if (v < flux->dim) others[v] = opposite_residue(others[v]);
+  }
   const term_list order = terms_of(flux);
-  const residue *own = evaluate(flux, order, false), *swapped = evaluate(flux, order, true);
+  const residue *own = residues_of(order, NULL), *swapped = residues_of(order, others);
   table symmetric = {0};
-  EACH (each, order)
-    if (absolute(own[(*each)->id]) == absolute(swapped[(*each)->id])) *TABLE_SLOT(&symmetric, *each) = (void *)*each;
+  EACH (each, order) {
+    const int id = (*each)->id;
+    if (own[id] == swapped[id] || own[id] == opposite_residue(swapped[id]))
+      *TABLE_SLOT(&symmetric, *each) = (void *)*each;
+  }
   return symmetric;
 }

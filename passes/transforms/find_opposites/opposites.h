@@ -1,7 +1,7 @@
 // Whether a flux is opposite on the two sides of every interior face, whatever the fields hold.
 #pragma once
 
-#include "formula.h"
+#include "analysis/residues.h"
 
 // A flux as each side computes it, in the term_variables that it depends on. The first of those are the normal.
 typedef struct {
@@ -33,10 +33,3 @@ typedef struct {
 } verdict;
 
 verdict sample_two_sides(const two_sides *flux);
-
-// SplitMix64's finaliser. What is drawn from it is the same in every run.
-static inline uint64_t mixed_bits(uint64_t x) {
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return x ^ x >> 31;
-}

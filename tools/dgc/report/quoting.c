@@ -123,6 +123,10 @@ static bool is_label_of(MlirOperation op, int operand, const char *label) {
 // other's set may have been written on either side.
 static const char *argument_for(MlirOperation op, int operand, string_list arguments) {
   const bool is_product = kind_of(op) == OP_WEAK_PRODUCT;
+  if ((kind_of(op) == OP_PAIRS || kind_of(op) == OP_LIFT) && arguments.count == 3) { // of (f, q, common)
+    const char *given = arguments.items[kind_of(op) == OP_PAIRS ? 1 : 2];
+    return past_label(given) ? NULL : given;
+  }
   if (is_product && space_of(op, ir_operand(op, 0))->domain != space_of(op, ir_operand(op, 1))->domain) return NULL;
   const int position = is_product ? 1 - operand : operand;
   if (position < arguments.count && !past_label(arguments.items[position])) return arguments.items[position];
@@ -138,7 +142,7 @@ static void quote_call(MlirOperation op, const table *used) {
   if (!*callee || *bracket != '(') return;
   const string_list arguments = arguments_at(bracket + 1);
   const value_list operands = ir_operands(op);
-  for (int i = 0; i < operands.count && i < arguments.count; i++) {
+  for (int i = 0; i < (kind_of(op) == OP_PAIRS ? 1 : operands.count) && i < arguments.count; i++) {
     if (!wants_name(operands.items[i])) continue;
     const char *argument = argument_for(op, i, arguments), *quote = argument ? ir_intern(shortened(argument)) : NULL;
     set_name(operands.items[i], quote && !TABLE_FIND(used, quote) ? quote : format("argument of %s", callee));

@@ -4,6 +4,7 @@
 #include "analysis/footprint.h"
 #include "analysis/naming.h"
 #include "caller.h"
+#include "pairs.h"
 #include "recurrence.h"
 #include "report/report.h"
 #include "support/unicode.h"
@@ -43,6 +44,12 @@ static const char *describe_loop(MlirOperation op) {
                 carried ? format(", carrying %s", counted(carried, "value")) : "");
 }
 
+static const char *describe_pairs(MlirOperation op) {
+  const pairs own = read_pairs(&(formula){0}, op);
+  return format("%s pairs of each line%s", own.kind == ALL_PAIRS ? "all" : "adjacent",
+                own.guard.ptr ? ", where needed" : "");
+}
+
 // A space that a pass has made has no name that the user would know.
 static const char *spelling_of_result(MlirOperation step) {
   const site where = site_of(ir_result(step, 0));
@@ -55,6 +62,7 @@ static const char *work_of(MlirOperation step) {
   switch (step_kind_of(step)) {
   case STEP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
   case STEP_APPLY: return format("matrices onto %s", where);
+  case STEP_PAIRS: return describe_pairs(step);
   case STEP_RECURRENCE: return describe_loop(step);
   case STEP_FROM_PLAIN: return "from the caller's layout";
   case STEP_TO_PLAIN: return "to the caller's layout";

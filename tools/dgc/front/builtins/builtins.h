@@ -6,7 +6,7 @@
 
 enum { MAX_PARAMETERS = 5 };
 
-typedef struct {
+typedef struct call {
   workspace *work;
   emitter *out; // NULL outside a kernel
   const space_list *spaces;
@@ -16,6 +16,11 @@ typedef struct {
   const operand *arguments; // one for each parameter
   int count;
   const void *data;
+
+  // Runs one of the user's functions, which may use no operator. The other two are for its own use.
+  object (*call_pointwise)(const struct call *c, object function, const operand *arguments);
+  const void *evaluator;
+  const char *pointwise_for; // the built-in that is running such a function, or NULL
 } call;
 
 static inline bool is_given(operand argument) { return argument.at.ptr; }
@@ -34,13 +39,19 @@ typedef struct builtin {
 } builtin;
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[],
-    elimination_builtins[], spectral_builtins[];
+    elimination_builtins[], spectral_builtins[], two_point_builtins[];
 
 // It has no function: the evaluator applies it, since it needs the variables (evaluate/level.c).
 extern const builtin level_builtin;
 
 // An argument that must be a field in the elements of a nodal space. One without points takes the only such space.
 tensor nodal_argument(const call *c, int index);
+
+// The same, but it takes the space of the argument `common`, if that is given and is on faces.
+tensor nodal_argument_beside(const call *c, int index, int common);
+
+// An argument that must be a value on faces, of a known shape. A number fills any.
+tensor fit_common(const call *c, int index, shape wanted, place at);
 
 object recipe_object(space_info given);
 

@@ -3,6 +3,9 @@
 #include "builtins/modal.h"
 
 emitter *emitter_of(const call *c) {
+  if (c->pointwise_for)
+    fail(c->at, "the flux of '%s' sees only two points, so it cannot use '%s'; compute that outside it",
+         c->pointwise_for, c->name);
   if (!c->out) fail(c->at, "'%s' gives a field, which exists only in a kernel", c->name);
   return c->out;
 }
@@ -104,26 +107,32 @@ static shape without_direction(const call *c, tensor flux) {
   return axes_of(flux.shape, 0, flux.shape.rank - 1);
 }
 
-static tensor fit_common(const call *c, tensor common, shape wanted, place at) {
-  common = fill_if_number(c->work, wanted, common);
+tensor fit_common(const call *c, int index, shape wanted, place at) {
+  const tensor common = fill_if_number(c->work, wanted, real_argument(c, index));
   if (same_shape(common.shape, wanted) && broadcasts(common.place, at)) return moved_to(common, at);
-  fail(c->arguments[1].at, "'%s' needs %s here, not %s%s", c->name,
+  fail(c->arguments[index].at, "'%s' needs %s here, not %s%s", c->name,
        describe_tensor((tensor){.shape = wanted, .place = at}), describe_tensor(common),
        broadcasts(common.place, at) ? "" : way_between(common.place, at));
 }
 
+tensor nodal_argument_beside(const call *c, int index, int common) {
+  tensor value = real_argument(c, index);
+  if (value.place.faces) fail_needing(c->arguments[index], c->name, "a field in the elements");
+  const place beside = {is_given(c->arguments[common]) ? real_argument(c, common).place.space : NULL};
+  if (broadcasts(value.place, beside)) value.place = beside;
+  value = on_points(c, index, value);
+  require_nodal(c, index, value);
+  return value;
+}
+
 static object derivative(const call *c) {
   const bool has_common = is_given(c->arguments[1]);
-  tensor operands[2] = {volume_argument(c), has_common ? real_argument(c, 1) : (tensor){0}};
-  const place beside = {operands[1].place.space, false};
-  if (broadcasts(operands[0].place, beside)) operands[0].place = beside;
-  const tensor value = operands[0] = on_points(c, 0, operands[0]);
-  require_nodal(c, 0, value);
+  const tensor value = nodal_argument_beside(c, 0, 1);
+  tensor operands[2] = {value};
   const bool is_gradient = c->variant == OP_GRAD;
   const shape result =
       is_gradient ? add_axis(c->work, value.shape, value.place.space->coordinate_dim) : without_direction(c, value);
-  if (has_common)
-    operands[1] = fit_common(c, operands[1], is_gradient ? value.shape : result, (place){value.place.space, true});
+  if (has_common) operands[1] = fit_common(c, 1, is_gradient ? value.shape : result, (place){value.place.space, true});
   return tensor_object(emit_operator(emitter_of(c), c->variant, operands, 1 + has_common, result, value.place));
 }
 

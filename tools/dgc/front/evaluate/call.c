@@ -108,6 +108,13 @@ static emitter *emitter_for(const evaluator *e, const operand *arguments, int co
   return e->kernel || (e->trial && are_outside_loop(arguments, count)) ? &kernel_of(e)->out : NULL;
 }
 
+static object call_pointwise(const call *c, object function, const operand *arguments) {
+  evaluator inner = *(const evaluator *)c->evaluator;
+  inner.kernel = NULL, inner.trial = NULL, inner.arm = NULL;
+  inner.pointwise_for = c->name;
+  return inline_function(&inner, function, arguments, c->at);
+}
+
 object evaluate_call(evaluator *e, const expression *node) {
   const object callee = evaluate(e, node->call.callee).value;
   const signature of = signature_of(callee, node->at);
@@ -124,6 +131,9 @@ object evaluate_call(evaluator *e, const expression *node) {
                         .at = node->at,
                         .arguments = arguments,
                         .count = count,
-                        .data = callee.builtin->data};
+                        .data = callee.builtin->data,
+                        .call_pointwise = call_pointwise,
+                        .evaluator = e,
+                        .pointwise_for = e->pointwise_for};
   return callee.builtin->apply(&request);
 }

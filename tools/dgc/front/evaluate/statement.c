@@ -39,7 +39,7 @@ static void run_let(evaluator *e, const statement *node) {
 static void run_var(evaluator *e, const statement *node) {
   const operand initial = node->value ? evaluate(e, node->value) : (operand){0};
   tensor start = node->type ? evaluate_type(e, node->type) : as_tensor(initial, "var");
-  if (!kernel_of(e) && !is_uniform(start.place))
+  if (!kernel_of(e) && !e->pointwise_for && !is_uniform(start.place))
     fail(node->at, "a field exists only in a kernel, and this is a constant");
   if (node->type) start.terms = filled_tensor(e->work, start.shape, number_tensor(e->work, 0)).terms;
   variable *declared = declare_variable(e, declare_local(e, BINDING_VARIABLE, node->declared), start);

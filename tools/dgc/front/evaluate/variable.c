@@ -79,7 +79,7 @@ static tensor fit_shape(workspace *work, variable_part part, tensor value, MlirL
 static void store(const evaluator *e, variable *of, const int *offsets, tensor value) {
   value.place = of->value.place;
   const bool is_field = of->is_parameter || (can_hold_field(value.place) && !of->value.is_truth);
-  if (is_field && !e->trial && size_of(value.shape)) {
+  if (is_field && e->kernel && size_of(value.shape)) {
     const name_standing standing = of->is_parameter ? NAME_IN_KERNEL : standing_of_local(e, of->declared.name);
     value = emit_assignment(&e->kernel->out, value, of->declared.name, standing);
   }

@@ -60,8 +60,9 @@ typedef struct {
   arm *arm;
   scope *scope;
   int nesting;
-  struct trial *trial;      // of a loop over levels, during which `kernel` is NULL
-  MlirLocation partly_read; // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
+  struct trial *trial;       // of a loop over levels, during which `kernel` is NULL
+  MlirLocation partly_read;  // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
+  const char *pointwise_for; // the built-in whose flux is being run, during which `kernel` is NULL too
 } evaluator;
 
 // Sets the location of the terms and errors that follow.
