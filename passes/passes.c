@@ -11,6 +11,14 @@ static bool are_all_at(op_list kernels, stage expected, const char *claim) {
   return true;
 }
 
+static bool run_on_kernel(const pass *chosen, MlirOperation kernel, bool option) {
+  if (!chosen->rewrite) return chosen->run_on_kernel(kernel, option);
+  if (!chosen->on) chosen->rewrite(kernel);
+  EACH_OP (op, ir_body(kernel))
+    if (chosen->on && kind_of(op) == chosen->on) chosen->rewrite(op);
+  return true;
+}
+
 static bool run(const void *self, MlirOperation module, bool option) {
   const pass *chosen = self;
   ir_use_context(mlirOperationGetContext(module));
@@ -18,7 +26,7 @@ static bool run(const void *self, MlirOperation module, bool option) {
   if (!verify_target(module) || !are_all_at(kernels, chosen->needs, format("--%s needs", chosen->name))) return false;
   if (chosen->run_on_module) return chosen->run_on_module(module);
   EACH (kernel, kernels)
-    if (!chosen->run_on_kernel(*kernel, option)) return false;
+    if (!run_on_kernel(chosen, *kernel, option)) return false;
   erase_unused_matrices(module);
   return !chosen->gives || are_all_at(kernels, chosen->gives, format("--%s gives", chosen->name));
 }

@@ -1,13 +1,16 @@
 // The passes. Each rewrites a module, runs alone under dg-opt, and fails only after reporting an error.
 #pragma once
 
+#include "ops.h"
 #include "stages.h"
 
 typedef struct {
   const char *name, *summary;
   const char *option; // the one flag that it takes, or NULL
   stage needs, gives; // the second only if it moves a kernel on
-  // One of the two is set.
+  op_kind on;         // what `rewrite` is given: each such op of a kernel, or if this is left out, the kernel
+  // One of the three is set. The first is for a pass that cannot fail, and has no option.
+  void (*rewrite)(MlirOperation op);
   bool (*run_on_kernel)(MlirOperation kernel, bool option);
   bool (*run_on_module)(MlirOperation module);
 } pass;

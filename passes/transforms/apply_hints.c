@@ -79,8 +79,7 @@ static bool has_matrices(MlirOperation kernel) {
   return false;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   const hint_list hints = kernel_hints(kernel);
   EACH (wish, hints) {
@@ -91,8 +90,7 @@ static bool run(MlirOperation kernel, bool option) {
       place_value(kernel, wish);
   }
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass apply_hints_pass = {"dg-apply-hints", "Store or recompute values as the schedule asks",
-                               .needs = MATHEMATICAL, .run_on_kernel = run};
+                               .needs = MATHEMATICAL, .rewrite = run};

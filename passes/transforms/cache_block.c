@@ -61,8 +61,7 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
     chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || reads_ahead);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   const target machine = target_of(kernel);
   const hint *wish = usable_block_hint(kernel, &machine);
   const op_list chains = chains_of(kernel);
@@ -75,8 +74,7 @@ static bool run(MlirOperation kernel, bool option) {
     PUSH(sweep, *chain);
   }
   block_sweep(sweep, &machine, wish);
-  return true;
 }
 
 const pass cache_block_pass = {"dg-cache-block", "Run chains on blocks that fit in cache, across faces too",
-                               .needs = SCHEDULED, .run_on_kernel = run};
+                               .needs = SCHEDULED, .rewrite = run};

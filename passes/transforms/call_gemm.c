@@ -88,14 +88,12 @@ static void act_on(MlirOperation kernel, const hint *wish) {
     hint_meet(wish);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   const hint_list hints = kernel_hints(kernel);
   EACH (wish, hints)
     if (wish->topic == HINT_GEMM && !wish->settled) act_on(kernel, wish);
-  return true;
 }
 
 const pass call_gemm_pass = {"dg-call-gemm", "Send operators to the library's GEMM, as the schedule asks",
-                             .needs = MATHEMATICAL, .run_on_kernel = run};
+                             .needs = MATHEMATICAL, .rewrite = run};

@@ -6,7 +6,9 @@
 #include "passes.h"
 
 // What is written comes first, since the next turn waits for it.
-static void carry(MlirOperation op, int room) {
+static void carry(MlirOperation op) {
+  const target machine = target_of(op);
+  int room = room_for_values(&machine) * 3 / 4;
   recurrence loop = read_recurrence(&(formula){0}, op);
   for (int wants_puts = 1; wants_puts >= 0; wants_puts--)
     EACH (reader, loop.taps) {
@@ -18,13 +20,5 @@ static void carry(MlirOperation op, int room) {
   rebuild_recurrence(op, &loop);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  const target machine = target_of(kernel);
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_RECURRENCE) carry(op, room_for_values(&machine) * 3 / 4);
-  return true;
-}
-
 const pass carry_levels_pass = {"dg-carry-levels", "Keep in registers what one level passes to the next",
-                                .needs = MATHEMATICAL, .run_on_kernel = run};
+                                .needs = MATHEMATICAL, .on = OP_RECURRENCE, .rewrite = carry};

@@ -40,16 +40,11 @@ static void convert_outputs(MlirOperation chain) {
   }
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    if (!chain_domain(*chain)) continue;
-    convert_inputs(*chain);
-    convert_outputs(*chain);
-  }
-  return true;
+static void convert(MlirOperation chain) {
+  if (!chain_domain(chain)) return;
+  convert_inputs(chain);
+  convert_outputs(chain);
 }
 
 const pass convert_layouts_pass = {"dg-convert-layouts", "Convert plain fields, a block at a time", .needs = SCHEDULED,
-                                   .run_on_kernel = run};
+                                   .on = OP_CHAIN, .rewrite = convert};

@@ -305,8 +305,7 @@ static bool fold(MlirOperation op, table *moments) {
   return true;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   table moments = {0};
   EACH_OP (op, ir_body(kernel))
@@ -314,8 +313,7 @@ static bool run(MlirOperation kernel, bool option) {
       kernel_note(kernel, "the moment at %s goes from modes to modes, without the points of %s", describe_place(op),
                   site_of(ir_operand(op, 0)).space);
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass fold_moments_pass = {"dg-fold-moments", "Take polynomial moments from modes to modes", .needs = MATHEMATICAL,
-                                .run_on_kernel = run};
+                                .rewrite = run};

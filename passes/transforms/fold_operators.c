@@ -248,8 +248,7 @@ static bool reads_pairs(MlirOperation map) {
   return false;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_APPLY) fold_product(op);
   EACH_OP (op, ir_body(kernel))
@@ -260,8 +259,7 @@ static bool run(MlirOperation kernel, bool option) {
     EACH (step, tiered.steps)
       changed |= kind_of(*step) == OP_MAP && reads_two_applies(*step) && fold_a_sum(&tiered, *step);
   }
-  return true;
 }
 
 const pass fold_operators_pass = {"dg-fold-operators", "Fold products and sums of constant operators",
-                                  .needs = EXPANDED, .run_on_kernel = run};
+                                  .needs = EXPANDED, .rewrite = run};

@@ -79,16 +79,11 @@ static bool can_fuse(MlirOperation kernel, MlirOperation apply, MlirOperation ma
   return true;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    const op_list steps = steps_in(*chain);
-    for (int k = 1; k < steps.count; k++)
-      if (can_fuse(kernel, steps.items[k - 1], steps.items[k])) map_set_epilogue(steps.items[k]);
-  }
-  return true;
+static void fuse(MlirOperation chain) {
+  const op_list steps = steps_in(chain);
+  for (int k = 1; k < steps.count; k++)
+    if (can_fuse(parent_of(chain), steps.items[k - 1], steps.items[k])) map_set_epilogue(steps.items[k]);
 }
 
 const pass fuse_epilogues_pass = {"dg-fuse-epilogues", "Run short maps on the values of matrices as they are finished",
-                                  .needs = SCHEDULED, .run_on_kernel = run};
+                                  .needs = SCHEDULED, .on = OP_CHAIN, .rewrite = fuse};

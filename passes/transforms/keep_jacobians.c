@@ -15,8 +15,20 @@ static MlirOperation earlier_reader(MlirOperation reader, MlirValue metric) {
   return (MlirOperation){0};
 }
 
-static void try_keeping(MlirOperation reader, MlirValue metric) {
-  const MlirOperation keeper = earlier_reader(reader, metric);
+static MlirValue tensor_metric_in(MlirOperation map) {
+  const value_list inputs = ir_operands(map);
+  EACH (input, inputs) {
+    const MlirOperation view = ir_definer(*input);
+    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC && !site_of(*input).faces &&
+        space_of(map, *input)->shapes & (1U << DG_QUAD | 1U << DG_HEX))
+      return *input;
+  }
+  return (MlirValue){0};
+}
+
+static void try_keeping(MlirOperation reader) {
+  const MlirValue metric = tensor_metric_in(reader);
+  const MlirOperation keeper = metric.ptr ? earlier_reader(reader, metric) : (MlirOperation){0};
   if (!keeper.ptr) return;
   formula terms = {0};
   const term *inverse_jacobian = term_input(&terms, metric, components_of(metric) - 1);
@@ -35,23 +47,5 @@ static void try_keeping(MlirOperation reader, MlirValue metric) {
   rebuild_map(reader, read_map(&terms, reader, &bound));
 }
 
-static MlirValue tensor_metric_in(MlirOperation map) {
-  const value_list inputs = ir_operands(map);
-  EACH (input, inputs) {
-    const MlirOperation view = ir_definer(*input);
-    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC && !site_of(*input).faces &&
-        space_of(map, *input)->shapes & (1U << DG_QUAD | 1U << DG_HEX))
-      return *input;
-  }
-  return (MlirValue){0};
-}
-
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_MAP && tensor_metric_in(op).ptr) try_keeping(op, tensor_metric_in(op));
-  return true;
-}
-
 const pass keep_jacobians_pass = {"dg-keep-jacobians", "Keep 1/J from before a divergence's matrices until after them",
-                                  .needs = EXPANDED, .run_on_kernel = run};
+                                  .needs = EXPANDED, .on = OP_MAP, .rewrite = try_keeping};

@@ -99,17 +99,12 @@ static void form_phases(MlirOperation chain) {
   EACH (phase, phases) group_steps(OP_PHASE, *phase);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    if (!chain_domain(*chain) || has_phases(*chain)) continue;
-    share_matrix_inputs(*chain);
-    form_phases(*chain);
-  }
-  return true;
+static void promote(MlirOperation chain) {
+  if (!chain_domain(chain) || has_phases(chain)) return;
+  share_matrix_inputs(chain);
+  form_phases(chain);
 }
 
 const pass promote_shared_pass = {"dg-promote-shared",
                                   "Spread an element over threads, with shared memory between them", .needs = SCHEDULED,
-                                  .run_on_kernel = run};
+                                  .on = OP_CHAIN, .rewrite = promote};

@@ -59,14 +59,12 @@ static void share(MlirOperation kernel, MlirOperation mark) {
   ir_erase(mark);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_CONSERVATIVE) share(kernel, op);
   drop_conservative_marks(kernel);
-  return true;
 }
 
 const pass share_faces_pass = {"dg-share-faces", "Evaluate conservative fluxes once per face", .needs = MATHEMATICAL,
-                               .run_on_kernel = run};
+                               .rewrite = run};

@@ -34,11 +34,9 @@ static term_list share_reciprocals(formula *terms, term_list roots) {
   return rewrite_terms(terms, roots, multiply_instead, &self);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel)) transform_bodies(op, share_reciprocals);
-  return true;
 }
 
 const pass share_reciprocals_pass = {"dg-share-reciprocals", "Multiply by reciprocals in place of dividing",
-                                     .needs = MATHEMATICAL, .run_on_kernel = run};
+                                     .needs = MATHEMATICAL, .rewrite = run};

@@ -20,13 +20,6 @@ static void specialize(MlirOperation map) {
   if (bound.of_field.count) map_set_interior(map, read_map(&terms, map, &bound));
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_MAP) specialize(op);
-  return true;
-}
-
 const pass specialize_interior_pass = {"dg-specialize-interior",
                                        "Give maps on faces a body without boundary conditions", .needs = MATHEMATICAL,
-                                       .run_on_kernel = run};
+                                       .on = OP_MAP, .rewrite = specialize};

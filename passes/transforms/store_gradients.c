@@ -3,12 +3,9 @@
 #include "ops.h"
 #include "passes.h"
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  EACH_IN (op, kernel)
-    if (kind_of(op) == OP_GRAD && placement_of(op) == PLACE_FREELY) set_placement(op, PLACE_IN_MEMORY);
-  return true;
+static void store(MlirOperation grad) {
+  if (placement_of(grad) == PLACE_FREELY) set_placement(grad, PLACE_IN_MEMORY);
 }
 
 const pass store_gradients_pass = {"dg-store-gradients", "Store whole the gradients that are not fused",
-                                   .needs = MATHEMATICAL, .run_on_kernel = run};
+                                   .needs = MATHEMATICAL, .on = OP_GRAD, .rewrite = store};

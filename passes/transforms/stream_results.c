@@ -30,16 +30,14 @@ static bool can_stream(MlirOperation step) {
   return true;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   const parameter_list parameters = kernel_parameters(kernel);
   EACH (each, parameters) {
     if (each->mode != MODE_OUT || !is_only_written(inside_chain(each->final))) continue;
     const MlirOperation writer = ir_definer(inside_chain(each->final));
     if (can_stream(writer)) step_set_streamed(writer);
   }
-  return true;
 }
 
 const pass stream_results_pass = {"dg-stream-results", "Write large outputs past the cache", .needs = SCHEDULED,
-                                  .run_on_kernel = run};
+                                  .rewrite = run};

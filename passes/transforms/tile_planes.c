@@ -78,18 +78,13 @@ static void try_tiling(MlirOperation map) {
   group_steps(OP_PLANES, run);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains) {
-    const op_list steps = steps_in(*chain);
-    EACH (step, steps)
-      if (kind_of(*step) == OP_MAP && !group_of(*step, OP_PLANES).ptr && plane_count(ir_result(*step, 0)) > 1 &&
-          overflows_cache(*step))
-        try_tiling(*step);
-  }
-  return true;
+static void tile(MlirOperation chain) {
+  const op_list steps = steps_in(chain);
+  EACH (step, steps)
+    if (kind_of(*step) == OP_MAP && !goes_by_planes(*step) && plane_count(ir_result(*step, 0)) > 1 &&
+        overflows_cache(*step))
+      try_tiling(*step);
 }
 
 const pass tile_planes_pass = {"dg-tile-planes", "Run maps and in-plane operators on a hex plane by plane",
-                               .needs = SCHEDULED, .run_on_kernel = run};
+                               .needs = SCHEDULED, .on = OP_CHAIN, .rewrite = tile};

@@ -147,16 +147,14 @@ static MlirValue recomputed_normal_in(MlirOperation map) {
   return (MlirValue){0};
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   const op_list steps = steps_in(kernel);
   EACH (step, steps) {
     const MlirValue metric = kind_of(*step) == OP_MAP ? recomputed_normal_in(*step) : (MlirValue){0};
     if (metric.ptr) try_unnormalizing(*step, metric);
   }
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass unnormalize_pass = {"dg-unnormalize", "Cancel the length of a recomputed normal from a flux",
-                               .needs = EXPANDED, .run_on_kernel = run};
+                               .needs = EXPANDED, .rewrite = run};

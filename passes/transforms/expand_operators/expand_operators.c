@@ -19,8 +19,7 @@ static void keep_orientations_for(MlirOperation op) {
       mesh_keep_orientations(space_of(op, own.states)->domain);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   expand_own_operators(kernel);
   expand_modal_operators(kernel);
@@ -30,8 +29,7 @@ static bool run(MlirOperation kernel, bool option) {
     if (is_element_operator(kind_of(*op))) expand_operator(*op, false);
   }
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass expand_operators_pass = {"dg-expand-operators", "Open DG operators into matrices, metric terms and maps",
-                                    .needs = MATHEMATICAL, EXPANDED, .run_on_kernel = run};
+                                    .needs = MATHEMATICAL, EXPANDED, .rewrite = run};

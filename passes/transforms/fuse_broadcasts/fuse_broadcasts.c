@@ -62,8 +62,7 @@ static void merge_alike(op_list steps) {
     if (group->count > 1) merge_maps(*group);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   fuse_maps_into_loops(kernel);
   const tiering tiered = find_tiers(kernel);
@@ -80,8 +79,7 @@ static bool run(MlirOperation kernel, bool option) {
     merge_alike((op_list){order.items + first, end - first});
   }
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass fuse_broadcasts_pass = {"dg-fuse-broadcasts", "Merge pointwise statements", .needs = MATHEMATICAL,
-                                   .run_on_kernel = run};
+                                   .rewrite = run};

@@ -6,8 +6,7 @@
 #include "passes.h"
 #include "target.h"
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void run(MlirOperation kernel) {
   target machine = target_of(kernel);
   machine.registers = kernel_registers(kernel, machine.registers);
   const op_list steps = steps_in(kernel);
@@ -17,8 +16,7 @@ static bool run(MlirOperation kernel, bool option) {
     else if (machine.gpu && kind_of(*step) == OP_MAP && domain_of(*step))
       split_into_launches(kernel, *step, &machine);
   }
-  return true;
 }
 
 const pass split_pass = {"dg-split", "Cut fused work that would spill or starve occupancy", .needs = EXPANDED,
-                         .run_on_kernel = run};
+                         .rewrite = run};
