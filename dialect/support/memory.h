@@ -16,6 +16,7 @@ dg_arena begin_scratch_memory(void);
 void end_scratch_memory(dg_arena outer);
 
 #define NEW(type, count) DG_NEW(&compiler_arena, type, count)
+#define COPY(...) DG_COPY(&compiler_arena, __VA_ARGS__)
 #define LIST(type) DG_LIST(type)
 #define PUSH(list, ...) DG_PUSH(&compiler_arena, list, __VA_ARGS__)
 

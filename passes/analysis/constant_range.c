@@ -33,7 +33,7 @@ static body body_of(MlirOperation op) {
   body made = {op};
   if (kind_of(op) != OP_RECURRENCE) made.roots = roots_of_step(op);
   if (kind_of(op) == OP_RECURRENCE) {
-    made.loop = memcpy(NEW(recurrence, 1), (recurrence[]){read_recurrence(NEW(formula, 1), op)}, sizeof(recurrence));
+    made.loop = COPY(read_recurrence(NEW(formula, 1), op));
     made.roots = put_values(made.loop);
   }
   made.order = terms_in_order(made.roots);

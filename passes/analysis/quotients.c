@@ -112,8 +112,8 @@ table batch_quotients(const target *machine, formula *terms, term_list order) {
     const term_groups batches = worthwhile_batches(machine, &busy, cut_into_batches(machine, *divisions, &depths),
                                                    divisions->items[0]->operands[1]);
     EACH (members, batches) {
-      quotient_batch *batch = NEW(quotient_batch, 1);
-      *batch = (quotient_batch){*members, reciprocal_of(machine, terms, members->items[0]->operands[1])};
+      quotient_batch *batch =
+          COPY((quotient_batch){*members, reciprocal_of(machine, terms, members->items[0]->operands[1])});
       EACH (each, *members) *TABLE_SLOT(&batch_of, *each) = batch;
     }
   }

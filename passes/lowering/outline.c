@@ -57,7 +57,7 @@ static int64_t cut_into_pieces(outliner *self, MlirBlock block, const int *lengt
     if (stays || filled >= PIECE_LENGTH) current = NULL, filled = 0;
     left += !current;
     if (stays) continue;
-    if (!current) *(current = NEW(piece, 1)) = (piece){depth};
+    if (!current) current = COPY((piece){depth});
     *TABLE_SLOT(&self->piece_of, op) = current;
     filled += length;
   }
@@ -93,10 +93,7 @@ static bool is_literal(MlirValue value) {
 }
 
 static void add_homes(outliner *self, value_list values, const piece *owner, int depth) {
-  EACH (value, values) {
-    home *own = *TABLE_SLOT(&self->homes, *value) = NEW(home, 1);
-    *own = (home){owner, depth};
-  }
+  EACH (value, values) *TABLE_SLOT(&self->homes, *value) = COPY((home){owner, depth});
 }
 
 static void find_crossings(outliner *self, MlirBlock block, piece *around) {

@@ -89,7 +89,7 @@ static part_list remembered_parts(const line_pass *pass) {
   const bool is_own = pass->most_imbalance;
   if (is_own && !is_balanced(pass->matrix, pass->most_imbalance)) return (part_list){0};
   void **parts = slot_for_matrix(memo_table(is_own ? "own parts" : "parts"), pass->matrix);
-  if (!*parts) *(part_list *)(*parts = NEW(part_list, 1)) = decompose(pass->matrix, is_own);
+  if (!*parts) *parts = COPY(decompose(pass->matrix, is_own));
   return *(const part_list *)*parts;
 }
 

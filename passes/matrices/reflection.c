@@ -157,7 +157,7 @@ static reflection search_for_reflection(dg_matrix matrix) {
 // Many passes ask about one matrix.
 reflection find_reflection(dg_matrix matrix) {
   void **found = slot_for_matrix(memo_table("reflections"), matrix);
-  if (!*found) *(reflection *)(*found = NEW(reflection, 1)) = search_for_reflection(matrix);
+  if (!*found) *found = COPY(search_for_reflection(matrix));
   return *(const reflection *)*found;
 }
 

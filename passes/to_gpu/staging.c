@@ -53,19 +53,13 @@ static MlirValue make_room(launch *l, staged_copy *copy) {
   return copy->array;
 }
 
-static staged_copy *new_copy(staged_copy wanted) {
-  staged_copy *copy = NEW(staged_copy, 1);
-  *copy = wanted;
-  return copy;
-}
-
 MlirValue emit_constant_table(launch *l, const double *values, int64_t count) {
   emitter *e = l->e;
   const MlirValue known = {table_find(&l->staged_tables, values, count * sizeof *values)};
   if (known.ptr) return known;
   // LLVM may widen a load to the next 16 bytes, so the padding is written too.
   const int64_t bytes = dg_ceil_div(count * e->machine.real_bytes, 16) * 16, padded = bytes / e->machine.real_bytes;
-  staged_copy *copy = new_copy((staged_copy){.word = e->real, e->machine.real_bytes, padded});
+  staged_copy *copy = COPY((staged_copy){.word = e->real, e->machine.real_bytes, padded});
   const MlirValue source = emit_real_table(e, memcpy(NEW(double, padded), values, count * sizeof *values), padded);
   if (l->table_bytes + bytes > SHARED_BYTES_FOR_TABLES || !make_room(l, copy).ptr) return source;
   const builder top = ir_before(l->top);
@@ -83,7 +77,7 @@ static MlirValue stage_entries(launch *l, dg_slot_info slot, int64_t entry_bytes
   if (known.ptr) return known;
   emitter top = at_top(l);
   wanted.source = emit_advance(&top, launch_slot(l, slot), l->first_item, entry_bytes);
-  const MlirValue array = make_room(l, new_copy(wanted));
+  const MlirValue array = make_room(l, COPY(wanted));
   if (array.ptr) *table_slot(&l->staged_entries, key, sizeof key) = (void *)array.ptr;
   return array.ptr ? array : wanted.source;
 }

@@ -51,9 +51,7 @@ static emitter *device_emitter(emitter *host, MlirOperation kernel) {
   const MlirOperation module =
       ir_build(&end, (op_spec){"gpu.module", .attributes = {{"sym_name", ir_string("module.device")}}, .regions = 1});
   ir_add_block(module, 0, NO_TYPES);
-  emitter *device = NEW(emitter, 1);
-  *device = create_emitter(module, target_of(kernel));
-  return *known = device;
+  return *known = COPY(create_emitter(module, target_of(kernel)));
 }
 
 // PTX names are ASCII. The kernel's index keeps them apart.

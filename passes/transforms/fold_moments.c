@@ -151,7 +151,7 @@ static bool expand_all(folder *self, term_list roots) {
   EACH (each, order) {
     const expansion made = expand_term(self, *each);
     if (!made.count || made.count > MOST_SUMMANDS) return false;
-    *TABLE_SLOT(&self->expansion_of, *each) = memcpy(NEW(expansion, 1), &made, sizeof made);
+    *TABLE_SLOT(&self->expansion_of, *each) = COPY(made);
   }
   return true;
 }
@@ -173,9 +173,7 @@ static moment *find_moment(const folder *self, summand of) {
   if (*known) return *known;
   const space_info *from = source.ptr ? space_of(self->op, source) : self->rule->domain;
   const axis_product matrix = moment_between(from, onto, self->rule, of.monomial);
-  moment *made = NEW(moment, 1);
-  made->matrix = multiplied_out(&matrix);
-  return *known = made;
+  return *known = COPY((moment){multiplied_out(&matrix)});
 }
 
 // Against evaluating one field at the points and integrating each component, axis by axis.

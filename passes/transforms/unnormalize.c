@@ -43,8 +43,7 @@ static const term *raised_afresh(rewriter *self, const term *t) {
 static const term *raised(rewriter *self, const term *t) {
   const scaled *known = TABLE_FIND(&self->raised_of, t);
   if (known) return known->value;
-  scaled *made = NEW(scaled, 1);
-  made->value = raised_afresh(self, t);
+  scaled *made = COPY((scaled){raised_afresh(self, t)});
   *TABLE_SLOT(&self->raised_of, t) = made;
   return made->value;
 }

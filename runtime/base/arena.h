@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct dg_arena {
   struct dg_chunk *chunks;
@@ -17,6 +18,11 @@ __attribute__((format(printf, 2, 3))) char *dg_arena_format(dg_arena *arena, con
 void dg_arena_free(dg_arena *arena);
 
 #define DG_NEW(arena, type, count) ((type *)dg_arena_alloc(arena, count, sizeof(type)))
+
+// The address of a copy of one value.
+#define DG_COPY(arena, ...)                                                                                            \
+  ((__typeof__((void)0, (__VA_ARGS__)) *)memcpy(dg_arena_alloc(arena, 1, sizeof(__VA_ARGS__)),                         \
+                                                (__typeof__(__VA_ARGS__)[]){__VA_ARGS__}, sizeof(__VA_ARGS__)))
 
 // A growing array that starts as {0}. A push may move the items.
 #define DG_LIST(type)                                                                                                  \

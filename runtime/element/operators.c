@@ -149,8 +149,7 @@ static dg_block volume_block(dg_arena *arena, const dg_reference *nodal, const d
 }
 
 static dg_operator single(dg_arena *arena, dg_block block) {
-  dg_block *blocks = DG_NEW(arena, dg_block, 1);
-  *blocks = block;
+  dg_block *blocks = DG_COPY(arena, block);
   return (dg_operator){dg_block_rows(blocks), dg_block_columns(blocks), 1, blocks};
 }
 

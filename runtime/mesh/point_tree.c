@@ -26,8 +26,7 @@ static int64_t split(const dg_bounds *bounds, dg_tree_point *points, int64_t cou
 }
 
 const dg_point_tree *dg_point_tree_create(dg_arena *arena, dg_tree_point *points, int64_t count) {
-  dg_point_tree *tree = DG_NEW(arena, dg_point_tree, 1);
-  *tree = (dg_point_tree){dg_no_bounds(), points, count};
+  dg_point_tree *tree = DG_COPY(arena, (dg_point_tree){dg_no_bounds(), points, count});
   for (int64_t i = 0; i < count; i++) dg_include(&tree->bounds, points[i].position);
   const int64_t lower = count > LEAF_POINTS ? split(&tree->bounds, points, count) : 0;
   if (lower == 0 || lower == count) return tree;

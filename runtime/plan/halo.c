@@ -93,9 +93,8 @@ const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporar
   const dg_space *space = &plan->spaces[info->space];
   dg_ranks *ranks = plan->ranks[space->domain - plan->domains];
   dg_schedule *schedule = kernel->schedules[info->chain];
-  dg_halo *halo = DG_NEW(&plan->arena, dg_halo, 1);
-  *halo = (dg_halo){schedule->halos, info->chain, info->components, plan->backend->layout.halo_width(plan, space),
-                    .ranks = ranks};
+  dg_halo *halo = DG_COPY(&plan->arena, (dg_halo){schedule->halos, info->chain, info->components,
+                                                  plan->backend->layout.halo_width(plan, space), .ranks = ranks});
   schedule->halos = halo;
 
   builder self = {plan, space, halo};

@@ -96,7 +96,7 @@ static void part_cut_faces(const parting *self) {
 }
 
 dg_mesh *dg_part_faces(dg_arena *arena, dg_arena *scratch, const dg_mesh *mesh, int *chosen) {
-  parting self = {arena, scratch, mesh, memcpy(DG_NEW(arena, dg_mesh, 1), mesh, sizeof *mesh)};
+  parting self = {arena, scratch, mesh, DG_COPY(arena, *mesh)};
   self.chosen = chosen;
   part_own_faces(&self);
   if (mesh->partition) part_cut_faces(&self);

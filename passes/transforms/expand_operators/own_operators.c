@@ -58,7 +58,7 @@ static method *method_of(MlirOperation op, table *methods) {
   const char *const key[] = {matrices_of(op).items[0], site_of(ir_operand(op, 0)).space,
                              site_of(ir_result(op, 0)).space};
   void **known = TABLE_SLOT(methods, key);
-  if (!*known) *known = memcpy(NEW(method, 1), (method[]){choose_method(op)}, sizeof(method));
+  if (!*known) *known = COPY(choose_method(op));
   return *known;
 }
 

@@ -179,11 +179,9 @@ static void build_part(distribution *self, int first, int end) {
     if (self->part_results[r])
       set_name(self->state.items[r] = ir_result(part, self->part_results[r] - 1), name_of(ir_result(self->op, r)));
   if (passed.count) set_name(ir_result(part, store), "what the next part needs");
-  for (int c = 0; c < passed.count; c++) {
-    level_tap *reader = NEW(level_tap, 1);
-    *reader = (level_tap){TAP_INPUT, ir_result(part, store), .component = c, by_turn};
-    *TABLE_SLOT(&self->stored, passed.items[c]) = reader;
-  }
+  for (int c = 0; c < passed.count; c++)
+    *TABLE_SLOT(&self->stored, passed.items[c]) =
+        COPY((level_tap){TAP_INPUT, ir_result(part, store), .component = c, by_turn});
 }
 
 // A space with a point for each turn, if the loop touches one.

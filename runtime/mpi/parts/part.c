@@ -48,8 +48,7 @@ static void build(void *context) {
   if (!work->result) dg_raise(DG_ERROR_ARGUMENT, "%s: the pointer that should receive the mesh is NULL", draft->caller);
   work->fill(part, work->input);
   check_dimension(part);
-  dg_partition *partition = DG_NEW(&draft->kept, dg_partition, 1);
-  *partition = (dg_partition){part->ranks, shapes_of_whole(part)};
+  dg_partition *partition = DG_COPY(&draft->kept, (dg_partition){part->ranks, shapes_of_whole(part)});
   if (!partition->shapes) DG_REFUSE(draft, DG_ERROR_MESH, "there are no elements on any rank");
   dg_check_tags(&part->mail, part->ranks, draft->source, draft->elements.items, draft->elements.count,
                 "each element must be given once, with a tag of its own");

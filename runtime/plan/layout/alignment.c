@@ -124,7 +124,7 @@ static void turn_element(const turning *turn, const dg_mesh *mesh, int64_t e, dg
 }
 
 static dg_mesh *copy_topology(dg_arena *arena, const dg_mesh *mesh, const int64_t nodes, const int64_t faces) {
-  dg_mesh *copy = memcpy(DG_NEW(arena, dg_mesh, 1), mesh, sizeof *mesh);
+  dg_mesh *copy = DG_COPY(arena, *mesh);
   copy->connectivity = memcpy(DG_NEW(arena, int64_t, nodes), mesh->connectivity, nodes * sizeof(int64_t));
   copy->faces = DG_NEW(arena, dg_face, faces);
   return copy;

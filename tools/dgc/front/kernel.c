@@ -99,9 +99,8 @@ static void check_item_sizes(MlirBlock body) {
 }
 
 void declare_kernel(program *whole, scope *names, const declaration *node) {
-  kernel_state *kernel = NEW(kernel_state, 1);
-  *kernel = (kernel_state){
-      .name = node->declared.name, .scheduled = scheduled_names(whole, node->declared.name), .failures = 1};
+  kernel_state *kernel = COPY((kernel_state){
+      .name = node->declared.name, .scheduled = scheduled_names(whole, node->declared.name), .failures = 1});
   PUSH(whole->kernels, kernel); // first, so that its schedules find it even if a check fails
   check_kernel_name(node->declared);
   claim_symbol(whole, node);

@@ -120,7 +120,6 @@ object evaluate_operator(program *whole, scope *names, const declaration *node) 
   own->matrix = declare_matrix(module, format("%s.matrix", node->declared.name), &matrix);
   if (own->from.space->nodal || own->onto.space->nodal) mesh_keep_orientations(domain);
 
-  builtin *function = NEW(builtin, 1);
-  *function = (builtin){node->declared.name, apply_operator, {"u"}, 1, .data = own};
+  builtin *function = COPY((builtin){node->declared.name, apply_operator, {"u"}, 1, .data = own});
   return (object){OBJECT_OPERATOR, .builtin = function};
 }

@@ -51,7 +51,7 @@ static void add_hint(scheduling *s, hint wish, MlirLocation at) {
     report_note(earlier->at, "which is asked for here");
   }
   if (earlier) return;
-  *TABLE_SLOT(&s->given, about) = memcpy(NEW(given_hint, 1), &(given_hint){wish, at}, sizeof(given_hint));
+  *TABLE_SLOT(&s->given, about) = COPY((given_hint){wish, at});
   const builder end = at_module_end(s->whole, at);
   build_hint(&end, s->kernel->name, wish);
 }

@@ -2,11 +2,7 @@
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
 
-object recipe_object(space_info given) {
-  space_info *recipe = NEW(space_info, 1);
-  *recipe = given;
-  return (object){OBJECT_RECIPE, .recipe = recipe};
-}
+object recipe_object(space_info given) { return (object){OBJECT_RECIPE, .recipe = COPY(given)}; }
 
 static void add_sets(space_list *sets, operand given) {
   const object value = given.value;

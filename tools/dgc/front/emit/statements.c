@@ -12,7 +12,7 @@ static name_standing standing_of(const emitter *out, MlirValue field) {
 static bool give_name(emitter *out, MlirValue field, const char *name, name_standing standing) {
   if (!ir_definer(field).ptr) return false;
   if (standing_of(out, field) >= standing) return strcmp(name_of(field), name) == 0;
-  *TABLE_SLOT(&out->standings, field) = memcpy(NEW(name_standing, 1), &standing, sizeof standing);
+  *TABLE_SLOT(&out->standings, field) = COPY(standing);
   set_name(field, name);
   return true;
 }

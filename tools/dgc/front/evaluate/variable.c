@@ -3,9 +3,8 @@
 #include "evaluate/evaluator.h"
 
 variable *declare_variable(const evaluator *e, binding *name, tensor initial) {
-  name->variable = NEW(variable, 1);
-  *name->variable =
-      (variable){.declared = name->declared, .value = copy_tensor(e->work, initial), .arm = e->arm, .trial = e->trial};
+  name->variable = COPY(
+      (variable){.declared = name->declared, .value = copy_tensor(e->work, initial), .arm = e->arm, .trial = e->trial});
   name->is_sound = true;
   return name->variable;
 }

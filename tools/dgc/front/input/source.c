@@ -52,8 +52,7 @@ const char *join_path(const char *directory, const char *path) {
 
 const source *add_source(const char *path, const char *directory, text contents) {
   const text plain = with_plain_lines(contents);
-  source *file = NEW(source, 1);
-  *file = (source){path, directory, text_string(&plain), plain.length};
+  source *file = COPY((source){path, directory, text_string(&plain), plain.length});
   *table_slot(&source_at_path, path, strlen(path)) = file;
   return file;
 }

@@ -2,11 +2,7 @@
 
 enum { CAPTURE_STEPS = 16 };
 
-scope *new_scope(scope *parent) {
-  scope *inner = NEW(scope, 1);
-  inner->parent = parent;
-  return inner;
-}
+scope *new_scope(scope *parent) { return COPY((scope){parent}); }
 
 static binding *insert(scope *to, binding *entry) {
   *TABLE_SLOT(&to->by_name, entry->declared.name) = entry;
@@ -15,9 +11,7 @@ static binding *insert(scope *to, binding *entry) {
 }
 
 binding *add_binding(scope *to, binding_kind kind, identifier declared) {
-  binding *entry = NEW(binding, 1);
-  *entry = (binding){.kind = kind, .declared = declared};
-  return insert(to, entry);
+  return insert(to, COPY((binding){.kind = kind, .declared = declared}));
 }
 
 void define(binding *name, object value) {
@@ -96,11 +90,7 @@ scope *capture_names(workspace *work, scope *block) {
   return captured;
 }
 
-scope *new_file_scope(scope *builtins) {
-  scope *file = new_scope(new_scope(builtins));
-  file->is_of_file = true;
-  return file;
-}
+scope *new_file_scope(scope *builtins) { return COPY((scope){new_scope(builtins), .is_of_file = true}); }
 
 static bool is_or_hides(const binding *a, const binding *b) {
   while (a && a->declared.at.ptr != b->declared.at.ptr) a = a->hidden;
@@ -112,8 +102,7 @@ static bool is_or_hides(const binding *a, const binding *b) {
 static void import_name(scope *imports, const binding *incoming) {
   const binding *present = find_here(imports, incoming->declared.name);
   if (present && is_or_hides(present, incoming)) return;
-  binding *copy = NEW(binding, 1);
-  *copy = *incoming;
+  binding *copy = COPY(*incoming);
   if (present && !is_or_hides(incoming, present)) copy->rival = present;
   insert(imports, copy);
 }

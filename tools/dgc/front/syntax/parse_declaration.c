@@ -73,15 +73,13 @@ static void parse_function(parser *p, declaration *node) {
     node->body = parse_block(p, "or '=' before the function's body");
     return;
   }
-  statement *result = NEW(statement, 1);
-  *result = (statement){.kind = STATEMENT_RETURN, .at = p->next->at};
+  statement *result = COPY((statement){.kind = STATEMENT_RETURN, .at = p->next->at});
   result->value = parse_expression(p);
   PUSH(node->body, result);
 }
 
 const declaration *parse_local_function(parser *p) {
-  declaration *node = NEW(declaration, 1);
-  *node = (declaration){DECLARATION_FN, take(p)->at};
+  declaration *node = COPY((declaration){DECLARATION_FN, take(p)->at});
   node->declared = expect_name(p, "a name");
   parse_function(p, node);
   return node;
@@ -128,8 +126,7 @@ static identifier parse_path(parser *p) {
 }
 
 static declaration *parse_declaration(parser *p) {
-  declaration *node = NEW(declaration, 1);
-  node->at = p->next->at;
+  declaration *node = COPY((declaration){.at = p->next->at});
   node->kind = parse_keyword(p);
   if (node->kind != DECLARATION_IMPORT && node->kind != DECLARATION_BOUNDARY) node->declared = expect_name(p, "a name");
   switch (node->kind) {

@@ -17,12 +17,7 @@ static const precedence precedences[TOKEN_KIND_COUNT] = {
     [TOKEN_CARET] = POWER,
 };
 
-static expression *new_expression(expression_kind kind, MlirLocation at) {
-  expression *node = NEW(expression, 1);
-  node->kind = kind;
-  node->at = at;
-  return node;
-}
+static expression *new_expression(expression_kind kind, MlirLocation at) { return COPY((expression){kind, at}); }
 
 static const expression *parse_item(parser *p) {
   if (!sees(p, TOKEN_ELLIPSIS)) return parse_expression(p);

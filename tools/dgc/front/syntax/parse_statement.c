@@ -75,8 +75,7 @@ const statement *parse_statement(parser *p) {
       [TOKEN_LET] = parse_let, [TOKEN_VAR] = parse_var,       [TOKEN_FOR] = parse_for,
       [TOKEN_IF] = parse_if,   [TOKEN_RETURN] = parse_return,
   };
-  statement *node = NEW(statement, 1);
-  node->at = p->next->at;
+  statement *node = COPY((statement){.at = p->next->at});
   if (after_keyword[p->next->kind])
     after_keyword[take(p)->kind](p, node);
   else if (starts_function(p->next))
