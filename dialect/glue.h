@@ -3,10 +3,6 @@
 
 #include <mlir-c/IR.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 // In C++, for want of a C door ----------------------------------------------------------------------------------------
 
 // The dg dialect, and those that it is lowered to.
@@ -47,7 +43,3 @@ bool is_one_whole_block(MlirOperation matrix_sum);
 bool fits_product_or_basis(MlirOperation op);
 bool sparse_matrix_fits(MlirOperation op);
 bool is_scalar_field_of(MlirOperation inside, MlirType type, int64_t points); // in each item
-
-#ifdef __cplusplus
-}
-#endif

@@ -75,6 +75,7 @@ MlirAttribute ir_symbol(const char *name) {
 
 MlirAttribute ir_integer(int64_t number) { return mlirIntegerAttrGet(ir_type("i64"), number); }
 MlirAttribute ir_flag(bool set) { return set ? mlirUnitAttrGet(current.context) : (MlirAttribute){0}; }
+MlirAttribute ir_ints(int_list numbers) { return mlirDenseI32ArrayGet(current.context, numbers.count, numbers.items); }
 MlirAttribute ir_array(attribute_list items) { return mlirArrayAttrGet(current.context, items.count, items.items); }
 
 MlirAttribute ir_strings(string_list strings) {
@@ -98,6 +99,13 @@ int64_t ir_as_integer(MlirAttribute attribute, int64_t otherwise) {
   return mlirIntegerAttrGetValueInt(attribute);
 }
 
+int_list ir_as_ints(MlirAttribute attribute) {
+  const intptr_t count = attribute.ptr ? mlirDenseArrayGetNumElements(attribute) : 0;
+  const int_list list = {NEW(int, count), count, count};
+  for (intptr_t i = 0; i < count; i++) list.items[i] = mlirDenseI32ArrayGetElement(attribute, i);
+  return list;
+}
+
 attribute_list ir_as_array(MlirAttribute attribute) {
   attribute_list items = {0};
   if (!attribute.ptr) return items;
@@ -115,6 +123,8 @@ string_list ir_as_strings(MlirAttribute attribute) {
 }
 
 MlirAttribute ir_get(MlirOperation op, const char *name) { return mlirOperationGetAttributeByName(op, ir_ref(name)); }
+
+int ir_number(MlirOperation op, const char *name) { return (int)ir_as_integer(ir_get(op, name), 0); }
 
 void ir_set(MlirOperation op, const char *name, MlirAttribute attribute) {
   if (attribute.ptr)
@@ -178,6 +188,8 @@ void ir_erase(MlirOperation op) {
 
 const char *ir_name(MlirOperation op) { return mlirIdentifierStr(mlirOperationGetName(op)).data; }
 
+bool ir_is_a(MlirOperation op, const char *name) { return strcmp(ir_name(op), name) == 0; }
+
 MlirValue ir_operand(MlirOperation op, int index) {
   assert(index >= 0 && index < mlirOperationGetNumOperands(op));
   return mlirOperationGetOperand(op, index);
@@ -240,6 +252,11 @@ bool ir_is_used(MlirValue value) { return !mlirOpOperandIsNull(mlirValueGetFirst
 
 MlirOperation ir_definer(MlirValue value) {
   return mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : (MlirOperation){0};
+}
+
+MlirOperation owner_of(MlirValue value) {
+  const MlirOperation definer = ir_definer(value);
+  return definer.ptr ? definer : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
 }
 
 int ir_position(MlirValue value) {

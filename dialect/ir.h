@@ -47,16 +47,19 @@ MlirAttribute ir_string(const char *string);
 MlirAttribute ir_symbol(const char *name);
 MlirAttribute ir_integer(int64_t number);
 MlirAttribute ir_flag(bool set); // null if not set
+MlirAttribute ir_ints(int_list numbers);
 MlirAttribute ir_array(attribute_list items);
 MlirAttribute ir_strings(string_list strings);
 
 // A null attribute gives NULL, `otherwise` or an empty list.
 const char *ir_as_string(MlirAttribute string_or_symbol);
 int64_t ir_as_integer(MlirAttribute attribute, int64_t otherwise);
+int_list ir_as_ints(MlirAttribute attribute);
 attribute_list ir_as_array(MlirAttribute attribute);
 string_list ir_as_strings(MlirAttribute attribute);
 
 MlirAttribute ir_get(MlirOperation op, const char *name);
+int ir_number(MlirOperation op, const char *name);                        // 0 if it is absent
 void ir_set(MlirOperation op, const char *name, MlirAttribute attribute); // null removes it
 
 // Building ------------------------------------------------------------------------------------------------------------
@@ -94,6 +97,7 @@ void ir_erase(MlirOperation op);
 // Looking -------------------------------------------------------------------------------------------------------------
 
 const char *ir_name(MlirOperation op);
+bool ir_is_a(MlirOperation op, const char *name);
 MlirValue ir_operand(MlirOperation op, int index);
 MlirValue ir_result(MlirOperation op, int index);
 MlirValue ir_argument(MlirBlock block, int index);
@@ -108,6 +112,7 @@ bool ir_is_used(MlirValue value);
 
 // Null for a block argument.
 MlirOperation ir_definer(MlirValue value);
+MlirOperation owner_of(MlirValue value); // the op that defines it, or whose argument it is
 
 // Its place among its op's results or its block's arguments.
 int ir_position(MlirValue value);

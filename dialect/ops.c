@@ -73,6 +73,10 @@ geometry_kind geometry_kind_of(MlirOperation geometry) {
   return find_word(ir_as_string(attribute_of(geometry, OP_GEOMETRY, "kind")), geometry_kinds, DG_COUNT(geometry_kinds));
 }
 
+bool is_geometry(MlirOperation op, geometry_kind kind) {
+  return kind_of(op) == OP_GEOMETRY && geometry_kind_of(op) == kind;
+}
+
 bool geometry_is_stored(MlirOperation geometry) { return attribute_of(geometry, OP_GEOMETRY, "stored").ptr; }
 void geometry_set_stored(MlirOperation geometry) { ir_set(geometry, "stored", ir_flag(true)); }
 bool geometry_is_unnormalized(MlirOperation geometry) {
@@ -185,9 +189,7 @@ MlirValue inside_chain(MlirValue value) {
 
 // The entry for `value` in an array on its op, or on its kernel if it is a parameter.
 static MlirAttribute entry_for(MlirValue value, const char *array) {
-  MlirOperation owner = ir_definer(value);
-  if (!owner.ptr) owner = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
-  const MlirAttribute entries = ir_get(owner, array);
+  const MlirAttribute entries = ir_get(owner_of(value), array);
   return entries.ptr ? mlirArrayAttrGetElement(entries, ir_position(value)) : entries;
 }
 

@@ -9,9 +9,7 @@
 static const char tap_op[] = "dg.tap", lookup_op[] = "dg.lookup", put_op[] = "dg.put";
 static const char *const sources[] = {[TAP_INPUT] = "input", [TAP_RESULT] = "result"};
 
-static bool is_a(MlirOperation op, const char *name) { return strcmp(ir_name(op), name) == 0; }
-static int number_in(MlirOperation op, const char *name) { return (int)ir_as_integer(ir_get(op, name), 0); }
-static level_path path_in(MlirOperation op) { return (level_path){number_in(op, "first"), number_in(op, "step")}; }
+static level_path path_in(MlirOperation op) { return (level_path){ir_number(op, "first"), ir_number(op, "step")}; }
 
 int turn_of_meeting(level_path a, level_path b, int turns) {
   if (a.step == b.step) return a.first == b.first ? 0 : -1;
@@ -100,7 +98,7 @@ static void fill_body(MlirOperation op, const recurrence *loop, term_list order)
 MlirOperation build_recurrence(const builder *at, const recurrence *loop) {
   const term_list order = terms_in_order(put_values(loop));
   op_spec spec = {op_name(OP_RECURRENCE), .regions = 1};
-  LIST(int32_t) starts = {0};
+  int_list starts = {0};
   EACH (result, loop->results) {
     PUSH(spec.results, result->type);
     PUSH(starts, operand_number(&spec.operands, result->start));
@@ -108,7 +106,7 @@ MlirOperation build_recurrence(const builder *at, const recurrence *loop) {
   EACH (each, order)
     if ((*each)->kind == TERM_INPUT) operand_number(&spec.operands, tap_of(loop, *each)->field);
   spec.attributes[0] = (named_attribute){"turns", ir_integer(loop->turns)};
-  spec.attributes[1] = (named_attribute){"starts", mlirDenseI32ArrayGet(ir_context(), starts.count, starts.items)};
+  spec.attributes[1] = (named_attribute){"starts", ir_ints(starts)};
   const MlirOperation op = ir_build(at, spec);
   fill_body(op, loop, order);
   return op;
@@ -117,7 +115,7 @@ MlirOperation build_recurrence(const builder *at, const recurrence *loop) {
 // Reading -------------------------------------------------------------------------------------------------------------
 
 static level_tap read_tap(MlirOperation loop, MlirOperation op) {
-  if (is_a(op, lookup_op)) {
+  if (ir_is_a(op, lookup_op)) {
     const MlirAttribute values = ir_get(op, "values");
     double *entries = NEW(double, mlirDenseArrayGetNumElements(values));
     for (intptr_t i = 0; i < mlirDenseArrayGetNumElements(values); i++)
@@ -125,30 +123,30 @@ static level_tap read_tap(MlirOperation loop, MlirOperation op) {
     return (level_tap){TAP_TABLE, .table = entries};
   }
   level_tap own = {find_word(ir_as_string(ir_get(op, "source")), sources, DG_COUNT(sources)),
-                   .component = number_in(op, "component"), path_in(op), .is_carried = ir_get(op, "carried").ptr};
+                   .component = ir_number(op, "component"), path_in(op), .is_carried = ir_get(op, "carried").ptr};
   if (own.kind == TAP_INPUT)
-    own.field = ir_operand(loop, number_in(op, "index"));
+    own.field = ir_operand(loop, ir_number(op, "index"));
   else
-    own.result = number_in(op, "index");
+    own.result = ir_number(op, "index");
   return own;
 }
 
 recurrence read_recurrence(formula *terms, MlirOperation op) {
-  recurrence loop = {terms, number_in(op, "turns")};
+  recurrence loop = {terms, ir_number(op, "turns")};
   const MlirLocation outer = terms->location;
   const value_list results = ir_results(op);
   EACH (result, results) PUSH(loop.results, (recurrence_result){mlirValueGetType(*result), start_of(*result)});
   table term_of = {0};
   EACH_OP (inner, ir_body(op)) {
-    if (is_a(inner, put_op)) {
+    if (ir_is_a(inner, put_op)) {
       const MlirValue value = ir_operand(inner, 0);
-      PUSH(loop.puts, (level_put){number_in(inner, "index"), number_in(inner, "component"), path_in(inner),
+      PUSH(loop.puts, (level_put){ir_number(inner, "index"), ir_number(inner, "component"), path_in(inner),
                                   TABLE_FIND(&term_of, value)});
       continue;
     }
     const MlirValue value = ir_result(inner, 0);
-    const term *made = is_a(inner, tap_op) || is_a(inner, lookup_op) ? add_tap(&loop, read_tap(op, inner))
-                                                                     : read_term(terms, inner, &term_of);
+    const term *made = ir_is_a(inner, tap_op) || ir_is_a(inner, lookup_op) ? add_tap(&loop, read_tap(op, inner))
+                                                                           : read_term(terms, inner, &term_of);
     *TABLE_SLOT(&term_of, value) = (void *)made;
   }
   terms->location = outer;
@@ -183,18 +181,18 @@ static bool is_within(MlirOperation op, const char *name, int64_t least, int64_t
 }
 
 static const char *fault_in_access(MlirOperation loop, MlirOperation op) {
-  const bool is_input = is_a(op, tap_op) && strcmp(ir_as_string(ir_get(op, "source")), sources[TAP_INPUT]) == 0;
+  const bool is_input = ir_is_a(op, tap_op) && strcmp(ir_as_string(ir_get(op, "source")), sources[TAP_INPUT]) == 0;
   const value_list fields = is_input ? ir_operands(loop) : ir_results(loop);
   if (!is_within(op, "index", 0, fields.count) ||
-      !is_within(op, "component", 0, components_of(fields.items[number_in(op, "index")])))
+      !is_within(op, "component", 0, components_of(fields.items[ir_number(op, "index")])))
     return "taps and puts on components that its fields have";
-  const MlirValue field = fields.items[number_in(op, "index")];
+  const MlirValue field = fields.items[ir_number(op, "index")];
   const int levels = site_of(field).space ? DG_MAX(level_count(loop, site_of(field)), 1)
-                                          : components_of(field) - number_in(op, "component");
-  const int64_t last = path_in(op).first + (int64_t)path_in(op).step * (number_in(loop, "turns") - 1);
+                                          : components_of(field) - ir_number(op, "component");
+  const int64_t last = path_in(op).first + (int64_t)path_in(op).step * (ir_number(loop, "turns") - 1);
   if (!is_within(op, "first", 0, levels) || !is_within(op, "step", 1 - levels, levels) || last < 0 || last >= levels)
     return "taps and puts that stay within the levels of their fields";
-  const MlirOperation writer = is_a(op, put_op) ? ir_definer(ir_operand(op, 0)) : op;
+  const MlirOperation writer = ir_is_a(op, put_op) ? ir_definer(ir_operand(op, 0)) : op;
   return writer.ptr && mlirBlockEqual(mlirOperationGetBlock(writer), ir_body(loop)) ? NULL : "puts of its own values";
 }
 
@@ -210,10 +208,10 @@ const char *fault_in_recurrence(MlirOperation op) {
   const char *fault = fault_in_fields(op);
   EACH_OP (inner, ir_body(op)) {
     if (fault) return fault;
-    if (is_a(inner, tap_op) || is_a(inner, put_op))
+    if (ir_is_a(inner, tap_op) || ir_is_a(inner, put_op))
       fault = fault_in_access(op, inner);
-    else if (is_a(inner, lookup_op))
-      fault = mlirDenseArrayGetNumElements(ir_get(inner, "values")) == number_in(op, "turns")
+    else if (ir_is_a(inner, lookup_op))
+      fault = mlirDenseArrayGetNumElements(ir_get(inner, "values")) == ir_number(op, "turns")
                   ? NULL
                   : "a constant for each turn";
     else if (!is_term_op(inner))

@@ -143,8 +143,6 @@ const space_info *build_space(const builder *at, const space_info *wanted) {
   return space_declared_by(op);
 }
 
-static int number_in(MlirOperation op, const char *name) { return (int)ir_as_integer(ir_get(op, name), 0); }
-
 static void add_axis(space_info *space, int extent) {
   space->axes.extents[space->axes.count++] = extent;
   space->points = DG_MAX(space->points, 1) * extent;
@@ -170,24 +168,23 @@ static void read_space(space_info *space, MlirOperation op) {
   space->references = NEW(const dg_reference *, DG_SHAPE_COUNT);
   if (kind_of(op) == OP_NODAL) {
     space->kind = SPACE_NODAL, space->nodal = space;
-    space->recipe = (dg_recipe){number_in(op, "order"), find_word(family, families, DG_COUNT(families)),
+    space->recipe = (dg_recipe){ir_number(op, "order"), find_word(family, families, DG_COUNT(families)),
                                 dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
   } else if (kind_of(op) == OP_MODAL) {
     space->kind = SPACE_MODAL;
-    space->basis = (modal_basis){number_in(op, "dim"), number_in(op, "order"), strcmp(family, bases[true]) == 0};
+    space->basis = (modal_basis){ir_number(op, "dim"), ir_number(op, "order"), strcmp(family, bases[true]) == 0};
     add_axis(space, (int)modes_of(space->basis).count);
   } else if (kind_of(op) == OP_QUADRATURE) {
-    space->kind = SPACE_QUADRATURE, space->recipe.degree = number_in(op, "degree");
+    space->kind = SPACE_QUADRATURE, space->recipe.degree = ir_number(op, "degree");
     if (is_modal(over)) space->axis_points = space->recipe.degree / 2 + 1; // n Gauss points are exact to 2n - 1
     for (int axis = 0; axis < space->basis.dim; axis++) add_axis(space, space->axis_points);
   } else {
-    const MlirAttribute axes = ir_get(op, "axes");
+    const int_list axes = ir_as_ints(ir_get(op, "axes"));
     space->kind = ir_get(op, "levels").ptr ? SPACE_LEVELS : SPACE_POINTS;
     space->is_internal = ir_get(op, "internal").ptr;
-    if (space->kind == SPACE_LEVELS) space->levels = number_in(op, "count");
-    if (!axes.ptr) add_axis(space, number_in(op, "count"));
-    for (int axis = 0; axes.ptr && axis < mlirDenseArrayGetNumElements(axes); axis++)
-      add_axis(space, mlirDenseI32ArrayGetElement(axes, axis));
+    if (space->kind == SPACE_LEVELS) space->levels = ir_number(op, "count");
+    if (!axes.count) add_axis(space, ir_number(op, "count"));
+    EACH (extent, axes) add_axis(space, *extent);
   }
 }
 

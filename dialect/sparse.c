@@ -25,35 +25,23 @@ sparse_matrix sparse_from_dense(dg_matrix dense) {
   return matrix;
 }
 
-static MlirAttribute integers_attribute(int_list list) {
-  return mlirDenseI32ArrayGet(ir_context(), list.count, list.items);
-}
-
-static int_list integers_of(MlirAttribute attribute) {
-  const intptr_t count = attribute.ptr ? mlirDenseArrayGetNumElements(attribute) : 0;
-  const int_list list = {NEW(int, count), count, count};
-  for (intptr_t i = 0; i < count; i++) list.items[i] = mlirDenseI32ArrayGetElement(attribute, i);
-  return list;
-}
-
 MlirValue build_sparse(const builder *at, op_kind kind, const sparse_matrix *matrix, MlirValue input, MlirValue entries,
                        site onto) {
   const int components = DG_MAX(components_of(input), entries.ptr ? components_of(entries) : 1);
   const named_attribute contents =
       entries.ptr
-          ? (named_attribute){"entries", integers_attribute(matrix->entries)}
+          ? (named_attribute){"entries", ir_ints(matrix->entries)}
           : (named_attribute){"values", mlirDenseF64ArrayGet(ir_context(), matrix->values.count, matrix->values.items)};
-  return ir_build_value(at, (op_spec){op_name(kind),
-                                      entries.ptr ? VALUES(input, entries) : VALUES(input),
-                                      TYPES(field_type(onto, components)),
-                                      {{"starts", integers_attribute(matrix->starts)},
-                                       {"columns", integers_attribute(matrix->columns)},
-                                       contents}});
+  return ir_build_value(
+      at, (op_spec){op_name(kind),
+                    entries.ptr ? VALUES(input, entries) : VALUES(input),
+                    TYPES(field_type(onto, components)),
+                    {{"starts", ir_ints(matrix->starts)}, {"columns", ir_ints(matrix->columns)}, contents}});
 }
 
 sparse_matrix sparse_matrix_of(MlirOperation op) {
-  sparse_matrix matrix = {integers_of(ir_get(op, "starts")), integers_of(ir_get(op, "columns")),
-                          integers_of(ir_get(op, "entries"))};
+  sparse_matrix matrix = {ir_as_ints(ir_get(op, "starts")), ir_as_ints(ir_get(op, "columns")),
+                          ir_as_ints(ir_get(op, "entries"))};
   const MlirAttribute values = ir_get(op, "values");
   for (intptr_t k = 0; values.ptr && k < mlirDenseArrayGetNumElements(values); k++)
     PUSH(matrix.values, mlirDenseF64ArrayGetElement(values, k));

@@ -1,4 +1,6 @@
+extern "C" {
 #include "registration.h"
+}
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/IR/BuiltinOps.h"

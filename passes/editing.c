@@ -7,6 +7,12 @@ void replace_value(MlirValue old, MlirValue fresh) {
   mlirValueReplaceAllUsesOfWith(old, fresh);
 }
 
+void replace_op(MlirOperation op, MlirValue fresh) {
+  set_placement(ir_definer(fresh), placement_of(op));
+  replace_value(ir_result(op, 0), fresh);
+  ir_erase(op);
+}
+
 static void replace_by_results(value_list old, MlirOperation fresh) {
   copy_names(old, fresh);
   for (int r = 0; r < old.count; r++) mlirValueReplaceAllUsesOfWith(old.items[r], ir_result(fresh, r));
@@ -67,10 +73,10 @@ void transform_bodies(MlirOperation op, body_transform *transform) {
   }
 }
 
-static bool is_used_outside(MlirValue value, const table *group) {
+bool is_used_outside(MlirValue value, const table *ops) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
-    if (!TABLE_FIND(group, user)) return true;
+    if (!TABLE_FIND(ops, user)) return true;
   }
   return false;
 }
@@ -167,6 +173,17 @@ void erase_dead_ops(MlirOperation kernel) {
   }
 }
 
+void yield_values(MlirOperation around, value_list values) {
+  const builder end = ir_at_end(ir_body(around), mlirOperationGetLocation(around));
+  for (int r = 0; r < values.count; r++) {
+    const op_list users = ir_users(values.items[r]);
+    EACH (user, users)
+      if (mlirOperationGetParentOperation(*user).ptr != around.ptr)
+        mlirOperationReplaceUsesOfWith(*user, values.items[r], ir_result(around, r));
+  }
+  build_yield(&end, values);
+}
+
 void group_steps(op_kind kind, op_list steps) {
   table members = {0};
   EACH (step, steps) *TABLE_SLOT(&members, *step) = &members;
@@ -178,10 +195,5 @@ void group_steps(op_kind kind, op_list steps) {
   const MlirOperation group = build_group(&before, kind, ir_types_of(kept));
   const builder end = ir_at_end(ir_body(group), before.location);
   EACH (step, steps) ir_move(&end, *step);
-  for (int r = 0; r < kept.count; r++) {
-    const op_list users = ir_users(kept.items[r]);
-    EACH (user, users)
-      if (!TABLE_FIND(&members, *user)) mlirOperationReplaceUsesOfWith(*user, kept.items[r], ir_result(group, r));
-  }
-  build_yield(&end, kept);
+  yield_values(group, kept);
 }

@@ -8,6 +8,9 @@
 // Gives `fresh` the uses of `old`, and its name if it has one.
 void replace_value(MlirValue old, MlirValue fresh);
 
+// Replaces an op by the value that stands for its one result, which takes over its placement too.
+void replace_op(MlirOperation op, MlirValue fresh);
+
 // Replaces a map by one that computes `outputs`, and returns it.
 MlirOperation rebuild_map(MlirOperation map, output_list outputs);
 MlirOperation rebuild_recurrence(MlirOperation op, const recurrence *loop);
@@ -31,6 +34,9 @@ void arrange_steps(MlirOperation parent, op_list steps);
 // Moves steps into a new dg.phase or dg.planes. Only views may stand between them.
 void group_steps(op_kind kind, op_list steps);
 
+// Ends a new chain or group by yielding `values`, and gives its results their uses outside it.
+void yield_values(MlirOperation around, value_list values);
+
 // The steps in ascending order of keys[step], ties in their own order.
 op_list sorted_steps(op_list steps, const int64_t *keys);
 
@@ -38,3 +44,5 @@ op_list sorted_steps(op_list steps, const int64_t *keys);
 void drop_conservative_marks(MlirOperation kernel);
 
 void erase_dead_ops(MlirOperation kernel);
+
+bool is_used_outside(MlirValue value, const table *ops);

@@ -3,10 +3,6 @@
 
 #include <mlir-c/IR.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct {
   const char *name, *summary, *option;
   const void *self; // its address identifies the pass
@@ -15,7 +11,3 @@ typedef struct {
 
 void register_pass_entry(pass_entry entry);
 void register_mlir_passes(void);
-
-#ifdef __cplusplus
-}
-#endif

@@ -1,4 +1,6 @@
+extern "C" {
 #include "glue.h"
+}
 
 #include "Dialect.h"
 #include "mlir/CAPI/IR.h"

@@ -3,10 +3,10 @@
 
 #include "Dialect.h"
 
-#include "glue.h"
 #include "mlir/CAPI/IR.h"
 
 extern "C" {
+#include "glue.h"
 #include "spaces.h"
 }
 

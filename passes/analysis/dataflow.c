@@ -78,11 +78,6 @@ const char *domain_of(MlirOperation step) {
   return at.space ? find_space(step, at.space)->domain->name : NULL;
 }
 
-MlirOperation owner_of(MlirValue value) {
-  const MlirOperation definer = ir_definer(value);
-  return definer.ptr ? definer : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
-}
-
 int64_t reals_per_item(MlirValue value) {
   return site_of(value).space ? (int64_t)most_points(owner_of(value), site_of(value)) * components_of(value) : 0;
 }

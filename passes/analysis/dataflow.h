@@ -9,7 +9,7 @@ bool is_step(MlirOperation op);
 op_list steps_in(MlirOperation parent); // a kernel, a chain or a group
 op_list chains_of(MlirOperation kernel);
 MlirOperation parent_of(MlirOperation op); // passes over a group
-MlirOperation owner_of(MlirValue value);   // the op that defines it, or whose argument it is
+static inline bool is_inside(MlirOperation chain, MlirOperation op) { return op.ptr && parent_of(op).ptr == chain.ptr; }
 
 // A stored value that a step reads.
 typedef struct {

@@ -4,8 +4,7 @@
 #include "target.h"
 
 static MlirOperation kernel_of(MlirValue value) {
-  MlirOperation op = ir_definer(value);
-  if (!op.ptr) return mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+  MlirOperation op = owner_of(value);
   while (kind_of(op) != OP_KERNEL) op = parent_of(op);
   return op;
 }

@@ -6,9 +6,7 @@ bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
 }
 
 bool reads_metric(MlirOperation map) {
-  for (int i = 0; i < mlirOperationGetNumOperands(map); i++) {
-    const MlirOperation view = ir_definer(ir_operand(map, i));
-    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC) return true;
-  }
+  for (int i = 0; i < mlirOperationGetNumOperands(map); i++)
+    if (is_geometry(ir_definer(ir_operand(map, i)), GEOMETRY_METRIC)) return true;
   return false;
 }

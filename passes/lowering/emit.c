@@ -30,10 +30,13 @@ MlirValue emit(emitter *e, const char *name, value_list operands, MlirType resul
 
 // Integers and addresses ----------------------------------------------------------------------------------------------
 
-MlirValue emit_integer(emitter *e, int64_t value) {
-  return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(e->integer),
-                                          .attributes = {{"value", mlirIntegerAttrGet(e->integer, value)}}});
+static MlirValue emit_integer_of(emitter *e, MlirType type, int64_t value) {
+  return ir_build_value(
+      &e->at, (op_spec){"arith.constant", .results = TYPES(type), {{"value", mlirIntegerAttrGet(type, value)}}});
 }
+
+MlirValue emit_integer(emitter *e, int64_t value) { return emit_integer_of(e, e->integer, value); }
+MlirValue emit_int64(emitter *e, int64_t value) { return emit_integer_of(e, ir_type("i64"), value); }
 
 MlirValue emit_on_integers(emitter *e, const char *name, MlirValue a, MlirValue b) {
   return emit(e, name, VALUES(a, b), mlirValueGetType(a));
@@ -45,10 +48,7 @@ MlirValue emit_choice(emitter *e, MlirValue condition, MlirValue if_true, MlirVa
 }
 
 MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor) {
-  if (factor == 1) return a;
-  emitter like_a = *e;
-  like_a.integer = mlirValueGetType(a);
-  return emit_on_integers(e, "arith.muli", a, emit_integer(&like_a, factor));
+  return factor == 1 ? a : emit_on_integers(e, "arith.muli", a, emit_integer_of(e, mlirValueGetType(a), factor));
 }
 
 MlirValue emit_divide(emitter *e, MlirValue a, int divisor) {

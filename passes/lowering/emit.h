@@ -29,6 +29,7 @@ MlirValue emit(emitter *e, const char *name, value_list operands, MlirType resul
 // Integers and addresses ----------------------------------------------------------------------------------------------
 
 MlirValue emit_integer(emitter *e, int64_t value);
+MlirValue emit_int64(emitter *e, int64_t value); // on a GPU too
 MlirValue emit_add(emitter *e, MlirValue a, MlirValue b);
 MlirValue emit_on_integers(emitter *e, const char *name, MlirValue a, MlirValue b);
 MlirValue emit_choice(emitter *e, MlirValue condition, MlirValue if_true, MlirValue if_false);

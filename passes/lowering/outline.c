@@ -38,8 +38,6 @@ typedef struct {
   int pieces, slots;
 } outliner;
 
-static bool is_a(MlirOperation op, const char *name) { return strcmp(ir_name(op), name) == 0; }
-
 #define EACH_BLOCK(block, op)                                                                                          \
   for (intptr_t region_ = 0; region_ < mlirOperationGetNumRegions(op); region_++)                                      \
     for (MlirBlock block = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region_)); (block).ptr;                  \
@@ -53,7 +51,7 @@ static int64_t cut_into_pieces(outliner *self, MlirBlock block, const int *lengt
   int64_t left = 0, filled = 0;
   EACH_OP (op, block) {
     const int length = *lengths++;
-    const bool stays = is_a(op, "llvm.alloca") || mlirOperationEqual(op, mlirBlockGetTerminator(block));
+    const bool stays = ir_is_a(op, "llvm.alloca") || mlirOperationEqual(op, mlirBlockGetTerminator(block));
     if (stays || filled >= PIECE_LENGTH) current = NULL, filled = 0;
     left += !current;
     if (stays) continue;
@@ -71,7 +69,7 @@ static int64_t plan_block(outliner *self, MlirBlock block, int depth) {
   EACH_OP (op, block) {
     int64_t length = 1;
     EACH_BLOCK (inner, op)
-      if (!is_a(op, "omp.parallel")) length += plan_block(self, inner, depth + 1);
+      if (!ir_is_a(op, "omp.parallel")) length += plan_block(self, inner, depth + 1);
     PUSH(lengths, (int)length);
     total += length;
     longest = DG_MAX(longest, length);
@@ -89,7 +87,7 @@ static piece *piece_with(const outliner *self, MlirOperation op, piece *around) 
 // Such a value is made again in each piece that needs it.
 static bool is_literal(MlirValue value) {
   const MlirOperation op = ir_definer(value);
-  return op.ptr && (is_a(op, "arith.constant") || is_a(op, "llvm.mlir.addressof"));
+  return op.ptr && (ir_is_a(op, "arith.constant") || ir_is_a(op, "llvm.mlir.addressof"));
 }
 
 static void add_homes(outliner *self, value_list values, const piece *owner, int depth) {
@@ -201,5 +199,5 @@ static void outline_function(emitter *e, MlirOperation function) {
 void outline_long_blocks(emitter *e) {
   const op_list ops = ir_ops(ir_body(e->module));
   EACH (op, ops)
-    if (is_a(*op, "llvm.func") && ir_body(*op).ptr) outline_function(e, *op);
+    if (ir_is_a(*op, "llvm.func") && ir_body(*op).ptr) outline_function(e, *op);
 }

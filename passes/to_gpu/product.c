@@ -10,11 +10,10 @@ static MlirValue emit_place(launch *l, dg_slot_info slot) {
 }
 
 void begin_group(launch *l) {
-  emitter *e = l->e, wide = *e;
-  wide.integer = ir_type("i64");
-  const MlirValue size = launch_argument(l, DG_PASS_GROUP_SIZE, 0), zero = emit_integer(&wide, 0),
-                  none = emit_integer(&wide, -1), first = emit_on_integers(e, "arith.muli", l->run, size);
-  const MlirValue turn = begin_strided_loop(e, zero, size, emit_integer(&wide, 1), NOTHING);
+  emitter *e = l->e;
+  const MlirValue size = launch_argument(l, DG_PASS_GROUP_SIZE, 0), zero = emit_int64(e, 0), none = emit_int64(e, -1),
+                  first = emit_on_integers(e, "arith.muli", l->run, size);
+  const MlirValue turn = begin_strided_loop(e, zero, size, emit_int64(e, 1), NOTHING);
   keep_loop_as_written(e);
   l->place = emit_add(e, first, turn);
   l->run = emit_choice(e, emit_compare(e, IS_EQUAL, turn, zero), l->run, none); // only one can be a block's first
@@ -46,12 +45,11 @@ typedef struct {
 } tallies;
 
 static tallies open_tallies(launch *l, MlirOperation collapse) {
-  emitter *e = l->e, wide = *e;
-  wide.integer = ir_type("i64");
+  emitter *e = l->e;
   const MlirValue result = ir_operand(collapse, 0),
                   place = emit_place(l, factor_slot(l->kernel, l->chain_index, result));
   tallies found = {emit_factor_field(l, result)};
-  found.is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i64", place, turn), emit_integer(&wide, 0));
+  found.is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i64", place, turn), emit_int64(e, 0));
   found.is_last = emit_compare(e, IS_NOT_EQUAL, LOAD_PLACE(e, "i32", place, is_last), emit_integer(e, 0));
   if (reduce_kind_of(collapse) != REDUCE_SUM) return found;
   const dg_slot_info carries = {DG_SLOT_CARRIES, space_index(l->kernel->module, site_of(result)),

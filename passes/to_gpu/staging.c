@@ -133,9 +133,8 @@ static move start_move(launch *l, const staged_copy *copy, int64_t first) {
 _Static_assert(offsetof(dg_pack_geometry, bytes) == offsetof(dg_pack_geometry, form) + 4, "they are read as one word");
 
 static MlirValue load_compact_term(launch *l, const move *begun) {
-  emitter *e = l->e, wide = *e;
-  wide.integer = ir_type("i64");
-  const MlirValue high = emit_on_integers(e, "arith.shrui", begun->form_and_bytes, emit_integer(&wide, 32));
+  emitter *e = l->e;
+  const MlirValue high = emit_on_integers(e, "arith.shrui", begun->form_and_bytes, emit_int64(e, 32));
   const MlirValue form = emit(e, "arith.trunci", VALUES(begun->form_and_bytes), e->integer),
                   bytes = emit(e, "arith.trunci", VALUES(high), e->integer);
   const MlirValue offset =

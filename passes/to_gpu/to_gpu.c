@@ -16,7 +16,7 @@ static const char facts_attribute[] = "dg.launch", resident_attribute[] = "nvvm.
 
 MlirOperation device_module_of(MlirOperation module) {
   EACH_OP (op, ir_body(module))
-    if (strcmp(ir_name(op), "gpu.module") == 0) return op;
+    if (ir_is_a(op, "gpu.module")) return op;
   return (MlirOperation){0};
 }
 
@@ -92,11 +92,10 @@ static void end_runs(launch *l) {
 }
 
 static void find_items(launch *l, MlirValue count) {
-  emitter *e = l->e, wide = *e;
-  wide.integer = ir_type("i64");
+  emitter *e = l->e;
   l->first_item = emit_scaled(e, l->run, l->elements);
   const MlirValue left = emit_on_integers(e, "arith.minui", emit_on_integers(e, "arith.subi", count, l->first_item),
-                                          emit_integer(&wide, l->elements));
+                                          emit_int64(e, l->elements));
   l->items = l->elements == 1 ? emit_integer(e, 1) : emit(e, "arith.trunci", VALUES(left), e->integer);
 }
 
@@ -112,17 +111,16 @@ static void emit_run(launch *l, MlirValue count) {
 }
 
 static void emit_runs(launch *l) {
-  emitter *e = l->e, wide = *e;
-  wide.integer = ir_type("i64");
+  emitter *e = l->e;
   const MlirValue count = launch_argument(l, DG_PASS_ITEM_COUNT, 0);
-  l->run = l->block = emit_hardware_index(e, "gpu.block_id", wide.integer);
+  l->run = l->block = emit_hardware_index(e, "gpu.block_id", ir_type("i64"));
   if (!most_blocks_for(l)) {
     emit_run(l, count);
     return;
   }
-  const MlirValue runs = emit_on_integers(e, "arith.divui", emit_add(e, count, emit_integer(&wide, l->elements - 1)),
-                                          emit_integer(&wide, l->elements));
-  l->run = begin_strided_loop(e, l->block, runs, emit_hardware_index(e, "gpu.grid_dim", wide.integer), NOTHING);
+  const MlirValue runs = emit_on_integers(e, "arith.divui", emit_add(e, count, emit_int64(e, l->elements - 1)),
+                                          emit_int64(e, l->elements));
+  l->run = begin_strided_loop(e, l->block, runs, emit_hardware_index(e, "gpu.grid_dim", ir_type("i64")), NOTHING);
   emit_run(l, count);
   end_runs(l);
 }

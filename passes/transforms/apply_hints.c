@@ -59,7 +59,7 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
   EACH_OP (op, ir_body(kernel))
     if (is_element_operator(kind_of(op))) return;
   EACH_OP (op, ir_body(kernel)) {
-    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
+    if (!is_geometry(op, GEOMETRY_METRIC)) continue;
     shapes |= space_of(op, ir_result(op, 0))->shapes;
     if (wish->topic == HINT_STORE || wish->topic == HINT_GLOBAL) geometry_set_stored(op);
   }

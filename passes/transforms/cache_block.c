@@ -13,11 +13,9 @@ static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
   const op_list steps = steps_in(chain);
   EACH (step, steps) {
     const reading_list readings = readings_by(*step);
-    EACH (each, readings) {
-      const MlirOperation writer = ir_definer(each->value);
+    EACH (each, readings)
       EACH (earlier, sweep)
-        if (is_global_reduction(writer) && mlirOperationEqual(parent_of(writer), *earlier)) return true;
-    }
+        if (is_global_reduction(ir_definer(each->value)) && is_inside(*earlier, ir_definer(each->value))) return true;
   }
   return false;
 }

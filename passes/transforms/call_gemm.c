@@ -44,8 +44,7 @@ static dg_matrix matrix_of(MlirOperation op) {
 }
 
 static MlirOperation declare_gemm(MlirOperation op, const char *subject) {
-  const char *name = format("gemm.%s", subject);
-  for (int copy = 2; find_symbol(op, name).ptr; copy++) name = format("gemm.%s.%d", subject, copy);
+  const char *name = unused_symbol(op, format("gemm.%s", subject));
   const builder at = ir_before(parent_of(op));
   return build_gemm(&at, name, matrix_of(op), site_of(ir_operand(op, 0)), site_of(ir_result(op, 0)));
 }
@@ -59,9 +58,8 @@ static void replace_by_calls(MlirOperation op, const char *subject) {
   term_list components = {0};
   MlirValue product = {0};
   for (int c = 0; c < components_of(input); c++) {
-    term_list one = {0};
-    PUSH(one, term_input(&terms, input, c));
-    const MlirValue x = is_whole ? input : build_single_map(&at, site_of(input), one);
+    const term *one = term_input(&terms, input, c);
+    const MlirValue x = is_whole ? input : build_single_map(&at, site_of(input), (term_list){&one, 1});
     product = ir_result(build_extern_call(&at, function, VALUES(x), (MlirOperation){0}), 0);
     set_name(product, format("%s(...)", symbol_name(function)));
     PUSH(components, term_input(&terms, product, 0));

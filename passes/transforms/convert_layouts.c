@@ -5,16 +5,12 @@
 #include "editing.h"
 #include "passes.h"
 
-static bool is_made_in(MlirOperation chain, MlirValue value) {
-  return ir_definer(value).ptr && mlirOperationEqual(parent_of(ir_definer(value)), chain);
-}
-
 static void convert_inputs(MlirOperation chain) {
   table converted = {0};
   EACH_IN (op, chain)
     for (int i = 0; kind_of(op) != OP_FROM_PLAIN && i < mlirOperationGetNumOperands(op); i++) {
       const MlirValue input = ir_operand(op, i);
-      if (is_made_in(chain, input) || !needs_conversion(input)) continue;
+      if (is_inside(chain, ir_definer(input)) || !needs_conversion(input)) continue;
       if (!TABLE_FIND(&converted, input)) {
         const builder at = ir_before(op);
         const MlirValue own = build_conversion(&at, OP_FROM_PLAIN, input);
@@ -31,7 +27,7 @@ static void convert_outputs(MlirOperation chain) {
   for (int r = 0; r < mlirOperationGetNumOperands(yield); r++) {
     const MlirValue output = ir_operand(yield, r);
     const MlirOperation writer = ir_definer(output);
-    if (!is_made_in(chain, output) || kind_of(writer) == OP_TO_PLAIN || !needs_conversion(output)) continue;
+    if (!is_inside(chain, writer) || kind_of(writer) == OP_TO_PLAIN || !needs_conversion(output)) continue;
     builder at = ir_before(mlirOperationGetNextInBlock(writer));
     at.location = mlirOperationGetLocation(writer);
     const MlirValue plain = build_conversion(&at, OP_TO_PLAIN, output);

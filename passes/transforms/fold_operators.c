@@ -93,10 +93,7 @@ static void fold_product(MlirOperation outer) {
     PUSH(matrices, declare_matrix(outer, format("%s.product", site_of(ir_operand(inner, input)).space), &product));
   }
   const builder at = ir_before(outer);
-  const MlirValue folded = build_matrix_sum(&at, OP_APPLY, matrices, ir_operands(inner), site_of(ir_result(outer, 0)));
-  set_placement(ir_definer(folded), placement_of(outer));
-  replace_value(ir_result(outer, 0), folded);
-  ir_erase(outer);
+  replace_op(outer, build_matrix_sum(&at, OP_APPLY, matrices, ir_operands(inner), site_of(ir_result(outer, 0))));
   ir_erase(inner);
 }
 
@@ -195,8 +192,7 @@ static void drop_if_copy(MlirOperation map) {
 
 // The last thing that an element operator does is to scale by 1/J, which no other work can read.
 static bool is_inverse_jacobian(const term *t) {
-  const MlirOperation view = t->kind == TERM_INPUT ? ir_definer(t->field) : (MlirOperation){0};
-  return kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC && !site_of(t->field).faces &&
+  return t->kind == TERM_INPUT && is_geometry(ir_definer(t->field), GEOMETRY_METRIC) && !site_of(t->field).faces &&
          t->component + 1 == components_of(t->field);
 }
 

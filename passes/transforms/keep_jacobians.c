@@ -17,12 +17,10 @@ static MlirOperation earlier_reader(MlirOperation reader, MlirValue metric) {
 
 static MlirValue tensor_metric_in(MlirOperation map) {
   const value_list inputs = ir_operands(map);
-  EACH (input, inputs) {
-    const MlirOperation view = ir_definer(*input);
-    if (kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_METRIC && !site_of(*input).faces &&
+  EACH (input, inputs)
+    if (is_geometry(ir_definer(*input), GEOMETRY_METRIC) && !site_of(*input).faces &&
         space_of(map, *input)->shapes & (1U << DG_QUAD | 1U << DG_HEX))
       return *input;
-  }
   return (MlirValue){0};
 }
 

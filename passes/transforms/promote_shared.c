@@ -9,10 +9,6 @@
 #include "matrices/contraction.h"
 #include "passes.h"
 
-static bool is_inside(MlirOperation chain, MlirOperation op) {
-  return op.ptr && mlirOperationEqual(parent_of(op), chain);
-}
-
 static bool is_yielded(MlirValue value) {
   EACH_USE (use, value)
     if (kind_of(mlirOpOperandGetOwner(use)) == OP_YIELD) return true;

@@ -10,10 +10,7 @@ enum { COST_OF_A_GATHER = 5 };
 
 static bool has_only_readers_in(MlirOperation map, const table *readers) {
   for (int r = 0; r < mlirOperationGetNumResults(map); r++)
-    EACH_USE (use, ir_result(map, r)) {
-      const MlirOperation user = mlirOpOperandGetOwner(use);
-      if (!TABLE_FIND(readers, user)) return false;
-    }
+    if (is_used_outside(ir_result(map, r), readers)) return false;
   return true;
 }
 

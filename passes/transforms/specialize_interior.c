@@ -3,11 +3,6 @@
 #include "editing.h"
 #include "passes.h"
 
-static bool is_boundary_kind(MlirValue field) {
-  const MlirOperation view = ir_definer(field);
-  return kind_of(view) == OP_GEOMETRY && geometry_kind_of(view) == GEOMETRY_BOUNDARY;
-}
-
 static void specialize(MlirOperation map) {
   formula terms = {0};
   if (read_map_interior(&terms, map).count) return;
@@ -16,7 +11,7 @@ static void specialize(MlirOperation map) {
   const value_list inputs = ir_operands(map);
   bindings bound = {0};
   EACH (input, inputs)
-    if (is_boundary_kind(*input)) bind_field(&bound, *input, none);
+    if (is_geometry(ir_definer(*input), GEOMETRY_BOUNDARY)) bind_field(&bound, *input, none);
   if (bound.of_field.count) map_set_interior(map, read_map(&terms, map, &bound));
 }
 

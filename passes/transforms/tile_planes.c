@@ -22,9 +22,7 @@ static op_list planar_feeders(MlirOperation map) {
 }
 
 static bool is_ready_by(MlirValue value, MlirOperation map) {
-  const MlirOperation writer = ir_definer(value);
-  return !writer.ptr || !mlirOperationEqual(parent_of(writer), parent_of(map)) ||
-         !mlirOperationIsBeforeInBlock(map, writer);
+  return !is_inside(parent_of(map), ir_definer(value)) || !mlirOperationIsBeforeInBlock(map, ir_definer(value));
 }
 
 static op_list planar_readers(MlirOperation map) {

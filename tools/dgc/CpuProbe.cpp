@@ -1,4 +1,6 @@
+extern "C" {
 #include "cpu_probe.h"
+}
 
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"

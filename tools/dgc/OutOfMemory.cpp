@@ -1,4 +1,6 @@
+extern "C" {
 #include "out_of_memory.h"
+}
 
 #include "llvm/Support/ErrorHandling.h"
 

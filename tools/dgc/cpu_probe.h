@@ -3,15 +3,7 @@
 
 #include <stdbool.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 bool cpu_is_known(const char *triple, const char *cpu);
 
 // `features` adjusts the processor, as in "+avx2,-fma"; `feature` is a bare name.
 bool cpu_has_feature(const char *triple, const char *cpu, const char *features, const char *feature);
-
-#ifdef __cplusplus
-}
-#endif

@@ -152,9 +152,6 @@ static MlirValue expand(MlirOperation op) {
 void expand_modal_operators(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel)) {
     const MlirValue expanded = expand(op);
-    if (!expanded.ptr) continue;
-    set_placement(ir_definer(expanded), placement_of(op));
-    replace_value(ir_result(op, 0), expanded);
-    ir_erase(op);
+    if (expanded.ptr) replace_op(op, expanded);
   }
 }

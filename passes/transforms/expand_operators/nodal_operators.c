@@ -97,8 +97,7 @@ static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site t
 static MlirValue geometry_on(expander *self, geometry_kind kind, site where) {
   const builder top = ir_before(mlirBlockGetFirstOperation(self->at.block));
   EACH_OP (op, self->at.block) {
-    if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != kind || !same_site(site_of(ir_result(op, 0)), where))
-      continue;
+    if (!is_geometry(op, kind) || !same_site(site_of(ir_result(op, 0)), where)) continue;
     if (!mlirOperationEqual(op, top.before)) ir_move(&top, op);
     return ir_result(op, 0);
   }
@@ -275,8 +274,6 @@ MlirValue expand_operator(MlirOperation op, bool as_rows) {
                    space_of(op, input)->coordinate_dim,
                    components_of(result)};
   const MlirValue expanded = expand(&self, as_rows);
-  set_placement(ir_definer(expanded), placement_of(op));
-  replace_value(result, expanded);
-  ir_erase(op);
+  replace_op(op, expanded);
   return expanded;
 }

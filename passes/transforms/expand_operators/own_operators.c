@@ -83,11 +83,6 @@ void expand_own_operators(MlirOperation kernel) {
   // Every matrix has its say on the axes before any is lined up with them.
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_OPERATOR) method_of(op, &methods);
-  EACH_OP (op, ir_body(kernel)) {
-    if (kind_of(op) != OP_OPERATOR) continue;
-    const MlirValue applied = apply(op, method_of(op, &methods));
-    set_placement(ir_definer(applied), placement_of(op));
-    replace_value(ir_result(op, 0), applied);
-    ir_erase(op);
-  }
+  EACH_OP (op, ir_body(kernel))
+    if (kind_of(op) == OP_OPERATOR) replace_op(op, apply(op, method_of(op, &methods)));
 }

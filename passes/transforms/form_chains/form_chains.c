@@ -107,10 +107,10 @@ static void protect_parameters(MlirOperation kernel, ordering *order) {
   }
 }
 
-static bool is_used_outside(MlirValue value, const table *members) {
+static bool is_read_outside(MlirValue value, const table *members) {
   EACH_USE (use, value) {
     const MlirOperation user = mlirOpOperandGetOwner(use);
-    if (is_view(kind_of(user)) ? is_used_outside(ir_result(user, 0), members) : !TABLE_FIND(members, user)) return true;
+    if (is_view(kind_of(user)) ? is_read_outside(ir_result(user, 0), members) : !TABLE_FIND(members, user)) return true;
   }
   return false;
 }
@@ -133,19 +133,13 @@ static void wrap_in_chain(const builder *end, op_list steps) {
   EACH (step, steps) *TABLE_SLOT(&members, *step) = &members;
   EACH (step, steps)
     for (int r = 0; r < mlirOperationGetNumResults(*step); r++)
-      if (is_used_outside(ir_result(*step, r), &members)) PUSH(escaping, ir_result(*step, r));
+      if (is_read_outside(ir_result(*step, r), &members)) PUSH(escaping, ir_result(*step, r));
 
   const builder at = {end->block, end->before, mlirOperationGetLocation(steps.items[0])};
   const MlirOperation chain = build_chain(&at, domain_of(steps.items[0]), ir_types_of(escaping));
   const builder inside = ir_at_end(ir_body(chain), at.location);
   EACH (step, steps) move_into(&inside, *step, &views);
-  for (int r = 0; r < escaping.count; r++) {
-    const op_list users = ir_users(escaping.items[r]);
-    EACH (user, users)
-      if (!mlirOperationEqual(parent_of(*user), chain))
-        mlirOperationReplaceUsesOfWith(*user, escaping.items[r], ir_result(chain, r));
-  }
-  build_yield(&inside, escaping);
+  yield_values(chain, escaping);
 }
 
 // [step]: what it adds to a launch. On a CPU each step is a function of its own.

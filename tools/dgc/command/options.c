@@ -89,9 +89,8 @@ static const struct option long_flags[] = {{"schedule", required_argument, .val 
                                            {"version", no_argument, .val = VERSION},
                                            {0}};
 
-// Choices, as indices into their words, before the defaults are settled.
+// What has been chosen, before the defaults are settled. A switch that was not given is -1.
 typedef struct {
-  int emit, report, precision, target;
   int broadcast_fusion, gradient_fusion, cache_blocking, shared_memory;
   bool unoptimised, lists_dependencies;
 } choices;
@@ -137,10 +136,10 @@ static void take_argument(int code, const char *argument, options *parsed, choic
   case GPU: parsed->gpu = optarg; break;
   case 'g': parsed->debug_lines = true; break;
   case FAST_MATH: parsed->fast_math = true; break;
-  case REPORT: chosen->report = optarg ? choose(argument, reports, DG_COUNT(reports)) : REPORT_WORDS; break;
-  case EMIT: chosen->emit = choose(argument, emit_words, DG_COUNT(emit_words)); break;
-  case PRECISION: chosen->precision = choose(argument, precisions, DG_COUNT(precisions)); break;
-  case TARGET: chosen->target = choose(argument, targets, DG_COUNT(targets)); break;
+  case REPORT: parsed->report = optarg ? choose(argument, reports, DG_COUNT(reports)) : REPORT_WORDS; break;
+  case EMIT: parsed->emit = choose(argument, emit_words, DG_COUNT(emit_words)); break;
+  case PRECISION: parsed->source.real_bytes = 4 << choose(argument, precisions, DG_COUNT(precisions)); break;
+  case TARGET: parsed->source.target = targets[choose(argument, targets, DG_COUNT(targets))]; break;
   case BROADCAST_FUSION: chosen->broadcast_fusion = choose(argument, switch_words, 2); break;
   case GRADIENT_FUSION: chosen->gradient_fusion = choose(argument, switch_words, 3); break;
   case CACHE_BLOCKING: chosen->cache_blocking = choose(argument, switch_words, 2); break;
@@ -199,9 +198,9 @@ static switch_state settle(int given, bool unoptimised, switch_state usual) {
 }
 
 // The host of a GPU has next to nothing to do, so by default its code runs anywhere.
-static void settle_processors(options *parsed, emit_kind emit) {
+static void settle_processors(options *parsed) {
   const bool is_cuda = strcmp(parsed->source.target, "cuda") == 0;
-  if (!is_cuda && emit == EMIT_PTX) fatal("--emit=ptx needs --target=cuda");
+  if (!is_cuda && parsed->emit == EMIT_PTX) fatal("--emit=ptx needs --target=cuda");
   if (!parsed->cpu) parsed->cpu = is_cuda ? BASELINE_CPU : "native";
   if (!parsed->gpu) parsed->gpu = "sm_80";
   if (!find_gpu(parsed->gpu)) fatal("unknown GPU '%s'; dgc knows %s", parsed->gpu, join_words(known_gpus()));
@@ -217,23 +216,14 @@ static const char *library_folder(void) {
 }
 
 options parse_options(int argc, char **argv) {
-  options parsed = {0};
-  choices chosen = {.emit = EMIT_OBJECT,
-                    .precision = 1,
-                    .broadcast_fusion = -1,
-                    .gradient_fusion = -1,
-                    .cache_blocking = -1,
-                    .shared_memory = -1};
+  options parsed = {{.target = "openmp", .real_bytes = sizeof(double)}, .emit = EMIT_OBJECT};
+  choices chosen = {.broadcast_fusion = -1, .gradient_fusion = -1, .cache_blocking = -1, .shared_memory = -1};
   take_arguments(argc, argv, &parsed, &chosen);
   if (!parsed.source.path) fatal("no program was given; see dgc --help");
 
   const char *library = library_folder();
   if (library) PUSH(parsed.source.include_dirs, library);
-  parsed.source.target = targets[chosen.target];
-  settle_processors(&parsed, chosen.emit);
-  parsed.source.real_bytes = 4 << chosen.precision;
-  parsed.emit = chosen.emit;
-  parsed.report = chosen.report;
+  settle_processors(&parsed);
   parsed.broadcast_fusion = settle(chosen.broadcast_fusion, chosen.unoptimised, SWITCH_ON);
   parsed.gradient_fusion = settle(chosen.gradient_fusion, chosen.unoptimised, SWITCH_AUTO);
   parsed.cache_blocking = settle(chosen.cache_blocking, chosen.unoptimised, SWITCH_ON);

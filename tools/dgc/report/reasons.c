@@ -32,9 +32,9 @@ const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
       if (!writer.ptr) continue;
       if (!site_of(each->value).space && !mlirOperationIsBeforeInBlock(parent_of(writer), previous))
         return format("it needs %s, which comes from a global reduction", describe_value(each->value));
-      if (placement_of(writer) == PLACE_IN_MEMORY && mlirOperationEqual(parent_of(writer), previous))
+      if (placement_of(writer) == PLACE_IN_MEMORY && is_inside(previous, writer))
         return format("%s is stored whole first", describe_value(each->value));
-      if (is_exchange(each->through) && mlirOperationEqual(parent_of(writer), previous)) PUSH(across, each->value);
+      if (is_exchange(each->through) && is_inside(previous, writer)) PUSH(across, each->value);
     }
   }
   if (across.count) return reason_for_exchange(chain, across);
@@ -49,10 +49,7 @@ bool is_second_home(MlirOperation step) {
          name_of(ir_result(step, 0)) == name_of(ir_operand(step, 0));
 }
 
-static bool is_from_own_chain(const reading *link) {
-  const MlirOperation writer = ir_definer(link->value);
-  return writer.ptr && mlirOperationEqual(parent_of(writer), parent_of(link->step));
-}
+static bool is_from_own_chain(const reading *link) { return is_inside(parent_of(link->step), ir_definer(link->value)); }
 
 static bool is_pointwise(const reading *link) {
   return kind_of(ir_definer(link->value)) == OP_MAP && link->through == OP_OTHER &&

@@ -11,7 +11,7 @@ static bool is_whole_field(MlirValue value) {
 
 static bool is_made_in(op_list chains, MlirValue value) {
   EACH (chain, chains)
-    if (ir_definer(value).ptr && mlirOperationEqual(parent_of(ir_definer(value)), *chain)) return true;
+    if (is_inside(*chain, ir_definer(value))) return true;
   return false;
 }
 
@@ -120,7 +120,7 @@ const char *choice_of_metrics(MlirOperation kernel) {
   const char *choice = NULL;
   EACH (chain, chains)
     EACH_IN (op, *chain) {
-      if (kind_of(op) != OP_GEOMETRY || geometry_kind_of(op) != GEOMETRY_METRIC) continue;
+      if (!is_geometry(op, GEOMETRY_METRIC)) continue;
       DG_EACH_SHAPE (shape, find_space(op, chain_domain(*chain))->shapes & (1U << DG_QUAD | 1U << DG_HEX)) {
         if (may_be_multilinear(op, shape)) return "recomputed";
         choice = "stored";
