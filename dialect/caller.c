@@ -70,8 +70,7 @@ MlirOperation build_extern_call(const builder *at, MlirOperation function, value
   op_spec call = {op_name(OP_CALL), .attributes = {{"callee", ir_symbol(symbol_name(function))}}};
   EACH (input, inputs) PUSH(call.operands, *input);
   if (previous.ptr) PUSH(call.operands, ir_result(previous, (int)mlirOperationGetNumResults(previous) - 1));
-  const parameter_list parameters = extern_parameters(function);
-  EACH (each, parameters)
+  EACH (each, extern_parameters(function))
     if (is_written(each->mode)) PUSH(call.results, each->type);
   PUSH(call.results, field_type((site){0}, 1));
   return ir_build(at, call);
@@ -80,10 +79,9 @@ MlirOperation build_extern_call(const builder *at, MlirOperation function, value
 MlirOperation callee_of(MlirOperation call) { return find_symbol(call, ir_as_string(ir_get(call, "callee"))); }
 
 value_list call_arguments(MlirOperation call) {
-  const parameter_list parameters = extern_parameters(callee_of(call));
   value_list arguments = {0};
   int operands = 0, results = 0;
-  EACH (each, parameters)
+  EACH (each, extern_parameters(callee_of(call)))
     PUSH(arguments, is_written(each->mode) ? ir_result(call, results++) : ir_operand(call, operands++));
   return arguments;
 }

@@ -117,8 +117,7 @@ attribute_list ir_as_array(MlirAttribute attribute) {
 
 string_list ir_as_strings(MlirAttribute attribute) {
   string_list strings = {0};
-  const attribute_list items = ir_as_array(attribute);
-  EACH (item, items) PUSH(strings, ir_as_string(*item));
+  EACH (item, ir_as_array(attribute)) PUSH(strings, ir_as_string(*item));
   return strings;
 }
 

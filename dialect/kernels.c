@@ -122,8 +122,7 @@ hint_list kernel_hints(MlirOperation kernel) {
 }
 
 const hint *find_hint(MlirOperation kernel, hint_topic topic) {
-  const hint_list hints = kernel_hints(kernel);
-  EACH (wish, hints)
+  EACH (wish, kernel_hints(kernel))
     if (wish->topic == topic && !wish->settled) return wish;
   return NULL;
 }

@@ -94,8 +94,7 @@ bool is_one_whole_block(MlirOperation matrix_sum) {
 
 static MlirWalkResult note_matrices(MlirOperation op, void *used) {
   if (kind_of(op) != OP_APPLY && kind_of(op) != OP_ROWS && kind_of(op) != OP_OPERATOR) return MlirWalkResultAdvance;
-  const string_list names = matrices_of(op);
-  EACH (name, names) *TABLE_SLOT((table *)used, *name) = used;
+  EACH (name, matrices_of(op)) *TABLE_SLOT((table *)used, *name) = used;
   return MlirWalkResultAdvance;
 }
 

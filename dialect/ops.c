@@ -73,7 +73,7 @@ geometry_kind geometry_kind_of(MlirOperation geometry) {
   return find_word(ir_as_string(attribute_of(geometry, OP_GEOMETRY, "kind")), geometry_kinds, DG_COUNT(geometry_kinds));
 }
 
-bool is_geometry(MlirOperation op, geometry_kind kind) {
+bool is_geometry_of(MlirOperation op, geometry_kind kind) {
   return kind_of(op) == OP_GEOMETRY && geometry_kind_of(op) == kind;
 }
 

@@ -43,7 +43,7 @@ typedef enum {
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where);
 geometry_kind geometry_kind_of(MlirOperation geometry);
-bool is_geometry(MlirOperation op, geometry_kind kind); // of any op, or null
+bool is_geometry_of(MlirOperation op, geometry_kind kind); // of any op, or null
 bool geometry_is_stored(MlirOperation geometry);
 void geometry_set_stored(MlirOperation geometry);
 bool geometry_is_unnormalized(MlirOperation geometry);

@@ -134,8 +134,7 @@ static level_tap read_tap(MlirOperation loop, MlirOperation op) {
 recurrence read_recurrence(formula *terms, MlirOperation op) {
   recurrence loop = {terms, ir_number(op, "turns")};
   const MlirLocation outer = terms->location;
-  const value_list results = ir_results(op);
-  EACH (result, results) PUSH(loop.results, (recurrence_result){mlirValueGetType(*result), start_of(*result)});
+  EACH (result, ir_results(op)) PUSH(loop.results, (recurrence_result){mlirValueGetType(*result), start_of(*result)});
   table term_of = {0};
   EACH_OP (inner, ir_body(op)) {
     if (ir_is_a(inner, put_op)) {

@@ -176,8 +176,7 @@ void erase_dead_ops(MlirOperation kernel) {
 void yield_values(MlirOperation around, value_list values) {
   const builder end = ir_at_end(ir_body(around), mlirOperationGetLocation(around));
   for (int r = 0; r < values.count; r++) {
-    const op_list users = ir_users(values.items[r]);
-    EACH (user, users)
+    EACH (user, ir_users(values.items[r]))
       if (mlirOperationGetParentOperation(*user).ptr != around.ptr)
         mlirOperationReplaceUsesOfWith(*user, values.items[r], ir_result(around, r));
   }

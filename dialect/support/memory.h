@@ -20,9 +20,12 @@ void end_scratch_memory(dg_arena outer);
 #define LIST(type) DG_LIST(type)
 #define PUSH(list, ...) DG_PUSH(&compiler_arena, list, __VA_ARGS__)
 
-// Runs over a list that does not grow meanwhile; `item` points to each entry.
+// Runs over a list that does not change its length meanwhile; `item` points to each entry. The outer loop runs once, to
+// hold the list, which may so be the result of a call.
 #define EACH(item, list)                                                                                               \
-  for (__typeof__ (&(list).items[0])(item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
+  for (__typeof__(list) item##_all = (list), *item##_held = &item##_all; item##_held; item##_held = NULL)              \
+    for (__typeof__ (&item##_all.items[0])(item) = item##_all.items;                                                   \
+         (item) && (item) < item##_all.items + item##_all.count; (item)++)
 
 typedef LIST(int) int_list;
 typedef LIST(const char *) string_list;

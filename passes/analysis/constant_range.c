@@ -155,9 +155,8 @@ static range_fault check_op(MlirOperation op, table *guard_of) {
 
 range_fault find_constant_out_of_range(MlirOperation module) {
   if (target_of(module).real_bytes != sizeof(float)) return (range_fault){0};
-  const op_list kernels = module_kernels(module);
   table guard_of = {0};
-  EACH (kernel, kernels)
+  EACH (kernel, module_kernels(module))
     EACH_OP (op, ir_body(*kernel)) {
       const range_fault found = check_op(op, &guard_of);
       if (found.message) return found;

@@ -36,8 +36,7 @@ static int64_t flops_of_map(MlirOperation map, dg_shape shape) {
   output_list outputs = read_map_interior(&(formula){0}, map);
   if (!outputs.count) outputs = read_map(&(formula){0}, map, NULL);
   int64_t flops = cost_of_terms(all_terms(outputs)).flops * point_count(map, site_of(ir_result(map, 0)), shape);
-  const value_list inputs = ir_operands(map);
-  EACH (input, inputs) {
+  EACH (input, ir_operands(map)) {
     if (kind_of(ir_definer(*input)) != OP_ROWS) continue;
     const contraction plan = plan_contraction(ir_definer(*input), shape);
     flops += 2 * multiplications_of(&plan) * components_of(*input);
@@ -78,8 +77,7 @@ int device_code_of(const term *t) {
 }
 
 int64_t device_code_of_step(MlirOperation step) {
-  const term_list order = terms_in_order(roots_of_step(step));
   int64_t code = 0;
-  EACH (each, order) code += device_code_of(*each);
+  EACH (each, terms_in_order(roots_of_step(step))) code += device_code_of(*each);
   return code;
 }

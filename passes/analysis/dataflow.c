@@ -65,8 +65,7 @@ reading_list readings_of(MlirValue value) {
 }
 
 bool is_exchanged(MlirValue value) {
-  const reading_list readings = readings_of(value);
-  EACH (each, readings)
+  EACH (each, readings_of(value))
     if (is_exchange(each->through)) return true;
   return false;
 }

@@ -43,8 +43,7 @@ static bool can_write_by_faces(MlirOperation writer) {
 
 bool is_pooled_by_faces(MlirValue value) {
   if (storage_of(value).kind != STORAGE_POOL || !is_exchanged(value)) return false;
-  const reading_list readings = readings_of(value);
-  EACH (each, readings)
+  EACH (each, readings_of(value))
     if (kind_of(each->step) != OP_MAP || each->through == OP_ROWS) return false;
   return can_write_by_faces(ir_definer(inside_chain(value)));
 }
@@ -66,8 +65,7 @@ bool leaves_own_faces(MlirValue value, dg_shape shape) {
   if (!field.ptr || !dg_shape_is_tensor(shape) || storage_of(value).kind != STORAGE_SCRATCH ||
       storage_of(field).kind != STORAGE_POOL || is_pooled_by_faces(field))
     return false;
-  const reading_list readings = readings_of(value);
-  EACH (each, readings) {
+  EACH (each, readings_of(value)) {
     if (kind_of(each->step) != OP_APPLY) return false;
     for (int i = 0; i < mlirOperationGetNumOperands(each->step); i++)
       if (mlirValueEqual(ir_operand(each->step, i), value) && !goes_face_by_face(each->step, i, shape)) return false;

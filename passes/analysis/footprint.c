@@ -11,12 +11,10 @@ static int64_t size_if_new(table *seen, MlirValue value) {
 int64_t bytes_touched(op_list chains, const target *machine) {
   int64_t most = 1;
   EACH (chain, chains) {
-    const op_list steps = steps_in(*chain);
     table seen = {0};
     int64_t reals = 0;
-    EACH (step, steps) {
-      const reading_list readings = readings_by(*step);
-      EACH (each, readings) reals += size_if_new(&seen, each->value);
+    EACH (step, steps_in(*chain)) {
+      EACH (each, readings_by(*step)) reals += size_if_new(&seen, each->value);
       for (int r = 0; r < mlirOperationGetNumResults(*step); r++) reals += size_if_new(&seen, ir_result(*step, r));
     }
     most = DG_MAX(most, reals * machine->real_bytes);

@@ -10,17 +10,15 @@ static MlirOperation kernel_of(MlirValue value) {
 }
 
 bool is_passed_to_extern(MlirValue value) {
-  const reading_list readings = readings_of(value);
   bool is_passed = kind_of(ir_definer(inside_chain(value))) == OP_CALL;
-  EACH (each, readings) is_passed |= kind_of(each->step) == OP_CALL;
+  EACH (each, readings_of(value)) is_passed |= kind_of(each->step) == OP_CALL;
   return is_passed && site_of(value).space;
 }
 
 bool is_plain(MlirValue value) {
   value = inside_chain(value);
   if (!ir_definer(value).ptr && kernel_parameter(kernel_of(value), ir_position(value)).is_plain) return true;
-  const parameter_list given_it = parameters_ending_as(value);
-  EACH (each, given_it)
+  EACH (each, parameters_ending_as(value))
     if (each->is_plain) return true;
   return is_passed_to_extern(value);
 }
@@ -35,11 +33,9 @@ bool needs_conversion(MlirValue value) {
 
 bool lacks_conversion(MlirOperation step) {
   if (is_conversion(kind_of(step)) || kind_of(step) == OP_CALL) return false;
-  const reading_list readings = readings_by(step);
-  const value_list results = ir_results(step);
-  EACH (each, readings)
+  EACH (each, readings_by(step))
     if (needs_conversion(each->value)) return true;
-  EACH (result, results)
+  EACH (result, ir_results(step))
     if (needs_conversion(*result)) return true;
   return false;
 }

@@ -7,6 +7,6 @@ bool may_be_multilinear(MlirOperation geometry, dg_shape shape) {
 
 bool reads_metric(MlirOperation map) {
   for (int i = 0; i < mlirOperationGetNumOperands(map); i++)
-    if (is_geometry(ir_definer(ir_operand(map, i)), GEOMETRY_METRIC)) return true;
+    if (is_geometry_of(ir_definer(ir_operand(map, i)), GEOMETRY_METRIC)) return true;
   return false;
 }

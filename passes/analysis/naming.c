@@ -1,8 +1,6 @@
 #include "analysis/naming.h"
 
-#include <string.h>
-
-#include "analysis/dataflow.h"
+#include "base/replace.h"
 #include "support/text.h"
 
 const char *describe_place(MlirOperation op) { return describe_location(mlirOperationGetLocation(op)); }
@@ -10,8 +8,7 @@ const char *describe_place(MlirOperation op) { return describe_location(mlirOper
 const char *describe_location(MlirLocation location) {
   if (!mlirLocationIsAFileLineColRange(location)) return "an unknown place";
   const char *path = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location)).data;
-  const char *slash = strrchr(path, '/');
-  return format("%s:%d", slash ? slash + 1 : path, mlirLocationFileLineColRangeGetStartLine(location));
+  return format("%s:%d", dg_file_name(path), mlirLocationFileLineColRangeGetStartLine(location));
 }
 
 const char *describe_value(MlirValue value) {

@@ -5,16 +5,14 @@
 
 bool updates_argument(MlirOperation step) {
   for (int r = 0; r < mlirOperationGetNumResults(step); r++) {
-    const parameter_list parameters = parameters_ending_as(ir_result(step, r));
-    EACH (each, parameters)
+    EACH (each, parameters_ending_as(ir_result(step, r)))
       if (each->mode == MODE_INOUT) return true;
   }
   return false;
 }
 
 bool is_only_written(MlirValue value) {
-  const parameter_list parameters = parameters_ending_as(value);
-  EACH (each, parameters)
+  EACH (each, parameters_ending_as(value))
     if (each->mode == MODE_OUT) return site_of(value).space && !readings_of(value).count;
   return false;
 }
@@ -26,11 +24,9 @@ bool can_update_in_place(const parameter *written) {
   const MlirOperation writer = ir_definer(final);
   if (!site_of(final).space || mlirValueEqual(final, written->initial)) return true;
   if (!writer.ptr || is_exchanged(final)) return false; // neighbours read only the plan's own memory
-  const parameter_list rivals = parameters_ending_as(final);
-  EACH (rival, rivals)
+  EACH (rival, parameters_ending_as(final))
     if (ir_position(rival->initial) < ir_position(written->initial)) return false;
-  const reading_list readings = readings_of(written->initial);
-  EACH (each, readings) {
+  EACH (each, readings_of(written->initial)) {
     if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done
     const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
     if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)

@@ -25,8 +25,7 @@ static bool touches(const line_pass *pass, MlirOperation apply, MlirValue field)
 
 bool is_planar_use(MlirOperation step, MlirValue field) {
   if (kind_of(step) == OP_MAP) {
-    const reading_list readings = readings_by(step);
-    EACH (each, readings)
+    EACH (each, readings_by(step))
       if (mlirValueEqual(each->value, field) && each->through != OP_OTHER) return false;
     return true;
   }

@@ -1,9 +1,8 @@
 #include "analysis/sweeps.h"
 
 sweep_list sweeps_of(MlirOperation kernel) {
-  const op_list chains = chains_of(kernel);
   sweep_list sweeps = {0};
-  EACH (chain, chains) {
+  EACH (chain, chains_of(kernel)) {
     if (!sweeps.count || !chain_is_lagged(*chain)) PUSH(sweeps, (op_list){0});
     PUSH(sweeps.items[sweeps.count - 1], *chain);
   }

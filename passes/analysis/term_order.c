@@ -132,9 +132,8 @@ static table needs_of(term_list order) {
 
 // Depth first, and the neediest operand first. So a long sum takes up each addend as it comes, whichever way it leans.
 term_list terms_in_emission_order(output_list outputs) {
-  const place_list places = interleaved_outputs(outputs);
   term_list roots = {0};
-  EACH (place, places) PUSH(roots, output_at(outputs, *place));
+  EACH (place, interleaved_outputs(outputs)) PUSH(roots, output_at(outputs, *place));
   const term_list all = terms_in_order(roots);
   const table needs = needs_of(all), uses = count_uses(all, (term_list){0});
   term_list last = {0}; // the others come when they are needed

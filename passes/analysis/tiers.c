@@ -23,8 +23,7 @@ int step_index(const tiering *tiered, MlirOperation step) { return (int)unboxed(
 
 static dependence_list find_needs(const tiering *tiered, MlirOperation step) {
   dependence_list needs = {0};
-  const reading_list readings = readings_by(step);
-  EACH (each, readings) {
+  EACH (each, readings_by(step)) {
     const MlirOperation writer = ir_definer(each->value);
     const bool must_wait =
         writer.ptr && (is_exchange(each->through) || is_global_reduction(writer) || each->through == OP_SPREAD ||

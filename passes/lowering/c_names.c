@@ -43,8 +43,7 @@ bool check_c_names(MlirOperation module) {
     }
     *owner = (void *)symbol_name(op);
   }
-  const op_list functions = module_externs(module);
-  EACH (function, functions) {
+  EACH (function, module_externs(module)) {
     const char *name = symbol_name(*function);
     if (!is_fixed_name(module, name) && !table_find(&owners, name, strlen(name))) continue;
     ir_error(*function, "the module's own code uses the C name '%s'; rename the extern", name);

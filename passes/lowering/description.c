@@ -35,9 +35,8 @@ int space_index(const description *out, site at) {
 }
 
 static void add_domain(description *out, const space_info *domain) {
-  const string_list kinds = mesh_boundaries(domain);
   LIST(dg_span) boundaries = {0};
-  EACH (kind, kinds) PUSH(boundaries, add_string(out, *kind));
+  EACH (kind, mesh_boundaries(domain)) PUSH(boundaries, add_string(out, *kind));
   dg_domain_info info = {add_string(out, domain->name), domain->shapes};
   info.boundaries = ADD_LIST(out, boundaries);
   info.shapes_const = add_string(out, domain->shapes_const ? domain->shapes_const : "");
@@ -161,8 +160,7 @@ static void describe_readings(kernel_description *out, int chain, MlirOperation 
 }
 
 static void describe_results(kernel_description *out, int chain, MlirOperation op) {
-  const value_list results = ir_results(op);
-  EACH (result, results) {
+  EACH (result, ir_results(op)) {
     const storage place = storage_of(*result);
     if (place.kind == STORAGE_UNIFORM)
       out->uniform_count = DG_MAX(out->uniform_count, (int)place.index + components_of(*result));
@@ -188,9 +186,8 @@ kernel_description describe_kernel(description *module, MlirOperation kernel) {
 }
 
 static dg_span add_parameters(description *out, MlirOperation kernel) {
-  const parameter_list parameters = kernel_parameters(kernel);
   LIST(dg_parameter_info) infos = {0};
-  EACH (each, parameters) {
+  EACH (each, kernel_parameters(kernel)) {
     dg_parameter_info info = {add_string(out, each->name), space_index(out, site_of(each->initial)),
                               components_of(each->initial), each->mode != MODE_OUT, is_written(each->mode)};
     info.is_plain = each->is_plain;
@@ -208,8 +205,7 @@ static int listed_cache_bytes(MlirOperation chain, const target *machine) {
 
 // A chain's collapses are all onto one factor.
 static const char *collapsed_domain(MlirOperation chain) {
-  const op_list folds = folds_in(chain);
-  EACH (fold, folds)
+  EACH (fold, folds_in(chain))
     if (reach_of_fold(*fold) == FOLDS_ONTO_FACTOR) return space_of(chain, ir_operand(*fold, 0))->domain->name;
   return NULL;
 }

@@ -86,8 +86,7 @@ static void emit_run(emitter *e, kernel_description *kernel, const sweep_functio
       const int slot = slot_index(kernel, (dg_slot_info){DG_SLOT_UNIFORMS});
       emit_uniform_map(e, op, emit_load_pointer(e, frame, sizeof(void *) * slot * DG_FRAME_STRIDE));
     }
-    const op_list folds = folds_in(sweep->chains.items[c]);
-    EACH (fold, folds) {
+    EACH (fold, folds_in(sweep->chains.items[c])) {
       if (reach_of_fold(*fold) == FOLDS_ONTO_FACTOR) emit_end_of_collapse(e, kernel, *fold, plan);
       if (reach_of_fold(*fold) != FOLDS_ALL) continue;
       const int slot = slot_index(kernel, partials_slot(*fold, sweep->first_chain + c));
@@ -135,10 +134,9 @@ static void emit_entry(emitter *e, kernel_description *kernel, const char *name,
 static void emit_kernel(emitter *e, description *module, MlirOperation op, sweep_definer *define_sweep) {
   kernel_description kernel = describe_kernel(module, op);
   const char *name = c_name_of_kernel(op);
-  const sweep_list sweeps = sweeps_of(op);
   function_list functions = {0};
   int first_chain = 0;
-  EACH (chains, sweeps) {
+  EACH (chains, sweeps_of(op)) {
     const sweep_function sweep = {format("%s.sweep%d", name, first_chain + 1), *chains, first_chain};
     if (chain_domain(chains->items[0])) define_sweep(e, &kernel, &sweep);
     PUSH(functions, sweep);

@@ -197,7 +197,6 @@ static void outline_function(emitter *e, MlirOperation function) {
 }
 
 void outline_long_blocks(emitter *e) {
-  const op_list ops = ir_ops(ir_body(e->module));
-  EACH (op, ops)
+  EACH (op, ir_ops(ir_body(e->module)))
     if (ir_is_a(*op, "llvm.func") && ir_body(*op).ptr) outline_function(e, *op);
 }

@@ -111,9 +111,8 @@ static void find_element(launch *l, MlirValue field) {
 }
 
 void enter_spot(launch *l, MlirOperation loop, spot at) {
-  const use_list uses = uses_in(loop);
   l->at = at;
-  EACH (use, uses)
+  EACH (use, uses_in(loop))
     if (site_of(use->field).space && (!is_view(kind_of(ir_definer(use->field))) || is_spread(use->field)))
       find_element(l, use->field);
 }

@@ -62,8 +62,7 @@ static MlirValue map_own(mapper *map, MlirOperation op) {
 
 void map_loops(launch *l) {
   l->map = (mapper){l->e, map_own};
-  const op_list nests = nests_in(l->loops);
-  EACH (nest, nests)
+  EACH (nest, nests_in(l->loops))
     EACH_OP (op, ir_body(*nest)) {
       l->e->at.location = mlirOperationGetLocation(op);
       switch (kind_of(op)) {

@@ -3,7 +3,6 @@
 #include "to_gpu/to_gpu.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "analysis/uses.h"
 #include "lowering/interface.h"
@@ -70,8 +69,7 @@ static MlirValue emit_hardware_index(emitter *e, const char *name, MlirType type
 }
 
 static bool has_global_reduction(MlirOperation chain) {
-  const op_list folds = folds_in(chain);
-  EACH (fold, folds)
+  EACH (fold, folds_in(chain))
     if (reach_of_fold(*fold) == FOLDS_ALL) return true;
   return false;
 }
@@ -141,8 +139,7 @@ static void load_arguments_indirectly(launch *l) {
   const value_list direct = ir_arguments(l->entry);
   const MlirValue words = mlirBlockAddArgument(l->entry, data_pointer_type(e), e->at.location);
   for (int64_t a = direct.count - 1; a >= 0; a--) {
-    const op_list users = ir_users(direct.items[a]);
-    EACH (user, users) {
+    EACH (user, ir_users(direct.items[a])) {
       e->at = ir_before(*user);
       mlirOperationReplaceUsesOfWith(
           *user, direct.items[a], emit_load_constant(e, mlirValueGetType(direct.items[a]), words, a * sizeof(int64_t)));
@@ -186,8 +183,7 @@ static void emit_launch(emitter *e, kernel_description *kernel, int chain_index,
               chain_block(chain),
               chain_threads(chain),
               shape};
-  const use_list uses = uses_in(l.loops);
-  EACH (use, uses) {
+  EACH (use, uses_in(l.loops)) {
     l.is_on_columns |= level_count(chain, site_of(use->field)) > 0;
     l.most_points = DG_MAX(l.most_points, point_count(chain, site_of(use->field), shape));
   }

@@ -81,9 +81,8 @@ static void inherit(column_loop *self, MlirValue result) {
 
 // What is the same in every turn is computed once.
 static void hoist_invariants(column_loop *self, term_emitter *terms) {
-  const term_list order = terms_in_order(put_values(&self->loop));
   table varies = {0};
-  EACH (each, order) {
+  EACH (each, terms_in_order(put_values(&self->loop))) {
     const term *t = *each;
     const level_tap *reader = t->kind == TERM_INPUT ? tap_of(&self->loop, t) : NULL;
     bool does_vary = reader && (reader->kind == TAP_TABLE || reader->at.step ||
@@ -175,8 +174,7 @@ void write_recurrence(writer *w, MlirOperation op) {
   self.values = NEW(MlirValue, self.loop.taps.count);
   self.sources = NEW(tap_source, self.loop.taps.count);
   begin_forall(e, (forall_range){1});
-  const value_list results = ir_results(op);
-  EACH (result, results)
+  EACH (result, ir_results(op))
     if (is_stored(*result)) inherit(&self, *result);
 
   term_emitter terms = {e, load_term, &self};

@@ -83,10 +83,9 @@ static void add_points(emitter *e, line_access *access, const line_pass *pass, p
 // itself, LLVM spends an instruction on broadcasting each before every use.
 static table unheld_constants(const target *machine, term_list rows, int held) {
   enum { PARTIAL_SUMS = 3 };
-  const term_list order = terms_in_order(rows);
   table unheld = {0};
   int room = machine->registers - held - PARTIAL_SUMS;
-  EACH (each, order)
+  EACH (each, terms_in_order(rows))
     if (machine->registers <= 16 && (*each)->kind == TERM_CONSTANT && room-- <= 0)
       *TABLE_SLOT(&unheld, *each) = (void *)*each;
   return unheld;

@@ -35,10 +35,9 @@ static void emit_chunk(nest *n, MlirValue chunk) {
 
 // A parameter that is updated in place is fetched once.
 value_list values_missed_by(MlirOperation loops) {
-  const use_list uses = uses_in(loops);
   value_list missed = {0};
   table seen = {0};
-  EACH (use, uses) {
+  EACH (use, uses_in(loops)) {
     if (!use->stored.ptr || !site_of(use->stored).space || use->is_streamed) continue;
     const storage place = storage_of(use->stored);
     const int64_t key[] = {place.kind, place.index};
@@ -54,9 +53,8 @@ static double chunks_per_work(op_list sweep, dg_shape shape, const target *machi
   const double FLOPS_PER_WORK = 1.3;
   int64_t flops = 1, reals = 0;
   EACH (chain, sweep) {
-    const value_list missed = values_missed_by(loops_of(*chain, shape));
     flops += facts_of(loops_of(*chain, shape)).flops;
-    EACH (each, missed) reals += reals_on_shape(*each, shape);
+    EACH (each, values_missed_by(loops_of(*chain, shape))) reals += reals_on_shape(*each, shape);
   }
   return FLOPS_PER_WORK * (double)(reals * vector_bytes(machine)) / DG_CHUNK_BYTES / (double)flops;
 }

@@ -69,8 +69,7 @@ static int64_t bytes_of_kept_array(const nest *n, MlirOperation collapse) {
 
 int64_t bytes_kept_before(const nest *n, MlirOperation end) {
   int64_t bytes = 0;
-  const op_list folds = folds_in(n->op);
-  EACH (fold, folds) {
+  EACH (fold, folds_in(n->op)) {
     if (fold->ptr == end.ptr) break;
     if (reach_of_fold(*fold) == FOLDS_ONTO_FACTOR) bytes += KEPT_ARRAYS * bytes_of_kept_array(n, *fold);
   }

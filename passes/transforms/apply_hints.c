@@ -26,9 +26,8 @@ static const char *recompute(MlirOperation op) {
   if (is_global_reduction(op)) return "it is a global reduction";
   if (mlirOperationGetNumResults(op) > 1) return "it has been fused with other work";
   const MlirValue value = ir_result(op, 0);
-  const op_list users = ir_users(value);
   bool has_local_reader = false;
-  EACH (user, users) {
+  EACH (user, ir_users(value)) {
     if (!is_step(*user) || ir_find_value(ir_operands(*user), value) < 0) continue;
     const builder at = ir_before(*user);
     const MlirOperation copy = ir_clone(&at, op);
@@ -59,7 +58,7 @@ static void place_metrics(MlirOperation kernel, const hint *wish) {
   EACH_OP (op, ir_body(kernel))
     if (is_element_operator(kind_of(op))) return;
   EACH_OP (op, ir_body(kernel)) {
-    if (!is_geometry(op, GEOMETRY_METRIC)) continue;
+    if (!is_geometry_of(op, GEOMETRY_METRIC)) continue;
     shapes |= space_of(op, ir_result(op, 0))->shapes;
     if (wish->topic == HINT_STORE || wish->topic == HINT_GLOBAL) geometry_set_stored(op);
   }
@@ -81,8 +80,7 @@ static bool has_matrices(MlirOperation kernel) {
 
 static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
-  const hint_list hints = kernel_hints(kernel);
-  EACH (wish, hints) {
+  EACH (wish, kernel_hints(kernel)) {
     if (wish->settled || !wish->subject || wish->topic == HINT_GEMM) continue;
     if (strcmp(wish->subject, METRICS_SUBJECT) == 0)
       place_metrics(kernel, wish);

@@ -30,8 +30,7 @@ static bool may_overwrite(const allocator *self, const tenant *old, MlirValue va
       !mlirTypeEqual(mlirValueGetType(old->value), mlirValueGetType(value)) ||
       is_one_plane(old->value) != is_one_plane(value))
     return false;
-  const reading_list readings = readings_of(old->value);
-  EACH (each, readings)
+  EACH (each, readings_of(old->value))
     if (number_of(&self->step_of, each->step) == old->last_step &&
         (!mlirOperationEqual(each->step, step) || each->through != OP_OTHER))
       return false;
@@ -119,8 +118,7 @@ static MlirValue earlier_version(parameter written) {
   const MlirValue start = inside_chain(start_of(written.final));
   bool can_share =
       ir_definer(start).ptr && can_overwrite(written.final, start) && !is_final_value(start) && !is_plain(start);
-  const reading_list readings = readings_of(start);
-  EACH (each, readings) can_share &= mlirOperationEqual(each->step, loop) || runs_before(each->step, loop);
+  EACH (each, readings_of(start)) can_share &= mlirOperationEqual(each->step, loop) || runs_before(each->step, loop);
   written.final = start;
   return can_share && !written.is_plain && can_update_in_place(&written) ? start : (MlirValue){0};
 }

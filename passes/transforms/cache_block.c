@@ -10,10 +10,8 @@
 enum { MOST_CHAINS_IN_A_SWEEP = 6, MOST_SCRATCH_BYTES = 256 << 20 };
 
 static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
-  const op_list steps = steps_in(chain);
-  EACH (step, steps) {
-    const reading_list readings = readings_by(*step);
-    EACH (each, readings)
+  EACH (step, steps_in(chain)) {
+    EACH (each, readings_by(*step))
       EACH (earlier, sweep)
         if (is_global_reduction(ir_definer(each->value)) && is_inside(*earlier, ir_definer(each->value))) return true;
   }
@@ -62,9 +60,8 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
 static void run(MlirOperation kernel) {
   const target machine = target_of(kernel);
   const hint *wish = usable_block_hint(kernel, &machine);
-  const op_list chains = chains_of(kernel);
   op_list sweep = {0};
-  EACH (chain, chains) {
+  EACH (chain, chains_of(kernel)) {
     if (!can_join(sweep, *chain)) {
       block_sweep(sweep, &machine, wish);
       sweep = (op_list){0};

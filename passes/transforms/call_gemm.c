@@ -88,8 +88,7 @@ static void act_on(MlirOperation kernel, const hint *wish) {
 
 static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
-  const hint_list hints = kernel_hints(kernel);
-  EACH (wish, hints)
+  EACH (wish, kernel_hints(kernel))
     if (wish->topic == HINT_GEMM && !wish->settled) act_on(kernel, wish);
 }
 

@@ -263,11 +263,10 @@ static const term *read_coefficient(void *context, const term *old, const term *
 
 // A coefficient is worked out once for an item, and not for each of its modes.
 static term_list with_coefficients_stored(folder *self, term_list parts) {
-  const term_list order = terms_in_order(parts);
   coefficient_store store = {&self->terms};
   table varies = {0};
   term_list computed = {0};
-  EACH (each, order) {
+  EACH (each, terms_in_order(parts)) {
     const term *t = *each;
     bool does_vary = TABLE_FIND(&self->is_moment, t);
     for (int i = 0; i < term_infos[t->kind].arity; i++) does_vary |= TABLE_FIND(&varies, t->operands[i]) != NULL;

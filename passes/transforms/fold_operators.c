@@ -192,7 +192,7 @@ static void drop_if_copy(MlirOperation map) {
 
 // The last thing that an element operator does is to scale by 1/J, which no other work can read.
 static bool is_inverse_jacobian(const term *t) {
-  return t->kind == TERM_INPUT && is_geometry(ir_definer(t->field), GEOMETRY_METRIC) && !site_of(t->field).faces &&
+  return t->kind == TERM_INPUT && is_geometry_of(ir_definer(t->field), GEOMETRY_METRIC) && !site_of(t->field).faces &&
          t->component + 1 == components_of(t->field);
 }
 

@@ -34,8 +34,7 @@ static bool is_short(output_list outputs, MlirValue sum) {
 }
 
 static bool reads_only_memory(MlirOperation map, dg_shape shape) {
-  const value_list inputs = ir_operands(map);
-  EACH (input, inputs) {
+  EACH (input, ir_operands(map)) {
     const MlirOperation view = ir_definer(*input);
     if (is_view(kind_of(view)) && (kind_of(view) != OP_GEOMETRY || may_be_multilinear(view, shape))) return false;
   }
@@ -56,10 +55,8 @@ static bool last_pass_can_finish(MlirOperation apply, MlirOperation map, dg_shap
 
 // The map could otherwise overwrite what the matrices have yet to read.
 static bool reads_updated_argument(MlirOperation kernel, MlirOperation apply) {
-  const parameter_list parameters = kernel_parameters(kernel);
-  const reading_list readings = readings_by(apply);
-  EACH (each, parameters)
-    EACH (read, readings)
+  EACH (each, kernel_parameters(kernel))
+    EACH (read, readings_by(apply))
       if (each->mode == MODE_INOUT && mlirValueEqual(each->initial, read->value)) return true;
   return false;
 }

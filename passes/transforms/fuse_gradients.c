@@ -25,8 +25,7 @@ static const char *why_unprofitable(MlirOperation grad) {
 static table find_indirect_readers(const tiering *tiered, MlirOperation grad) {
   table downstream = {0}, indirect = {0};
   EACH (step, tiered->steps) {
-    const reading_list readings = readings_by(*step);
-    EACH (each, readings) {
+    EACH (each, readings_by(*step)) {
       const MlirOperation writer = ir_definer(each->value);
       if (TABLE_FIND(&downstream, writer)) *TABLE_SLOT(&indirect, *step) = &indirect;
       if (TABLE_FIND(&downstream, writer) || mlirOperationEqual(writer, grad))

@@ -6,8 +6,7 @@
 
 // The map that reads `metric` and feeds matrices which `reader` reads; or null.
 static MlirOperation earlier_reader(MlirOperation reader, MlirValue metric) {
-  const reading_list readings = readings_by(reader);
-  EACH (each, readings) {
+  EACH (each, readings_by(reader)) {
     if (kind_of(ir_definer(each->value)) != OP_APPLY) continue;
     const MlirOperation map = ir_definer(ir_operand(ir_definer(each->value), 0));
     if (kind_of(map) == OP_MAP && ir_find_value(ir_operands(map), metric) >= 0) return map;
@@ -16,9 +15,8 @@ static MlirOperation earlier_reader(MlirOperation reader, MlirValue metric) {
 }
 
 static MlirValue tensor_metric_in(MlirOperation map) {
-  const value_list inputs = ir_operands(map);
-  EACH (input, inputs)
-    if (is_geometry(ir_definer(*input), GEOMETRY_METRIC) && !site_of(*input).faces &&
+  EACH (input, ir_operands(map))
+    if (is_geometry_of(ir_definer(*input), GEOMETRY_METRIC) && !site_of(*input).faces &&
         space_of(map, *input)->shapes & (1U << DG_QUAD | 1U << DG_HEX))
       return *input;
   return (MlirValue){0};
@@ -30,8 +28,7 @@ static void try_keeping(MlirOperation reader) {
   if (!keeper.ptr) return;
   formula terms = {0};
   const term *inverse_jacobian = term_input(&terms, metric, components_of(metric) - 1);
-  const term_list order = terms_in_order(all_terms(read_map(&terms, reader, NULL)));
-  EACH (each, order)
+  EACH (each, terms_in_order(all_terms(read_map(&terms, reader, NULL))))
     if (mlirValueEqual((*each)->field, metric) && *each != inverse_jacobian) return;
 
   output_list outputs = read_map(&terms, keeper, NULL);

@@ -29,9 +29,8 @@ static MlirType sharing_of(MlirOperation loop, const field_use *use) {
 }
 
 static access_list accesses_of(MlirOperation loop) {
-  const use_list uses = uses_in(loop);
   access_list accesses = {0};
-  EACH (use, uses) {
+  EACH (use, uses_in(loop)) {
     if (!use->stored.ptr || !site_of(use->stored).space) continue;
     const storage place = storage_of(use->stored);
     const int64_t size = place.kind == STORAGE_SCRATCH ? reals_per_item(use->stored) : 1;
@@ -60,8 +59,7 @@ static void order_loop(MlirOperation loop, access_list *since_barrier) {
 
 static void order_loops(MlirOperation loops) {
   access_list since_barrier = {0};
-  const op_list nests = nests_in(loops);
-  EACH (nest, nests)
+  EACH (nest, nests_in(loops))
     EACH_OP (op, ir_body(*nest)) {
       const bool is_barrier = kind_of(op) == OP_OTHER; // a GPU's nest holds nothing else but loops
       if (!is_barrier) order_loop(op, &since_barrier);
@@ -76,8 +74,7 @@ static bool run(MlirOperation kernel, bool option) {
     ir_error(kernel, "--%s has no threads to order in a module that was planned for a CPU", place_barriers_pass.name);
     return false;
   }
-  const op_list chains = chains_of(kernel);
-  EACH (chain, chains)
+  EACH (chain, chains_of(kernel))
     EACH_OP (op, ir_body(*chain))
       if (kind_of(op) == OP_LOOPS) order_loops(op);
   return true;

@@ -34,8 +34,7 @@ static int inputs_read_at_other_points(MlirOperation op) {
 }
 
 static void share_matrix_inputs(MlirOperation chain) {
-  const op_list ops = ir_ops(ir_body(chain));
-  EACH (op, ops)
+  EACH (op, ir_ops(ir_body(chain)))
     for (int i = 0; i < inputs_read_at_other_points(*op); i++) {
       const MlirValue input = ir_operand(*op, i);
       if (!is_inside(chain, ir_definer(input)) || is_yielded(input)) share(chain, input);
@@ -57,8 +56,7 @@ static bool can_join(const table *phase_of, MlirOperation step, MlirOperation la
   if (!goes_by_points(step) || !goes_by_points(last) ||
       !same_site(site_of(ir_result(step, 0)), site_of(ir_result(last, 0))))
     return false;
-  const reading_list readings = readings_by(step);
-  EACH (each, readings) {
+  EACH (each, readings_by(step)) {
     const MlirOperation writer = ir_definer(each->value);
     if (!is_inside(parent_of(step), writer)) continue;
     const bool is_own_point = kind_of(step) == OP_MAP && each->through == OP_OTHER;

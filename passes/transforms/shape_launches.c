@@ -32,8 +32,7 @@ static needs needs_of(MlirOperation chain) {
   EACH_IN (op, chain)
     if (kind_of(op) == OP_MAP || kind_of(op) == OP_PAIRS) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
-  const phase_list phases = phases_of(chain);
-  EACH (phase, phases) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
+  EACH (phase, phases_of(chain)) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
   EACH_IN (op, chain)
     for (int axis = 0; kind_of(op) == OP_PAIRS && axis < space_of(op, ir_result(op, 0))->element_dim; axis++)
       PUSH(own.points, lines_along_axis(op));
@@ -154,9 +153,8 @@ static bool run(MlirOperation kernel, bool option) {
     ir_error(kernel, "--%s needs a `gpu` in the module's dg.target", shape_launches_pass.name);
     return false;
   }
-  const op_list all = chains_of(kernel);
   op_list chains = {0};
-  EACH (chain, all)
+  EACH (chain, chains_of(kernel))
     if (chain_domain(*chain)) PUSH(chains, *chain);
   const int items = usable_items(find_hint(kernel, HINT_BLOCK), chains);
   const int threads =
@@ -169,8 +167,7 @@ static bool run(MlirOperation kernel, bool option) {
     if (!fits(&own, shape.items))
       kernel_note(kernel, "an element is too large for shared memory, and overflows into global memory");
   }
-  const hint_list hints = kernel_hints(kernel);
-  EACH (wish, hints)
+  EACH (wish, kernel_hints(kernel))
     if (!wish->settled && (wish->topic == HINT_REGISTERS || wish->topic == HINT_SHARED)) check_home(wish, chains);
   return true;
 }

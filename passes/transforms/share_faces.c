@@ -32,9 +32,8 @@ static op_list private_maps(MlirOperation mark) {
 static double cost_per_point(op_list maps) {
   double cost = 0;
   EACH (map, maps) {
-    const value_list inputs = ir_operands(*map);
     cost += cost_of_terms(all_terms(read_map(&(formula){0}, *map, NULL))).issue;
-    EACH (input, inputs)
+    EACH (input, ir_operands(*map))
       if (kind_of(ir_definer(*input)) == OP_NEIGHBOR) cost += COST_OF_A_GATHER * components_of(*input);
   }
   return cost;

@@ -25,8 +25,7 @@ static const term *multiply_instead(void *context, const term *old, const term *
 
 static term_list share_reciprocals(formula *terms, term_list roots) {
   sharer self = {terms};
-  const term_list order = terms_in_order(roots);
-  EACH (each, order) {
+  EACH (each, terms_in_order(roots)) {
     if ((*each)->kind != TERM_DIV) continue;
     void **count = TABLE_SLOT(&self.divisions, (*each)->operands[1]);
     *count = boxed(unboxed(*count) + 1);

@@ -8,10 +8,9 @@ static void specialize(MlirOperation map) {
   if (read_map_interior(&terms, map).count) return;
   term_list none = {0};
   PUSH(none, term_constant(&terms, 0));
-  const value_list inputs = ir_operands(map);
   bindings bound = {0};
-  EACH (input, inputs)
-    if (is_geometry(ir_definer(*input), GEOMETRY_BOUNDARY)) bind_field(&bound, *input, none);
+  EACH (input, ir_operands(map))
+    if (is_geometry_of(ir_definer(*input), GEOMETRY_BOUNDARY)) bind_field(&bound, *input, none);
   if (bound.of_field.count) map_set_interior(map, read_map(&terms, map, &bound));
 }
 

@@ -31,8 +31,7 @@ static bool can_stream(MlirOperation step) {
 }
 
 static void run(MlirOperation kernel) {
-  const parameter_list parameters = kernel_parameters(kernel);
-  EACH (each, parameters) {
+  EACH (each, kernel_parameters(kernel)) {
     if (each->mode != MODE_OUT || !is_only_written(inside_chain(each->final))) continue;
     const MlirOperation writer = ir_definer(inside_chain(each->final));
     if (can_stream(writer)) step_set_streamed(writer);

@@ -11,9 +11,8 @@ static bool is_free_apply(MlirOperation op, MlirOperation map) {
 }
 
 static op_list planar_feeders(MlirOperation map) {
-  const value_list inputs = ir_operands(map);
   op_list feeders = {0};
-  EACH (input, inputs) {
+  EACH (input, ir_operands(map)) {
     const MlirOperation apply = ir_definer(*input);
     if (is_free_apply(apply, map) && plane_count(*input) && ir_users(*input).count == 1 && is_planar_use(apply, *input))
       PUSH(feeders, apply);
@@ -29,9 +28,8 @@ static op_list planar_readers(MlirOperation map) {
   op_list readers = {0};
   EACH_OP (apply, mlirOperationGetBlock(map)) {
     if (!is_free_apply(apply, map)) continue;
-    const value_list inputs = ir_operands(apply);
     bool reads_map = false, is_ready = true;
-    EACH (input, inputs) {
+    EACH (input, ir_operands(apply)) {
       reads_map |= mlirOperationEqual(ir_definer(*input), map) && has_planar_pass(apply, *input);
       is_ready &= is_ready_by(*input, map);
     }
@@ -55,9 +53,8 @@ static bool is_update_between(MlirOperation first, MlirOperation last) {
 
 static bool overflows_cache(MlirOperation map) {
   const target machine = target_of(map);
-  const reading_list readings = readings_by(map);
   int64_t reals = 0;
-  EACH (each, readings) reals += reals_per_item(each->value);
+  EACH (each, readings_by(map)) reals += reals_per_item(each->value);
   for (int r = 0; r < mlirOperationGetNumResults(map); r++) reals += reals_per_item(ir_result(map, r));
   return 2 * reals * vector_bytes(&machine) > machine.l1_bytes;
 }
@@ -77,8 +74,7 @@ static void try_tiling(MlirOperation map) {
 }
 
 static void tile(MlirOperation chain) {
-  const op_list steps = steps_in(chain);
-  EACH (step, steps)
+  EACH (step, steps_in(chain))
     if (kind_of(*step) == OP_MAP && !goes_by_planes(*step) && plane_count(ir_result(*step, 0)) > 1 &&
         overflows_cache(*step))
       try_tiling(*step);

@@ -136,8 +136,7 @@ static void try_unnormalizing(MlirOperation map, MlirValue metric) {
 }
 
 static MlirValue recomputed_normal_in(MlirOperation map) {
-  const value_list inputs = ir_operands(map);
-  EACH (input, inputs) {
+  EACH (input, ir_operands(map)) {
     const MlirOperation view = ir_definer(*input);
     if (kind_of(view) == OP_GEOMETRY && site_of(*input).faces && !geometry_is_unnormalized(view) &&
         find_space(map, domain_of(map))->shapes & 1U << DG_HEX && may_be_multilinear(view, DG_HEX))
@@ -147,8 +146,7 @@ static MlirValue recomputed_normal_in(MlirOperation map) {
 }
 
 static void run(MlirOperation kernel) {
-  const op_list steps = steps_in(kernel);
-  EACH (step, steps) {
+  EACH (step, steps_in(kernel)) {
     const MlirValue metric = kind_of(*step) == OP_MAP ? recomputed_normal_in(*step) : (MlirValue){0};
     if (metric.ptr) try_unnormalizing(*step, metric);
   }

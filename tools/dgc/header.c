@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/replace.h"
 #include "caller.h"
 #include "front/front.h"
 #include "lowering/c_names.h"
@@ -18,8 +19,7 @@ static const char *c_parameter(const char *type, const char *name) {
 }
 
 static const char *harmless_in_comment(const char *path) {
-  const char *slash = strrchr(path, '/');
-  char *name = dg_arena_string(&compiler_arena, slash ? slash + 1 : path);
+  char *name = dg_arena_string(&compiler_arena, dg_file_name(path));
   for (char *at = name; *at; at++)
     if (!isalnum((unsigned char)*at) && !strchr("._- +", *at)) *at = '_';
   return name;
@@ -27,8 +27,7 @@ static const char *harmless_in_comment(const char *path) {
 
 // A backslash or its trigraph would join the next line to the comment, and controls can hide or reorder text.
 static void copy_comment(text *out, MlirOperation declaration) {
-  const string_list lines = comment_above(mlirOperationGetLocation(declaration));
-  EACH (line, lines) {
+  EACH (line, comment_above(mlirOperationGetLocation(declaration))) {
     text_print(out, "//");
     for (const char *at = *line; *at;) {
       uint32_t c;
@@ -139,8 +138,7 @@ text write_header(MlirOperation module, const char *source_path) {
   text_print(&out, "#ifndef DGC_MODULE_%s_H\n#define DGC_MODULE_%s_H\n\n#include <dg.h>\n\n", prefix, prefix);
   text_print(&out, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
   declare_plan(&out, module, prefix);
-  const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels) declare_kernel(&out, *kernel, prefix);
+  EACH (kernel, module_kernels(module)) declare_kernel(&out, *kernel, prefix);
   declare_externs(&out, module, prefix);
   text_print(&out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
   return out;

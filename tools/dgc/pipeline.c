@@ -31,10 +31,8 @@ static void add(text *passes, bool is_wanted, const pass *added, bool with_optio
 
 // A flag on the command line outranks a schedule.
 static void refuse_unheard_hints(MlirOperation module) {
-  const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels) {
-    const hint_list hints = kernel_hints(*kernel);
-    EACH (wish, hints) {
+  EACH (kernel, module_kernels(module)) {
+    EACH (wish, kernel_hints(*kernel)) {
       if (wish->settled) continue;
       if (wish->topic == HINT_GRADIENT_FUSION && !wish->number)
         hint_meet(wish);

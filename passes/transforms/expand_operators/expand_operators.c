@@ -23,8 +23,7 @@ static void run(MlirOperation kernel) {
   erase_dead_ops(kernel);
   expand_own_operators(kernel);
   expand_modal_operators(kernel);
-  const op_list ops = ir_ops(ir_body(kernel));
-  EACH (op, ops) {
+  EACH (op, ir_ops(ir_body(kernel))) {
     if (kind_of(*op) == OP_PAIRS) keep_orientations_for(*op);
     if (is_element_operator(kind_of(*op))) expand_operator(*op, false);
   }

@@ -24,9 +24,8 @@ static MlirValue named(const opener *self, MlirValue made, const char *pattern, 
 
 // Sum factorisation needs every mode of the tensor basis, in its order. These carry a basis there and back.
 static sparse_matrix selection_of(modal_basis basis) {
-  const mode_list modes = modes_of(basis);
   sparse_matrix selection = sparse_begin();
-  EACH (mode, modes) {
+  EACH (mode, modes_of(basis)) {
     sparse_add(&selection, tensor_index(basis, *mode), 1);
     sparse_end_row(&selection);
   }

@@ -97,7 +97,7 @@ static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site t
 static MlirValue geometry_on(expander *self, geometry_kind kind, site where) {
   const builder top = ir_before(mlirBlockGetFirstOperation(self->at.block));
   EACH_OP (op, self->at.block) {
-    if (!is_geometry(op, kind) || !same_site(site_of(ir_result(op, 0)), where)) continue;
+    if (!is_geometry_of(op, kind) || !same_site(site_of(ir_result(op, 0)), where)) continue;
     if (!mlirOperationEqual(op, top.before)) ir_move(&top, op);
     return ir_result(op, 0);
   }

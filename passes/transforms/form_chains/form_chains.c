@@ -35,9 +35,8 @@ static void copy_for_calls(MlirOperation kernel, const parameter *given) {
 
 static void copy_parameters_of_calls(MlirOperation kernel) {
   const builder end = ir_before(mlirBlockGetTerminator(ir_body(kernel)));
-  const parameter_list parameters = kernel_parameters(kernel);
   int position = 0;
-  EACH (each, parameters) {
+  EACH (each, kernel_parameters(kernel)) {
     const bool has_own_layout = !each->is_plain && site_of(each->initial).space;
     if (has_own_layout) copy_for_calls(kernel, each);
     if (has_own_layout && is_written(each->mode) && is_passed_to_extern(each->final))
@@ -93,9 +92,8 @@ static void copy_to_parameter(MlirOperation kernel, ordering *order, const param
 static void protect_parameters(MlirOperation kernel, ordering *order) {
   for (bool changed = true; changed;) {
     changed = false;
-    const parameter_list parameters = kernel_parameters(kernel);
     int position = 0;
-    EACH (each, parameters) {
+    EACH (each, kernel_parameters(kernel)) {
       if (!is_written(each->mode)) continue;
       if (!changed && !can_update_in_place(each)) {
         kernel_note(kernel, "%s is computed aside and then copied, since its place is still in use", each->name);

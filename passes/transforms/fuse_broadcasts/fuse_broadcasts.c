@@ -18,8 +18,7 @@ static bool is_fusable(const reading *link) {
 static int *find_heights(const tiering *tiered) {
   int *heights = NEW(int, tiered->steps.count);
   for (int64_t s = tiered->steps.count - 1; s >= 0; s--) {
-    const reading_list readings = readings_by(tiered->steps.items[s]);
-    EACH (link, readings) {
+    EACH (link, readings_by(tiered->steps.items[s])) {
       const int writer = step_index(tiered, ir_definer(link->value));
       if (writer >= 0 && tiered->tiers[writer] == tiered->tiers[s])
         heights[writer] = DG_MAX(heights[writer], heights[s] + !is_fusable(link));
@@ -31,9 +30,8 @@ static int *find_heights(const tiering *tiered) {
 // A map whose producer had to run earlier, for another reader's sake, joins it if its other inputs are ready by then.
 static void join_producers(const tiering *tiered, int *heights) {
   for (int s = 0; s < tiered->steps.count; s++) {
-    const reading_list readings = readings_by(tiered->steps.items[s]);
     int highest = INT32_MAX, producer = -1;
-    EACH (link, readings) {
+    EACH (link, readings_by(tiered->steps.items[s])) {
       const int writer = step_index(tiered, ir_definer(link->value));
       if (writer < 0 || tiered->tiers[writer] != tiered->tiers[s]) continue;
       highest = DG_MIN(highest, heights[writer] - !is_fusable(link));

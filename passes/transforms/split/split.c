@@ -9,8 +9,7 @@
 static void run(MlirOperation kernel) {
   target machine = target_of(kernel);
   machine.registers = kernel_registers(kernel, machine.registers);
-  const op_list steps = steps_in(kernel);
-  EACH (step, steps) {
+  EACH (step, steps_in(kernel)) {
     if (kind_of(*step) == OP_RECURRENCE)
       split_recurrence(kernel, *step, &machine);
     else if (machine.gpu && kind_of(*step) == OP_MAP && domain_of(*step))

@@ -108,8 +108,7 @@ static term_list carried_past(const cutter *self, int64_t first, int64_t end) {
 
 // The same values, from what earlier parts have stored.
 static term_list over_stored(cutter *self, term_list roots) {
-  const term_list order = further_terms(roots, &self->is_walked);
-  EACH (each, order) {
+  EACH (each, further_terms(roots, &self->is_walked)) {
     const term *old = *each, *operands[3] = {old, old, old};
     for (int i = 0; i < term_infos[old->kind].arity; i++) operands[i] = TABLE_FIND(&self->image, old->operands[i]);
     self->terms.location = old->location;

@@ -58,8 +58,7 @@ static factor_list evaluate_factors(evaluator *e, const expression *node, bool i
   factor_list factors = {0};
   if (is_call_of(e, node, "kron") && node->call.arguments.count) {
     for (int64_t i = node->call.arguments.count - 1; i >= 0; i--) {
-      const factor_list own = evaluate_factors(e, node->call.arguments.items[i].value, true);
-      EACH (factor, own) PUSH(factors, *factor);
+      EACH (factor, evaluate_factors(e, node->call.arguments.items[i].value, true)) PUSH(factors, *factor);
     }
   } else if (!is_in_kron && is_call_of(e, node, "transpose") && node->call.arguments.count == 1) {
     factors = evaluate_factors(e, node->call.arguments.items[0].value, false);

@@ -42,9 +42,8 @@ static const char *sweep_object(MlirOperation kernel, const sweep_summary *sweep
 }
 
 static const char *launches_member(MlirOperation kernel, compiled_launches launches) {
-  const op_list chains = chains_of(kernel);
   string_list objects = {0};
-  EACH (chain, chains)
+  EACH (chain, chains_of(kernel))
     EACH (each, launches)
       if (is_launch_of(each, *chain))
         PUSH(objects,
@@ -59,11 +58,10 @@ static const char *launches_member(MlirOperation kernel, compiled_launches launc
 static const char *kernel_object(MlirOperation kernel, const target *machine, compiled_launches launches) {
   const kernel_summary summary = summarise_kernel(kernel);
   const tally total = summary.total;
-  const hint_list wishes = kernel_hints(kernel);
   const char *metrics = choice_of_metrics(kernel);
   string_list sweeps = {0}, hints = {0};
   EACH (sweep, summary.sweeps) PUSH(sweeps, sweep_object(kernel, sweep, machine));
-  EACH (wish, wishes)
+  EACH (wish, kernel_hints(kernel))
     PUSH(hints, format("{\"hint\": %s, \"met\": %s}", quoted(hint_spelling(wish)), wish->met ? "true" : "false"));
   return format(
       "{\"name\": %s, \"sweeps\": %d, \"reads\": %d, \"writes\": %d, \"bytes_per_item\": %lld, "

@@ -81,10 +81,8 @@ static const char *shortened(const char *quote) {
 // The names that mean something else in a kernel: a function's parameter may have one of them too.
 static table names_in_use(MlirOperation kernel) {
   table used = {0};
-  const parameter_list parameters = kernel_parameters(kernel);
-  const hint_list hints = kernel_hints(kernel);
-  EACH (each, parameters) *TABLE_SLOT(&used, each->name) = kernel.ptr;
-  EACH (wish, hints) *TABLE_SLOT(&used, wish->subject) = kernel.ptr;
+  EACH (each, kernel_parameters(kernel)) *TABLE_SLOT(&used, each->name) = kernel.ptr;
+  EACH (wish, kernel_hints(kernel)) *TABLE_SLOT(&used, wish->subject) = kernel.ptr;
   EACH_OP (op, ir_body(kernel))
     for (int r = 0; r < mlirOperationGetNumResults(op); r++) {
       const char *name = name_of(ir_result(op, r));
@@ -113,8 +111,7 @@ static const char *past_label(const char *argument) {
 static bool is_label_of(MlirOperation op, int operand, const char *label) {
   static const char *const of_builtins[2][3] = {{"u", "f", "F"}, {"common", "a"}}; // [operand]
   if (kind_of(op) != OP_CALL) return find_word(label, of_builtins[operand > 0], DG_COUNT(of_builtins[0])) >= 0;
-  const parameter_list parameters = extern_parameters(callee_of(op));
-  EACH (each, parameters)
+  EACH (each, extern_parameters(callee_of(op)))
     if (!is_written(each->mode) && operand-- == 0) return strcmp(each->name, label) == 0;
   return false;
 }
@@ -152,8 +149,7 @@ static void quote_call(MlirOperation op, const table *used) {
 }
 
 void name_by_quoting(MlirOperation module) {
-  const op_list kernels = module_kernels(module);
-  EACH (kernel, kernels) {
+  EACH (kernel, module_kernels(module)) {
     const table used = names_in_use(*kernel);
     EACH_OP (op, ir_body(*kernel))
       if (kind_of(op) != OP_MAP && kind_of(op) != OP_RECURRENCE && kind_of(op) != OP_YIELD) quote_call(op, &used);

@@ -26,8 +26,7 @@ const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
   if (call.ptr) return format("the call to %s comes first", symbol_name(callee_of(call)));
   value_list across = {0};
   EACH (step, steps) {
-    const reading_list readings = readings_by(*step);
-    EACH (each, readings) {
+    EACH (each, readings_by(*step)) {
       const MlirOperation writer = ir_definer(each->value);
       if (!writer.ptr) continue;
       if (!site_of(each->value).space && !mlirOperationIsBeforeInBlock(parent_of(writer), previous))

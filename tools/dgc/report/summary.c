@@ -48,18 +48,15 @@ static sweep_summary summarise_sweep(op_list chains) {
   int64_t pooled = 0;
   table counted = {0}; // a field that is read on both sides of the faces moves twice
   EACH (chain, chains) {
-    const op_list steps = steps_in(*chain);
-    EACH (step, steps) {
-      const reading_list readings = readings_by(*step);
-      const value_list results = ir_results(*step);
-      EACH (each, readings) {
+    EACH (step, steps_in(*chain)) {
+      EACH (each, readings_by(*step)) {
         const uintptr_t reading_key[] = {(uintptr_t)each->value.ptr, each->through == OP_NEIGHBOR};
         void **is_counted = table_slot(&counted, reading_key, sizeof reading_key);
         if (!*is_counted && is_whole_field(each->value) && !is_made_in(chains, each->value))
           PUSH(sweep.reads, each->value);
         *is_counted = &counted;
       }
-      EACH (result, results)
+      EACH (result, ir_results(*step))
         if (is_whole_field(*result) && !has_place_of(sweep.writes, *result)) PUSH(sweep.writes, *result);
     }
     pooled += bytes_of(*chain, values_kept_in(*chain, STORAGE_POOL), real_bytes);
@@ -76,8 +73,7 @@ static sweep_summary summarise_sweep(op_list chains) {
 
 kernel_summary summarise_kernel(MlirOperation kernel) {
   kernel_summary summary = {kernel};
-  const sweep_list sweeps = sweeps_of(kernel);
-  EACH (chains, sweeps) {
+  EACH (chains, sweeps_of(kernel)) {
     if (!chain_domain(chains->items[0])) continue;
     const sweep_summary sweep = summarise_sweep(*chains);
     const tally a = summary.total, b = sweep.total;
@@ -116,11 +112,10 @@ string_list names_of(value_list values) {
 }
 
 const char *choice_of_metrics(MlirOperation kernel) {
-  const op_list chains = chains_of(kernel);
   const char *choice = NULL;
-  EACH (chain, chains)
+  EACH (chain, chains_of(kernel))
     EACH_IN (op, *chain) {
-      if (!is_geometry(op, GEOMETRY_METRIC)) continue;
+      if (!is_geometry_of(op, GEOMETRY_METRIC)) continue;
       DG_EACH_SHAPE (shape, find_space(op, chain_domain(*chain))->shapes & (1U << DG_QUAD | 1U << DG_HEX)) {
         if (may_be_multilinear(op, shape)) return "recomputed";
         choice = "stored";
@@ -130,9 +125,8 @@ const char *choice_of_metrics(MlirOperation kernel) {
 }
 
 string_list lines_live_at_peak(MlirOperation chain) {
-  const term_list live = pressure_of_chain(chain, target_of(chain).real_bytes).live;
   string_list lines = {0};
-  EACH (each, live) {
+  EACH (each, pressure_of_chain(chain, target_of(chain).real_bytes).live) {
     const MlirLocation location =
         (*each)->kind == TERM_INPUT ? mlirValueGetLocation(inside_chain((*each)->field)) : (*each)->location;
     const char *line = describe_location(location);

@@ -155,8 +155,7 @@ static void add_calls(page *out, MlirOperation next) {
 
 static MlirWalkResult note_names(MlirOperation op, void *names) {
   if (!is_step(op)) return MlirWalkResultAdvance;
-  const value_list results = ir_results(op);
-  EACH (each, results) {
+  EACH (each, ir_results(op)) {
     const char *name = name_of(*each);
     *TABLE_SLOT((table *)names, name) = names;
   }
@@ -168,8 +167,7 @@ static string_list fused_away(MlirOperation written, MlirOperation planned) {
   table known = {0};
   string_list gone = {0};
   mlirOperationWalk(planned, note_names, &known, MlirWalkPreOrder);
-  const parameter_list parameters = kernel_parameters(planned);
-  EACH (each, parameters) *TABLE_SLOT(&known, each->name) = &known;
+  EACH (each, kernel_parameters(planned)) *TABLE_SLOT(&known, each->name) = &known;
   EACH_OP (op, ir_body(written)) {
     const char *name = is_step(op) && mlirOperationGetNumResults(op) ? name_of(ir_result(op, 0)) : NULL;
     if (!is_users_name(name) || TABLE_FIND(&known, name)) continue;
@@ -191,11 +189,10 @@ static void add_kernel(page *out, MlirOperation written) {
   }
   add_calls(out, (MlirOperation){0});
   const string_list gone = fused_away(written, out->kernel), notes = kernel_notes(out->kernel);
-  const hint_list hints = kernel_hints(out->kernel);
   if (gone.count) say(out, 1, "never stored: %s", join_words(gone));
   const char *metrics = choice_of_metrics(out->kernel);
   if (metrics) say(out, 1, "metric terms of straight-sided elements: %s", metrics);
-  EACH (wish, hints)
+  EACH (wish, kernel_hints(out->kernel))
     if (wish->met) say(out, 1, "as the schedule asks: %s", hint_spelling(wish));
   EACH (note, notes) say(out, 1, "note: %s", *note);
 }
@@ -215,11 +212,10 @@ static void print_page(text *out, const page *from) {
 
 text report_in_words(MlirOperation written, MlirOperation module, const options *chosen, compiled_launches launches) {
   const target machine = target_of(module);
-  const op_list kernels = module_kernels(module);
   text out = {0};
   text_print(&out, "%s: %s, %s\n", machine.prefix, real_name(&machine),
              machine.gpu ? machine.gpu->name : format("%d items to a vector", machine.lanes));
-  EACH (kernel, kernels) {
+  EACH (kernel, module_kernels(module)) {
     page own = {*kernel, machine, chosen, launches};
     add_kernel(&own, find_symbol(written, symbol_name(*kernel)));
     text_print(&out, "\n");

@@ -61,9 +61,8 @@ static void check_operation(const linear_terms *known, const term *t, const char
 }
 
 void require_linear(term_list roots, place at, MlirLocation statement) {
-  const term_list order = terms_in_order(roots);
   linear_terms known = {0};
-  EACH (each, order) {
+  EACH (each, terms_in_order(roots)) {
     const term *t = *each;
     bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name;
     for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&known.modal, t->operands[i]);

@@ -50,8 +50,7 @@ tensor as_numbers(workspace *work, tensor value) {
 }
 
 static bool has_symbols(tensor value) {
-  const term_list order = terms_in_order(terms_of(value));
-  EACH (each, order)
+  EACH (each, terms_in_order(terms_of(value)))
     if ((*each)->kind == TERM_INPUT && !(*each)->field.ptr) return true;
   return false;
 }

@@ -34,8 +34,7 @@ static bool may_be_known(const trial *self, const term *t) {
 }
 
 static void open_histories(trial *self, term_list roots) {
-  const term_list order = further_terms(roots, &self->is_examined);
-  EACH (each, order) {
+  EACH (each, further_terms(roots, &self->is_examined)) {
     if (!may_be_known(self, *each)) continue;
     history *own = *TABLE_SLOT(&self->history_of, *each) = NEW(history, 1);
     own->of = *each;
