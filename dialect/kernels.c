@@ -78,12 +78,7 @@ parameter_list kernel_parameters(MlirOperation kernel) {
   return parameters;
 }
 
-op_list module_kernels(MlirOperation module) {
-  op_list kernels = {0};
-  EACH_OP (op, ir_body(module))
-    if (kind_of(op) == OP_KERNEL) PUSH(kernels, op);
-  return kernels;
-}
+op_list module_kernels(MlirOperation module) { return ops_of_kind(module, OP_KERNEL); }
 
 int kernel_registers(MlirOperation kernel, int otherwise) {
   return (int)ir_as_integer(ir_get(kernel, "registers"), otherwise);

@@ -108,11 +108,8 @@ fold_reach reach_of_fold(MlirOperation fold) {
 op_list folds_in(MlirOperation chain) {
   op_list folds = {0};
   if (!chain_domain(chain)) return folds;
-  EACH_OP (nest, ir_body(loops_of(chain, __builtin_ctz(find_space(chain, chain_domain(chain))->shapes)))) {
-    if (kind_of(nest) != OP_NEST) continue;
-    EACH_OP (op, ir_body(nest))
-      if (kind_of(op) == OP_FOLD) PUSH(folds, op);
-  }
+  EACH (nest, ops_of_kind(loops_of(chain, __builtin_ctz(find_space(chain, chain_domain(chain))->shapes)), OP_NEST))
+    EACH (fold, ops_of_kind(*nest, OP_FOLD)) PUSH(folds, *fold);
   return folds;
 }
 

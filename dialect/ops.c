@@ -37,6 +37,13 @@ step_kind step_kind_of(MlirOperation step) {
   return (step_kind)kind_of(step);
 }
 
+op_list ops_of_kind(MlirOperation parent, op_kind kind) {
+  op_list ops = {0};
+  EACH_OP (op, ir_body(parent))
+    if (kind_of(op) == kind) PUSH(ops, op);
+  return ops;
+}
+
 const char *op_name(op_kind kind) { return op_names[kind]; }
 op_role role_of(op_kind kind) { return op_roles[kind]; }
 op_reach reach_of_op(op_kind kind) { return op_reaches[kind]; }

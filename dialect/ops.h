@@ -11,6 +11,7 @@ typedef enum { DG_STEPS(STEP_OF_ENTRY) } step_kind;
 
 op_kind kind_of(MlirOperation op);
 step_kind step_kind_of(MlirOperation step);
+op_list ops_of_kind(MlirOperation parent, op_kind kind); // in its body, and not deeper
 const char *op_name(op_kind kind);
 op_role role_of(op_kind kind);
 op_reach reach_of_op(op_kind kind);

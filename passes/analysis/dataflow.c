@@ -12,12 +12,7 @@ op_list steps_in(MlirOperation parent) {
   return steps;
 }
 
-op_list chains_of(MlirOperation kernel) {
-  op_list chains = {0};
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_CHAIN) PUSH(chains, op);
-  return chains;
-}
+op_list chains_of(MlirOperation kernel) { return ops_of_kind(kernel, OP_CHAIN); }
 
 MlirOperation parent_of(MlirOperation op) {
   const MlirOperation around = mlirOperationGetParentOperation(op);

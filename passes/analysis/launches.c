@@ -12,11 +12,7 @@ int64_t shared_bytes_for_values(const gpu_model *gpu) {
   return gpu->shared_bytes - gpu->reserved_shared_bytes - SHARED_BYTES_FOR_TABLES - SHARED_BYTES_FOR_REDUCTIONS;
 }
 
-bool has_phases(MlirOperation chain) {
-  EACH_OP (op, ir_body(chain))
-    if (kind_of(op) == OP_PHASE) return true;
-  return false;
-}
+bool has_phases(MlirOperation chain) { return ops_of_kind(chain, OP_PHASE).count; }
 
 int64_t launch_scratch_reals(MlirOperation chain) {
   int64_t work = 0;

@@ -15,11 +15,8 @@ void emit_context_setter(emitter *e, MlirOperation module) {
 }
 
 bool makes_calls(MlirOperation kernel) {
-  EACH_OP (chain, ir_body(kernel)) {
-    if (kind_of(chain) != OP_CHAIN) continue;
-    EACH_OP (op, ir_body(chain))
-      if (kind_of(op) == OP_CALL) return true;
-  }
+  EACH (chain, chains_of(kernel))
+    if (ops_of_kind(*chain, OP_CALL).count) return true;
   return false;
 }
 

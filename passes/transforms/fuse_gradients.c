@@ -66,9 +66,7 @@ static const char *try_fusing(MlirOperation kernel, MlirOperation grad, bool onl
 static bool run(MlirOperation kernel, bool is_auto) {
   erase_dead_ops(kernel);
   const hint *wish = find_hint(kernel, HINT_GRADIENT_FUSION);
-  op_list gradients = {0};
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_GRAD) PUSH(gradients, op);
+  const op_list gradients = ops_of_kind(kernel, OP_GRAD);
 
   const char *obstacle = gradients.count ? NULL : "the kernel has no gradient";
   EACH (grad, gradients) {

@@ -75,8 +75,7 @@ static bool run(MlirOperation kernel, bool option) {
     return false;
   }
   EACH (chain, chains_of(kernel))
-    EACH_OP (op, ir_body(*chain))
-      if (kind_of(op) == OP_LOOPS) order_loops(op);
+    EACH (loops, ops_of_kind(*chain, OP_LOOPS)) order_loops(*loops);
   return true;
 }
 

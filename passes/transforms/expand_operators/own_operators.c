@@ -79,10 +79,9 @@ static MlirValue apply(MlirOperation op, method *how) {
 }
 
 void expand_own_operators(MlirOperation kernel) {
+  const op_list operators = ops_of_kind(kernel, OP_OPERATOR);
   table methods = {0};
   // Every matrix has its say on the axes before any is lined up with them.
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_OPERATOR) method_of(op, &methods);
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_OPERATOR) replace_op(op, apply(op, method_of(op, &methods)));
+  EACH (op, operators) method_of(*op, &methods);
+  EACH (op, operators) replace_op(*op, apply(*op, method_of(*op, &methods)));
 }

@@ -125,13 +125,8 @@ static void declare_function(const declaring *d) {
          (object){OBJECT_FUNCTION, .function = {d->node, d->names}});
 }
 
-static void declare_function_of_caller(const declaring *d) {
-  const object function = declare_extern(d->whole, d->names, d->node);
-  define(declare_name(d, BINDING_GLOBAL, d->node->declared), function);
-}
-
-static void declare_operator(const declaring *d) {
-  const object made = evaluate_operator(d->whole, d->names, d->node);
+// Its name is bound only once it has been evaluated.
+static void declare_callable(const declaring *d, object made) {
   define(declare_name(d, BINDING_GLOBAL, d->node->declared), made);
 }
 
@@ -146,8 +141,8 @@ static void declare(void *context) {
   case DECLARATION_BOUNDARY: declare_boundary(d); break;
   case DECLARATION_FN: declare_function(d); break;
   case DECLARATION_KERNEL: declare_kernel(d->whole, d->names, d->node); break;
-  case DECLARATION_OPERATOR: declare_operator(d); break;
-  case DECLARATION_EXTERN: declare_function_of_caller(d); break;
+  case DECLARATION_OPERATOR: declare_callable(d, evaluate_operator(d->whole, d->names, d->node)); break;
+  case DECLARATION_EXTERN: declare_callable(d, declare_extern(d->whole, d->names, d->node)); break;
   default: break; // schedules wait until every kernel is known
   }
 }
