@@ -32,16 +32,40 @@ static bool run(const void *self, MlirOperation module, bool option) {
 }
 
 void register_passes(void) {
-  static const pass *const all[] = {
-      &apply_hints_pass,     &fuse_gradients_pass,    &expand_operators_pass, &share_faces_pass,
-      &fuse_broadcasts_pass, &factor_geometry_pass,   &fold_operators_pass,   &specialize_interior_pass,
-      &split_pass,           &form_chains_pass,       &cache_block_pass,      &tile_planes_pass,
-      &promote_shared_pass,  &shape_launches_pass,    &to_gpu_pass,           &assign_storage_pass,
-      &carry_levels_pass,    &convert_layouts_pass,   &stream_results_pass,   &to_openmp_pass,
-      &fold_moments_pass,    &call_gemm_pass,         &fuse_epilogues_pass,   &unnormalize_pass,
-      &find_opposites_pass,  &share_reciprocals_pass, &store_gradients_pass,  &keep_jacobians_pass,
-      &to_loops_pass,        &place_barriers_pass,    &guard_arms_pass,       &hoist_from_pairs_pass,
-      &open_log_means_pass};
+  static const pass *const all[] = {&apply_hints_pass,
+                                    &fuse_gradients_pass,
+                                    &expand_operators_pass,
+                                    &share_faces_pass,
+                                    &fuse_broadcasts_pass,
+                                    &factor_geometry_pass,
+                                    &fold_operators_pass,
+                                    &specialize_interior_pass,
+                                    &split_pass,
+                                    &form_chains_pass,
+                                    &cache_block_pass,
+                                    &tile_planes_pass,
+                                    &promote_shared_pass,
+                                    &shape_launches_pass,
+                                    &to_gpu_pass,
+                                    &assign_storage_pass,
+                                    &carry_levels_pass,
+                                    &convert_layouts_pass,
+                                    &stream_results_pass,
+                                    &to_openmp_pass,
+                                    &fold_moments_pass,
+                                    &call_gemm_pass,
+                                    &fuse_epilogues_pass,
+                                    &unnormalize_pass,
+                                    &find_opposites_pass,
+                                    &share_reciprocals_pass,
+                                    &store_gradients_pass,
+                                    &keep_jacobians_pass,
+                                    &to_loops_pass,
+                                    &place_barriers_pass,
+                                    &guard_arms_pass,
+                                    &hoist_from_pairs_pass,
+                                    &hoist_from_points_pass,
+                                    &open_log_means_pass};
   register_mlir_passes();
   for (int i = 0; i < DG_COUNT(all); i++)
     register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});

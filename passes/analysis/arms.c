@@ -120,13 +120,6 @@ const arm *skipped_arm_of(const arm *inner) {
   return inner;
 }
 
-term_list guard_terms(formula *in, term_list terms, MlirValue flag) {
-  const term *zero = term_constant(in, 0), *holds = term_binary(in, TERM_NOT_EQUAL, term_input(in, flag, 0), zero);
-  term_list guarded = {0};
-  EACH (each, terms) PUSH(guarded, term_select(in, holds, *each, zero));
-  return guarded;
-}
-
 term_list terms_before_arms(const table *arms, term_list order) {
   table is_later = {0};
   term_list before = {0};

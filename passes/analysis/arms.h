@@ -24,8 +24,5 @@ table find_arms(term_list roots);
 // The arm itself if it is skipped, or else the nearest round it that is; or NULL.
 const arm *skipped_arm_of(const arm *inner);
 
-// The terms where a field is not 0, and zeros elsewhere: an arm for all of them.
-term_list guard_terms(formula *in, term_list terms, MlirValue flag);
-
 // The terms of `order` that are neither in a skipped arm, nor computed from one.
 term_list terms_before_arms(const table *arms, term_list order);

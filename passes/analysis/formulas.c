@@ -11,3 +11,14 @@ term_list roots_of_step(MlirOperation step) {
   const recurrence loop = read_recurrence(&terms, step);
   return put_values(&loop);
 }
+
+table find_varying(term_list order, site where) {
+  table varies = {0};
+  EACH (each, order) {
+    const term *t = *each;
+    bool is_at_points = t->kind == TERM_INPUT && same_site(site_of(t->field), where);
+    for (int i = 0; i < term_infos[t->kind].arity; i++) is_at_points |= TABLE_FIND(&varies, t->operands[i]) != NULL;
+    if (is_at_points) *TABLE_SLOT(&varies, t) = &varies;
+  }
+  return varies;
+}

@@ -14,6 +14,13 @@ static const term *polynomial(formula *in, const double *coefficients, int count
   return term_binary(in, TERM_ADD, first, term_binary(in, TERM_MUL, x, polynomial(in, coefficients + 1, count - 1, x)));
 }
 
+// It does not divide 0 by 0 where the quotient is not wanted, for the sake of programs that trap.
+static const term *quotient_or(formula *in, const term *is_wanted, const term *above, const term *below,
+                               const term *otherwise) {
+  const term *safe = term_select(in, is_wanted, below, term_constant(in, 1));
+  return term_select(in, is_wanted, term_binary(in, TERM_DIV, above, safe), otherwise);
+}
+
 // With h = (a + b) / 2 and t = (b - a) / h, the mean is h over the sum of t^2k / (4^k (2k + 1)) (Ismail and Roe). This
 // inverts that series. Its ninth term is below a rounding of f64 for t^2 < 0.07.
 static const term *open_log_mean(formula *in, const term *a, const term *b) {
@@ -26,11 +33,11 @@ static const term *open_log_mean(formula *in, const term *a, const term *b) {
   const term *near = term_binary(in, TERM_MUL, h, polynomial(in, series, DG_COUNT(series), square));
 
   // The roots keep the ratio from overflowing.
+  const term *is_far = term_binary(in, TERM_LESS, term_constant(in, 0.07), square);
   const term *high = term_unary(in, TERM_SQRT, term_binary(in, TERM_MAX, a, b)),
              *low = term_unary(in, TERM_SQRT, term_binary(in, TERM_MIN, a, b));
-  const term *far = term_binary(in, TERM_DIV, term_unary(in, TERM_ABS, gap),
-                                scaled(in, 2, term_unary(in, TERM_LOG, term_binary(in, TERM_DIV, high, low))));
-  return term_select(in, term_binary(in, TERM_LESS, term_constant(in, 0.07), square), far,
+  const term *logarithm = scaled(in, 2, term_unary(in, TERM_LOG, term_binary(in, TERM_DIV, high, low)));
+  return quotient_or(in, is_far, term_unary(in, TERM_ABS, gap), logarithm,
                      term_select(in, term_binary(in, TERM_EQUAL, a, b), a, near));
 }
 
@@ -55,8 +62,7 @@ const term *open_log_mean_by_logs(formula *in, const term *a, const term *b, int
              *square = term_binary(in, TERM_MUL, l, l);
   const term *near =
       term_binary(in, TERM_MUL, term_binary(in, TERM_ADD, a, b), polynomial(in, series, DG_COUNT(series), square));
-  return term_select(in, term_binary(in, TERM_LESS, square, reach), near,
-                     term_binary(in, TERM_DIV, term_binary(in, TERM_SUB, b, a), l));
+  return quotient_or(in, term_binary(in, TERM_LESS, reach, square), term_binary(in, TERM_SUB, b, a), l, near);
 }
 
 static MlirWalkResult note_mean(MlirOperation op, void *found) {

@@ -182,7 +182,7 @@ static void map_op(mapper *self, MlirOperation op) {
     results = (mlirOperationGetNumRegions(op) == 1 ? map_loop : map_branch)(self, op);
   } else {
     const MlirValue single = map_single(self, op);
-    if (mlirOperationGetNumResults(op)) set_mapped(self, ir_result(op, 0), single);
+    if (single.ptr) set_mapped(self, ir_result(op, 0), single);
   }
   for (int r = 0; r < results.count; r++) set_mapped(self, ir_result(op, r), results.items[r]);
 }

@@ -35,7 +35,8 @@ typedef struct {
   writer *w;
   formula terms;
   pairs op;
-  term_emitter plan; // with no values yet
+  term_list fluxes;  // the op's, or simpler ones
+  term_emitter plan; // for those, with no values yet
   line_rule rule;
   MlirValue result, halves; // the second is work space for S / 2
   int points, dim, components;
@@ -112,7 +113,7 @@ static void add_pair(line_loop *self, subscript first, subscript second, MlirVal
   for (int c = 0; c < self->components; c++)
     for (int end = 0; end < 2; end++) {
       MlirValue *sum = &(end ? second_sums : first_sums)[c];
-      const term *flux = self->op.fluxes.items[end * self->components + c];
+      const term *flux = self->fluxes.items[end * self->components + c];
       if (is_constant(flux, 0)) continue;
       const MlirValue value = emit_terms_of(&terms, flux);
       *sum = sum->ptr ? emit_multiply_add(e, weights[end], value, *sum) : emit_binary(e, TERM_MUL, weights[end], value);
@@ -187,10 +188,7 @@ static void clear_line(const line_loop *self) {
 // The loops -----------------------------------------------------------------------------------------------------------
 
 static void begin_guard(const line_loop *self) {
-  emitter *e = self->w->e;
-  if (!self->op.guard.ptr) return;
-  const MlirValue sides[] = {load_of_item(self, self->op.guard, 0), emit_constant(e, 0)};
-  begin_if(e, build_any(&e->at, emit_term(e, &(term){TERM_NOT_EQUAL, .is_truth = true}, sides)), NO_TYPES);
+  if (self->op.guard.ptr) begin_if_flagged(self->w->e, load_of_item(self, self->op.guard, 0));
 }
 
 static void end_guard(const line_loop *self) {
@@ -213,22 +211,58 @@ static void copy_metric(line_loop *self, int count) {
   end_forall(e);
 }
 
-static void write_axis(line_loop *self, MlirOperation step) {
+static void use_fluxes(line_loop *self, term_list fluxes) {
+  self->fluxes = fluxes;
+  self->plan = (term_emitter){self->w->e, load_variable, self};
+  plan_terms(&self->plan, &self->terms, fluxes, terms_in_order(fluxes));
+}
+
+static const term *along_axis(void *context, const term *old, const term *rebuilt) {
+  line_loop *self = context;
+  const term *zero = term_constant(&self->terms, 0);
+  if (old->kind == TERM_INPUT)
+    return role_of_variable(old) == OF_DIRECTION && component_of_variable(old) != self->axis ? zero : old;
+  if (rebuilt->kind == TERM_MUL && is_constant(rebuilt->operands[0], 0)) return zero;
+  return is_sum(rebuilt) ? term_binary(&self->terms, rebuilt->kind, rebuilt->operands[0], rebuilt->operands[1])
+                         : rebuilt;
+}
+
+// In a box the direction is along the axis, which spares the products with its other components.
+static void write_out_affine_line(line_loop *self) {
   emitter *e = self->w->e;
-  const MlirValue line = begin_forall(e, (forall_range){lines_along_axis(step)});
-  self->start = plus_scaled(e, (subscript){emit_modulo(e, line, self->stride)},
-                            (subscript){emit_divide(e, line, self->stride)}, (int64_t)self->stride * self->points);
-  void (*write_line)(line_loop *) = is_written_out(self, step) ? write_out_line : loop_over_line;
-  if (self->axis == 0 && write_line == loop_over_line) clear_line(self);
+  const term_list in_box = rewrite_terms(&self->terms, self->op.fluxes, along_axis, self);
+  if (cost_of_terms(in_box).issue > 0.95 * cost_of_terms(self->op.fluxes).issue) {
+    write_out_line(self);
+    return;
+  }
+  MlirValue skew = emit_constant(e, 0);
+  for (int d = 0; d < self->dim; d++)
+    if (d != self->axis)
+      skew = emit_binary(e, TERM_ADD, skew, emit_term(e, &(term){TERM_ABS}, &self->direction.items[d]));
+  begin_if_flagged(e, skew);
+  write_out_line(self);
+  begin_else(e, NOTHING);
+  use_fluxes(self, in_box);
+  write_out_line(self);
+  use_fluxes(self, self->op.fluxes);
+  end_void_region(e);
+}
+
+static void write_axis(line_loop *self, bool writes_out, int lines) {
+  emitter *e = self->w->e;
+  const MlirValue line = begin_forall(e, (forall_range){lines});
+  const subscript below = {emit_modulo(e, line, self->stride)}, above = {emit_divide(e, line, self->stride)};
+  self->start = plus_scaled(e, below, above, (int64_t)self->stride * self->points);
+  if (self->axis == 0 && !writes_out) clear_line(self);
   begin_guard(self);
   begin_if(e, build_whether_constant(&e->at, self->op.metric), NO_TYPES);
   for (int d = 0; d < self->dim; d++)
     self->direction.items[d] = load_of_item(self, self->op.metric, self->axis * self->dim + d);
   self->is_affine = true;
-  write_line(self);
+  (writes_out ? write_out_affine_line : loop_over_line)(self);
   begin_else(e, NOTHING);
   self->is_affine = false;
-  write_line(self);
+  (writes_out ? write_out_line : loop_over_line)(self);
   end_void_region(e);
   end_guard(self);
   end_forall(e);
@@ -239,13 +273,13 @@ void write_pairs(writer *w, MlirOperation step) {
   const space_info *space = space_of(step, self.result);
   const int count = self.points * lines_along_axis(step);
   self.op = read_pairs(&self.terms, step);
-  self.plan = (term_emitter){w->e, load_variable, &self};
-  plan_terms(&self.plan, &self.terms, self.op.fluxes, terms_in_order(self.op.fluxes));
+  use_fluxes(&self, self.op.fluxes);
   self.rule = rule_of_line(space, self.op.kind);
   self.dim = space->element_dim;
   self.components = components_of(self.result);
   self.direction = (value_list){NEW(MlirValue, self.dim), self.dim};
   self.halves = emit_work_buffer(w, count, self.dim * self.dim);
   copy_metric(&self, count);
-  for (; self.axis < self.dim; self.axis++, self.stride *= self.points) write_axis(&self, step);
+  for (; self.axis < self.dim; self.axis++, self.stride *= self.points)
+    write_axis(&self, is_written_out(&self, step), lines_along_axis(step));
 }

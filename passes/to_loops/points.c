@@ -1,9 +1,11 @@
 // A loop over points, which does each of some steps at its own. What passes between them stays in registers.
 #include "analysis/cost.h"
+#include "analysis/guards.h"
 #include "analysis/parameters.h"
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "products.h"
+#include "to_loops/pauses.h"
 #include "to_loops/writer.h"
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
   table held;            // component -> value, for the rest of the loop
   table loaded;          // the same, for the current body of a map
   MlirOperation step;
+  MlirValue flag;    // under which alone it runs; or null
   bool *is_streamed; // [result of the step]
 } point_loop;
 
@@ -187,6 +190,16 @@ static void emit_by_outputs(body *self, output_list outputs, term_list order) {
   EACH (place, places) store_output(self, outputs.items[place->result].items[place->component], place);
 }
 
+// There must be points to overlap, and no view that has been worked out already.
+static bool can_pause(const point_loop *loop) {
+  enum { FEWEST_POINTS = 4, MOST_POINTS = 1024 };
+  const value_list inputs = ir_operands(loop->step);
+  EACH (input, inputs)
+    if (kind_of(ir_definer(*input)) == OP_COORDS || kind_of(ir_definer(*input)) == OP_ROWS) return false;
+  const int points = point_count(loop->step, loop->where, loop->w->shape);
+  return !loop->flag.ptr && points >= FEWEST_POINTS && points <= MOST_POINTS;
+}
+
 // Gives the outputs if `are_wanted`.
 static value_list emit_body(point_loop *loop, formula *in, output_list outputs, bool are_wanted) {
   // From left to right, a long chain of choices or sums would hold all its links at once.
@@ -202,11 +215,12 @@ static value_list emit_body(point_loop *loop, formula *in, output_list outputs, 
     PUSH(*(term_list *)*there, *each);
   }
   loop->loaded = (table){0};
-  emit_pace(e, work_at_point(outputs));
+  if (!loop->flag.ptr) emit_pace(e, work_at_point(outputs));
   if (is_on_device(e) || order.count > LONG_BODY_TERMS)
     emit_sparingly(&self, outputs, is_on_device(e) ? order : terms_in_emission_order(outputs));
   else
-    emit_by_outputs(&self, outputs, order);
+    emit_by_outputs(&self, outputs,
+                    can_pause(loop) ? emit_early_stages(&self.terms, all_terms(outputs), order) : order);
   value_list values = {0};
   const term_list roots = are_wanted ? all_terms(outputs) : (term_list){0};
   EACH (root, roots) PUSH(values, emit_terms_of(&self.terms, *root));
@@ -233,6 +247,19 @@ static void emit_map(point_loop *self, bool is_last) {
     put_all(&self->held, results.items[r], 0, (value_list){values.items, components_of(results.items[r])});
 }
 
+// States that only guarded pairs read need not even be zeros.
+static void emit_guarded_states(point_loop *self) {
+  emitter *e = self->w->e;
+  formula terms = {0};
+  const output_list outputs = read_map(&terms, self->step, NULL);
+  const value_list operands = ir_operands(self->step);
+  EACH (operand, operands) evaluate_view(self, *operand);
+  EACH (each, outputs.items[0]) *each = (*each)->operands[1];
+  begin_if_flagged(e, value_of(self, (component){self->flag}, false));
+  emit_body(self, &terms, outputs, false);
+  end_void_region(e);
+}
+
 static void emit_matrices(point_loop *self) {
   const MlirValue result = ir_result(self->step, 0);
   for (int first = 0; first < components_of(result) && !is_summed_on_demand(result);) {
@@ -256,7 +283,10 @@ void write_points(writer *w, op_list steps) {
     self.is_streamed = NEW(bool, results.count);
     for (int r = 0; r < results.count; r++) self.is_streamed[r] = is_streamed_result(results.items[r]);
     w->e->at.location = mlirOperationGetLocation(*step);
-    if (kind_of(*step) == OP_MAP)
+    self.flag = guard_of_states(*step);
+    if (self.flag.ptr)
+      emit_guarded_states(&self);
+    else if (kind_of(*step) == OP_MAP)
       emit_map(&self, step + 1 == steps.items + steps.count);
     else
       emit_matrices(&self);

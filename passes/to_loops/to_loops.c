@@ -3,12 +3,12 @@
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
 #include "analysis/footprint.h"
+#include "analysis/guards.h"
 #include "analysis/launches.h"
 #include "analysis/log_mean.h"
 #include "analysis/planes.h"
 #include "analysis/pressure.h"
 #include "analysis/sweeps.h"
-#include "pairs.h"
 #include "passes.h"
 #include "support/text.h"
 #include "to_loops/writer.h"
@@ -132,7 +132,7 @@ static loop_facts gather_facts(MlirOperation chain, dg_shape shape) {
   loop_facts facts = {shape};
   const op_list steps = chain_prefetches(chain) ? steps_in(chain) : (op_list){0};
   EACH (step, steps) {
-    if (kind_of(*step) == OP_PAIRS && read_pairs(&(formula){0}, *step).guard.ptr) continue; // it may not run
+    if (guard_of_step(*step).ptr) continue; // it may not run
     if (is_in_lagged_sweep(chain))
       facts.flops += flops_of_step(*step, shape);
     else

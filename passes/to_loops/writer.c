@@ -32,6 +32,11 @@ MlirValue begin_forall(emitter *e, forall_range range) {
 
 void end_forall(emitter *e) { leave_region(e, NULL, NOTHING); }
 
+void begin_if_flagged(emitter *e, MlirValue flag) {
+  const MlirValue sides[] = {flag, emit_constant(e, 0)};
+  begin_if(e, build_any(&e->at, emit_term(e, &(term){TERM_NOT_EQUAL, .is_truth = true}, sides)), NO_TYPES);
+}
+
 void emit_pace(emitter *e, double work) {
   if (!is_on_device(e)) build_with_number(&e->at, OP_PACE, work);
 }

@@ -32,7 +32,8 @@ MlirValue emit_work_buffer(const writer *w, int points, int components);
 
 MlirValue begin_forall(emitter *e, forall_range range);
 void end_forall(emitter *e);
-void emit_pace(emitter *e, double work); // as term_cost counts `issue`
+void begin_if_flagged(emitter *e, MlirValue flag); // if it is not 0 in some lane
+void emit_pace(emitter *e, double work);           // as term_cost counts `issue`
 
 // Steps ---------------------------------------------------------------------------------------------------------------
 

@@ -3,6 +3,8 @@
 // guard, and a costly map computes its results in an arm of its own. The loops then skip them (analysis/arms.h).
 // It leaves alone matrices, and whatever a neighbour or a global reduction reads.
 #include "analysis/arms.h"
+#include "analysis/formulas.h"
+#include "analysis/guards.h"
 #include "editing.h"
 #include "passes.h"
 
@@ -29,17 +31,6 @@ static void add_reading(guarder *self, MlirValue value, const term *guard) {
 }
 
 // Finding the conditions ----------------------------------------------------------------------------------------------
-
-static table find_varying(term_list order, site where) {
-  table varies = {0};
-  EACH (each, order) {
-    const term *t = *each;
-    bool is_at_points = t->kind == TERM_INPUT && same_site(site_of(t->field), where);
-    for (int i = 0; i < term_infos[t->kind].arity; i++) is_at_points |= TABLE_FIND(&varies, t->operands[i]) != NULL;
-    if (is_at_points) *TABLE_SLOT(&varies, t) = &varies;
-  }
-  return varies;
-}
 
 static const term *outermost_guard(guarder *self, const arm *inner, const table *varies) {
   const term *guard = &always;
@@ -128,8 +119,7 @@ static bool has_guarded_result(const guarder *self, MlirOperation op) {
   return false;
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void guard_steps(MlirOperation kernel) {
   guarder self = {.terms.location = mlirOperationGetLocation(kernel)};
   const op_list ops = ir_ops(ir_body(kernel));
   for (int64_t k = ops.count - 1; k >= 0; k--) follow(&self, ops.items[k]);
@@ -139,11 +129,10 @@ static bool run(MlirOperation kernel, bool option) {
     (kind_of(*op) == OP_PAIRS ? guard_pairs : guard_map)(&self, *op);
     has_flags = true;
   }
-  if (!has_flags) return true;
+  if (!has_flags) return;
   sort_ops(kernel);
   erase_dead_ops(kernel);
-  return true;
 }
 
 const pass guard_arms_pass = {"dg-guard-arms", "Let the steps in an arm be skipped where no item takes it",
-                              .needs = EXPANDED, .run_on_kernel = run};
+                              .needs = EXPANDED, .rewrite = guard_steps};

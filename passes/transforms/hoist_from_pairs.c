@@ -1,7 +1,7 @@
 // Lightens the body of each dg.pairs. Where algebra shows that both points receive the same flux, or opposite ones, it
 // is computed once. What depends on one point alone moves to a map before the op, and so runs once for the point
 // rather than once for each of its pairs. That includes the logarithms in a log_mean.
-#include "analysis/arms.h"
+#include "analysis/guards.h"
 #include "analysis/log_mean.h"
 #include "analysis/residues.h"
 #include "editing.h"
@@ -214,13 +214,6 @@ static void hoist(MlirOperation op) {
   rebuild_pairs(op, &self.op);
 }
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
-  EACH_OP (op, ir_body(kernel))
-    if (kind_of(op) == OP_PAIRS) hoist(op);
-  return true;
-}
-
 const pass hoist_from_pairs_pass = {"dg-hoist-from-pairs",
                                     "Compute once what a point's pairs, or a pair's two orders, share",
-                                    .needs = MATHEMATICAL, .run_on_kernel = run};
+                                    .needs = MATHEMATICAL, .on = OP_PAIRS, .rewrite = hoist};

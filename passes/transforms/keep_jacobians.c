@@ -1,15 +1,25 @@
 // A divergence reads the metric before its matrices, and 1/J after them. On quads and hexes the metric may have to be
-// recomputed each time, so the first map keeps 1/J for the second. That costs a CPU less.
+// recomputed each time, so the first map keeps 1/J for the second. That costs a CPU less. After pairs it lets
+// the second be the epilogue of the lift.
 #include "analysis/dataflow.h"
+#include "analysis/guards.h"
 #include "editing.h"
 #include "passes.h"
 
-// The map that reads `metric` and feeds matrices which `reader` reads; or null.
+static bool feeds_only(MlirOperation map, MlirOperation step) {
+  return mlirOperationGetNumResults(map) == 1 && ir_users(ir_result(map, 0)).count == 1 && !guard_of_step(step).ptr;
+}
+
+// The map that reads `metric` and feeds matrices which `reader` reads, or that makes the states of pairs which it
+// reads; or null.
 static MlirOperation earlier_reader(MlirOperation reader, MlirValue metric) {
   EACH (each, readings_by(reader)) {
-    if (kind_of(ir_definer(each->value)) != OP_APPLY) continue;
-    const MlirOperation map = ir_definer(ir_operand(ir_definer(each->value), 0));
-    if (kind_of(map) == OP_MAP && ir_find_value(ir_operands(map), metric) >= 0) return map;
+    const MlirOperation between = ir_definer(each->value);
+    const op_kind kind = kind_of(between);
+    const MlirOperation map =
+        kind == OP_APPLY || kind == OP_PAIRS ? ir_definer(ir_operand(between, 0)) : (MlirOperation){0};
+    if (kind_of(map) != OP_MAP) continue;
+    if (kind == OP_APPLY ? ir_find_value(ir_operands(map), metric) >= 0 : feeds_only(map, between)) return map;
   }
   return (MlirOperation){0};
 }
@@ -33,6 +43,7 @@ static void try_keeping(MlirOperation reader) {
 
   output_list outputs = read_map(&terms, keeper, NULL);
   PUSH(outputs, (term_list){&inverse_jacobian, 1});
+  if (runs_before(keeper, ir_definer(metric))) mlirOperationMoveBefore(ir_definer(metric), keeper);
   const MlirValue kept = ir_result(rebuild_map(keeper, outputs), (int)outputs.count - 1);
   set_name(kept, "1/J");
   term_list stand_ins = term_inputs(&terms, metric);

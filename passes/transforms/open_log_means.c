@@ -3,12 +3,10 @@
 #include "editing.h"
 #include "passes.h"
 
-static bool run(MlirOperation kernel, bool option) {
-  (void)option;
+static void open_means(MlirOperation kernel) {
   EACH_OP (op, ir_body(kernel))
     if (find_log_mean(op).ptr) transform_bodies(op, open_log_means);
-  return true;
 }
 
 const pass open_log_means_pass = {"dg-open-log-means", "Write logarithmic means out in arithmetic",
-                                  .needs = MATHEMATICAL, .run_on_kernel = run};
+                                  .needs = MATHEMATICAL, .rewrite = open_means};

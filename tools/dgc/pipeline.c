@@ -66,9 +66,11 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, blocks, &share_faces_pass, false);
   add(&passes, fuses, &fuse_broadcasts_pass, false);
   add(&passes, fuses, &fold_operators_pass, false);
+  add(&passes, fuses, &hoist_from_points_pass, false);
   add(&passes, fuses, &guard_arms_pass, false);
   add(&passes, hoists, &hoist_from_pairs_pass, false);
   add(&passes, hoists, &fuse_broadcasts_pass, false);
+  add(&passes, hoists && !chosen->gpu, &keep_jacobians_pass, false);
   add(&passes, true, &open_log_means_pass, false);
   add(&passes, true, &specialize_interior_pass, false);
   add(&passes, fuses && !chosen->gpu, &unnormalize_pass, false);

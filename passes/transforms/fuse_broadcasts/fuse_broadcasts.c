@@ -3,6 +3,7 @@
 //
 // A step's height is the most unfusable links on a path from it to the end of its tier. Maps of equal height have no
 // such link between them, so merging them cannot make a cycle, and each producer lands with its earliest consumer.
+#include "analysis/guards.h"
 #include "analysis/tiers.h"
 #include "editing.h"
 #include "passes.h"
@@ -12,7 +13,8 @@ static bool is_fusable(const reading *link) {
   const MlirOperation writer = ir_definer(link->value);
   return kind_of(writer) == OP_MAP && kind_of(link->step) == OP_MAP && link->through == OP_OTHER &&
          same_site(site_of(link->value), site_of(ir_result(link->step, 0))) &&
-         map_is_owned(writer) == map_is_owned(link->step) && !is_kept_apart(placement_of(writer));
+         map_is_owned(writer) == map_is_owned(link->step) && !is_kept_apart(placement_of(writer)) &&
+         !guard_of_states(link->step).ptr;
 }
 
 static int *find_heights(const tiering *tiered) {
@@ -46,7 +48,7 @@ static void merge_alike(op_list steps) {
   LIST(op_list) groups = {0};
   table group_of = {0};
   EACH (step, steps) {
-    if (kind_of(*step) != OP_MAP) continue;
+    if (kind_of(*step) != OP_MAP || guard_of_states(*step).ptr) continue;
     const site where = site_of(ir_result(*step, 0));
     const uintptr_t key[] = {(uintptr_t)where.space, where.faces, map_is_owned(*step)};
     void **group = table_slot(&group_of, key, sizeof key);
