@@ -1,7 +1,9 @@
 // An arm of an `if` may hold operators, which are steps of their own. If the condition is the same all over an item,
 // this finds the steps that serve only that arm, and gives them the condition as a flag. A dg.pairs takes it as its
 // guard, and a costly map computes its results in an arm of its own. The loops then skip them (analysis/arms.h).
-// It leaves alone matrices, and whatever a neighbour or a global reduction reads.
+//
+// It leaves alone matrices, and whatever a neighbour or a reduction reads. What is skipped is 0, so it also leaves
+// alone a value that the arm then divides by, or takes a root or a function of: a program may run with traps on.
 #include "analysis/arms.h"
 #include "analysis/formulas.h"
 #include "analysis/guards.h"
@@ -40,6 +42,23 @@ static const term *outermost_guard(guarder *self, const arm *inner, const table 
   return guard;
 }
 
+static bool can_trap_on(const term *t, int operand) {
+  return t->kind == TERM_DIV ? operand == 1 : t->kind == TERM_SQRT || t->kind == TERM_LOG_MEAN || t->kind >= TERM_POW;
+}
+
+// The terms that reach a divisor, a root or a function before a guard's choice drops them.
+static table find_exposed(guarder *self, term_list order, const table *arms, const table *varies) {
+  table is_exposed = {0};
+  for (int64_t k = order.count - 1; k >= 0; k--) {
+    const term *t = order.items[k];
+    const bool drops = t->kind == TERM_SELECT && !TABLE_FIND(varies, t->operands[0]) &&
+                       outermost_guard(self, TABLE_FIND(arms, t), varies) == &always;
+    for (int i = 0; i < term_infos[t->kind].arity; i++)
+      if (can_trap_on(t, i) || (TABLE_FIND(&is_exposed, t) && !drops)) *TABLE_SLOT(&is_exposed, t->operands[i]) = self;
+  }
+  return is_exposed;
+}
+
 static void follow_map(guarder *self, MlirOperation map) {
   const output_list outputs = read_map(&self->terms, map, NULL);
   for (int r = 0; r < outputs.count; r++) {
@@ -49,9 +68,11 @@ static void follow_map(guarder *self, MlirOperation map) {
   }
   const term_list roots = all_terms(outputs), order = terms_in_order(roots);
   const table arms = find_arms(roots), varies = find_varying(order, site_of(ir_result(map, 0)));
+  const table is_exposed = find_exposed(self, order, &arms, &varies);
   EACH (each, order)
     if ((*each)->kind == TERM_INPUT)
-      add_reading(self, (*each)->field, outermost_guard(self, TABLE_FIND(&arms, *each), &varies));
+      add_reading(self, (*each)->field,
+                  TABLE_FIND(&is_exposed, *each) ? &always : outermost_guard(self, TABLE_FIND(&arms, *each), &varies));
 }
 
 static bool has_points(MlirValue field) { return site_of(field).space && !is_domain(space_of(owner_of(field), field)); }
@@ -63,7 +84,7 @@ static void follow(guarder *self, MlirOperation op) {
     return;
   }
   const value_list operands = ir_operands(op), results = ir_results(op);
-  const term *guard = reach_of_op(kind) == READS_ITEM ? NULL : &always;
+  const term *guard = applies_matrix(kind) ? NULL : &always;
   EACH (result, results) guard = common_guard(guard, guard_of(self, *result));
   EACH (operand, operands) add_reading(self, *operand, guard);
 }
