@@ -128,7 +128,8 @@ string_list lines_live_at_peak(MlirOperation chain) {
   string_list lines = {0};
   EACH (each, pressure_of_chain(chain, target_of(chain).real_bytes).live) {
     const MlirLocation location =
-        (*each)->kind == TERM_INPUT ? mlirValueGetLocation(inside_chain((*each)->field)) : (*each)->location;
+        (*each)->field.ptr ? mlirValueGetLocation(inside_chain((*each)->field)) : (*each)->location;
+    if (!location.ptr) continue; // a variable of a pair
     const char *line = describe_location(location);
     if (find_word(line, lines.items, (int)lines.count) < 0) PUSH(lines, line);
   }
