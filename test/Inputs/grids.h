@@ -20,10 +20,11 @@ typedef enum {
 typedef struct {
   int pattern, cells;
   geometry geometry;
-  int order;        // of the geometry; 0 means 1
-  bool is_periodic; // or else the low sides are the group "low" and the others "high"
-  bool is_shuffled; // in the order of the elements, and of each one's vertices; tags keep their places
-  double shear;     // each axis gains this multiple of the next, which keeps volumes
+  int order;                 // of the geometry; 0 means 1
+  bool is_periodic;          // or else the low sides are the group "low" and the others "high"
+  bool is_shuffled;          // in the order of the elements, and of each one's vertices; tags keep their places
+  double shear;              // each axis gains this multiple of the next, which keeps volumes
+  void (*map)(double *node); // moves each node last of all
 } grid;
 
 static const char *const pattern_names[] = {"",    "line",  "tri",     "quad",    "tet",
@@ -167,6 +168,7 @@ static inline void place_node(const grid_maker *self, const piece *of, const dou
   for (int d = 0; d < 3; d++)
     moved[d] = d < self->dim ? moved[d] + affine[d] + shift(&self->wanted, affine, d, false) : 0;
   for (int d = 0; d < 3 && d < self->dim; d++) node[d] = moved[d] + self->wanted.shear * moved[d + 1];
+  if (self->wanted.map) self->wanted.map(node);
 }
 
 static inline int64_t vertex_number(const grid_maker *self, const int lattice[3]) {
@@ -226,8 +228,7 @@ static inline int64_t start_elements(grid_maker *self) {
   return vertices;
 }
 
-static inline dg_mesh *make_grid(grid wanted) {
-  grid_maker self = start_grid(wanted);
+static inline dg_mesh *finish_grid(grid_maker self) {
   start_elements(&self);
   for (int64_t i = 0; i < self.pieces.count; i++) add_element(&self, &self.pieces.items[i]);
   const dg_mesh_arrays arrays = {self.dim,
@@ -242,3 +243,5 @@ static inline dg_mesh *make_grid(grid wanted) {
   dg_arena_free(&self.arena);
   return mesh;
 }
+
+static inline dg_mesh *make_grid(grid wanted) { return finish_grid(start_grid(wanted)); }

@@ -65,7 +65,7 @@ int main(int argc, char **argv) {
     double error = 0, scale = 0;
     for (int64_t i = c; i < u.size * variables; i += variables)
       error = worse(error, fabs(got[i] - wanted[i])), scale = fmax(scale, fabs(wanted[i]));
-    worst = worse(worst, error / scale);
+    worst = worse(worst, error == 0 ? 0 : error / scale);
   }
   printf("%s: error %.1e\n", strrchr(argv[1], '/') + 1, worst);
   EXPECT_NEAR(worst, 0, strtod(argv[2], NULL));
