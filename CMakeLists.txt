@@ -9,7 +9,7 @@ include(tools/cmake/Compilers.cmake)
 project(dgc VERSION 0.1.0 DESCRIPTION "Compiler for discontinuous Galerkin operators" LANGUAGES C CXX)
 check_compilers()
 
-option(DG_EXAMPLES "Build the examples, which need libpng" ON)
+option(DG_EXAMPLES "Build the examples, which draw with gnuplot" ON)
 option(DG_TESTS "Build what the tests need" ON)
 
 if(NOT CMAKE_BUILD_TYPE)

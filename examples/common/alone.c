@@ -13,3 +13,4 @@ dg_mesh *open_mesh(const char *path, const dg_box *box) {
 
 int64_t sum_over_ranks(int64_t own) { return own; }
 void maximum_over_ranks(double *values, int count) { (void)values, (void)count; }
+void print_over_ranks(FILE *file, const char *own) { fputs(own, file); }

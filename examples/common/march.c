@@ -67,9 +67,10 @@ static void show_progress(march *run) {
 
 static void finish(march *run) {
   const int64_t steps = run->steps - run->first_step;
+  const int stages = run->chosen.stages ? run->chosen.stages : STAGE_COUNT;
   if (steps)
     printf("%" PRId64 " steps in %.2f s: %.2f ns per DoF per stage\n", steps, run->seconds,
-           1e9 * run->seconds / ((double)steps * STAGE_COUNT * (double)run->dofs));
+           1e9 * run->seconds / ((double)steps * stages * (double)run->dofs));
   if (run->chosen.checkpoint) printf("checkpoint at t = %g: %s\n", run->time, run->chosen.checkpoint);
   if (run->series) printf("series: %s\n", run->chosen.series);
   dg_series_destroy(run->series);

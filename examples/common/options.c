@@ -29,7 +29,7 @@ static _Noreturn void help(const char *program, options defaults) {
   printf("  --cells N           the fineness of the built-in mesh, which a Gmsh file replaces (default: %d)\n"
          "  --end T             the time at which to stop (default: %g)\n"
          "  --cfl C             the time step, over a cautious estimate of the stable one (default: %g)\n"
-         "  --picture FILE.png  where to draw the last state (default: %s)\n"
+         "  --picture FILE.png  where to draw the picture (default: %s)\n"
          "  --series FILE.pvd   also write a time series for ParaView\n"
          "  --frames N          the intervals in that series (default: %d)\n",
          defaults.cells, defaults.end, defaults.cfl, defaults.picture, defaults.frames);

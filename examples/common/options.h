@@ -11,6 +11,7 @@ typedef struct {
   const char *picture;
   const char *series; // or NULL for none
   int frames;
+  int stages;        // of a time step, if they are not those of march.h
   const char *items; // what --cells counts, in an example that has no mesh and so no --cfl or --series either
   bool is_steady;    // and so has no --end
   bool can_restart;  // or else the rest is not offered

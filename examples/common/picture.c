@@ -1,126 +1,122 @@
 #include "picture.h"
 
-#include <math.h>
-#include <png.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "gnuplot.h"
+#include "patches.h"
 
-#include "check.h"
-#include "ranks.h"
-#include "raster.h"
+// In pixels: the most that the plot itself takes, and the margins round it.
+enum { WIDTH = 680, HEIGHT = 440, LEFT = 96, RIGHT = 148, BELOW = 60, ABOVE = 40 };
 
-enum { MOST_WIDTH = 800, MOST_HEIGHT = 480, COLOR_COUNT = 255, TRANSPARENT = COLOR_COUNT };
+// Their lightness changes evenly, so they show no edges that the data lack. The first samples van der Walt and Smith's
+// "inferno" (CC0).
+static const char *const palettes[] = {[SEQUENTIAL] =
+                                           "0 '#000004', 1 '#210c4a', 2 '#57106e', 3 '#8a226a', 4 '#bc3754', "
+                                           "5 '#e45a31', 6 '#f98e09', 7 '#f9cb35', 8 '#fcffa4'",
+                                       [DIVERGING] = "0 '#0b3268', 1 '#2a6cb0', 2 '#62a5d0', 3 '#b2d2e6', 4 '#f6f5f3', "
+                                                     "5 '#f4c0a8', 6 '#e07f64', 7 '#b83432', 8 '#6c0820'"};
 
-typedef struct {
-  double low, high;
-} range;
-
-static const range empty = {INFINITY, -INFINITY};
-
-static range including(range r, double value) { return (range){fmin(r.low, value), fmax(r.high, value)}; }
-
-static range over_ranks(range own) {
-  double reach[] = {-own.low, own.high};
-  maximum_over_ranks(reach, 2);
-  return (range){-reach[0], reach[1]};
+static void set_frame(FILE *script, int width, int height, int right, const char *depth) {
+  const double across = LEFT + width + right, up = BELOW + height + ABOVE;
+  fprintf(script, "set encoding utf8\nset terminal png %s noenhanced font 'sans,11' size %g,%g\n", depth, across, up);
+  fprintf(script, "set margins at screen %g, at screen %g, at screen %g, at screen %g\n", LEFT / across,
+          (LEFT + width) / across, BELOW / up, (BELOW + height) / up);
+  fprintf(script, "set colorbox user origin %g, %g size %g, %g\n", (LEFT + width + 16) / across, BELOW / up,
+          18 / across, height / up);
+  fputs("set tics out nomirror\nset format cb '%.4g'\n", script);
 }
 
-// In the mesh's units, with y upwards. A 3D mesh is seen from above one of its corners, with z upwards.
-static vertex projected(const double *x, int dim, double value) {
-  if (dim == 2) return (vertex){x[0], x[1], 0, value};
-  const double turn = 0.6, tilt = 0.45;
-  const double across = x[1] * cos(turn) - x[0] * sin(turn), towards = x[0] * cos(turn) + x[1] * sin(turn);
-  return (vertex){across, x[2] * cos(tilt) - towards * sin(tilt), x[2] * sin(tilt) + towards * cos(tilt), value};
+static void set_labels(FILE *script, view shown) {
+  fprintf(script, "set label \"%s", shown.title);
+  if (shown.time) fprintf(script, ", at t = %g", shown.time);
+  fputs("\" at screen 0.5, 1 center offset 0, -1 font ',12'\n", script);
+  fprintf(script, "set xlabel \"%s\"\n", shown.across ? shown.across : "x");
+  fprintf(script, "set ylabel \"%s\"\n", shown.up ? shown.up : "y");
 }
 
-static vertex *read_vertices(const dg_space *space, const dg_field *field, int dim) {
-  const int64_t count = dg_space_size(space);
-  double *coords = allocate(count * dim, sizeof *coords), *values = allocate(count, sizeof *values);
-  check(dg_space_coords(space, coords));
-  check(dg_field_get(field, values));
-  vertex *points = allocate(count, sizeof *points);
-  for (int64_t i = 0; i < count; i++) points[i] = projected(coords + i * dim, dim, values[i]);
-  free(coords);
-  free(values);
-  return points;
+// A file with a table of colours is small. The table needs room for the greys of the text as well.
+static void start_colored(FILE *script, int width, int height, view shown) {
+  set_frame(script, width, height, RIGHT, "notruecolor");
+  set_labels(script, shown);
+  fprintf(script, "unset key\nset palette maxcolors 201 defined (%s)\n", palettes[shown.colors]);
+  fprintf(script, "set cblabel \"%s\" offset 1\n", shown.name);
 }
 
-// Returns a raster in the proportions of the view, and moves the points into its pixels.
-static raster frame(vertex *points, int64_t count, view shown) {
-  range x = {shown.left, shown.right}, y = {shown.bottom, shown.top};
-  if (shown.left == shown.right) {
-    x = y = empty;
-    for (int64_t i = 0; i < count; i++) x = including(x, points[i].x), y = including(y, points[i].y);
-    x = over_ranks(x), y = over_ranks(y);
-  }
-  const double scale = fmin(MOST_WIDTH / (x.high - x.low), MOST_HEIGHT / (y.high - y.low));
-  for (int64_t i = 0; i < count; i++) {
-    points[i].x = scale * (points[i].x - x.low);
-    points[i].y = scale * (y.high - points[i].y);
-  }
-  return create_raster((int)fmax(1, round(scale * (x.high - x.low))), (int)fmax(1, round(scale * (y.high - y.low))));
+static range set_colors(FILE *script, range seen, view shown) {
+  const double reach = shown.limit ? shown.limit : fmax(-seen.low, seen.high);
+  const range span = shown.limit || shown.colors == DIVERGING ? (range){-reach, reach} : seen;
+  const double spare = span.high - span.low > 1e-6 * reach ? 0 : 1; // a uniform field needs a range too
+  fprintf(script, "set cbrange [%.8g:%.8g]\n", span.low - spare, span.high + spare);
+  return span;
 }
 
-static void draw_elements(raster *image, const dg_space *space, const vertex *points, int dim) {
-  const int64_t count = dg_space_size(space);
-  int64_t *tags = allocate(count, sizeof *tags);
-  check(dg_space_element_tags(space, tags));
-  for (int64_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && tags[end] == tags[first]) end++;
-    draw_element(image, dim, points + first, (int)(end - first));
-  }
-  free(tags);
-}
-
-static range color_range(const raster *image, view shown) {
-  if (shown.limit) return (range){-shown.limit, shown.limit};
-  range seen = empty;
-  for (int i = 0; i < image->width * image->height; i++) seen = including(seen, image->values[i]);
-  const double reach = fmax(-seen.low, seen.high);
-  return shown.colors == DIVERGING ? (range){-reach, reach} : seen;
-}
-
-static void write_png(const char *path, const raster *image, palette colors, range span) {
-  uint8_t table[COLOR_COUNT + 1][4] = {0};
-  for (int c = 0; c < COLOR_COUNT; c++) {
-    palette_color(colors, c / (COLOR_COUNT - 1.0), table[c]);
-    table[c][3] = UINT8_MAX;
-  }
-  uint8_t *pixels = allocate(image->height, image->width);
-  for (int i = 0; i < image->width * image->height; i++) {
-    const double fraction = fmin(fmax((image->values[i] - span.low) / (span.high - span.low), 0), 1);
-    pixels[i] = isnan(image->values[i]) ? TRANSPARENT : (uint8_t)lround(fraction * (COLOR_COUNT - 1));
-  }
-  png_image png = {.version = PNG_IMAGE_VERSION,
-                   .width = image->width,
-                   .height = image->height,
-                   .format = PNG_FORMAT_RGBA_COLORMAP,
-                   .colormap_entries = COLOR_COUNT + 1};
-  if (!png_image_write_to_file(&png, path, false, pixels, 0, table)) fail("cannot write %s: %s", path, png.message);
-  free(pixels);
-}
-
-static void finish(const char *path, raster *image, view shown) {
-  const range span = color_range(image, shown);
-  if (is_first_rank()) write_png(path, image, shown.colors, span);
+static void finish_colored(FILE *script, const char *path, range span, view shown) {
+  run_script(script, path);
   printf("picture of %s, from %.4g to %.4g: %s\n", shown.name, span.low, span.high, path);
-  destroy_raster(image);
+}
+
+static void start_plane(FILE *script, const range box[], view shown) {
+  const double across = box[0].high - box[0].low, up = box[1].high - box[1].low;
+  const double scale = fmin(WIDTH / across, HEIGHT / up);
+  start_colored(script, (int)ceil(scale * across), (int)ceil(scale * up), shown);
+  fputs("set view map\n", script);
+}
+
+static void start_cube(FILE *script, view shown) {
+  start_colored(script, HEIGHT + 100, HEIGHT, shown);
+  fputs("unset margins\nset view 62, 125, 1.07\nset view equal xyz\nset xyplane 0\nset border 31\nset zlabel 'z'\n"
+        "set xtics offset 0.5, -0.4\nset ytics offset -0.5, -0.4\n",
+        script);
 }
 
 void write_picture(const char *path, const dg_space *space, const dg_field *field, view shown) {
-  vertex *points = read_vertices(space, field, shown.dim);
-  raster image = frame(points, dg_space_size(space), shown);
-  draw_elements(&image, space, points, shown.dim);
-  merge_rasters(&image);
-  finish(path, &image, shown);
-  free(points);
+  range box[3] = {{shown.left, shown.right}, {shown.bottom, shown.top}};
+  if (shown.left == shown.right) find_extent(space, shown.dim, box);
+  FILE *script = open_script();
+  if (shown.dim == 2)
+    start_plane(script, box, shown);
+  else
+    start_cube(script, shown);
+  for (int axis = 0; axis < shown.dim; axis++)
+    fprintf(script, "set %crange [%g:%g]\n", "xyz"[axis], box[axis].low, box[axis].high);
+  if (shown.shades) fprintf(script, "set pm3d interpolate %d, %d\n", shown.shades, shown.shades);
+  fputs("$patches << END\n", script);
+  const range seen = print_patches(script, space, field, shown.dim, box);
+  fputs("END\n", script);
+  const range span = set_colors(script, seen, shown);
+  fprintf(script, "splot $patches using 1:2:%s with pm3d\n", shown.dim == 2 ? "(0):3" : "3:4");
+  finish_colored(script, path, span, shown);
 }
 
 void write_grid_picture(const char *path, const double *values, int across, int up, view shown) {
-  raster image = create_raster(MOST_WIDTH, MOST_HEIGHT * 3 / 4);
-  for (int64_t y = 0; y < image.height; y++)
-    for (int64_t x = 0; x < image.width; x++)
-      image.values[(image.height - 1 - y) * image.width + x] =
-          values[x * across / image.width * up + y * up / image.height];
-  finish(path, &image, shown);
+  const size_t count = (size_t)across * up;
+  const double dx = (shown.right - shown.left) / across, dy = (shown.top - shown.bottom) / up;
+  range seen = empty_range;
+  for (size_t i = 0; i < count; i++) seen = including(seen, values[i]);
+  FILE *script = open_script();
+  start_colored(script, WIDTH, HEIGHT * 3 / 4, shown);
+  const range span = set_colors(script, seen, shown);
+  fprintf(script, "set xrange [%g:%g]\nset yrange [%g:%g]\n", shown.left, shown.right, shown.bottom, shown.top);
+  fprintf(script, "plot '-' binary array=(%d,%d) transpose format='%%double'", across, up);
+  fprintf(script, " dx=%.17g dy=%.17g origin=(%.17g,%.17g) with image\n", dx, dy, shown.left + dx / 2,
+          shown.bottom + dy / 2);
+  fwrite(values, sizeof *values, count, script);
+  finish_colored(script, path, span, shown);
+}
+
+void write_curves(const char *path, const curve *curves, int count, view shown) {
+  static const char *const colors[] = {"#2a6cb0", "#d9541e", "#202020"};
+  FILE *script = open_script();
+  shown.up = shown.name;
+  set_frame(script, WIDTH, HEIGHT * 3 / 4, 30, "truecolor");
+  set_labels(script, shown);
+  fputs("set key bottom left Left reverse\nset offsets 0, 0, graph 0.03, graph 0.03\nplot", script);
+  for (int c = 0; c < count; c++)
+    fprintf(script, " '-' title \"%s\" with %s linecolor '%s',", curves[c].name,
+            curves[c].is_dotted ? "points pointtype 7 pointsize 0.7" : "lines linewidth 2", colors[c % 3]);
+  for (const curve *each = curves; each < curves + count; each++) {
+    for (int64_t i = 0; i < each->count; i++) fprintf(script, "\n%g %g", each->points[i][0], each->points[i][1]);
+    fputs("\ne", script);
+  }
+  fputc('\n', script);
+  run_script(script, path);
+  printf("picture of %s: %s\n", shown.name, path);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dg.h>
+#include <stdio.h>
 
 // From the first on, only one rank prints.
 void start_ranks(int *argc, char ***argv);
@@ -14,3 +15,6 @@ dg_mesh *open_mesh(const char *path, const dg_box *box);
 
 int64_t sum_over_ranks(int64_t own);
 void maximum_over_ranks(double *values, int count);
+
+// The first rank writes the text of every rank to its file, in order.
+void print_over_ranks(FILE *file, const char *own);

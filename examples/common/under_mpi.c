@@ -1,5 +1,7 @@
 #include <dg_mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "check.h"
 #include "ranks.h"
@@ -30,4 +32,24 @@ int64_t sum_over_ranks(int64_t own) {
 
 void maximum_over_ranks(double *values, int count) {
   MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+}
+
+void print_over_ranks(FILE *file, const char *own) {
+  if (rank > 0) {
+    MPI_Send(own, (int)strlen(own), MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+    return;
+  }
+  fputs(own, file);
+  int ranks;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  for (int other = 1; other < ranks; other++) {
+    MPI_Status status;
+    int length;
+    MPI_Probe(other, 0, MPI_COMM_WORLD, &status);
+    MPI_Get_count(&status, MPI_CHAR, &length);
+    char *text = allocate(length, 1);
+    MPI_Recv(text, length, MPI_CHAR, other, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    fwrite(text, 1, length, file);
+    free(text);
+  }
 }

@@ -26,11 +26,12 @@ static double stiffness(couette_plan *plan, const dg_field *u) {
   return rate;
 }
 
-static void draw(couette_plan *plan, const dg_field *u, const char *path) {
+static void draw(couette_plan *plan, const dg_field *u, double time, const char *path) {
+  const view shown = {defaults.about, time, "temperature over that of the walls", .dim = 2, .shades = 4};
   dg_field *warming;
   check(dg_field_create(couette_space_Picture(plan), 1, &warming));
   check(couette_draw(plan, u, warming));
-  write_picture(path, couette_space_Picture(plan), warming, (view){"the temperature over the walls'", .dim = 2});
+  write_picture(path, couette_space_Picture(plan), warming, shown);
   dg_field_destroy(warming);
 }
 
@@ -55,7 +56,7 @@ int main(int argc, char **argv) {
   printf("velocity error: %.3e\n", errors[1]);
   printf("temperature error: %.3e (relative)\n", errors[2]);
   printf("mass drift: %.1e (relative)\n", density - 1);
-  draw(plan, u, chosen.picture);
+  draw(plan, u, run.time, chosen.picture);
 
   dg_field_destroy(u);
   dg_field_destroy(k);

@@ -33,8 +33,9 @@ static void sample(cylinder_plan *plan, const dg_field *u, double time, shedding
   record_forces(wake, (forces){time, coefficients[0], coefficients[1]});
 }
 
-static void draw(cylinder_plan *plan, const dg_field *u, const char *path) {
-  const view wake = {"vorticity", 2, DIVERGING, .limit = 2.5, .left = -2, .right = 12, .bottom = -2.8, .top = 2.8};
+static void draw(cylinder_plan *plan, const dg_field *u, double time, const char *path) {
+  const view wake = {defaults.about, time,       "vorticity", .dim = 2,       .colors = DIVERGING, .shades = 4,
+                     .limit = 2.5,   .left = -2, .right = 12, .bottom = -2.8, .top = 2.8};
   dg_field *spin;
   check(dg_field_create(cylinder_space_Picture(plan), 1, &spin));
   check(cylinder_draw(plan, u, spin));
@@ -62,7 +63,7 @@ int main(int argc, char **argv) {
 
   sample(plan, u, run.time, &wake);
   print_shedding(&wake);
-  draw(plan, u, chosen.picture);
+  draw(plan, u, run.time, chosen.picture);
 
   dg_field_destroy(u);
   dg_field_destroy(k);

@@ -84,7 +84,8 @@ static void draw_history(solver s, double end, const char *path) {
   for (int frame = 0; frame < FRAMES; frame++) advance(s, (int64_t)steps, u = history + (size_t)frame * s.points);
   for (int i = 0; i < s.points; i++) mean += u[i] / s.points;
   printf("drift of the mean: %.1e\n", mean);
-  write_grid_picture(path, history, FRAMES, s.points, (view){"u", .colors = DIVERGING});
+  const view shown = {defaults.about, 0, "u", "t", "x", .colors = DIVERGING, .right = fmax(end, 1e-9), .top = period};
+  write_grid_picture(path, history, FRAMES, s.points, shown);
   free(history);
 }
 

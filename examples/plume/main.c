@@ -8,6 +8,7 @@
 #include "picture.h"
 #include "plume.h"
 
+static const double top = 2400; // in metres
 static const options defaults = {"A convective boundary layer, by an entraining plume and diffusion", .cells = 400,
                                  .end = 4 * 3600, .picture = "plume.png", .items = "columns"};
 
@@ -30,11 +31,14 @@ static dg_field *surface_heating(const plume_plan *plan, int columns) {
   return heating;
 }
 
-static void draw(const plume_plan *plan, const dg_field *warming, int columns, const char *path) {
+static void draw(const plume_plan *plan, const dg_field *warming, options chosen) {
+  const view shown = {
+      "A convective boundary layer", chosen.end, "warming (K)", "column", "height (m)", .colors = DIVERGING,
+      .right = chosen.cells,         .top = top};
   const int64_t size = dg_space_size(plume_space_C(plan));
   double *values = allocate(size, sizeof *values);
   check(dg_field_get(warming, values));
-  write_grid_picture(path, values, columns, (int)(size / columns), (view){"the warming", .colors = DIVERGING});
+  write_grid_picture(chosen.picture, values, chosen.cells, (int)(size / chosen.cells), shown);
   free(values);
 }
 
@@ -56,7 +60,7 @@ int main(int argc, char **argv) {
 
   check(plume_measure(plan, theta, heating, chosen.end, warming, &heat_error, &depth));
   if (steps > 0) printf("heat error: %.1e (relative)\ndepth: %.3f (over that without overshoot)\n", heat_error, depth);
-  draw(plan, warming, chosen.cells, chosen.picture);
+  draw(plan, warming, chosen);
 
   dg_field_destroy(theta);
   dg_field_destroy(warming);

@@ -97,7 +97,8 @@ int main(int argc, char **argv) {
   printf("iterations: %d\n", solve(&p, u));
   for (int64_t node = 0; node < p.nodes; node++) squares += pow(u[node] - p.exact[node], 2);
   printf("error: %.3e (root mean square, at the nodes)\n", sqrt(squares / (double)p.nodes));
-  write_grid_picture(chosen.picture, u, (int)p.across, (int)p.across, (view){"the solution", .colors = DIVERGING});
+  const view shown = {defaults.about, .name = "u", .colors = DIVERGING, .right = 1, .top = 1};
+  write_grid_picture(chosen.picture, u, (int)p.across, (int)p.across, shown);
 
   free(u);
   free(p.node_of);

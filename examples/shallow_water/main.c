@@ -23,12 +23,12 @@ static double stiffness(shallow_water_plan *plan, const dg_field *q, const dg_fi
   return rate;
 }
 
-static void draw(shallow_water_plan *plan, const dg_field *q, const char *path) {
+static void draw(shallow_water_plan *plan, const dg_field *q, double time, const char *path) {
+  const view shown = {defaults.about, time, "height of the surface", .dim = 2, .colors = DIVERGING};
   dg_field *height;
   check(dg_field_create(shallow_water_space_Picture(plan), 1, &height));
   check(shallow_water_draw(plan, q, height));
-  write_picture(path, shallow_water_space_Picture(plan), height,
-                (view){"the surface's height", .dim = 2, .colors = DIVERGING});
+  write_picture(path, shallow_water_space_Picture(plan), height, shown);
   dg_field_destroy(height);
 }
 
@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
   printf("volume drift: %.1e (relative)\n", totals[0] / first_totals[0] - 1);
   printf("momentum: %.1e\n", hypot(totals[1], totals[2]));
   printf("energy: %.9f\n", energy);
-  draw(plan, q, chosen.picture);
+  draw(plan, q, run.time, chosen.picture);
 
   dg_field_destroy(q);
   dg_field_destroy(k);

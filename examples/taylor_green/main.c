@@ -24,11 +24,12 @@ static double stiffness(taylor_green_plan *plan, const dg_field *u) {
   return rate;
 }
 
-static void draw(taylor_green_plan *plan, const dg_field *u, const char *path) {
+static void draw(taylor_green_plan *plan, const dg_field *u, double time, const char *path) {
+  const view shown = {defaults.about, time, "magnitude of the vorticity", .dim = 3, .shades = 2};
   dg_field *magnitude;
   check(dg_field_create(taylor_green_space_Picture(plan), 1, &magnitude));
   check(taylor_green_draw(plan, u, magnitude));
-  write_picture(path, taylor_green_space_Picture(plan), magnitude, (view){"the vorticity's magnitude", .dim = 3});
+  write_picture(path, taylor_green_space_Picture(plan), magnitude, shown);
   dg_field_destroy(magnitude);
 }
 
@@ -56,7 +57,7 @@ int main(int argc, char **argv) {
   printf("enstrophy: %.6f\n", enstrophy);
   printf("mass drift: %.1e (relative)\n", totals[0] / first_totals[0] - 1);
   printf("total energy drift: %.1e (relative)\n", totals[4] / first_totals[4] - 1);
-  draw(plan, u, chosen.picture);
+  draw(plan, u, run.time, chosen.picture);
 
   dg_field_destroy(u);
   dg_field_destroy(k);

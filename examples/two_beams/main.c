@@ -60,15 +60,19 @@ static void print_changes(const double *before, const double *after, int64_t mod
 }
 
 // The field is [cell of x][cell of v][point along v][point along x]. The picture has the middle 3/8 of the speeds.
-static void draw(const dg_space *points, const dg_field *field, int cells, const char *path) {
+static void draw(const dg_space *points, const dg_field *field, options chosen) {
+  const int cells = chosen.cells;
   const int64_t size = dg_space_size(points), side = lround(sqrt((double)size / (2.0 * cells * cells)));
-  const int64_t across = cells * side, speeds = 2 * across, up = speeds * 3 / 8;
+  const int64_t across = cells * side, speeds = 2 * across, up = speeds * 3 / 8, slowest = (speeds - up) / 2;
   double *values = allocate(size, sizeof *values), *grid = allocate(across * up, sizeof *grid);
   check(dg_field_get(field, values));
   for (int64_t x = 0; x < across; x++)
-    for (int64_t v = 0; v < up; v++)
-      grid[x * up + v] = values[(x / side * speeds + (speeds - up) / 2 + v) * side + x % side];
-  write_grid_picture(path, grid, (int)across, (int)up, (view){"the distribution", .colors = SEQUENTIAL});
+    for (int64_t v = 0; v < up; v++) grid[x * up + v] = values[(x / side * speeds + slowest + v) * side + x % side];
+  const double bottom = top_speed * (2 * (double)slowest / (double)speeds - 1),
+               height = 2 * top_speed * (double)up / (double)speeds;
+  const view shown = {defaults.about, chosen.end,       "distribution function", .up = "v",
+                      .right = 1,     .bottom = bottom, .top = bottom + height};
+  write_grid_picture(chosen.picture, grid, (int)across, (int)up, shown);
   free(values);
   free(grid);
 }
@@ -89,7 +93,7 @@ int main(int argc, char **argv) {
   print_changes(before, after, dg_space_size(two_beams_space_X(plan)));
   check(two_beams_compare(plan, f, cells, bins, rates, chosen.end, values, &error));
   printf("L2 error: %.3e (relative)\n", error);
-  draw(two_beams_space_Q(plan), values, chosen.cells, chosen.picture);
+  draw(two_beams_space_Q(plan), values, chosen);
 
   free(before);
   free(after);

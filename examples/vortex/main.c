@@ -22,11 +22,12 @@ static double stiffness(vortex_plan *plan, const dg_field *u) {
   return rate;
 }
 
-static void draw(vortex_plan *plan, const dg_field *u, const char *path) {
+static void draw(vortex_plan *plan, const dg_field *u, double time, const char *path) {
+  const view shown = {defaults.about, time, "speed of the swirl", .dim = 2};
   dg_field *swirl;
   check(dg_field_create(vortex_space_Picture(plan), 1, &swirl));
   check(vortex_draw(plan, u, swirl));
-  write_picture(path, vortex_space_Picture(plan), swirl, (view){"the speed of the swirl", .dim = 2});
+  write_picture(path, vortex_space_Picture(plan), swirl, shown);
   dg_field_destroy(swirl);
 }
 
@@ -51,7 +52,7 @@ int main(int argc, char **argv) {
   check(vortex_measure(plan, u, run.time, &mass, &error));
   printf("density error: %.3e (root mean square)\n", error);
   printf("mass drift: %.1e (relative)\n", mass / first_mass - 1);
-  draw(plan, u, chosen.picture);
+  draw(plan, u, run.time, chosen.picture);
 
   dg_field_destroy(u);
   dg_field_destroy(k);

@@ -2,7 +2,8 @@
 # Finds and installs what is missing: Debian's packages, Python's, and the CUDA toolkit. setup.sh sources it.
 
 # shellcheck disable=SC2034 # for the scripts that source this
-toolchain=(clang-22 g++ llvm-22-dev libmlir-22-dev mlir-22-tools libomp-22-dev cmake ninja-build pkg-config libpng-dev)
+toolchain=(clang-22 g++ llvm-22-dev libmlir-22-dev mlir-22-tools libomp-22-dev cmake ninja-build pkg-config)
+have gnuplot || toolchain+=(gnuplot-nox) # which would replace any other of Debian's builds
 mpi_libraries=(libopenmpi-dev openmpi-bin libmetis-dev)
 # shellcheck disable=SC2034 # the build leaves out what needs these, if they are missing
 optional_libraries=("${mpi_libraries[@]}" libhdf5-dev libfftw3-dev libblas3)
@@ -20,7 +21,6 @@ is_provided() {
     mlir-22-tools) llvm_tool mlir-tblgen ;;
     libomp-22-dev) "$(find_clang)" -fopenmp -include omp.h -fsyntax-only -x c /dev/null ;;
     libclang-rt-22-dev) [[ -d $("$(find_clang)" -print-runtime-dir) ]] ;;
-    libpng-dev) pkg-config --exists libpng ;;
     libfftw3-dev) pkg-config --exists fftw3 ;;
     libblas3) [[ $("$(find_clang)" -print-file-name=libblas.so.3) == /* ]] ;;
     libopenmpi-dev) have mpicc ;;
