@@ -26,6 +26,9 @@ typedef struct call {
 static inline bool is_given(operand argument) { return argument.at.ptr; }
 static inline tensor real_argument(const call *c, int index) { return as_reals(c->arguments[index], c->name); }
 
+// Fails if a flux is being run, for the built-in `pointwise_for`.
+void refuse_in_flux(const char *pointwise_for, const char *name, MlirLocation at);
+
 // Fails outside a kernel.
 emitter *emitter_of(const call *c);
 

@@ -2,10 +2,14 @@
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
 
+void refuse_in_flux(const char *pointwise_for, const char *name, MlirLocation at) {
+  if (pointwise_for)
+    fail(at, "the flux of '%s' sees only two points, so it cannot use '%s'; compute that outside it", pointwise_for,
+         name);
+}
+
 emitter *emitter_of(const call *c) {
-  if (c->pointwise_for)
-    fail(c->at, "the flux of '%s' sees only two points, so it cannot use '%s'; compute that outside it",
-         c->pointwise_for, c->name);
+  refuse_in_flux(c->pointwise_for, c->name, c->at);
   if (!c->out) fail(c->at, "'%s' gives a field, which exists only in a kernel", c->name);
   return c->out;
 }

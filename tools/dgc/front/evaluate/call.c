@@ -97,6 +97,7 @@ static object inline_function(const evaluator *e, object callee, const operand *
 }
 
 static object evaluate_level(const evaluator *e, const expression *node, const signature *of) {
+  refuse_in_flux(e->pointwise_for, of->name, node->at);
   evaluator inner = *e;
   if (level_argument(node, 0)) inner.partly_read = level_argument(node, 0)->at;
   const operand *arguments = evaluate_arguments(&inner, node, of, 2);

@@ -57,6 +57,7 @@ static bool has_symbols(tensor value) {
 
 bool are_outside_loop(const operand *arguments, int count) {
   for (const operand *each = arguments; each < arguments + count; each++) {
+    if (each->at.ptr && each->value.kind == OBJECT_FUNCTION) return false; // it may see the loop's values
     if (!each->at.ptr || each->value.kind != OBJECT_TENSOR || is_known(each->value.tensor)) continue;
     if (!has_points(each->value.tensor.place) || has_symbols(each->value.tensor)) return false;
   }
