@@ -3,8 +3,8 @@
 #include "term_cost.h"
 
 // A body that is much longer is cut into pieces, which must not branch. The least cost is that of a library function,
-// or of a few mispredicted branches in ten.
-enum { MOST_TERMS = 1500, LEAST_COST_TO_SKIP = 40 };
+// or of a few mispredicted branches in ten. An arm's test grows with its depth.
+enum { MOST_TERMS = 1500, MOST_DEPTH = 32, LEAST_COST_TO_SKIP = 40 };
 
 typedef struct {
   term_list order;
@@ -30,6 +30,7 @@ static bool is_within(const arm *inner, const arm *outer) {
 }
 
 static arm *arm_in(finder *self, arm *parent, const term *condition, bool side) {
+  if (depth_of(parent) == MOST_DEPTH) return parent;
   const uintptr_t key[] = {(uintptr_t)parent, (uintptr_t)condition, side};
   void **known = TABLE_SLOT(&self->arm_by_key, key);
   if (!*known) {
@@ -56,6 +57,15 @@ static void place_terms(finder *self, term_list roots) {
   }
 }
 
+static void find_read_choices(const finder *self) {
+  EACH (each, self->order)
+    for (int i = 0; i < term_infos[(*each)->kind].arity; i++) {
+      const term *operand = (*each)->operands[i];
+      arm *home = operand->kind == TERM_SELECT ? TABLE_FIND(&self->arm_of, operand) : NULL;
+      if (home && is_within(TABLE_FIND(&self->arm_of, *each), home)) home->reads_choices = true;
+    }
+}
+
 // Skipping ------------------------------------------------------------------------------------------------------------
 
 static bool is_computed_in(const finder *self, const term *t, const arm *a) {
@@ -69,7 +79,8 @@ static void add_once(term_list *to, table *seen, const term *t) {
 
 static void find_border(const finder *self, arm *a) {
   table seen = {0};
-  for (const arm *level = a; level; level = level->parent) add_once(&a->needs, &seen, level->condition);
+  for (const arm *level = a; level; level = is_narrowed_by_parent(level) ? level->parent : NULL)
+    add_once(&a->needs, &seen, level->condition);
   EACH (each, self->order) {
     const bool is_inside = is_computed_in(self, *each, a);
     for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
@@ -101,7 +112,7 @@ static void choose_skipped_arms(finder *self) {
       find_border(self, a);
       a->is_skipped = !needs_itself(self, a);
     }
-    if (!a->is_skipped && a->parent) a->parent->cost += a->cost;
+    if (a->parent && !(a->is_skipped && is_narrowed_by_parent(a))) a->parent->cost += a->cost;
   }
 }
 
@@ -111,6 +122,7 @@ table find_arms(term_list roots) {
   EACH (each, self.order) has_choice |= (*each)->kind == TERM_SELECT;
   if (!has_choice || self.order.count > MOST_TERMS) return self.arm_of;
   place_terms(&self, roots);
+  find_read_choices(&self);
   choose_skipped_arms(&self);
   return self.arm_of;
 }

@@ -10,10 +10,15 @@ typedef struct arm {
   bool side;
   int depth;
 
-  double cost; // as term_cost counts `issue`, without that of the arms in it that are skipped by themselves
+  bool reads_choices; // it computes with what a choice in it gives, and does not just pass that on
+  double cost;        // as term_cost counts `issue`, without that of the arms that it narrows and that are skipped
   bool is_skipped;
   term_list needs, gives; // if it is skipped: the terms outside that it reads, and its own that are read outside
 } arm;
+
+// Whether it is needed only where its parent is taken. Otherwise the parent would compute with the zeros that stand for
+// a skipped arm, which could raise an exception.
+static inline bool is_narrowed_by_parent(const arm *a) { return a->parent && !a->parent->reads_choices; }
 
 // Term -> the innermost arm that holds all its uses; NULL if none does. A long formula is taken to have no arms.
 //

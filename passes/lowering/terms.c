@@ -64,11 +64,11 @@ static const term *missing_for_arm(const term_emitter *self, const arm *a) {
 static MlirValue emit_is_taken(term_emitter *self, const arm *a) {
   MlirValue holds = value_of(self, a->condition);
   if (!a->side) holds = emit_term(self->e, &(term){TERM_NOT, .is_truth = true}, &holds);
-  if (!a->parent) return holds;
+  if (!is_narrowed_by_parent(a)) return holds;
   return emit_term(self->e, &(term){TERM_AND, .is_truth = true}, (MlirValue[]){emit_is_taken(self, a->parent), holds});
 }
 
-// Where it is skipped it gives zeros, which no choice then takes.
+// Where it is skipped it gives zeros, on which nothing is then computed.
 static void emit_arm(term_emitter *self, const arm *a) {
   emitter *e = self->e;
   EACH (need, a->needs)
