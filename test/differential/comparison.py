@@ -114,5 +114,6 @@ def check_case(case, folder, ranks):
             check_kernel(case, module, name, plans, counts)
     for plan in plans:
         plan.destroy()
-    counts.update({op.name for kernel in module.kernels.values() for op in kernel.body})
+    ops = [op for kernel in module.kernels.values() for op in kernel.body]
+    counts.update({each.name for op in ops for each in (op, *op.body) if each.name.startswith("dg.")})
     return counts

@@ -16,6 +16,15 @@ fn limited(x, by) {
     var y = x
     for i in range(2) { y += by * i * x }
     return y
+}
+fn fed(c, x, a) {
+    let y = if c { cos(x) } else { a }
+    return y + if c { sin(y / 2) } else { x }
+}
+fn crossed(c, d, x, a) {
+    let y = if c { cos(x) } else { a }
+    let z = if d { atan(a) } else { x }
+    return (if d { tanh(y) } else { z }) + if c { sin(z) } else { y }
 }"""
 
 # Operands: x and a have the wanted shape, s is a scalar and c a constant; v and the scalar p are not near zero.
@@ -32,6 +41,18 @@ RAREST = [
     *(f"{name}(tanh({{x}}) / 2)" for name in ["exp", "exp2", "expm1", "tan", "asin", "acos", "atanh", "sinh", "cosh"]),
     *(f"{name}({{x}}, {{v}})" for name in ["atan2", "hypot", "copysign", "fmod", "fdim", "fmin", "fmax"]),
     *["{x} % 0.7", "(1 + abs({x}))^{c}", "(1 + abs({x}))^-1.5", "2^tanh({x})", "fma({x}, {a}, {s})"],
+    *["log_mean(1 + {x}^2, abs({v}))", "log_mean(2 + max({x}, 0), 2 + max({a}, 0))"],
+]
+COSTLY_ARMS = [  # which may be skipped: the conditions r and t often hold nowhere in a vector, or everywhere
+    *["if {r} {{ 2 + sin({x}) }} else {{ {a} }}", "if {r} {{ atan({x}) }} else {{ {s} * cos({a}) }}"],
+    "if {r} {{ {x} }} else if {t} {{ tanh({a}) }} else {{ cos({a}) }}",
+    "if {r} {{ {s} / (if {t} {{ 2 + sin({x}) }} else {{ 3 }}) }} else {{ {a} }}",
+    "if {r} {{ log(if {t} {{ 2 + cos({x}) }} else {{ abs({v}) }}) }} else {{ {a} }}",
+    "if {r} {{ sin({x}) / {p} + {a} / {p} - 2 / {p} }} else {{ {s} / {p} }}",
+    "{x} / {p} - {s} / {p} + 3 / {p} + if {r} {{ atan({a} / {p}) }} else {{ 1 / {p} }}",
+    "if {r} {{ {x} }} else {{ if cos({s}) > 0.6 {{ erf({a}) }} else {{ {a} }} }}",
+    "(if {r} {{ sin({x}) }} else {{ {a} }}) * (if {r} {{ cos({s}) }} else {{ atan({s}) }})",
+    *["fed({r}, {x}, {a})", "crossed({r}, {t}, {x}, {a})"],
 ]
 NOT_NUMBERS = [  # in an arm not taken, and taken
     "if {p} > 0 {{ {x} * sqrt({p}) }} else {{ {a} }}",
@@ -74,6 +95,7 @@ class Expressions:
         self.operators_left = random.choice([1, 2, 3, 4, 6, 9])
         self.plain_share = random.choice([0, 0, 0.5, 1])
         self.has_nans = random.random() < 0.15
+        self.arm_share = random.choice([0, 0, 0.05, 0.4])
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -133,8 +155,14 @@ class Expressions:
             return self.value(place, shape, depth)
         if self.chance(0.1):
             return self.tensor(shape, self.constant)
-        wider = [each for each in (UNIFORM, *self.world.places) if each.holds_at(place)]
-        return self.value(self.random.choice(wider) if self.chance(0.2) else place, shape, depth)
+        return self.value(self.random.choice(self.places_within(place)) if self.chance(0.2) else place, shape, depth)
+
+    def places_within(self, place: Place) -> list[Place]:
+        return [each for each in (UNIFORM, *self.world.places) if each.holds_at(place)]
+
+    def lopsided_condition(self, place: Place) -> str:
+        entry = self.variable(self.random.choice(self.places_within(place)), (), is_input=True)
+        return f"({entry} {self.random.choice(['> 1.35', '< 1.35', '> 1.2', '> 0'])})"
 
     def condition_within(self, place, depth):
         place = place.of_scalars
@@ -151,10 +179,22 @@ class Expressions:
         has_variable = any(each.place is place for each in self.variables)
         if ways and self.chance((0.4 if depth > 0 else 0.1) if has_variable or place is UNIFORM else 0.85):
             self.operators_left -= 1
+            if place.domain and place.kind != "modal" and self.chance(self.arm_share):
+                return self.operator_in_arm(place, shape, self.random.choice(ways)(max(depth, 1)))
             return self.random.choice(ways)(max(depth - 1, 0))
         if depth > 0:
             return self.pointwise(place, shape, depth - 1)
         return self.geometry(place, shape) if place.dim and self.chance(0.15) else self.variable(place, shape)
+
+    def operator_in_arm(self, place: Place, shape: tuple, applied: str) -> str:
+        """Whole items take the arm or not, so the steps that only it needs may be skipped."""
+        arms = [
+            self.random.choice(["{}", "{}", "atan({})", "1 / (9 + {})"]).format(applied),
+            self.within(place, shape, 0),
+        ]
+        return "(if {} {{ {} }} else {{ {} }})".format(
+            self.lopsided_condition(place.domain), *self.random.sample(arms, 2)
+        )
 
     def pointwise(self, place, shape, depth):
         random = self.random
@@ -165,6 +205,7 @@ class Expressions:
             size = (random.choice([2, 3]),)
             return f"dot({self.value(place, size, depth)}, {self.within(place, size, 0)})"
         patterns = random.choices([COMMON, RARER, RAREST, NOT_NUMBERS], [6, 3, 0.7, 3 * self.has_nans])[0]
+        patterns = COSTLY_ARMS if self.chance(self.arm_share) else patterns
         pattern = random.choice(modal.LINEAR if is_linear else patterns)
         operands = {
             "x": lambda: self.value(place, shape, depth),
@@ -173,6 +214,8 @@ class Expressions:
             "v": lambda: self.variable(place, shape, is_input=True),
             "p": lambda: self.variable(place, (), is_input=True),
             "if": lambda: self.condition_within(place, depth // 2),
+            "r": lambda: self.lopsided_condition(place),
+            "t": lambda: self.lopsided_condition(place),
             "c": self.constant,
         }
         return f"({pattern.format_map(Operands(operands))})"
@@ -220,7 +263,17 @@ class Expressions:
         ways = self.reductions(sources, shape, f", {place.name}") + modal.integrals(self, place, shape)
         for source in self.world.of_kind("levels", place):
             ways += [self.applied(f"level({{}}, {self.random.randrange(source.extents[0])})", source, shape)] * 2
+        for source in self.world.of_kind("nodal", place):
+            ways += [self.applied(f"(spectrum({{}}) @ {self.weights_of_degrees(source)})", source, shape)] * 2
         return ways
+
+    def weights_of_degrees(self, space: Place) -> str:
+        return self.tensor((space.order + 1,), lambda: self.random.choice(["0", "1", self.constant()]))
+
+    def filtered(self, space: Place, shape: tuple, depth: int) -> str:
+        is_table = self.chance(0.5)
+        weights = self.weights_of_degrees(space) if is_table else self.within(space.domain, (space.order + 1,), 0)
+        return f"filter({self.value(space, shape, depth)}, {weights})"
 
     def interpolations(self, place, shape):
         sources = self.world.of_kind("nodal", place.domain)
@@ -267,6 +320,7 @@ class Expressions:
         ways += [
             lambda depth: f"div({self.value(place, flux_shape, depth)}, {self.flux(place.faces, shape, depth)})"
         ] * 2
+        ways.append(lambda depth: self.filtered(place, shape, depth))
         return ways + [lambda depth: self.gradient(place, shape, depth)] * (5 if shape[-1:] == (place.dim,) else 2)
 
     def gradient(self, place, shape, depth):

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from . import levels
+from . import levels, two_point
 from .expressions import Expressions, Variable
-from .places import UNIFORM, spelled
+from .places import UNIFORM, Place, spelled
 from .schemes import scheme
 
 
@@ -23,6 +23,8 @@ class Kernel(Expressions):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
         if state.kind == "nodal":
             makers += [partial(scheme, self, state)] * 2
+        if state.has_lobatto_lines:
+            makers += [partial(two_point.blended_scheme, self, state)] * 3
         self.lines = [random.choice(makers)() for _ in range(random.choice([1, 2, 3, 4, 6, 9]))]
         for unused in [each for each in self.locals if not each.uses]:
             self.lines.append(self.output(unused))
@@ -41,6 +43,10 @@ class Kernel(Expressions):
                 for each in places
             ],
         )[0]
+
+    def onto_nodal(self, place: Place, shape: tuple) -> list:
+        ways = super().onto_nodal(place, shape)
+        return ways + [partial(two_point.any_div, self, place, shape)] * len(ways) * place.has_lobatto_lines
 
     def depth(self):
         return self.random.choice([0, 1, 1, 2, 2, 3, 4])

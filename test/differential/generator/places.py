@@ -31,6 +31,8 @@ class Place:
     extents: tuple = ()  # of each item's points, if they have a promised order
     factors: list["Place"] = field(default_factory=list)  # of a product of sets
     axes: int = 0  # of a modal basis, or of the samples of one
+    order: int = 0  # of a nodal space
+    has_lobatto_lines: bool = False
 
     @property
     def is_ordered(self):
@@ -70,8 +72,8 @@ class World:
         self.lines, self.places = [], []
         self.operators, self.externs = [], []  # each has a name, the place or types of its operands, and of its results
         mesh, items, product = self.add_mesh, self.add_set, partial(add_product, self)
-        choices = [[mesh], [items], [product], [items, mesh], [mesh, mesh]]
-        for index, add in enumerate(random.choices(choices, [12, 6, 5, 1, 1])[0]):
+        choices = [[mesh], [items], [product], [items, mesh], [mesh, mesh], [partial(mesh, for_pairs=True)]]
+        for index, add in enumerate(random.choices(choices, [12, 6, 5, 1, 1, 4])[0]):
             add(str(index))
         if random.random() < 0.15:
             self.add_externs()
@@ -142,18 +144,23 @@ class World:
             self.lines.append(f"extern {name}({', '.join(formals)})")
             self.externs.append((name, inputs, outputs))
 
-    def add_nodal(self, name, mesh, shapes):
+    def add_nodal(self, name, mesh, shapes, for_pairs):
         random = self.random
         order = random_order(random, mesh.dim, shapes)
         options = random.choice(["", "", ", lobatto"]) if order else ""
+        if for_pairs:
+            order, options = random.choice([*range(1, 8), *[1, 2, 3] * mesh.dim]), ", lobatto"
         if order == 1 and {"tri", "tet", "prism"} & set(shapes) and random.random() < 0.2:
             options += f", tri = {OWN_TRIANGLE}"
         extents = tuple(node_count(factor, order) for factor in reversed(SHAPES[shapes[0]].factors))
-        return self.add_space(name, "nodal", mesh, f"nodal({mesh.name}, {order}{options})", extents=extents), order
+        space = self.add_space(name, "nodal", mesh, f"nodal({mesh.name}, {order}{options})", extents=extents)
+        space.order = order
+        space.has_lobatto_lines = "lobatto" in options and all(SHAPES[shape].is_tensor for shape in shapes)
+        return space
 
-    def add_mesh(self, suffix):
+    def add_mesh(self, suffix, for_pairs=False):
         random, name = self.random, f"M{suffix}"
-        shapes = random.choice(MIXTURES).split()
+        shapes = random.choice(["line", "quad", "quad", "hex", "hex"] if for_pairs else MIXTURES).split()
         kinds = [kind + suffix for kind in ["wall", "inlet", "outlet"][: random.randrange(4)]]
         dim = SHAPES[shapes[0]].dim
         mesh = self.add_domain(
@@ -161,14 +168,17 @@ class World:
         )
         if kinds:
             self.lines.append(f"boundary {', '.join(kinds)}")
-        nodal = [self.add_nodal(letter + suffix, mesh, shapes) for letter in random.choice(["V", "V", "VW"])]
+        nodal = [
+            self.add_nodal(letter + suffix, mesh, shapes, for_pairs and letter == "V")
+            for letter in random.choice(["V", "V", "VW"])
+        ]
         if random.random() < 0.4:
-            space, order = nodal[0]
+            space = nodal[0]
             self.add_space(
                 f"Q{suffix}",
                 "quadrature",
                 mesh,
-                f"quadrature({space.name}, degree = {2 * order + random.randrange(3)})",
+                f"quadrature({space.name}, degree = {2 * space.order + random.randrange(3)})",
                 space,
             )
         if random.random() < 0.05:

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .bounds import Arithmetic, exact, joined
+from .bounds import Arithmetic, Bounded, exact, joined
 from .element import Recipe
 from .externs import Extern
 from .modal import CONSTANT, modal_basis, quadrature_basis, run_modal
 from .operators import Operators
+from .pairs import run_pairs
 from .recurrence import run_recurrence
-from .scalars import run_scalar
+from .scalars import run_body
 from .sites import MeshSite, Site
-from .syntax import VALUE, FieldType, dense, field_types, parse, quoted
+from .syntax import VALUE, FieldType, Op, dense, field_types, parse, quoted
 
 
 class Parameter(NamedTuple):
@@ -34,7 +35,7 @@ def parameters(kernel):
 
 
 def kronecker(text):
-    """Of a dg.matrix that is one block."""
+    """Of one block of a dg.matrix."""
     factors = re.findall(r"dense<.*?xf64>|\d+", text.partition("), [")[2])
     return reduce(np.kron, [np.eye(int(factor)) if factor.isdigit() else dense(factor) for factor in factors])
 
@@ -142,6 +143,10 @@ class Call:
         if name == "operator":
             matrix = kronecker(self.module.declarations[op.symbols[0]].text)
             return [self.operators.transfer(sources[0], targets[0], operands[0], lambda _: matrix)]
+        if name == "apply":
+            return [self.run_apply(op, targets[0])]
+        if name == "pairs":
+            return [run_pairs(self.arithmetic, op, targets[0], [self.spread(each, targets[0]) for each in op.operands])]
         if name == "call":
             return self.run_call(self.module.externs[op.symbols[0]], operands, op.types)
         if targets[0].sets or (sources and sources[0].sets):
@@ -149,6 +154,15 @@ class Call:
         if name == "reduce":
             return [self.operators.reduce(op.words[0], sources[0], targets[0], operands[0])]
         return [getattr(self.operators, name)(sources, targets[0], *operands)]
+
+    def run_apply(self, op: Op, target: Site) -> Bounded:
+        products = []
+        for matrix, name in zip(op.symbols, op.operands, strict=False):
+            blocks = self.module.declarations[matrix].text.split("#dg.kron<")[1:]
+            by_shape = {block.split()[0]: kronecker(block) for block in blocks}
+            assert len(by_shape) == len(blocks), "the front end writes one block for each shape"
+            products.append(self.operators.transfer(self.sites[name], target, self.values[name], by_shape.get))
+        return self.operators.total(products)
 
     def run_call(self, extern, operands, types):
         self.extern_calls += 1
@@ -163,10 +177,5 @@ class Call:
     def run_map(self, op, target):
         inputs = [self.spread(name, target) for name in op.operands]
         components = [x[:, c] for x in inputs for c in range(x.value.shape[1])]
-        scalars = dict(zip(op.arguments, op.those_read(components), strict=True))
-        for scalar in op.body[:-1]:
-            scalars[scalar.results[0]] = run_scalar(
-                self.arithmetic, scalar, [scalars[name] for name in scalar.operands]
-            )
-        columns = iter(scalars[name].each(lambda x: np.broadcast_to(x, target.size)) for name in op.body[-1].operands)
+        columns = iter(run_body(self.arithmetic, op, op.those_read(components), (target.size,)))
         return [joined([next(columns) for _ in range(type.components)], np.column_stack) for type in op.types]

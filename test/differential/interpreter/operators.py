@@ -150,6 +150,9 @@ class Operators:
     def geometry(self, kind, site):
         if kind == "coords":
             return self.arithmetic.measured(site.coords, abs(site.coords).max())
+        if kind == "metric" and not site.faces:
+            cofactors = site.cofactors.reshape(site.size, -1)
+            return joined([self.metric(cofactors), self.metric(1 / self.measure(site))], np.hstack)
         if kind == "metric":
             area = self.measure(site)
             return joined([self.metric(site.scaled_normals / area), self.metric(area)], np.hstack)

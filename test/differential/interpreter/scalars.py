@@ -1,11 +1,11 @@
-"""The ops in the body of a dg.map."""
+"""The ops in the body of a dg.map or a dg.pairs."""
 
 import math
 
 import numpy as np
 
-from .bounds import Bounded, exact
-from .syntax import number
+from .bounds import Arithmetic, Bounded, exact
+from .syntax import Op, number
 
 ROUNDED = {"addf": np.add, "subf": np.subtract, "mulf": np.multiply}
 MONOTONIC = {
@@ -41,6 +41,18 @@ LARGE_FOR_LIBMVEC = 1e6  # beyond it, glibc's vector functions may raise excepti
 COMPARISONS = {"olt": np.less, "ole": np.less_equal, "oeq": np.equal, "une": np.not_equal}
 
 
+def log_mean(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    gap = abs(a - b)
+    return np.where(gap == 0, a, gap / np.log1p(gap / np.minimum(a, b)))
+
+
+def run_log_mean(arithmetic: Arithmetic, a: Bounded, b: Bounded) -> Bounded:
+    """It may come from log b - log a, so its error grows with those. Only positive numbers have one."""
+    mean = arithmetic.apply(log_mean, a, b)
+    logarithms = abs(np.log(a.value - a.radius)) + abs(np.log(b.value - b.radius))
+    return arithmetic.settled(mean.value, mean.radius + arithmetic.rounding * (3 + logarithms) * mean.value)
+
+
 def run_scalar(arithmetic, op, operands):
     name = op.name.partition(".")[2]
     if name == "constant":
@@ -52,6 +64,8 @@ def run_scalar(arithmetic, op, operands):
         return arithmetic.select(*operands)
     if name == "divf":
         return arithmetic.divide(*operands)
+    if name == "log_mean":
+        return run_log_mean(arithmetic, *operands)
     if name == "copysign":  # the sign of a zero or of NaN is not promised
         result, sign = arithmetic.apply(np.copysign, *operands, is_exact=True), operands[1]
         return Bounded(result.value, np.where(abs(sign.value) > sign.radius, result.radius, np.inf))
@@ -65,3 +79,11 @@ def run_scalar(arithmetic, op, operands):
     if name in LOCAL:
         return arithmetic.apply_locally(LOCAL[name], *operands)
     return arithmetic.apply(MONOTONIC[name], *operands)
+
+
+def run_body(arithmetic: Arithmetic, op: Op, arguments: list[Bounded], shape: tuple) -> list[Bounded]:
+    """What the op's body yields, each of that shape."""
+    scalars = dict(zip(op.arguments, arguments, strict=True))
+    for scalar in op.body[:-1]:
+        scalars[scalar.results[0]] = run_scalar(arithmetic, scalar, [scalars[name] for name in scalar.operands])
+    return [scalars[name].each(lambda x: np.broadcast_to(x, shape)) for name in op.body[-1].operands]
