@@ -21,9 +21,10 @@ def random_cells(random, shapes, highest_order):
 def forms(shapes, lowest_order):
     """The geometries whose metric terms the spaces hold, so that every way of computing those agrees."""
     dim = SHAPES[shapes[0]].dim
+    flat = ["affine"] + ["box"] * (shapes in (["quad"], ["hex"]))
     if lowest_order >= dim - 1:
-        return ["affine", "curved"] + ["straight"] * ("pyramid" not in shapes)
-    return ["affine"] + ["straight"] * (dim < 3)
+        return [*flat, "curved"] + ["straight"] * ("pyramid" not in shapes)
+    return flat + ["straight"] * (dim < 3)
 
 
 def random_domains(random, module, items):

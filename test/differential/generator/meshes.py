@@ -60,18 +60,18 @@ def fillings(shapes, has_cut_ends):
     return [way for way in ways if {name for name, _ in way} <= set(shapes)]
 
 
-def pieces(random, shapes, cells):
+def pieces(random, shapes, cells, form):
     choices = [ways for ways in (fillings(shapes, True), fillings(shapes, False)) if ways]
     columns = {}
     for cell in itertools.product(*map(range, cells)):
         for name, corners in random.choice(columns.setdefault(cell[:2], random.choice(choices))):
-            yield name, turned(random, name, corners + cell)
+            yield name, corners + cell if form == "box" else turned(random, name, corners + cell)
 
 
 def bending(random, form, cells):
     """A map of the lattice that keeps its periods, and leaves some cells affine."""
     numbers, dim = np.random.default_rng(random.getrandbits(32)), len(cells)
-    linear = np.diag(numbers.uniform(0.7, 1.5, dim)) + numbers.uniform(-0.15, 0.15, (dim, dim))
+    linear = np.diag(numbers.uniform(0.7, 1.5, dim)) + numbers.uniform(-0.15, 0.15, (dim, dim)) * (form != "box")
     linear *= np.sign(np.linalg.det(linear))
     moves = numbers.uniform(-0.07, 0.07, (*(2 * cells), dim)) * (
         numbers.random((*(2 * cells), 1)) < random.choice([0.1, 1])
@@ -96,9 +96,12 @@ def node_weights(name, order):
 
 
 def random_mesh(random, shapes, cells, form, kinds):
-    """A curved mesh is quadratic in each cell. Without kinds of boundary it is periodic along every axis."""
+    """A curved mesh is quadratic in each cell, and a box's elements keep to the axes.
+
+    Without kinds of boundary it is periodic along every axis.
+    """
     cells, order = np.array(cells), 2 if form == "curved" else 1
-    elements = list(pieces(random, shapes, cells))
+    elements = list(pieces(random, shapes, cells, form))
     if random.random() < 0.6:
         random.shuffle(elements)
     bend = bending(random, form, cells)
