@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,9 @@ def calls() -> Iterator[SetCase]:
         yield flow_call(case, str(case), DEFAULT.kernel)
     case = Case("euler", "hex", 3)
     yield flow_call(case, f"{case}, {STAGE.name}", STAGE.kernel, ", -0.5, 0.5, 1e-10")
+    for order, most in ((3, 0), (5, 0), (5, 0.5)):
+        call = flow_call(Case("split_euler", "hex", order), f"Split form{', subcells' * bool(most)}, hex P={order}", "rhs")
+        yield replace(call, flags=(*call.flags, f"-DMOST={most}"))
     yield from SET_CASES
 
 

@@ -54,14 +54,14 @@ def lattice(side: int, dim: int) -> Iterator[Indices]:
     return (place[::-1] for place in itertools.product(range(side), repeat=dim))
 
 
-def node_positions(cells: int, dim: int, chance: random.Random) -> Iterator[list[float]]:
+def node_positions(cells: int, dim: int, chance: random.Random, most_shift: float) -> Iterator[list[float]]:
     """Oblique periodic waves move the nodes, so that no quad or hex is affine."""
     waves: list[Indices] = [(1, 1), (1, -1)] if dim == 2 else [(1, 1, 0), (0, 1, -1), (1, -1, 1)]
     phases = [[chance.uniform(0, math.tau) for _ in waves] for _ in range(dim)]
     for place in lattice(cells + 1, dim):
         angles = [math.tau * sum(k * (i % cells) for k, i in zip(wave, place, strict=True)) / cells for wave in waves]
         shifts = [sum(math.sin(a + p) for a, p in zip(angles, row, strict=True)) / len(waves) for row in phases]
-        position = [(i + PERTURBATION * shift) / cells for i, shift in zip(place, shifts, strict=True)]
+        position = [(i + most_shift * shift) / cells for i, shift in zip(place, shifts, strict=True)]
         yield position + [0.0] * (3 - dim)
 
 
@@ -89,10 +89,11 @@ def section(name: str, lines: list[str]) -> str:
     return "\n".join([f"${name}", str(len(lines)), *lines, f"$End{name}\n"])
 
 
-def write_box(path: Path, shape_name: str, cells: int, is_shuffled: bool) -> None:
+def write_box(path: Path, shape_name: str, cells: int, is_shuffled: bool, most_shift: float = PERTURBATION) -> None:
     """A shuffled box has the same elements in a random order, each with its vertices turned at random."""
     shape, dim, chance = SHAPES[shape_name], DIMENSIONS[shape_name], random.Random(0)
-    nodes = [f"{tag} {x!r} {y!r} {z!r}" for tag, (x, y, z) in enumerate(node_positions(cells, dim, chance), 1)]
+    positions = node_positions(cells, dim, chance, most_shift)
+    nodes = [f"{tag} {x!r} {y!r} {z!r}" for tag, (x, y, z) in enumerate(positions, 1)]
     elements, sides = connect(shape, cells, dim)
     if is_shuffled:
         rotations = shape.rotations()

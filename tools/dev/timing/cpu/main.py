@@ -7,6 +7,7 @@ copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, whe
   tools/bench                                      both equations on hexes at P = 3, and what each pass gains
   tools/bench --table --threads 1 2 --json r.json  all the shapes and orders
   tools/bench --sets                               kernels on sets, such as columns, against a copy
+  tools/bench --split                              the split form, with and without shock capturing
   tools/bench --table --beside ../old/build        what a change costs or gains
   tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
 """
@@ -23,6 +24,7 @@ from .plot import Chart
 from .process import BenchError, progress
 from .results import Results, load_results
 from .sets import SET_CASES, measure_sets
+from .split import measure_split
 from .tables import as_text
 from .toolchain import build_project
 
@@ -48,6 +50,7 @@ def read_options() -> argparse.Namespace:
     add("--table", action="store_true", help="hex at P = 2, 3, 4 and 6; tet, quad and tri at P = 3")
     kernels = sorted({case.kernel for case in SET_CASES})
     add("--sets", nargs="*", choices=kernels, help="time these kernels on sets instead, or all of them")
+    add("--split", action="store_true", help="time the split form instead: hexes at P = 3, on one thread")
     add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
     add("--dof", type=amount, default=1e7, help="about how many degrees of freedom (default: 1e7)")
     add = parser.add_argument_group("comparisons").add_argument
@@ -55,6 +58,7 @@ def read_options() -> argparse.Namespace:
     add("--stage", action="store_true", help="a whole Runge-Kutta stage, where the program has one (Euler)")
     add("--shuffled", action="store_true", help="the same mesh with its elements shuffled and rotated")
     add("--beside", type=Path, metavar="DIR", help="another build, which takes turns with this one in every row")
+    add("--peer", type=Path, metavar="PROGRAM", help="for --split: one that prints its own time in 'ns per node'")
     add("--no-pyfr", action="store_true", help="leave PyFR out")
     add("--install-pyfr", action="store_true", help="first install PyFR into ~/.cache/dgc-peers, with micromamba")
     add = parser.add_argument_group("running").add_argument
@@ -68,8 +72,8 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.table and (options.shapes or options.orders):
         parser.error("--table chooses the shapes and orders itself")
-    if options.sets is not None and (options.json or options.from_json or options.plot):
-        parser.error("--sets only prints its tables")
+    if (options.sets is not None or options.split) and (options.json or options.from_json or options.plot):
+        parser.error("--sets and --split only print their tables")
     for path in (options.json, options.plot):
         if path and not path.parent.is_dir():
             parser.error(f"there is no folder {path.parent}")
@@ -103,6 +107,9 @@ def main() -> int:
         if options.sets is not None:
             build = options.build or build_project()
             print(measure_sets(build, options.beside, options.sets, options.threads, options.repeats, options.seconds))
+            return 0
+        if options.split:
+            print(measure_split(options.build or build_project(), options.peer, options.repeats, options.seconds))
             return 0
         results = load_results(options.from_json) if options.from_json else take_results(options)
         print(as_text(results))
