@@ -136,14 +136,6 @@ def Dg_AnyOp : Dg_Op<"any", [Pure]> {
   let assemblyFormat = "$condition attr-dict";
 }
 
-def Dg_PauseOp : Dg_Op<"pause", [PredOpTrait<"it has a result for each operand",
-                                             CPred<"$_op.getNumOperands() == $_op.getNumResults()">>]> {
-  let summary = "a CPU takes several points this far before any goes on; no value but these lasts across it";
-  let arguments = (ins Variadic<F64>:$before);
-  let results = (outs Variadic<F64>:$after);
-  let assemblyFormat = "$before attr-dict `:` type($after)";
-}
-
 def Dg_PaceOp : Dg_Op<"pace"> {
   let summary = "so much `work` follows, behind which a CPU can hide some prefetches";
   let arguments = (ins F64Attr:$work);

@@ -232,10 +232,6 @@ question question_of(MlirOperation whether) {
   return find_word(ir_as_string(ir_get(whether, "question")), questions, QUESTION_COUNT);
 }
 
-value_list build_pause(const builder *at, value_list kept) {
-  return ir_results(ir_build(at, (op_spec){op_name(OP_PAUSE), kept, ir_types_of(kept)}));
-}
-
 static const char *name_of_number(op_kind kind) { return kind == OP_PACE ? "work" : "constant"; }
 
 MlirOperation build_with_number(const builder *at, op_kind kind, double number) {

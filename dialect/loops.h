@@ -92,8 +92,6 @@ MlirValue build_whether_constant(const builder *at, MlirValue geometry);
 MlirValue build_any(const builder *at, MlirValue condition);
 question question_of(MlirOperation whether);
 
-value_list build_pause(const builder *at, value_list kept);
-
 // `kind` is OP_PACE or OP_UNHELD, which each hold a number.
 MlirOperation build_with_number(const builder *at, op_kind kind, double number);
 double number_in(MlirOperation op);

@@ -27,7 +27,7 @@ MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *pick
 }
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
-  if (!is_in_loops(e) && needs_math_library(e, t->kind)) return call_math_library(e, t->kind, operands);
+  if (!is_in_loops(e) && needs_math_library(e, t->kind)) return emit_math_function(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
   // Either zero will do for the least or greatest of 0 and -0, as it does for C's fmin and fmax.
   const char *freedom = t->kind == TERM_MIN || t->kind == TERM_MAX   ? "#arith.fastmath<nsz>"
@@ -51,4 +51,39 @@ MlirValue emit_any_lane(emitter *e, MlirValue condition) {
                                           VALUES(condition),
                                           TYPES(ir_type("i1")),
                                           {{"kind", ir_attribute("#vector.kind<or>")}}});
+}
+
+MlirValue emit_seldom_any(emitter *e, MlirValue condition) {
+  if (is_on_device(e)) return condition;
+  const MlirType truth = ir_type("i1");
+  const MlirValue any = emit_any_lane(e, condition),
+                  no = build_term(&e->at, &(term){TERM_CONSTANT, .is_truth = true}, NULL, VOID, truth);
+  return emit(e, "llvm.intr.expect", VALUES(any, no), truth);
+}
+
+// Reals as integers ---------------------------------------------------------------------------------------------------
+
+static MlirValue emit_bit_pattern(emitter *e, MlirType type, int64_t constant) {
+  const MlirAttribute value =
+      is_on_device(e)
+          ? mlirIntegerAttrGet(type, constant)
+          : mlirDenseElementsAttrSplatGet(type, mlirIntegerAttrGet(mlirShapedTypeGetElementType(type), constant));
+  return ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(type), .attributes = {{"value", value}}});
+}
+
+MlirValue emit_on_bits(emitter *e, const char *name, MlirValue bits, int64_t constant) {
+  const MlirType type = mlirValueGetType(bits);
+  return emit(e, name, VALUES(bits, emit_bit_pattern(e, type, constant)), type);
+}
+
+MlirValue emit_bits_of(emitter *e, MlirValue value) {
+  const MlirType bits = mlirIntegerTypeGet(ir_context(), 8 * e->machine.real_bytes);
+  return emit(e, "arith.bitcast", VALUES(value),
+              is_on_device(e) ? bits : mlirVectorTypeGet(1, (int64_t[]){e->machine.lanes}, bits));
+}
+
+MlirValue emit_compare_bits(emitter *e, comparison how, MlirValue bits, int64_t constant) {
+  const MlirValue other = emit_bit_pattern(e, mlirValueGetType(bits), constant);
+  return ir_build_value(&e->at,
+                        (op_spec){"arith.cmpi", VALUES(bits, other), TYPES(e->mask), {{"predicate", ir_integer(how)}}});
 }

@@ -11,6 +11,7 @@ typedef struct {
   MlirType real, vector, mask; // with one lane, a vector is a real
   MlirType integer;            // i64, or i32 on a GPU
   table symbols;               // the functions and tables made so far
+  int logarithms;              // written out in the function in hand
 } emitter;
 
 emitter create_emitter(MlirOperation module, target machine);
@@ -37,7 +38,7 @@ MlirValue emit_scaled(emitter *e, MlirValue a, int64_t factor);
 MlirValue emit_divide(emitter *e, MlirValue a, int divisor); // these two are unsigned
 MlirValue emit_modulo(emitter *e, MlirValue a, int divisor);
 
-typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2, IS_BELOW = 6 /* unsigned */ } comparison;
+typedef enum { IS_EQUAL = 0, IS_NOT_EQUAL = 1, IS_LESS = 2, IS_BELOW = 6, IS_NOT_BELOW = 9 /* unsigned */ } comparison;
 
 MlirValue emit_compare(emitter *e, comparison how, MlirValue a, MlirValue b);
 
@@ -83,6 +84,12 @@ MlirValue emit_binary(emitter *e, term_kind kind, MlirValue a, MlirValue b);
 MlirValue emit_multiply_add(emitter *e, MlirValue a, MlirValue b, MlirValue sum);
 
 MlirValue emit_any_lane(emitter *e, MlirValue condition);
+MlirValue emit_seldom_any(emitter *e, MlirValue condition); // the same, for a branch that is kept out of the way
+
+// Each lane's real as an integer, and operations on those with a constant.
+MlirValue emit_bits_of(emitter *e, MlirValue value);
+MlirValue emit_on_bits(emitter *e, const char *name, MlirValue bits, int64_t constant);
+MlirValue emit_compare_bits(emitter *e, comparison how, MlirValue bits, int64_t constant);
 
 // Each numerator over the divisor, to the bit, with no division in the usual case.
 value_list emit_quotients(emitter *e, value_list numerators, MlirValue divisor, MlirValue reciprocal);

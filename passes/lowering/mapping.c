@@ -97,7 +97,7 @@ static MlirValue map_arithmetic(mapper *self, MlirOperation op) {
   if (!operands.count) return map_constant(e, op);
   const bool may_be_call = ir_name(op)[0] == 'm' || strcmp(ir_name(op), term_infos[TERM_FMOD].op) == 0;
   if (may_be_call && needs_math_library(e, term_kind_of(op)))
-    return call_math_library(e, term_kind_of(op), operands.items);
+    return emit_math_function(e, term_kind_of(op), operands.items);
   const MlirOperation copy = ir_clone(&e->at, op);
   for (int i = 0; i < operands.count; i++) mlirOperationSetOperand(copy, i, operands.items[i]);
   const MlirValue result = ir_result(copy, 0);

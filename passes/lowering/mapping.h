@@ -7,7 +7,7 @@
 
 typedef struct mapper {
   emitter *e;
-  // For a dg.forall, load, store, pace, pause or whether, or a staged table. Gives the result, if there is just one.
+  // For a dg.forall, load, store, pace or whether, or a staged table. Gives the result, if there is one.
   MlirValue (*map_own)(struct mapper *self, MlirOperation op);
   enum { UNKNOWN, YES, NO } answers[QUESTION_COUNT]; // a branch on one that is known leaves no trace
   table values, remembered;

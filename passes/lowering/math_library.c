@@ -77,3 +77,7 @@ MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operand
   if (!table_find(&e->symbols, name, strlen(name))) define_chooser(e, name, kind, ir_types_of(given));
   return emit_call(e, name, given, e->vector);
 }
+
+MlirValue emit_math_function(emitter *e, term_kind kind, const MlirValue *operands) {
+  return kind == TERM_LOG && !is_on_device(e) ? emit_logarithm(e, operands[0]) : call_math_library(e, kind, operands);
+}

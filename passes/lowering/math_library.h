@@ -5,3 +5,7 @@
 
 bool needs_math_library(const emitter *e, term_kind kind);
 MlirValue call_math_library(emitter *e, term_kind kind, const MlirValue *operands);
+
+// The same, but a CPU works out a logarithm itself.
+MlirValue emit_math_function(emitter *e, term_kind kind, const MlirValue *operands);
+MlirValue emit_logarithm(emitter *e, MlirValue x);

@@ -5,7 +5,6 @@
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "products.h"
-#include "to_loops/pauses.h"
 #include "to_loops/writer.h"
 
 typedef struct {
@@ -190,16 +189,6 @@ static void emit_by_outputs(body *self, output_list outputs, term_list order) {
   EACH (place, places) store_output(self, outputs.items[place->result].items[place->component], place);
 }
 
-// There must be points to overlap, and no view that has been worked out already.
-static bool can_pause(const point_loop *loop) {
-  enum { FEWEST_POINTS = 4, MOST_POINTS = 1024 };
-  const value_list inputs = ir_operands(loop->step);
-  EACH (input, inputs)
-    if (kind_of(ir_definer(*input)) == OP_COORDS || kind_of(ir_definer(*input)) == OP_ROWS) return false;
-  const int points = point_count(loop->step, loop->where, loop->w->shape);
-  return !loop->flag.ptr && points >= FEWEST_POINTS && points <= MOST_POINTS;
-}
-
 // Gives the outputs if `are_wanted`.
 static value_list emit_body(point_loop *loop, formula *in, output_list outputs, bool are_wanted) {
   // From left to right, a long chain of choices or sums would hold all its links at once.
@@ -219,8 +208,7 @@ static value_list emit_body(point_loop *loop, formula *in, output_list outputs, 
   if (is_on_device(e) || order.count > LONG_BODY_TERMS)
     emit_sparingly(&self, outputs, is_on_device(e) ? order : terms_in_emission_order(outputs));
   else
-    emit_by_outputs(&self, outputs,
-                    can_pause(loop) ? emit_early_stages(&self.terms, all_terms(outputs), order) : order);
+    emit_by_outputs(&self, outputs, order);
   value_list values = {0};
   const term_list roots = are_wanted ? all_terms(outputs) : (term_list){0};
   EACH (root, roots) PUSH(values, emit_terms_of(&self.terms, *root));

@@ -4,7 +4,7 @@
 
 #include "to_openmp/nest.h"
 
-typedef struct point_group {
+typedef struct {
   MlirValue index, first_point, point_count;
   MlirValue is_mirrored; // on faces: whether the pack takes this one from the other side
 } point_group;

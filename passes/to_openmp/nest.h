@@ -26,8 +26,6 @@ typedef struct {
 
   LIST(open_field *) fields;
   table field_of;
-  MlirOperation forall; // over points, and the group of them that is in hand
-  const struct point_group *group;
   MlirValue pack, point_in_group;
   bool goes_by_points, reads_metric;
 } nest;
@@ -72,7 +70,6 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
 // A dg.forall over points. Its points go in groups, of which this gives the size of the largest.
 int points_in_group(const nest *n, forall_range range);
 void map_points(nest *n, MlirOperation forall);
-void pause_points(nest *n, MlirOperation pause);
 
 void fold_in_lanes(nest *n, MlirOperation fold);
 void convert_in_lanes(nest *n, MlirOperation convert);

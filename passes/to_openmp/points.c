@@ -47,33 +47,10 @@ static point_group begin_groups(nest *n, forall_range range) {
   return group;
 }
 
-static void begin_points(nest *n) {
-  n->point_in_group = begin_loop(n->e, n->group->point_count, NOTHING);
-  set_mapped(&n->map, ir_argument(ir_body(n->forall), 0), emit_add(n->e, n->group->first_point, n->point_in_group));
-}
-
 static void emit_points(nest *n, MlirOperation forall, const point_group *group) {
-  n->forall = forall, n->group = group;
-  begin_points(n);
-  map_body(&n->map, forall, NOTHING);
+  n->point_in_group = begin_loop(n->e, group->point_count, NOTHING);
+  map_body(&n->map, forall, VALUES(emit_add(n->e, group->first_point, n->point_in_group)));
   end_void_region(n->e);
-}
-
-// Ends the loop over a group's points, and begins another. What is kept waits in work space.
-void pause_points(nest *n, MlirOperation pause) {
-  emitter *e = n->e;
-  const value_list kept = ir_operands(pause);
-  const int64_t bytes = kept.count * vector_bytes(&e->machine);
-  const builder inside = e->at;
-  e->at = ir_before(mlirBlockGetParentOperation(inside.block));
-  const MlirValue work = emit_work_space(n, kept.count * points_in_group(n, range_of(n->forall)));
-  e->at = inside;
-  const MlirValue before = emit_advance(e, work, n->point_in_group, bytes);
-  for (int k = 0; k < kept.count; k++) emit_store_vector(e, mapped(&n->map, kept.items[k]), before, k);
-  end_void_region(e);
-  begin_points(n);
-  const MlirValue after = emit_advance(e, work, n->point_in_group, bytes);
-  for (int k = 0; k < kept.count; k++) set_mapped(&n->map, ir_result(pause, k), emit_load_vector(e, after, k));
 }
 
 // A branch on the boundary is taken once for the whole face.
