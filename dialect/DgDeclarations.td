@@ -20,8 +20,9 @@ def Dg_MeshOp : Dg_Declaration<"mesh"> {
 
 def Dg_SetOp : Dg_Declaration<"set"> {
   let summary = "items without geometry, counted at run time; or the product of other sets, the fastest last";
-  let arguments = (ins SymbolNameAttr:$sym_name, OptionalAttr<FlatSymbolRefArrayAttr>:$factors);
-  let assemblyFormat = "$sym_name (`=` $factors^)? attr-dict";
+  let description = "An `axis` is one of a grid, which is the first product that has it (DgGridOps.td).";
+  let arguments = (ins SymbolNameAttr:$sym_name, OptionalAttr<FlatSymbolRefArrayAttr>:$factors, UnitAttr:$axis);
+  let assemblyFormat = "$sym_name (`axis` $axis^)? (`=` $factors^)? attr-dict";
   let hasVerifier = 1;
 }
 

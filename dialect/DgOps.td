@@ -36,7 +36,7 @@ class Dg_FaceOp<string mnemonic, string what> : Dg_FieldOp<mnemonic, [AllTypesMa
 
 def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator,
                                  ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp", "MapOp", "PairsOp",
-                                              "FoldOp"]>]> {
+                                              "ItemwiseOp", "FoldOp"]>]> {
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
@@ -76,11 +76,13 @@ def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
         boundary   0 in the interior, or one more than the index of the boundary's kind
         density    what a projection weighs the points by (runtime/plan/geometry/projection.h), or its
                    inverse_density
+        edges      on the faces of a grid, for each axis: 1 on an edge of that axis, and otherwise 0
 
     The metric of straight-sided elements is recomputed unless it is `stored`. If it is `unnormalized`, the normal on a
     face may have any length near 1, by which the ratio is then divided.
   }];
-  let arguments = Dg_WithNotes<(ins Dg_Word<["coords", "metric", "side", "boundary", "density", "inverse_density"]>:$kind,
+  let arguments = Dg_WithNotes<(ins Dg_Word<["coords", "metric", "side", "boundary", "density", "inverse_density",
+                                             "edges"]>:$kind,
                                     UnitAttr:$stored, UnitAttr:$unnormalized)>.all;
   let results = (outs Dg_Field:$result);
   let assemblyFormat = [{
@@ -199,6 +201,7 @@ def Dg_PlanesOp : Dg_GroupOp<"planes", "steps that a CPU takes through a hex one
 
 include "DgCallerOps.td"
 include "DgColumnOps.td"
+include "DgGridOps.td"
 include "DgLoopOps.td"
 include "DgPairOps.td"
 include "DgProductOps.td"

@@ -5,9 +5,11 @@
 
 def Dg_ModalOp : Dg_Declaration<"modal"> {
   let summary = "an orthonormal Legendre basis in each item of a set; its points are the modes";
+  let description = "A product of bases has the later ones in `times`: for each, its dim, its order, and 1 if it is tensor.";
   let arguments = (ins SymbolNameAttr:$sym_name, FlatSymbolRefAttr:$over, Dg_Word<["serendipity", "tensor"]>:$family,
                        ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<6>]>:$dim,
-                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<3>]>:$order);
+                       ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<3>]>:$order,
+                       OptionalAttr<DenseI32ArrayAttr>:$times);
   let assemblyFormat = "$sym_name `on` $over custom<Word>($family) `dim` $dim `order` $order attr-dict";
   let hasVerifier = 1;
 }

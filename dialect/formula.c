@@ -104,7 +104,11 @@ const term *term_truth(formula *in, bool value) { return intern(in, (term){TERM_
 
 const term *term_input(formula *in, MlirValue field, int component) {
   assert(component >= 0 && component < components_of(field));
-  return intern(in, (term){TERM_INPUT, .field = field, .component = component});
+  return term_real(in, field, component);
+}
+
+const term *term_real(formula *in, MlirValue field, int index) {
+  return intern(in, (term){TERM_INPUT, .field = field, .component = index});
 }
 
 const term *term_variable(formula *in, int number) { return intern(in, (term){TERM_INPUT, .component = number}); }

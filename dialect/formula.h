@@ -59,6 +59,9 @@ const term *term_truth(formula *in, bool value);
 const term *term_input(formula *in, MlirValue field, int component);
 term_list term_inputs(formula *in, MlirValue field);
 
+// For a dg.itemwise: the real at point * components + component.
+const term *term_real(formula *in, MlirValue field, int index);
+
 // An input of no field, for formulas that never become maps.
 const term *term_variable(formula *in, int number);
 
@@ -105,6 +108,9 @@ typedef LIST(term_list) output_list;
 // A map with one result per list of real terms. Its inputs are the fields that the terms read.
 MlirOperation build_map(const builder *at, site where, output_list outputs);
 MlirValue build_single_map(const builder *at, site where, term_list output);
+
+// The same for a dg.itemwise, whose inputs are term_reals. read_map reads either.
+MlirOperation build_itemwise(const builder *at, type_list results, output_list outputs);
 
 // A map that copies a field, for where a view will not do.
 MlirValue build_copy(const builder *at, MlirValue field);

@@ -37,6 +37,11 @@ typedef struct {
 
 typedef LIST(component) component_list;
 
+// How many reals a body takes or yields for a field.
+static int width_of(MlirOperation inside, op_kind kind, MlirValue field) {
+  return components_of(field) * (kind == OP_ITEMWISE ? most_points(inside, site_of(field)) : 1);
+}
+
 // What each argument of a map's bodies stands for.
 static component_list arguments_of(MlirOperation map) {
   const MlirAttribute reads = ir_get(map, "reads");
@@ -44,7 +49,7 @@ static component_list arguments_of(MlirOperation map) {
   component_list arguments = {0};
   int64_t first = 0;
   EACH (input, inputs) {
-    const int count = components_of(*input);
+    const int count = width_of(map, kind_of(map), *input);
     for (int c = 0; !reads.ptr && c < count; c++) PUSH(arguments, (component){*input, c});
     while (reads.ptr && arguments.count < mlirDenseArrayGetNumElements(reads) &&
            mlirDenseI32ArrayGetElement(reads, arguments.count) < first + count)
@@ -119,9 +124,9 @@ static void fill_body(MlirOperation map, int region, component_list arguments, t
   build_yield(&end, yielded);
 }
 
-MlirOperation build_map(const builder *at, site where, output_list outputs) {
+static MlirOperation build_formula(const builder *at, op_kind kind, type_list results, output_list outputs) {
   const term_list roots = all_terms(outputs), order = terms_in_order(roots);
-  op_spec spec = {op_name(OP_MAP), .regions = 2};
+  op_spec spec = {op_name(kind), .results = results, .regions = kind == OP_MAP ? 2 : 1};
   table first_of = {0};
   int_list positions = {0};
   int components = 0;
@@ -131,17 +136,26 @@ MlirOperation build_map(const builder *at, site where, output_list outputs) {
     void **first = TABLE_SLOT(&first_of, field);
     if (!*first) {
       *first = boxed(components);
-      components += components_of(field);
+      components += width_of(mlirBlockGetParentOperation(at->block), kind, field);
       PUSH(spec.operands, field);
     }
     PUSH(positions, (int)unboxed(*first) + (*each)->component);
   }
   spec.attributes[0] = (named_attribute){"reads", reads_if_few(positions, components)};
   EACH (root, roots) assert(!(*root)->is_truth);
-  EACH (output, outputs) PUSH(spec.results, field_type(where, (int)output->count));
   const MlirOperation map = ir_build(at, spec);
   fill_body(map, 0, arguments_of(map), order, roots);
   return map;
+}
+
+MlirOperation build_map(const builder *at, site where, output_list outputs) {
+  type_list results = {0};
+  EACH (output, outputs) PUSH(results, field_type(where, (int)output->count));
+  return build_formula(at, OP_MAP, results, outputs);
+}
+
+MlirOperation build_itemwise(const builder *at, type_list results, output_list outputs) {
+  return build_formula(at, OP_ITEMWISE, results, outputs);
 }
 
 MlirValue build_single_map(const builder *at, site where, term_list output) {
@@ -235,11 +249,11 @@ static output_list read_body(formula *into, MlirOperation map, MlirBlock body, c
   term_list arguments = {0};
   EACH (each, components) {
     const term_list *replacement = bound ? TABLE_FIND(&bound->of_field, each->field) : NULL;
-    PUSH(arguments, replacement ? replacement->items[each->index] : term_input(into, each->field, (int)each->index));
+    PUSH(arguments, replacement ? replacement->items[each->index] : term_real(into, each->field, (int)each->index));
   }
   output_list sizes = {0};
   for (int r = 0; r < mlirOperationGetNumResults(map); r++)
-    PUSH(sizes, (term_list){.count = components_of(ir_result(map, r))});
+    PUSH(sizes, (term_list){.count = width_of(map, kind_of(map), ir_result(map, r))});
   return regroup_terms(read_block(into, body, arguments), sizes);
 }
 
@@ -249,12 +263,12 @@ void bind_field(bindings *bound, MlirValue field, term_list terms) {
 }
 
 output_list read_map(formula *into, MlirOperation map, const bindings *bound) {
-  assert(kind_of(map) == OP_MAP);
+  assert(kind_of(map) == OP_MAP || kind_of(map) == OP_ITEMWISE);
   return read_body(into, map, ir_body(map), bound);
 }
 
 output_list read_map_interior(formula *into, MlirOperation map) {
-  assert(kind_of(map) == OP_MAP);
+  if (kind_of(map) != OP_MAP) return (output_list){0};
   const MlirBlock body = mlirRegionGetFirstBlock(mlirOperationGetRegion(map, 1));
   return body.ptr ? read_body(into, map, body, NULL) : (output_list){0};
 }

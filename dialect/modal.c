@@ -2,6 +2,32 @@
 
 #include <stdlib.h>
 
+#include "support/text.h"
+
+modal_basis extended_basis(modal_basis basis, basis_part part) {
+  basis.dim += part.dim, basis.order = DG_MAX(basis.order, part.order);
+  basis.parts[basis.part_count++] = part;
+  return basis;
+}
+
+const char *basis_spelling(modal_basis basis) {
+  text out = {0};
+  for (const basis_part *part = basis.parts; part < basis.parts + basis.part_count; part++)
+    text_print(&out, "%s%s(%d, %d)", out.length ? " * " : "", part->is_tensor ? "tensor" : "serendipity", part->dim,
+               part->order);
+  return text_string(&out);
+}
+
+bool has_mode(modal_basis basis, exponents mode) {
+  const uint8_t *along = mode.along;
+  for (const basis_part *part = basis.parts; part < basis.parts + basis.part_count; along += part++->dim)
+    for (int axis = 0, superlinear = 0; axis < part->dim; axis++) {
+      superlinear += along[axis] > 1 ? along[axis] : 0;
+      if ((part->is_tensor ? along[axis] : superlinear) > part->order) return false;
+    }
+  return true;
+}
+
 // The order of modes_of as one number. An exponent is at most 3, and so takes two bits.
 static int sorting_key(const exponents *mode) {
   int degree = 0, largest = 0, digits = 0;
@@ -21,14 +47,18 @@ mode_list modes_of(modal_basis basis) {
   mode_list modes = {NEW(exponents, count), 0, count};
   for (int index = 0; index < count; index++) {
     exponents mode = {0};
-    int superlinear = 0;
-    for (int axis = 0, rest = index; axis < basis.dim; axis++, rest /= basis.order + 1) {
+    for (int axis = 0, rest = index; axis < basis.dim; axis++, rest /= basis.order + 1)
       mode.along[axis] = rest % (basis.order + 1);
-      superlinear += mode.along[axis] > 1 ? mode.along[axis] : 0;
-    }
-    if (basis.is_tensor || superlinear <= basis.order) modes.items[modes.count++] = mode;
+    if (has_mode(basis, mode)) modes.items[modes.count++] = mode;
   }
   qsort(modes.items, modes.count, sizeof *modes.items, compare_modes);
+  return modes;
+}
+
+mode_list modes_on_face(modal_basis basis, int axis) {
+  mode_list modes = {0};
+  EACH (mode, modes_of(basis))
+    if (!mode->along[axis]) PUSH(modes, *mode);
   return modes;
 }
 

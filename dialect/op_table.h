@@ -36,6 +36,8 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(NEIGHBOR, neighbor, VIEW, NEIGHBOR)                                                                                \
   X(MIRROR, mirror, VIEW, NEIGHBOR)                                                                                    \
   X(SPREAD, spread, VIEW, OTHER_ITEMS)                                                                                 \
+  X(AXIS, axis, VIEW, NOTHING)                                                                                         \
+  X(SHIFT, shift, VIEW, NEIGHBOR)                                                                                      \
   X(ROWS, rows, VIEW, ITEM)                                                                                            \
   X(GRAD, grad, OPERATOR, ITEM)                                                                                        \
   X(DIV, div, OPERATOR, ITEM)                                                                                          \
@@ -59,6 +61,7 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
 // has a cost, its words in the report, and its loops.
 #define DG_STEPS(X)                                                                                                    \
   X(MAP, map, STEP, POINT)                                                                                             \
+  X(ITEMWISE, itemwise, STEP, ITEM)                                                                                    \
   X(APPLY, apply, STEP, ITEM)                                                                                          \
   X(PAIRS, pairs, STEP, ITEM)                                                                                          \
   X(SPARSE, sparse, STEP, ITEM)                                                                                        \

@@ -15,7 +15,8 @@ static const op_reach op_reaches[OP_KIND_COUNT] = {DG_OPS(REACH)};
 
 static const char *const geometry_kinds[] = {
     [GEOMETRY_COORDS] = "coords",     [GEOMETRY_METRIC] = "metric",   [GEOMETRY_SIDE] = "side",
-    [GEOMETRY_BOUNDARY] = "boundary", [GEOMETRY_DENSITY] = "density", [GEOMETRY_INVERSE_DENSITY] = "inverse_density"};
+    [GEOMETRY_BOUNDARY] = "boundary", [GEOMETRY_DENSITY] = "density", [GEOMETRY_INVERSE_DENSITY] = "inverse_density",
+    [GEOMETRY_EDGES] = "edges"};
 
 static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
 
@@ -69,9 +70,9 @@ void build_yield(const builder *at, value_list values) {
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where) {
   const space_info *space = find_space(mlirBlockGetParentOperation(at->block), where.space);
-  const int components = kind == GEOMETRY_COORDS   ? space->coordinate_dim
-                         : kind != GEOMETRY_METRIC ? 1
-                                                   : metric_components(space, where.faces);
+  const int components = kind == GEOMETRY_COORDS || kind == GEOMETRY_EDGES ? space->coordinate_dim
+                         : kind != GEOMETRY_METRIC                         ? 1
+                                                                           : metric_components(space, where.faces);
   return ir_build_value(at, (op_spec){op_names[OP_GEOMETRY], .results = TYPES(field_type(where, components)),
                                       .attributes = {{"kind", ir_string(geometry_kinds[kind])}}});
 }

@@ -22,6 +22,7 @@ static inline bool is_element_operator(op_kind kind) { return role_of(kind) == R
 static inline bool is_group(op_kind kind) { return role_of(kind) == ROLE_GROUP; }
 static inline bool is_exchange(op_kind kind) { return reach_of_op(kind) == READS_NEIGHBOR; }
 static inline bool applies_matrix(op_kind kind) { return kind == OP_APPLY || kind == OP_ROWS || kind == OP_SPARSE; }
+static inline bool is_one_formula(op_kind kind) { return kind == OP_MAP || kind == OP_ITEMWISE; }
 static inline bool is_conversion(op_kind kind) { return kind == OP_FROM_PLAIN || kind == OP_TO_PLAIN; }
 
 // An op that has only operands and one result: an element operator, most views, or dg.conservative.
@@ -39,7 +40,8 @@ typedef enum {
   GEOMETRY_SIDE,
   GEOMETRY_BOUNDARY,
   GEOMETRY_DENSITY,
-  GEOMETRY_INVERSE_DENSITY
+  GEOMETRY_INVERSE_DENSITY,
+  GEOMETRY_EDGES
 } geometry_kind;
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where);

@@ -4,16 +4,18 @@
 
 #include "element/points.h"
 #include "glue.h"
+#include "grids.h"
 #include "support/text.h"
 
-// Looks for the factor's sets as a run among the product's. A product is no factor of itself.
+// Looks for the factor's sets as a run among the product's. A product is no factor of itself, but a grid may have
+// only one axis.
 factor_place place_of_factor(const space_info *factor, const space_info *product) {
   const space_list own =
       factor->factors.count ? factor->factors : (space_list){(const space_info **)&factor->domain, 1};
   const int64_t spare = product->factors.count - own.count;
-  for (int64_t first = 0; spare > 0 && first <= spare; first++)
+  for (int64_t first = 0; (spare > 0 || factor->is_axis) && first <= spare; first++)
     if (memcmp((const void *)&product->factors.items[first], (const void *)own.items, own.count * sizeof(void *)) == 0)
-      return first == 0 ? LEADING_FACTOR : first == spare ? TRAILING_FACTOR : MIDDLE_FACTOR;
+      return first == spare ? TRAILING_FACTOR : first == 0 ? LEADING_FACTOR : MIDDLE_FACTOR;
   return NO_FACTOR;
 }
 
@@ -22,6 +24,7 @@ int first_axis_in(const space_info *part, const space_info *whole) {
   if (part->domain == whole->domain) return !spare || is_domain(part) ? 0 : -1;
   const factor_place place = place_of_factor(part, whole);
   if (place == NO_FACTOR || is_domain(part)) return place == NO_FACTOR ? -1 : 0;
+  if (whole->is_on_grid && part->basis.dim) return first_axis_of_factor(part, whole);
   if (place == MIDDLE_FACTOR || !part->basis.dim || spare < 0) return -1;
   return place == LEADING_FACTOR ? 0 : spare;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "glue.h"
+#include "grids.h"
 #include "matrices.h"
 #include "ops.h"
 #include "support/table.h"
@@ -33,7 +34,9 @@ int point_count(MlirOperation inside, site at, dg_shape shape) {
   if (!at.space) return 1;
   const space_info *space = find_space(inside, at.space);
   const dg_reference *reference = reference_of(space, shape);
-  return !reference ? DG_MAX(space->points, 1) : at.faces ? reference->face_points.rows : reference->points.rows;
+  return !reference ? DG_MAX(at.faces ? space->face_points : space->points, 1)
+         : at.faces ? reference->face_points.rows
+                    : reference->points.rows;
 }
 
 int most_points(MlirOperation inside, site at) {
@@ -108,6 +111,26 @@ void suggest_axes(const space_info *space, point_axes axes) {
 
 // Declarations --------------------------------------------------------------------------------------------------------
 
+static void write_basis(MlirOperation op, modal_basis basis) {
+  ir_set(op, "dim", ir_integer(basis.parts[0].dim));
+  ir_set(op, "order", ir_integer(basis.parts[0].order));
+  ir_set(op, "family", ir_string(bases[basis.parts[0].is_tensor]));
+  int_list later = {0};
+  for (const basis_part *part = basis.parts + 1; part < basis.parts + basis.part_count; part++)
+    EACH (number, LIST_OF(int_list, int, part->dim, part->order, part->is_tensor)) PUSH(later, *number);
+  if (later.count) ir_set(op, "times", mlirDenseI32ArrayGet(ir_context(), later.count, later.items));
+}
+
+static modal_basis read_basis(MlirOperation op) {
+  const bool is_tensor = strcmp(ir_as_string(ir_get(op, "family")), bases[true]) == 0;
+  modal_basis basis =
+      extended_basis((modal_basis){0}, (basis_part){ir_number(op, "dim"), ir_number(op, "order"), is_tensor});
+  const int_list later = ir_as_ints(ir_get(op, "times"));
+  for (int k = 0; k < later.count; k += 3)
+    basis = extended_basis(basis, (basis_part){later.items[k], later.items[k + 1], later.items[k + 2]});
+  return basis;
+}
+
 const space_info *build_space(const builder *at, const space_info *wanted) {
   static const op_kind kinds[] = {[SPACE_MESH] = OP_MESH,
                                   [SPACE_SET] = OP_SET,
@@ -125,6 +148,7 @@ const space_info *build_space(const builder *at, const space_info *wanted) {
   if (parts.count) ir_set(op, kind == OP_MESH ? "shapes" : "factors", ir_array(parts));
   if (wanted->over) ir_set(op, "over", ir_symbol(wanted->over->name));
   if (kind == OP_MESH) ir_set(op, "shapes_const", ir_string(wanted->shapes_const));
+  if (kind == OP_SET) ir_set(op, "axis", ir_flag(wanted->is_axis));
   if (kind == OP_QUADRATURE) ir_set(op, "degree", ir_integer(wanted->recipe.degree));
   if (kind == OP_NODAL) {
     ir_set(op, "order", ir_integer(wanted->recipe.order));
@@ -132,9 +156,7 @@ const space_info *build_space(const builder *at, const space_info *wanted) {
     ir_set(op, "tri", dense_attribute(wanted->recipe.tri));
     ir_set(op, "tet", dense_attribute(wanted->recipe.tet));
   } else if (kind == OP_MODAL) {
-    ir_set(op, "order", ir_integer(wanted->basis.order));
-    ir_set(op, "family", ir_string(bases[wanted->basis.is_tensor]));
-    ir_set(op, "dim", ir_integer(wanted->basis.dim));
+    write_basis(op, wanted->basis);
   } else if (kind == OP_POINTS) {
     ir_set(op, "count", ir_integer(wanted->points));
     ir_set(op, "levels", ir_flag(wanted->kind == SPACE_LEVELS));
@@ -156,14 +178,18 @@ static void read_domain(space_info *domain, MlirOperation op) {
   EACH (name, shapes) domain->shapes |= 1U << (unsigned)shape_named(*name);
   domain->shapes_const = ir_as_string(ir_get(op, "shapes_const"));
   EACH (factor, factors) PUSH(domain->factors, find_space(op, *factor));
-  domain->element_dim = domain->coordinate_dim = dim_of_shapes(domain->shapes);
+  domain->is_internal = domain->is_axis = ir_get(op, "axis").ptr;
+  domain->is_on_grid = factors.count;
+  EACH (factor, domain->factors) domain->is_on_grid &= (*factor)->is_axis;
+  domain->element_dim = domain->coordinate_dim =
+      domain->is_on_grid ? (int)factors.count : dim_of_shapes(domain->shapes);
 }
 
 static void read_space(space_info *space, MlirOperation op) {
   const space_info *over = find_space(op, ir_as_string(ir_get(op, "over")));
   const char *family = ir_as_string(ir_get(op, "family"));
   *space = *over;
-  space->over = over, space->points = space->axes.count = 0;
+  space->over = over, space->points = space->face_points = space->axes.count = 0;
   // A quadrature has other points than its basis, so it cannot share those reference elements.
   space->references = NEW(const dg_reference *, DG_SHAPE_COUNT);
   if (kind_of(op) == OP_NODAL) {
@@ -172,7 +198,7 @@ static void read_space(space_info *space, MlirOperation op) {
                                 dense_matrix(ir_get(op, "tri")), dense_matrix(ir_get(op, "tet")), DG_NODAL};
   } else if (kind_of(op) == OP_MODAL) {
     space->kind = SPACE_MODAL;
-    space->basis = (modal_basis){ir_number(op, "dim"), ir_number(op, "order"), strcmp(family, bases[true]) == 0};
+    space->basis = read_basis(op);
     add_axis(space, (int)modes_of(space->basis).count);
   } else if (kind_of(op) == OP_QUADRATURE) {
     space->kind = SPACE_QUADRATURE, space->recipe.degree = ir_number(op, "degree");
@@ -186,6 +212,8 @@ static void read_space(space_info *space, MlirOperation op) {
     if (!axes.count) add_axis(space, ir_number(op, "count"));
     EACH (extent, axes) add_axis(space, *extent);
   }
+  for (int axis = 0; space->is_on_grid && axis < space->basis.dim; axis++)
+    space->face_points += 2 * points_on_face(space, axis);
 }
 
 const space_info *space_declared_by(MlirOperation op) {

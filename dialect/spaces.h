@@ -36,10 +36,11 @@ struct space_info {
   // Its items.
   const space_info *domain; // its mesh or set; itself if it is one
   space_list factors;       // of a product: sets that are none, the fastest last
+  bool is_axis, is_on_grid; // its domain is an axis of a grid; or a product of nothing but those
   unsigned shapes;          // bit s for each shape s; the items of a set have the shape DG_POINT
   const char *shapes_const; // the const that gave a mesh those, so that an error can say which -D to change; or NULL
-  int element_dim;          // how many reference directions an element has; 0 on a set
-  int coordinate_dim;       // how many entries a position, a normal or a gradient has; 0 on a set
+  int element_dim;          // how many reference directions an element has; 0 on a set that is no grid
+  int coordinate_dim;       // how many entries a position, a normal or a gradient has; likewise
 
   // The points in an item.
   const space_info *nodal; // the space of its basis; itself if it is nodal, and NULL if it has none
@@ -48,6 +49,7 @@ struct space_info {
   int axis_points;   // of such a quadrature; otherwise 0
   int levels;        // or 0
   int points;        // how many, unless it is a domain or has a nodal basis; then 0
+  int face_points;   // on a grid, if it has a basis: on all its faces; otherwise 0
   point_axes axes;   // of those; axes_of_points serves every kind
 
   const dg_reference **references; // built on demand: ask reference_of

@@ -20,8 +20,10 @@ static void replace_by_results(value_list old, MlirOperation fresh) {
 
 static MlirOperation build_like(MlirOperation map, output_list outputs) {
   const builder at = ir_before(map);
-  const MlirOperation fresh = build_map(&at, site_of(ir_result(map, 0)), outputs);
-  map_set_owned(fresh, map_is_owned(map));
+  const bool is_map = kind_of(map) == OP_MAP;
+  const MlirOperation fresh = is_map ? build_map(&at, site_of(ir_result(map, 0)), outputs)
+                                     : build_itemwise(&at, ir_types_of(ir_results(map)), outputs);
+  if (is_map) map_set_owned(fresh, map_is_owned(map));
   set_placement(fresh, placement_of(map));
   return fresh;
 }
@@ -60,7 +62,7 @@ static void transform_map(MlirOperation map, body_transform *transform) {
 
 void transform_bodies(MlirOperation op, body_transform *transform) {
   formula terms = {0};
-  if (kind_of(op) == OP_MAP) {
+  if (is_one_formula(kind_of(op))) {
     transform_map(op, transform);
   } else if (kind_of(op) == OP_PAIRS) {
     pairs own = read_pairs(&terms, op);

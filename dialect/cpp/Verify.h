@@ -37,7 +37,7 @@ struct Site {
   }
 
   bool isUniform() const { return !type.getSpace(); }
-  bool isValid() const { return isUniform() || (space && (nodal || !onFaces())); }
+  bool isValid() const { return isUniform() || (space && (nodal || space->face_points || !onFaces())); }
   bool isPerItem() const { return space && space == domain; }
   bool onFaces() const { return type.getFaces(); }
   bool atPoints() const { return nodal && !onFaces(); }
@@ -49,7 +49,8 @@ struct Site {
 };
 
 inline bool isView(Value value) {
-  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp, CoordsOp, SpreadOp>(value.getDefiningOp());
+  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp, CoordsOp, SpreadOp, AxisOp, ShiftOp>(
+      value.getDefiningOp());
 }
 
 inline LogicalResult require(Operation *op, bool holds, const Twine &expected) {

@@ -51,18 +51,30 @@ LogicalResult MeshOp::verify() {
 
 LogicalResult SetOp::verify() {
   if (!getFactors()) return success();
+  if (getAxis()) return emitOpError("cannot be both an axis and a product");
   SmallPtrSet<Operation *, 4> sets;
   for (auto name : getFactorsAttr().getAsRange<FlatSymbolRefAttr>()) {
     auto set = dyn_cast_or_null<SetOp>(lookUp(*this, name.getValue()));
     if (!set || set.getFactors() || !set->isBeforeInBlock(*this) || !sets.insert(set).second)
       return emitOpError("expects distinct, earlier sets that are no products, but has ") << name;
   }
-  return sets.size() > 1 ? success() : emitOpError("expects two factors or more");
+  return sets.size() > 1 || (sets.size() == 1 && cast<SetOp>(*sets.begin()).getAxis())
+             ? success()
+             : emitOpError("expects two factors or more");
 }
 
 LogicalResult ModalOp::verify() {
-  if (isa_and_nonnull<SetOp>(lookUp(*this, getOver()))) return success();
-  return emitOpError("expects a set, not ") << getOverAttr();
+  if (!isa_and_nonnull<SetOp>(lookUp(*this, getOver()))) return emitOpError("expects a set, not ") << getOverAttr();
+  const ArrayRef<int32_t> later = getTimes().value_or(ArrayRef<int32_t>());
+  int64_t dim = int64_t(getDim());
+  for (size_t k = 0; k < later.size(); k += 3) {
+    if (k + 2 >= later.size() || later[k] < 1 || (dim += later[k]) > MOST_MODAL_AXES || later[k + 1] < 1 ||
+        later[k + 1] > HIGHEST_MODAL_ORDER)
+      return emitOpError("expects a dim, an order and a family for each later basis");
+  }
+  const space_info *set = spaceNamed(*this, getOver());
+  return !set->is_on_grid || set->coordinate_dim == dim ? success()
+                                                        : emitOpError("expects a dimension for each axis of its grid");
 }
 
 LogicalResult NodalOp::verify() {

@@ -14,7 +14,7 @@ static LogicalResult verifyFieldOp(Operation *op) {
   if (failed(verifySites(op, op->getOperands())) || failed(verifySites(op, op->getResults()))) return failure();
   for (const NamedAttribute unknown : op->getDiscardableAttrs())
     return op->emitOpError("has no attribute ") << unknown.getName();
-  if (!isa<MapOp, PairsOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
+  if (!isa<MapOp, PairsOp, ItemwiseOp>(op) && llvm::any_of(op->getOperands(), isOnlyForMaps))
     return op->emitOpError("reads a view, which only dg.map may do");
   return require(op, hasOnePerResult(op, "names") && hasOnePerResult(op, "storage"),
                  "one name and one storage per result");
@@ -23,6 +23,7 @@ static LogicalResult verifyFieldOp(Operation *op) {
 // For ops with a leading input and one result: `holds` is asked once both are known to be sound.
 static LogicalResult verifyOperator(Operation *op, const Twine &expected, function_ref<bool(Site, Site)> holds) {
   if (failed(verifyFieldOp(op))) return failure();
+  if (isa<GradOp, WeakDivOp, LiftOp, TraceOp, IntegralOp>(op) && fits_grid(wrap(op))) return success();
   return require(op, holds(Site(op, op->getOperand(0)), Site(op, op->getResult(0))), expected);
 }
 
@@ -43,18 +44,47 @@ static LogicalResult verifyFormula(Operation *owner, Block &body, int64_t argume
   return verifyYield(owner, body, yielded);
 }
 
-static LogicalResult verifyMapBody(MapOp map, Block &body) {
-  int64_t components = 0, last = -1;
-  for (Type field : map.getOperandTypes()) components += cast<FieldType>(field).getComponents();
-  const ArrayRef<int32_t> reads = map.getReads().value_or(ArrayRef<int32_t>());
-  for (const int32_t read : reads) {
-    if (read <= last || read >= components)
-      return map.emitOpError("expects to read components of its inputs, in order");
+// `widthOf` says how many reals the body takes or yields for a field.
+static LogicalResult verifyBodyOf(Operation *op, Block &body, std::optional<ArrayRef<int32_t>> reads,
+                                  function_ref<int64_t(Value)> widthOf) {
+  int64_t taken = 0, yielded = 0, last = -1;
+  for (Value field : op->getOperands()) taken += widthOf(field);
+  for (Value field : op->getResults()) yielded += widthOf(field);
+  for (const int32_t read : reads.value_or(ArrayRef<int32_t>())) {
+    if (read <= last || read >= taken) return op->emitOpError("expects to read components of its inputs, in order");
     last = read;
   }
-  return verifyFormula(map, body, map.getReads() ? int64_t(reads.size()) : components,
-                       scalarsOf(map.getContext(), map.getResultTypes()));
+  return verifyFormula(op, body, reads ? int64_t(reads->size()) : taken,
+                       SmallVector<Type>(yielded, Float64Type::get(op->getContext())));
 }
+
+static LogicalResult verifyMapBody(MapOp map, Block &body) {
+  return verifyBodyOf(map, body, map.getReads(), [&](Value field) { return Site(map, field).components(); });
+}
+
+LogicalResult ItemwiseOp::verify() {
+  if (failed(verifyFieldOp(*this)) || failed(require(*this, getNumResults() > 0, "a result"))) return failure();
+  const space_info *set = Site(*this, getResult(0)).domain;
+  auto isOnSet = [&](Value field) { return Site(*this, field).domain == set; };
+  auto reachesSet = [&](Value field) { return isOnSet(field) || Site(*this, field).isUniform(); };
+  if (failed(require(
+          *this, set && is_on_set(set) && llvm::all_of(getOutputs(), isOnSet) && llvm::all_of(getInputs(), reachesSet),
+          "fields on one set")))
+    return failure();
+  return verifyBodyOf(*this, getBody().front(), getReads(), [&](Value field) {
+    const Site site(*this, field);
+    return site.components() *
+           (site.isUniform() ? 1 : std::max(site.onFaces() ? site.space->face_points : site.space->points, 1));
+  });
+}
+
+static LogicalResult verifyGridView(Operation *op) {
+  if (failed(verifyFieldOp(op))) return failure();
+  return require(op, fits_grid(wrap(op)), "a field per cell of a grid that has that axis");
+}
+
+LogicalResult AxisOp::verify() { return verifyGridView(*this); }
+LogicalResult ShiftOp::verify() { return verifyGridView(*this); }
 
 static bool followsItsApply(MapOp map) {
   Operation *before = map->getPrevNode();
@@ -112,9 +142,12 @@ LogicalResult GeometryOp::verify() {
   if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
     return require(*this, false, "a metric on faces, to be `unnormalized`");
   if (getKind().ends_with("density")) return require(*this, site.atPoints() && components == 1, "a scalar at points");
+  if (getKind() == "edges")
+    return require(*this, site.hasBasis && site.onFaces() && components == dim,
+                   "a component per axis, on the faces of a grid");
   if (getKind() == "coords") return require(*this, components == dim, "a component per dimension of a mesh");
   if (getKind() != "metric") return require(*this, site.onFaces() && components == 1, "a scalar on faces");
-  return require(*this, site.nodal && components == metric_components(site.space, site.onFaces()),
+  return require(*this, (site.nodal || site.onFaces()) && components == metric_components(site.space, site.onFaces()),
                  "dim * dim + 1 components at points, or dim + 1 on faces");
 }
 
@@ -171,6 +204,7 @@ LogicalResult TraceOp::verify() {
 
 static LogicalResult verifyProductOp(Operation *op, const Twine &expected) {
   if (failed(verifyFieldOp(op))) return failure();
+  if (isa<InterpOp, ProjectOp>(op) && fits_grid(wrap(op))) return success();
   return require(op, fits_product_or_basis(wrap(op)), expected);
 }
 
@@ -298,7 +332,7 @@ static LogicalResult verifyInChain(Operation &op, ChainOp chain, const space_inf
   const bool reduces = isa<ReduceOp, IntegralOp>(op);
   if (Site(&op, reduces ? op.getOperand(0) : op.getResult(0)).domain != domain)
     return op.emitOpError("is not on its chain's domain");
-  if (isa<NeighborOp, MirrorOp>(op) && op.getOperand(0).getParentBlock() == chain.getBody())
+  if (isa<NeighborOp, MirrorOp, ShiftOp>(op) && op.getOperand(0).getParentBlock() == chain.getBody())
     return op.emitOpError("reads across faces what its own chain computes");
   const space_info *onto = Site(&op, op.getResult(0)).domain;
   if (!reduces || onto == domain) return success();
@@ -315,7 +349,7 @@ LogicalResult ChainOp::verifyRegions() {
     return emitOpError("expects a mesh or a set, not ") << getDomainAttr();
   for (Operation &op : *getBody())
     if (failed(verifyInChain(op, *this, domain, factor))) return failure();
-  if (domain && domain->factors.count && getLagged())
+  if (domain && domain->factors.count && (!domain->is_on_grid || factor) && getLagged())
     return emitOpError("is lagged, which no chain over a product can be");
   auto previous = dyn_cast_or_null<ChainOp>((*this)->getPrevNode());
   if (getLagged() && !(previous && previous.getDomain() == getDomain() && previous.getBlock() == getBlock()))

@@ -28,6 +28,7 @@ static term_cost cost_of_apply(MlirOperation apply, dg_shape shape) {
 
 double work_of_step(MlirOperation step, dg_shape shape) {
   if (kind_of(step) == OP_APPLY) return cost_of_apply(step, shape).issue;
+  if (kind_of(step) == OP_ITEMWISE) return work_at_point(read_map(&(formula){0}, step, NULL));
   if (kind_of(step) != OP_MAP) return (double)flops_of_step(step, shape) / 2;
   return work_at_point(read_map(&(formula){0}, step, NULL)) * point_count(step, site_of(ir_result(step, 0)), shape);
 }
@@ -59,6 +60,7 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   switch (step_kind_of(step)) {
   case STEP_MAP: return flops_of_map(step, shape);
   case STEP_APPLY: return cost_of_apply(step, shape).flops;
+  case STEP_ITEMWISE: return cost_of_terms(roots_of_step(step)).flops;
   case STEP_PAIRS: return flops_of_pairs(step);
   case STEP_SPARSE: return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   case STEP_SOLVE: return flops_of_solve(step);

@@ -42,7 +42,7 @@ static bool can_write_by_faces(MlirOperation writer) {
 }
 
 bool is_pooled_by_faces(MlirValue value) {
-  if (storage_of(value).kind != STORAGE_POOL || !is_exchanged(value)) return false;
+  if (storage_of(value).kind != STORAGE_POOL || !site_of(value).faces || !is_exchanged(value)) return false;
   EACH (each, readings_of(value))
     if (kind_of(each->step) != OP_MAP || each->through == OP_ROWS) return false;
   return can_write_by_faces(ir_definer(inside_chain(value)));

@@ -88,7 +88,8 @@ phase_list phases_of(MlirOperation chain) {
 
 site site_of_phase(op_list phase) {
   const MlirOperation first = phase.items[0];
-  if (kind_of(first) == OP_RECURRENCE || kind_of(first) == OP_SOLVE) return (site){domain_of(first)};
+  if (kind_of(first) == OP_RECURRENCE || kind_of(first) == OP_ITEMWISE || kind_of(first) == OP_SOLVE)
+    return (site){domain_of(first)};
   return site_of(is_global_reduction(first) ? ir_operand(first, 0) : ir_result(first, 0));
 }
 

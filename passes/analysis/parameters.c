@@ -28,7 +28,7 @@ bool can_update_in_place(const parameter *written) {
     if (ir_position(rival->initial) < ir_position(written->initial)) return false;
   EACH (each, readings_of(written->initial)) {
     if (is_collapse(writer) && each->through == OP_SPREAD) return false; // it writes totals long before they are done
-    const bool is_same_point = kind_of(writer) == OP_MAP && each->through == OP_OTHER;
+    const bool is_same_point = is_one_formula(kind_of(writer)) && each->through == OP_OTHER;
     if (mlirOperationEqual(each->step, writer) ? !is_same_point && !can_overwrite(final, written->initial)
                                                : !runs_before(each->step, writer))
       return false;

@@ -79,7 +79,7 @@ static pressure pressure_of_pairs(MlirOperation op, int real_bytes) {
 static pressure pressure_of_step(MlirOperation op, int real_bytes) {
   if (kind_of(op) == OP_RECURRENCE) return pressure_of_recurrence(op, real_bytes);
   if (kind_of(op) == OP_PAIRS) return pressure_of_pairs(op, real_bytes);
-  if (kind_of(op) != OP_MAP) return (pressure){0};
+  if (!is_one_formula(kind_of(op))) return (pressure){0};
   const term_list order = terms_in_emission_order(read_map(&(formula){0}, op, NULL));
   return pressure_of_terms(order, 0, order.count, real_bytes);
 }

@@ -24,7 +24,7 @@ static residue hash(term_kind kind, uint64_t a, uint64_t b) {
 // Not 0 for a divisor of 0, or infinities would cancel.
 static residue over(residue a, residue b) { return b ? times(a, power(b, prime - 2)) : hash(TERM_DIV, a, 0); }
 
-static residue of_constant(double value) {
+residue residue_of_constant(double value) {
   if (!isfinite(value)) return hash(TERM_CONSTANT, isnan(value), value > 0);
   int exponent;
   const residue digits = (residue)ldexp(frexp(fabs(value), &exponent), 53);
@@ -42,7 +42,7 @@ static residue logarithm(term_kind kind, residue x) {
   return x <= over(1, x) ? hash(kind, x, 0) : minus(0, hash(kind, over(1, x), 0));
 }
 
-static residue of_operation(term_kind kind, residue a, residue b, residue c) {
+residue residue_of_operation(term_kind kind, residue a, residue b, residue c) {
   switch (kind) {
   case TERM_NEG: return minus(0, a);
   case TERM_ADD: return plus(a, b);
@@ -92,8 +92,8 @@ const residue *residues_of(term_list order, const residue *of_variables) {
     if (t->kind == TERM_INPUT)
       values[t->id] = of_variables ? of_variables[t->component] : arbitrary_residue(t->component);
     else
-      values[t->id] =
-          t->kind == TERM_CONSTANT ? of_constant(t->constant) : of_operation(t->kind, given[0], given[1], given[2]);
+      values[t->id] = t->kind == TERM_CONSTANT ? residue_of_constant(t->constant)
+                                               : residue_of_operation(t->kind, given[0], given[1], given[2]);
   }
   return values;
 }

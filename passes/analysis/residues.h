@@ -10,6 +10,8 @@ typedef uint64_t residue;
 
 residue arbitrary_residue(int variable);
 residue opposite_residue(residue x);
+residue residue_of_constant(double value);
+residue residue_of_operation(term_kind kind, residue a, residue b, residue c);
 
 // [id], for terms of term_variables. Those have their arbitrary residues if `of_variables` is NULL.
 const residue *residues_of(term_list order, const residue *of_variables);

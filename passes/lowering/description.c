@@ -6,6 +6,7 @@
 #include "analysis/parameters.h"
 #include "analysis/sweeps.h"
 #include "analysis/uses.h"
+#include "grids.h"
 
 static dg_span add_items(description *out, const void *items, int64_t count, size_t size) {
   text_append(&out->bytes, &(double){0}, -out->bytes.length % sizeof(double));
@@ -44,26 +45,39 @@ static void add_domain(description *out, const space_info *domain) {
   int_list factors = {0};
   EACH (factor, domain->factors) PUSH(factors, domain_index(out, (*factor)->name));
   info.factors = ADD_LIST(out, factors);
+  info.grid = add_string(out, domain->is_axis ? grid_with(domain)->name : "");
+  while (domain->is_axis && grid_with(domain)->factors.items[info.axis] != domain) info.axis++;
   PUSH(out->domains, info);
   PUSH(out->domain_names, domain->name);
 }
 
+static dg_span add_modes(description *out, modal_basis basis) {
+  LIST(uint8_t) all = {0};
+  EACH (mode, modes_of(basis))
+    for (int axis = 0; axis < basis.dim; axis++) PUSH(all, mode->along[axis]);
+  return ADD_LIST(out, all);
+}
+
 static void add_space(description *out, const space_info *space, dg_site where) {
   const dg_recipe *recipe = &space->recipe;
-  dg_space_info info = {add_string(out, site_spelling((site){space->name, where == DG_AT_FACES})),
+  const bool is_on_faces = where == DG_AT_FACES || where == DG_AT_GRID_FACES;
+  dg_space_info info = {add_string(out, site_spelling((site){space->name, is_on_faces})),
                         domain_index(out, space->domain->name),
                         where,
                         recipe->order,
                         recipe->family,
                         recipe->degree};
-  info.points = space->points;
+  info.points = is_on_faces ? space->face_points : space->points;
   info.has_levels = space->kind == SPACE_LEVELS;
   if (space->basis.dim) info.order = space->basis.order;
-  info.modal_axes = space->basis.dim, info.is_tensor = space->basis.is_tensor, info.axis_points = space->axis_points;
+  info.modal_axes = space->basis.dim, info.is_tensor = space->basis.parts[0].is_tensor,
+  info.axis_points = space->axis_points;
+  info.basis = add_string(out, space->basis.part_count > 1 ? basis_spelling(space->basis) : "");
+  if (is_modal(space) && !is_on_faces) info.modes = add_modes(out, space->basis);
   info.tri = add_matrix(out, recipe->tri);
   info.tet = add_matrix(out, recipe->tet);
   PUSH(out->spaces, info);
-  PUSH(out->space_names, where == DG_AT_FACES ? NULL : space->name);
+  PUSH(out->space_names, is_on_faces ? NULL : space->name);
 }
 
 description describe_module(MlirOperation module) {
@@ -75,7 +89,7 @@ description describe_module(MlirOperation module) {
     const space_info *space = space_declared_by(op);
     if (!space) continue;
     add_space(&out, space, space->nodal ? DG_AT_POINTS : space->points ? DG_AT_COUNTED_POINTS : DG_AT_ITEMS);
-    if (space->nodal) add_space(&out, space, DG_AT_FACES);
+    if (space->nodal || has_grid_faces(space)) add_space(&out, space, space->nodal ? DG_AT_FACES : DG_AT_GRID_FACES);
   }
   return out;
 }
@@ -133,29 +147,33 @@ static dg_reach reach_of(MlirValue field, bool is_owned) {
   return view != OP_NEIGHBOR ? DG_OWN_BLOCK : is_owned ? DG_OWNED_FACES : DG_ALL_FACES;
 }
 
+static int ways_of(MlirValue field) {
+  return kind_of(ir_definer(field)) == OP_SHIFT ? 1 << way_of_shift(ir_definer(field)) : 0;
+}
+
 static void add_read(kernel_description *out, dg_read_info read) {
   EACH (known, out->reads) {
     if (known->chain != read.chain || known->temporary != read.temporary) continue;
-    known->reach |= read.reach;
+    known->reach |= read.reach, known->ways |= read.ways;
     return;
   }
   PUSH(out->reads, read);
 }
 
-static void describe_reading(kernel_description *out, int chain, MlirValue stored, dg_reach reach) {
+static void describe_reading(kernel_description *out, int chain, MlirValue stored, dg_reach reach, int ways) {
   const int temporary = stored.ptr ? temporary_index(out, stored) : -1;
   if (temporary >= 0 && out->temporaries.items[temporary].chain != chain)
-    add_read(out, (dg_read_info){chain, temporary, reach});
+    add_read(out, (dg_read_info){chain, temporary, reach, ways});
 }
 
 static void describe_readings(kernel_description *out, int chain, MlirOperation op) {
   for (int i = 0; kind_of(op) == OP_CALL && i < mlirOperationGetNumOperands(op); i++)
-    describe_reading(out, chain, ir_operand(op, i), DG_OWN_BLOCK);
+    describe_reading(out, chain, ir_operand(op, i), DG_OWN_BLOCK, 0);
   const op_list nests = kind_of(op) == OP_LOOPS ? nests_in(op) : (op_list){0};
   EACH (nest, nests) {
     const use_list uses = uses_in(*nest);
     const bool is_owned = points_of_nest(*nest).is_owned;
-    EACH (use, uses) describe_reading(out, chain, use->stored, reach_of(use->field, is_owned));
+    EACH (use, uses) describe_reading(out, chain, use->stored, reach_of(use->field, is_owned), ways_of(use->field));
   }
 }
 

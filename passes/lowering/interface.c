@@ -17,12 +17,16 @@
 static void emit_create(emitter *e, const description *module) {
   type_list types = {0};
   EACH (domain, module->domains)
-    if (!domain->factors.count) PUSH(types, domain->shapes == 1U << DG_POINT ? e->integer : pointer_type());
+    if (!domain->factors.count && !domain->axis)
+      PUSH(types, domain->shapes == 1U << DG_POINT && !domain->grid.count ? e->integer : pointer_type());
   PUSH(types, pointer_type());
   const value_list given = begin_function(e, format("%s_create", e->machine.prefix), types, ir_type("i32"), EXPORTED);
   const MlirValue domains = emit_stack(e, (int)module->domains.count);
-  for (int d = 0, taken = 0; d < module->domains.count; d++)
-    if (!module->domains.items[d].factors.count) emit_store(e, given.items[taken++], domains, d * sizeof(dg_argument));
+  for (int d = 0, taken = 0; d < module->domains.count; d++) {
+    if (module->domains.items[d].factors.count) continue;
+    taken += !module->domains.items[d].axis;
+    emit_store(e, given.items[taken - 1], domains, d * sizeof(dg_argument));
+  }
   const value_list arguments = VALUES(emit_address(e, DESCRIPTION_SYMBOL), emit_address(e, DEVICE_CODE_SYMBOL), domains,
                                       given.items[given.count - 1]);
   end_function(e, VALUES(emit_call(e, "dg_plan_create", arguments, ir_type("i32"))));

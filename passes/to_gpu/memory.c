@@ -65,6 +65,8 @@ static block_field emit_field_by_elements(launch *l, MlirValue value) {
 // On levels the same stretch of memory is [level][component][column]: all the block's columns, or a tile of them.
 block_field emit_block_field(launch *l, MlirValue value) {
   if (is_spread(value)) return emit_factor_field(l, ir_operand(ir_definer(value), 0));
+  if (kind_of(ir_definer(value)) == OP_AXIS) return emit_axis_field(l, ir_definer(value));
+  if (kind_of(ir_definer(value)) == OP_SHIFT) return emit_shifted_field(l, ir_definer(value));
   block_field field = emit_field_by_elements(l, value);
   if (!level_count(l->chain, site_of(value)) || is_plain(value)) return field;
   const bool is_tiled = storage_of(value).kind != STORAGE_SCRATCH && l->elements > DG_COLUMNS_IN_A_TILE;
@@ -113,7 +115,7 @@ static void find_element(launch *l, MlirValue field) {
 void enter_spot(launch *l, MlirOperation loop, spot at) {
   l->at = at;
   EACH (use, uses_in(loop))
-    if (site_of(use->field).space && (!is_view(kind_of(ir_definer(use->field))) || is_spread(use->field)))
+    if (site_of(use->field).space && (!is_view(kind_of(ir_definer(use->field))) || is_laid_out(use->field)))
       find_element(l, use->field);
 }
 

@@ -25,10 +25,40 @@ void begin_group(launch *l) {
 
 block_field emit_factor_field(launch *l, MlirValue field) {
   const MlirValue own_first = l->first_item;
-  l->first_item = LOAD_PLACE(l->e, "i64", emit_place(l, factor_slot(l->kernel, l->chain_index, field)), item);
+  l->first_item =
+      LOAD_PLACE(l->e, "i64", emit_place(l, factor_slot(l->kernel, l->chain_index, space_of(l->chain, field))), item);
   block_field found = emit_block_field(l, field);
   l->first_item = own_first;
   if (!varies_within_block(l->chain, field)) found.element_stride = 0;
+  return found;
+}
+
+static block_field cells_from(const launch *l, MlirValue first, int components) {
+  const int real_bytes = l->e->machine.real_bytes;
+  return (block_field){first, (int64_t)components * real_bytes, real_bytes, true, real_bytes};
+}
+
+block_field emit_axis_field(launch *l, MlirOperation axis) {
+  const MlirValue item =
+      LOAD_PLACE(l->e, "i64", emit_place(l, factor_slot(l->kernel, l->chain_index, set_along(axis))), item);
+  block_field found = cells_from(l, launch_slot(l, axis_slot(l->kernel, axis)), DG_AXIS_COMPONENTS);
+  found.first = emit_advance(l->e, found.first, item, found.element_stride);
+  if (!is_along_rows(axis)) found.element_stride = 0;
+  return found;
+}
+
+// Along a row, only the element at one end reads beyond the run.
+block_field emit_shifted_field(launch *l, MlirOperation shift) {
+  emitter *e = l->e;
+  const MlirValue entry =
+      emit_advance(e, launch_slot(l, shift_slot(l->kernel, l->chain_index, shift)), l->place, sizeof(void *));
+  block_field found =
+      cells_from(l, emit_load_constant(e, data_pointer_type(e), entry, 0), components_of(ir_result(shift, 0)));
+  if (!is_along_rows(shift)) return found;
+  const MlirValue next = emit_add(e, l->at.element, emit_integer(e, shifts_up(shift) ? 1 : -1));
+  const MlirValue within = emit_advance(e, emit_block_field(l, ir_operand(shift, 0)).first, next, found.element_stride);
+  found.first = emit_choice(e, emit_compare(e, IS_BELOW, next, l->items), within, found.first);
+  found.element_stride = 0;
   return found;
 }
 
@@ -47,7 +77,7 @@ typedef struct {
 static tallies open_tallies(launch *l, MlirOperation collapse) {
   emitter *e = l->e;
   const MlirValue result = ir_operand(collapse, 0),
-                  place = emit_place(l, factor_slot(l->kernel, l->chain_index, result));
+                  place = emit_place(l, factor_slot(l->kernel, l->chain_index, space_of(l->chain, result)));
   tallies found = {emit_factor_field(l, result)};
   found.is_first = emit_compare(e, IS_EQUAL, LOAD_PLACE(e, "i64", place, turn), emit_int64(e, 0));
   found.is_last = emit_compare(e, IS_NOT_EQUAL, LOAD_PLACE(e, "i32", place, is_last), emit_integer(e, 0));

@@ -5,6 +5,7 @@
 #include "analysis/pressure.h"
 #include "analysis/term_order.h"
 #include "products.h"
+#include "term_cost.h"
 #include "to_loops/writer.h"
 
 typedef struct {
@@ -31,6 +32,10 @@ static void put_all(table *values, MlirValue field, int first, value_list compon
 }
 
 static real_ref own_ref(const point_loop *self, component wanted) {
+  const int width = components_of(wanted.field);
+  if (kind_of(self->step) == OP_ITEMWISE)
+    return (real_ref){
+        field_for(self->w, wanted.field), {.offset = wanted.index / width}, {.offset = wanted.index % width}};
   return ref_at(self->w, wanted.field, self->where, (subscript){self->point}, (int)wanted.index);
 }
 
@@ -138,9 +143,12 @@ static void load_ahead(point_loop *self, op_list steps) {
 typedef struct {
   point_loop *loop;
   term_emitter terms;
-  table inputs_at; // storage and component -> the term_list of the inputs that are there
-  bool reads_back; // an output that has been stored is loaded again for each later use
+  table inputs_at;      // storage and component -> the term_list of the inputs that are there
+  bool reads_back;      // an output that has been stored is loaded again for each later use
+  bool is_paced_within; // it is too long to prefetch all at once
 } body;
+
+enum { WORK_BETWEEN_PACES = 200 };
 
 static void **inputs_at(body *self, MlirValue field, int index) {
   const int64_t place[] = {storage_of(field).kind, storage_of(field).index, index};
@@ -162,9 +170,11 @@ static void store_output(body *self, const term *output, output_place *place) {
 // In the order that holds the fewest values. Each result is stored as soon as it is known.
 static void emit_sparingly(body *self, output_list outputs, term_list order) {
   const table places = places_of_terms(outputs);
+  double work = 0;
   EACH (each, order) {
     const place_list *own = TABLE_FIND(&places, *each);
-    if (!is_leaf(*each)) emit_terms_of(&self->terms, *each);
+    if (!is_leaf(*each)) emit_terms_of(&self->terms, *each), work += issue_of((*each)->kind);
+    if (self->is_paced_within && work >= WORK_BETWEEN_PACES) emit_pace(self->terms.e, work), work = 0;
     for (int p = 0; own && p < own->count; p++) store_output(self, *each, &own->items[p]);
   }
 }
@@ -204,8 +214,9 @@ static value_list emit_body(point_loop *loop, formula *in, output_list outputs, 
     PUSH(*(term_list *)*there, *each);
   }
   loop->loaded = (table){0};
-  if (!loop->flag.ptr) emit_pace(e, work_at_point(outputs));
-  if (is_on_device(e) || order.count > LONG_BODY_TERMS)
+  self.is_paced_within = kind_of(loop->step) == OP_ITEMWISE && work_at_point(outputs) > 2 * WORK_BETWEEN_PACES;
+  if (!loop->flag.ptr && !self.is_paced_within) emit_pace(e, work_at_point(outputs));
+  if (is_on_device(e) || order.count > LONG_BODY_TERMS || self.is_paced_within)
     emit_sparingly(&self, outputs, is_on_device(e) ? order : terms_in_emission_order(outputs));
   else
     emit_by_outputs(&self, outputs, order);
@@ -261,7 +272,7 @@ static void emit_matrices(point_loop *self) {
 
 void write_points(writer *w, op_list steps) {
   const MlirOperation first = steps.items[0];
-  point_loop self = {w, site_of(ir_result(first, 0))};
+  point_loop self = {w, kind_of(first) == OP_ITEMWISE ? (site){domain_of(first)} : site_of(ir_result(first, 0))};
   if (kind_of(first) == OP_APPLY) self.work = write_early_passes(w, first);
   self.point = begin_forall(w->e, (forall_range){point_count(first, self.where, w->shape), self.where, w->plane,
                                                  kind_of(first) == OP_MAP && map_is_owned(first)});
@@ -274,7 +285,7 @@ void write_points(writer *w, op_list steps) {
     self.flag = guard_of_states(*step);
     if (self.flag.ptr)
       emit_guarded_states(&self);
-    else if (kind_of(*step) == OP_MAP)
+    else if (is_one_formula(kind_of(*step)))
       emit_map(&self, step + 1 == steps.items + steps.count);
     else
       emit_matrices(&self);

@@ -39,7 +39,8 @@ static void write_steps(writer *w, op_list steps) {
   const MlirOperation first = steps.items[0];
   const MlirValue result = field_for(w, ir_result(first, 0));
   switch (step_kind_of(first)) {
-  case STEP_MAP: write_points(w, steps); break;
+  case STEP_MAP:
+  case STEP_ITEMWISE: write_points(w, steps); break;
   case STEP_APPLY:
   case STEP_SPARSE: write_matrices(w, steps); break;
   case STEP_PAIRS: write_pairs(w, first); break;

@@ -2,7 +2,7 @@
 
 #include "analysis/face_slots.h"
 #include "analysis/parameters.h"
-#include "products.h"
+#include "grids.h"
 
 static bool is_uniform(const open_field *input) { return !site_of(input->use.field).space; }
 
@@ -23,7 +23,8 @@ static void open_stored(nest *n, open_field *input, int most_points) {
   const dg_reach reach = n->reach;
   if (input->kind == OP_MIRROR) n->reach = DG_OWNED_FACES;
   n->is_unfetched = use->is_streamed;
-  if (use->stored.ptr) input->stored = emit_stored_value(n, is_spread(use->field) ? use->field : use->stored);
+  const MlirValue stored = is_laid_out(use->field) ? use->field : use->stored;
+  if (stored.ptr) input->stored = emit_stored_value(n, stored);
   n->is_unfetched = false;
   if (input->kind == OP_MIRROR) n->reach = DG_MIRRORED_FACES;
   if (is_exchange(input->kind)) {
@@ -45,7 +46,7 @@ void open_fields(nest *n, MlirOperation op) {
   EACH (use, uses) {
     open_field *input = *TABLE_SLOT(&n->field_of, use->field) = NEW(open_field, 1);
     *input = (open_field){*use, .uniforms = NEW(MlirValue, components_of(use->field))};
-    if (is_view(kind_of(ir_definer(use->field))) && !is_spread(use->field)) input->view = ir_definer(use->field);
+    if (is_view(kind_of(ir_definer(use->field))) && !is_laid_out(use->field)) input->view = ir_definer(use->field);
     input->kind = kind_of(input->view);
     input->is_gathered_in_loop = input->kind == OP_NEIGHBOR && gathers_in_loop(n);
     n->reads_metric |= input->kind == OP_GEOMETRY && geometry_kind_of(input->view) == GEOMETRY_METRIC;
@@ -157,7 +158,8 @@ MlirValue load_in_lanes(nest *n, real_ref from) {
   open_field *input = find_field(n, from.field);
   const int component = (int)from.component.offset;
   if (is_uniform(input)) return from.component.variable.ptr ? load_uniform(n, from) : input->uniforms[component];
-  if (!input->is_gathered_in_loop) return emit_load_vector(n->e, emit_real_address(n, from), 0);
+  if (!input->is_gathered_in_loop)
+    return (input->stored.is_one_lane ? emit_load_splat : emit_load_vector)(n->e, emit_real_address(n, from), 0);
   MlirValue *first_lane = recall(&n->map, (memory_key){{input}});
   if (!first_lane->ptr)
     enter_lanes_at(n->e, &input->lanes, n->point_in_group), *first_lane = input->lanes.at_point.items[0];

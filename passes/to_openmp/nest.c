@@ -17,6 +17,8 @@ per_pack emit_pack_table(nest *n, dg_slot_info slot, int64_t pack_bytes) {
 
 per_pack emit_stored_value(nest *n, MlirValue value) {
   if (is_spread(value)) return emit_spread(n, value);
+  if (kind_of(ir_definer(value)) == OP_AXIS) return emit_cells_along(n, ir_definer(value));
+  if (kind_of(ir_definer(value)) == OP_SHIFT) return emit_shift(n, ir_definer(value));
   emitter *e = n->e;
   const storage place = storage_of(value);
   const int64_t unit = vector_bytes(&e->machine);

@@ -40,6 +40,7 @@ typedef struct {
   MlirValue first;
   int64_t pack_bytes;
   bool is_by_faces; // then the one entry is a pointer for each face
+  bool is_one_lane; // it points at one, which stands for them all
 } per_pack;
 
 per_pack emit_stored_value(nest *n, MlirValue value);
@@ -63,6 +64,7 @@ MlirValue begin_packs(nest *n);
 
 // True in the lanes of a pack that hold items of their own.
 MlirValue emit_real_lanes(nest *n, MlirValue pack);
+MlirValue emit_lanes_before(emitter *e, MlirValue end);
 
 // Emits the nests of a chain, and a function of (frame, task, scratch) that runs them. Returns its name.
 const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_shape shape, const prefetch_pace *pace);

@@ -13,7 +13,7 @@ static grouping divide_points(const nest *n, forall_range range) {
   const space_info *space = find_space(n->op, range.over.space);
   const dg_reference *reference = reference_of(space, n->shape);
   grouping groups = {1, .are_equal = true};
-  if (range.over.faces) {
+  if (range.over.faces && reference) {
     groups.count = dg_shapes[n->shape].face_count;
     for (int face = 0; face < groups.count; face++) {
       groups.starts[face + 1] = reference->face_start[face + 1];
@@ -78,7 +78,7 @@ static open_field *copy_of_mirror(const nest *n) {
 void map_points(nest *n, MlirOperation forall) {
   emitter *e = n->e;
   const forall_range range = range_of(forall);
-  const MlirValue flags = range.over.faces ? emit_face_flags(n, n->pack) : (MlirValue){0};
+  const MlirValue flags = range.over.faces && n->shape != DG_POINT ? emit_face_flags(n, n->pack) : (MlirValue){0};
   point_group group = begin_groups(n, range);
   if (flags.ptr) group.is_mirrored = emit_face_flag(e, flags, group.index, DG_MIRRORED_BITS);
   open_field *copy = copy_of_mirror(n);

@@ -13,18 +13,29 @@ static MlirValue emit_unlisted_slot(const nest *n, dg_slot_info slot) {
   return emit_slot(&unlisted, slot);
 }
 
-static MlirValue emit_place(nest *n, MlirValue field) {
-  const MlirValue places = emit_unlisted_slot(n, factor_slot(n->kernel, n->chain, field));
+static MlirValue emit_place_in(nest *n, const space_info *factor) {
+  const MlirValue places = emit_unlisted_slot(n, factor_slot(n->kernel, n->chain, factor));
   return emit_advance(n->e, places, EMIT_TASK(n, block), sizeof(dg_block_place));
 }
 
+static MlirValue emit_place(nest *n, MlirValue field) { return emit_place_in(n, space_of(n->op, field)); }
+
 // Where the block starts in a factor's field: at a pack, or at one lane of it.
-static per_pack emit_in_factor(nest *n, MlirValue field, MlirValue place) {
+static per_pack emit_in_slot(nest *n, dg_slot_info slot, int64_t reals, MlirValue place) {
   emitter *e = n->e;
-  const int64_t pack_bytes = reals_per_item(field) * vector_bytes(&e->machine);
-  const MlirValue pack = emit_advance(e, emit_unlisted_slot(n, whole_field_slot(n->kernel, field)),
-                                      LOAD_PLACE(e, integer, place, pack), pack_bytes);
+  const int64_t pack_bytes = reals * vector_bytes(&e->machine);
+  const MlirValue pack = emit_advance(e, emit_unlisted_slot(n, slot), LOAD_PLACE(e, integer, place, pack), pack_bytes);
   return (per_pack){emit_advance(e, pack, LOAD_PLACE(e, int32, place, lane), e->machine.real_bytes), pack_bytes};
+}
+
+static per_pack emit_in_factor(nest *n, MlirValue field, MlirValue place) {
+  return emit_in_slot(n, whole_field_slot(n->kernel, field), reals_per_item(field), place);
+}
+
+per_pack emit_cells_along(nest *n, MlirOperation axis) {
+  const per_pack own =
+      emit_in_slot(n, axis_slot(n->kernel, axis), DG_AXIS_COMPONENTS, emit_place_in(n, set_along(axis)));
+  return is_along_rows(axis) ? own : (per_pack){own.first, .is_one_lane = true};
 }
 
 per_pack emit_spread(nest *n, MlirValue spread) {

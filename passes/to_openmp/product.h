@@ -7,6 +7,9 @@
 // The values of a dg.spread. Those that are the same throughout the block are broadcast once, into work space.
 per_pack emit_spread(nest *n, MlirValue spread);
 
+per_pack emit_cells_along(nest *n, MlirOperation axis);
+per_pack emit_shift(nest *n, MlirOperation shift);
+
 // How many lanes before the block's first are padding, which the caller's own arrays do not have.
 MlirValue emit_padding_before(nest *n, MlirValue field);
 

@@ -3,14 +3,16 @@
 #include "to_openmp/fields.h"
 #include "to_openmp/product.h"
 
-MlirValue emit_real_lanes(nest *n, MlirValue pack) {
-  emitter *e = n->e;
+MlirValue emit_lanes_before(emitter *e, MlirValue end) {
   double *numbers = NEW(double, e->machine.lanes);
   for (int lane = 0; lane < e->machine.lanes; lane++) numbers[lane] = lane;
-  const MlirValue left = emit_add(e, EMIT_TASK(n, items), emit_scaled(e, pack, -e->machine.lanes));
   const MlirValue operands[] = {emit_load_vector(e, emit_real_table(e, numbers, e->machine.lanes), 0),
-                                emit_splat(e, emit(e, "arith.sitofp", VALUES(left), e->real))};
+                                emit_splat(e, emit(e, "arith.sitofp", VALUES(end), e->real))};
   return emit_term(e, &(term){TERM_LESS, .is_truth = true}, operands);
+}
+
+MlirValue emit_real_lanes(nest *n, MlirValue pack) {
+  return emit_lanes_before(n->e, emit_add(n->e, EMIT_TASK(n, items), emit_scaled(n->e, pack, -n->e->machine.lanes)));
 }
 
 // Over the points of the current pack.

@@ -18,9 +18,17 @@ static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
   return false;
 }
 
+// A collapse takes the blocks in an order of its own, and the only products with neighbours are grids.
+static bool can_be_in_lagged_sweep(MlirOperation chain) {
+  EACH_IN (op, chain)
+    if (is_collapse(op)) return false;
+  return chain_domain(chain) && (!is_over_product(chain) || find_space(chain, chain_domain(chain))->is_on_grid);
+}
+
 static bool can_join(op_list sweep, MlirOperation chain) {
-  return sweep.count && sweep.count < MOST_CHAINS_IN_A_SWEEP && chain_domain(chain) && !is_over_product(chain) &&
-         chain_domain(chain) == chain_domain(sweep.items[0]) && !reads_reduction_in(chain, sweep);
+  return sweep.count && sweep.count < MOST_CHAINS_IN_A_SWEEP && can_be_in_lagged_sweep(chain) &&
+         can_be_in_lagged_sweep(sweep.items[0]) && chain_domain(chain) == chain_domain(sweep.items[0]) &&
+         !reads_reduction_in(chain, sweep);
 }
 
 static const hint *usable_block_hint(MlirOperation kernel, const target *machine) {

@@ -30,7 +30,8 @@ static needs needs_of(MlirOperation chain) {
   own.work = bytes_touched((op_list){&chain, 1}, &own.machine);
   const dg_shape some_shape = __builtin_ctz(find_space(chain, chain_domain(chain))->shapes);
   EACH_IN (op, chain)
-    if (kind_of(op) == OP_MAP || kind_of(op) == OP_PAIRS) own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
+    if (is_one_formula(kind_of(op)) || kind_of(op) == OP_PAIRS)
+      own.work += flops_of_step(op, some_shape) / FLOPS_TO_A_BYTE;
   own.record_bytes = launch_record_bytes(chain);
   EACH (phase, phases_of(chain)) PUSH(own.points, most_points(chain, site_of_phase(*phase)));
   EACH_IN (op, chain)

@@ -9,7 +9,7 @@
 
 #include "dg.h"
 
-enum { DG_ABI_VERSION = 3, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
+enum { DG_ABI_VERSION = 4, DG_NONE = -1, DG_COLUMNS_IN_A_TILE = 32 };
 
 // `count` items, `at` bytes from the start of the description. A string also ends with a NUL.
 typedef struct {
@@ -43,13 +43,16 @@ typedef struct {
   dg_span shapes_const;       // the const that gave the shapes, if one did
   int32_t keeps_orientations; // no element may be turned
   dg_span factors;            // of a product (product.h): the indices of its sets, as int32_t
+  dg_span grid;               // of an axis: the name of its grid, whose argument it takes
+  int32_t axis;               // which of that grid's it is
 } dg_domain_info;
 
 typedef enum {
   DG_AT_ITEMS,  // a mesh or set itself: one point per item
   DG_AT_POINTS, // a nodal or quadrature space, which is followed by its faces
   DG_AT_FACES,
-  DG_AT_COUNTED_POINTS // `points` in each item, with no place in it and no faces
+  DG_AT_COUNTED_POINTS, // `points` in each item. With a basis on a grid, it is followed by its faces
+  DG_AT_GRID_FACES
 } dg_site;
 
 typedef struct {
@@ -59,6 +62,8 @@ typedef struct {
   dg_span tri, tet; // of doubles
   int32_t points, has_levels;
   int32_t modal_axes, is_tensor, axis_points; // of a modal basis of that order, and of a quadrature over one
+  dg_span basis;                              // as the program spells it, if it is a product of bases
+  dg_span modes;                              // of uint8_t: the exponents, as [mode][axis]
 } dg_space_info;
 
 typedef struct {
@@ -99,9 +104,12 @@ typedef struct {
 
 typedef enum { DG_OWN_BLOCK = 0, DG_OWNED_FACES = 1, DG_MIRRORED_FACES = 2, DG_ALL_FACES = 3 } dg_reach;
 
-// A chain reads a temporary in its own block, and across the faces in `reach`.
+// On a grid, a way is 2 * axis for down that axis, and one more for up.
+//
+// A chain reads a temporary in its own block, across the faces in `reach`, and in the next cells for each bit of
+// `ways`.
 typedef struct {
-  int32_t chain, temporary, reach;
+  int32_t chain, temporary, reach, ways;
 } dg_read_info;
 
 // A call's frame has a pointer for each slot and shape, at [slot * DG_FRAME_STRIDE + shape].
@@ -118,8 +126,12 @@ typedef enum {
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
   DG_SLOT_PLAIN_ROWS, // dg_plain_row[pack][lane] of space `index`
   DG_SLOT_FACTOR,     // dg_block_place[block] of chain `index`, in domain `detail`: its own product, or a factor
-  DG_SLOT_PARTIALS,   // real[block][component][dg_partial_width] of chain `index`; `detail` is a dg_reduction
-  DG_SLOT_CARRIES     // on a GPU: what rounding has left out of a field of sums on space `index`, behind slot `detail`
+  DG_SLOT_AXIS,       // a field of DG_AXIS_COMPONENTS on the axis that is domain `index`
+  // For each block of `chain`, the address in temporary `index` of the next cell in the way `detail`: the next after
+  // its last cell, if that is up the last axis, and otherwise after its first.
+  DG_SLOT_SHIFT,
+  DG_SLOT_PARTIALS, // real[block][component][dg_partial_width] of chain `index`; `detail` is a dg_reduction
+  DG_SLOT_CARRIES   // on a GPU: what rounding has left out of a field of sums on space `index`, behind slot `detail`
 } dg_slot_kind;
 
 typedef enum {
@@ -138,6 +150,7 @@ typedef struct {
   int32_t kind, index, detail;
   int32_t components, uniform; // of partials: the reals that they are reduced to; carries have components too
   int32_t onto;                // of a DG_DEFECT: the space that is projected onto
+  int32_t chain;               // of a DG_SLOT_SHIFT
 } dg_slot_info;
 
 // A partial has a real for each lane. On a GPU a sum has two: its total, and what rounding has left out of that.
@@ -226,6 +239,16 @@ typedef struct {
   int32_t is_last; // of its group
   int32_t lanes;   // that hold the item: its own, and any padding after it
 } dg_block_place;
+
+// Where a cell lies along an axis. Add 1 to either of those for its lower face to get that for the upper.
+enum {
+  DG_AXIS_CENTRE,
+  DG_AXIS_HALF_WIDTH,
+  DG_AXIS_INVERSE_HALF_WIDTH,
+  DG_AXIS_FACE,
+  DG_AXIS_IS_EDGE = DG_AXIS_FACE + 2,
+  DG_AXIS_COMPONENTS = DG_AXIS_IS_EDGE + 2
+};
 
 // Bit `face` + these: some lane is on a boundary there; the pack takes the face from the other side.
 enum { DG_BOUNDARY_BITS = 0, DG_MIRRORED_BITS = 8 };

@@ -11,9 +11,9 @@ typedef struct dg_ranks dg_ranks;
 // Messages that are set up once and then exchanged many times. It lives as long as its ranks.
 typedef struct dg_channel dg_channel;
 
-// The same stretch of two buffers: one goes to `peer`, and the other comes from it.
+// The same stretch of two buffers: one goes to a rank, and the other comes from one.
 typedef struct {
-  int peer;
+  int to, from;
   size_t offset, bytes;
 } dg_message;
 

@@ -26,6 +26,7 @@ typedef struct dg_gpu {
 void dg_load_device_code(dg_plan *plan, const dg_device_code *code);
 void dg_count_blocks(dg_plan *plan, dg_kernel *kernel, int chain, int chain_count);
 void dg_prepare_launches(dg_plan *plan, dg_kernel *kernel);
+int64_t dg_items_of_launch(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info);
 void dg_launch_items(dg_plan *plan, const dg_kernel *kernel, int64_t launch, int64_t first, int64_t end);
 
 // halo.c. The first loads the kernel that packs halos, if the plan has any. The second stands in for a launch whose

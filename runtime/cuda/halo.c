@@ -93,7 +93,7 @@ static int64_t early_items(const dg_plan *plan, const dg_kernel *kernel, const d
       DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + launch->first_argument;
   for (int a = 0; a < launch->argument_count; a++)
     if (arguments[a].kind == DG_PASS_SLOT && dg_slot_shift(plan, kernel, launch, arguments[a].index, block) < 0)
-      return batch->count;
+      return dg_items_of_launch(plan, kernel, launch);
   return DG_MIN(dg_ceil_div(batch->leading_count, block) * block, batch->count);
 }
 
@@ -140,6 +140,6 @@ void dg_launch_around_halos(dg_plan *plan, const dg_kernel *kernel, int64_t firs
   start_halos(plan, kernel->schedules[chain]->halos);
   for (int64_t l = first; l < end; l++)
     dg_launch_items(plan, kernel, l, early_items(plan, kernel, &launches[l]),
-                    batch_of(plan, kernel, &launches[l])->count);
+                    dg_items_of_launch(plan, kernel, &launches[l]));
   finish_halos(plan, kernel->schedules[chain]->halos);
 }

@@ -39,7 +39,8 @@ void dg_load_device_code(dg_plan *plan, const dg_device_code *code) {
 }
 
 // On a product the grid runs over groups, each of which passes for one full run.
-static int64_t items_of(const dg_plan *plan, const dg_chain_info *chain, const dg_launch_info *info) {
+int64_t dg_items_of_launch(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info) {
+  const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain];
   if (plan->domains[chain->domain].factor_count) return dg_groups_of(plan->domains, chain).count * chain->packs;
   return plan->domains[chain->domain].batches[info->shape].count;
 }
@@ -47,7 +48,7 @@ static int64_t items_of(const dg_plan *plan, const dg_chain_info *chain, const d
 // A block that overflows has all of a multiprocessor's shared memory, so more of those would only wait.
 static int64_t blocks_of(const dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info) {
   const dg_chain_info *chain = &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain];
-  const int64_t runs = dg_ceil_div(items_of(plan, chain, info), chain->packs);
+  const int64_t runs = dg_ceil_div(dg_items_of_launch(plan, kernel, info), chain->packs);
   const int64_t most = info->overflow_bytes ? dg_cuda_multiprocessors() : info->most_blocks;
   return most ? DG_MIN(runs, most) : runs;
 }
@@ -64,7 +65,7 @@ void dg_count_blocks(dg_plan *plan, dg_kernel *kernel, int chain, __attribute__(
 }
 
 static void prepare_launch(dg_plan *plan, const dg_kernel *kernel, const dg_launch_info *info, dg_launch *launch) {
-  launch->items = items_of(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[info->chain], info);
+  launch->items = dg_items_of_launch(plan, kernel, info);
   launch->blocks = blocks_of(plan, kernel, info);
   if (launch->blocks > INT32_MAX) // a field of them would take a tebibyte
     dg_raise(DG_ERROR_MEMORY, "%lld items are more than a GPU holds", (long long)launch->items);

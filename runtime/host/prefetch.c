@@ -99,6 +99,14 @@ static void touch_neighbours(lister *self, const visit *at, const dg_temporary_i
   }
 }
 
+// Along the last axis, all but one of the cells are the block's own.
+static void touch_shifted(lister *self, const visit *at, const dg_slot_info *slot, const dg_temporary_info *info,
+                          char *const *table) {
+  const int64_t pack_bytes = dg_pack_bytes(&self->plan->spaces[info->space], info->components, at->shape);
+  if (slot->detail / 2 < self->domain->factor_count - 1)
+    touch(self, 0, (uintptr_t)table[at->task->block] + (at->pack - at->task->first_pack) * pack_bytes, pack_bytes);
+}
+
 static void touch_slot(lister *self, const visit *at, int index) {
   const dg_plan *plan = self->plan;
   const dg_slot_info *slot = &DG_KERNEL_ITEMS(dg_slot_info, plan, self->kernel, slots)[index];
@@ -114,6 +122,8 @@ static void touch_slot(lister *self, const visit *at, int index) {
     touch_temporary(self, at, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_LINKS) {
     touch_neighbours(self, at, &temporaries[slot->index], pointer);
+  } else if (slot->kind == DG_SLOT_SHIFT) {
+    touch_shifted(self, at, slot, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_GEOMETRY) {
     const dg_pack_geometry *geometry = (const dg_pack_geometry *)pointer + at->pack;
     touch(self, 0, (uintptr_t)geometry, sizeof *geometry);

@@ -103,6 +103,20 @@ int64_t dg_mesh_element_count(const dg_mesh *mesh);
 // A plan keeps what it needs of its mesh, so the two may be destroyed in either order. NULL is ignored.
 void dg_mesh_destroy(dg_mesh *mesh);
 
+// Grids ---------------------------------------------------------------------------------------------------------------
+
+enum { DG_MOST_GRID_AXES = 6 };
+
+// The cells of a program's `grid(d)`, with the last axis varying fastest. Only the first d axes are read. A plan copies
+// what it needs.
+typedef struct dg_grid {
+  int64_t cells[DG_MOST_GRID_AXES];
+  double low[DG_MOST_GRID_AXES], high[DG_MOST_GRID_AXES];
+  bool periodic[DG_MOST_GRID_AXES];
+  const double *faces[DG_MOST_GRID_AXES]; // for unequal cells: cells + 1 rising positions, in place of low and high
+  const struct dg_ranks *ranks;           // dg_grid_split_mpi sets this
+} dg_grid;
+
 // Spaces and fields ---------------------------------------------------------------------------------------------------
 
 // A space belongs to its plan. Its points are counted element by element, in the mesh's order.
@@ -115,10 +129,11 @@ int64_t dg_space_size(const dg_space *space);
 // The space on which the program's `faces(space)` lies, or NULL if it has none.
 const dg_space *dg_space_faces(const dg_space *space);
 
-// Fills coords[point][dim].
+// Fills coords[point][dim]. The points of a grid itself are the centres of its cells.
 dg_status dg_space_coords(const dg_space *space, double *coords);
 
-// Fills tags[point] with the tag of each point's element. The items of a set count from zero.
+// Fills tags[point] with the tag of each point's element. The items of a set count from zero, and the cells of a
+// grid do so through all ranks.
 dg_status dg_space_element_tags(const dg_space *space, int64_t *tags);
 
 // Makes a field of zeros. It may be used while its plan lives, and destroyed at any time.

@@ -33,6 +33,10 @@ dg_status dg_mesh_create_mpi(MPI_Comm comm, const dg_mesh_arrays *arrays, const 
 // the ranks of its plan's first mesh that has any, or else with MPI_COMM_SELF.
 dg_status dg_set_share_mpi(MPI_Comm comm, const dg_space *space);
 
+// Has the plans that are made from this grid deal out its first axis, in slabs that follow the order of the ranks. All
+// ranks describe the whole grid, and it must come first in any product. Keep the communicator until the plans are made.
+dg_status dg_grid_split_mpi(MPI_Comm comm, dg_grid *grid);
+
 #ifdef __cplusplus
 }
 #endif

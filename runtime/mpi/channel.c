@@ -24,12 +24,12 @@ dg_channel *dg_open_channel(dg_ranks *ranks, const dg_message *messages, int cou
   for (const dg_message *m = messages; m < messages + count; m++, channel->count++) {
     if (m->bytes > INT_MAX)
       dg_raise(DG_ERROR_UNSUPPORTED, "a halo for rank %d has %zu bytes, which is more than one MPI message holds",
-               m->peer, m->bytes);
-    dg_raise_on_failure(DG_MPI(MPI_Recv_init, incoming + m->offset, (int)m->bytes, MPI_BYTE, m->peer, tag, owner->comm,
+               m->from, m->bytes);
+    dg_raise_on_failure(DG_MPI(MPI_Recv_init, incoming + m->offset, (int)m->bytes, MPI_BYTE, m->from, tag, owner->comm,
                                &channel->requests[channel->count]));
   }
   for (const dg_message *m = messages; m < messages + count; m++, channel->count++)
-    dg_raise_on_failure(DG_MPI(MPI_Send_init, outgoing + m->offset, (int)m->bytes, MPI_BYTE, m->peer, tag, owner->comm,
+    dg_raise_on_failure(DG_MPI(MPI_Send_init, outgoing + m->offset, (int)m->bytes, MPI_BYTE, m->to, tag, owner->comm,
                                &channel->requests[channel->count]));
   return channel;
 }

@@ -7,6 +7,9 @@
 
 static dg_status check_space(const dg_space *space) {
   if (!space) return dg_fail(DG_ERROR_ARGUMENT, "dg_set_share_mpi: the space is NULL");
+  if (dg_first_set_of(space->domain)->axis)
+    return dg_fail(DG_ERROR_ARGUMENT,
+                   "dg_set_share_mpi: %s is on a grid; call dg_grid_split_mpi before you create the plan", space->name);
   if (!space->mesh) return DG_OK;
   return dg_fail(DG_ERROR_ARGUMENT, "dg_set_share_mpi: %s is on a mesh, which has the ranks that it was made with",
                  space->name);

@@ -1,8 +1,10 @@
 // Prepares a kernel's frame: all of it but the arguments, which each call puts in.
 #include <string.h>
 
+#include "plan/grid_tables.h"
 #include "plan/halo.h"
 #include "plan/layout/product.h"
+#include "plan/whereabouts.h"
 
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
   const dg_chain_info *chains = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains);
@@ -21,56 +23,27 @@ void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
   }
 }
 
-// Where a temporary's packs are.
-typedef struct {
-  const dg_plan *plan;
-  const dg_temporary_info *info;
-  const dg_space *space;
-  const dg_schedule *schedule;
-  const dg_pool_slot *slots;
-  char *first_packs[DG_SHAPE_COUNT];
-} whereabouts;
-
-static whereabouts locate(const dg_plan *plan, const dg_kernel *kernel, int temporary) {
-  const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary];
-  const dg_schedule *schedule = kernel->schedules[info->chain];
-  whereabouts where = {plan, info, &plan->spaces[info->space], schedule,
-                       info->buffer == DG_NONE ? schedule->slots[temporary] : NULL};
-  DG_EACH_SHAPE (shape, where.slots ? 0 : where.space->domain->shapes)
-    where.first_packs[shape] =
-        (char *)plan->buffers.items[info->buffer].values + dg_bytes_before(where.space, info->components, shape);
-  return where;
-}
-
-// As seen from one of its faces.
-static char *address_of_pack(const whereabouts *where, dg_shape shape, int64_t pack, int face) {
-  const int64_t bytes = dg_pack_bytes(where->space, where->info->components, shape);
-  if (!where->slots) return where->first_packs[shape] + pack * bytes;
-  const int size = where->schedule->packs_per_block, slots = dg_slots_in_block(where->info);
-  const dg_pool_slot slot = where->slots[where->schedule->block_of[shape][pack / size] * slots + face % slots];
-  return (char *)where->plan->pools[slot.part].values + slot.offset + pack % size * bytes;
-}
-
-static void bind_temporary(dg_plan *plan, whereabouts where, void **pointers) {
+static void bind_temporary(dg_plan *plan, dg_whereabouts where, void **pointers) {
   const dg_schedule *schedule = where.schedule;
   const int slots = dg_slots_in_block(where.info);
   void **of_block = where.slots ? DG_NEW(&plan->arena, void *, schedule->block_count *slots) : NULL;
   for (int64_t b = 0; of_block && b < schedule->block_count; b++)
     for (int k = 0; k < slots; k++)
-      of_block[b * slots + k] = address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack, k);
+      of_block[b * slots + k] =
+          dg_address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack, k);
   DG_EACH_SHAPE (shape, where.space->domain->shapes)
     pointers[shape] = of_block ? (void *)of_block : where.first_packs[shape];
 }
 
 // In bytes.
-static int64_t offset_in_pack(const whereabouts *where, dg_shape shape, int point, int component, int lane) {
+static int64_t offset_in_pack(const dg_whereabouts *where, dg_shape shape, int point, int component, int lane) {
   const dg_strides strides = dg_strides_in(where->space, where->info->components, shape);
   return (point * strides.point + component * strides.component + lane) * where->space->domain->real_bytes;
 }
 
 // The `offsets` of a dg_link. They depend on neither the pack nor the lane, so one table serves all the faces that meet
 // in this way.
-static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, dg_side other) {
+static const int32_t *matching_offsets(dg_plan *plan, const dg_whereabouts *where, dg_side other) {
   const dg_shape face_shape = dg_shapes[other.shape].faces[other.face].shape;
   const dg_matrix points =
       dg_points_of_face(&plan->scratch, face_shape, &where->space->references[other.shape]->recipe);
@@ -83,14 +56,14 @@ static const int32_t *matching_offsets(dg_plan *plan, const whereabouts *where, 
   return (int32_t *)dg_publish(table) + LEAD;
 }
 
-static const char *address_of_face(const whereabouts *where, dg_side side) {
+static const char *address_of_face(const dg_whereabouts *where, dg_side side) {
   const int first_point = where->space->references[side.shape]->face_start[side.face];
-  return address_of_pack(where, side.shape, side.pack, side.face) +
+  return dg_address_of_pack(where, side.shape, side.pack, side.face) +
          offset_in_pack(where, side.shape, first_point, 0, side.lane);
 }
 
 // The links of the faces on a cut, or NULL if the temporary crosses none.
-static const dg_link *link_cuts(dg_plan *plan, const dg_kernel *kernel, const whereabouts *where, int temporary) {
+static const dg_link *link_cuts(dg_plan *plan, const dg_kernel *kernel, const dg_whereabouts *where, int temporary) {
   const dg_domain *domain = where->space->domain;
   if (!domain->cut_count || !dg_needs_halo(plan->module, kernel->info, temporary)) return NULL;
   const char **faces = DG_NEW(&plan->scratch, const char *, domain->cut_count);
@@ -98,7 +71,7 @@ static const dg_link *link_cuts(dg_plan *plan, const dg_kernel *kernel, const wh
   return dg_open_halo(plan, kernel, temporary, faces);
 }
 
-static dg_link *make_links(dg_plan *plan, const whereabouts *where, dg_shape shape, const dg_link *cuts) {
+static dg_link *make_links(dg_plan *plan, const dg_whereabouts *where, dg_shape shape, const dg_link *cuts) {
   const dg_domain *domain = where->space->domain;
   const dg_shape_info *info = &dg_shapes[shape];
   const int32_t *offsets[DG_SHAPE_COUNT][DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
@@ -153,9 +126,9 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
   case DG_SLOT_ARGUMENT: break;
   case DG_SLOT_UNIFORMS: set_for_all_shapes(pointers, kernel->uniforms); break;
   case DG_SLOT_SWEEP: set_for_all_shapes(pointers, &kernel->schedules[slot->index]->sweep); break;
-  case DG_SLOT_TEMPORARY: bind_temporary(plan, locate(plan, kernel, slot->index), pointers); break;
+  case DG_SLOT_TEMPORARY: bind_temporary(plan, dg_locate_temporary(plan, kernel, slot->index), pointers); break;
   case DG_SLOT_LINKS: {
-    const whereabouts where = locate(plan, kernel, slot->index);
+    const dg_whereabouts where = dg_locate_temporary(plan, kernel, slot->index);
     const dg_link *cuts = link_cuts(plan, kernel, &where, slot->index);
     DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape, cuts);
     break;
@@ -176,6 +149,8 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
     pointers[DG_POINT] = publish_block_places(plan, &DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[slot->index],
                                               &plan->domains[slot->detail]);
     break;
+  case DG_SLOT_AXIS: pointers[DG_POINT] = dg_plan_axis(plan, &plan->domains[slot->index]); break;
+  case DG_SLOT_SHIFT: pointers[DG_POINT] = dg_plan_shift(plan, kernel, slot); break;
   case DG_SLOT_PARTIALS: bind_partials(plan, kernel, slot, pointers); break;
   case DG_SLOT_CARRIES:
     pointers[DG_POINT] =

@@ -31,8 +31,8 @@ static dg_message *place_faces(builder *self) {
       halo->points += points_on(self->space, domain->cuts[cut]);
     }
     halo->points = dg_ceil_div(halo->points, halo->width) * halo->width;
-    messages[p] =
-        (dg_message){partition->peers[p].rank, halo->bytes, offset_of_point(self, halo->points) - halo->bytes};
+    messages[p] = (dg_message){partition->peers[p].rank, partition->peers[p].rank, halo->bytes,
+                               offset_of_point(self, halo->points) - halo->bytes};
     halo->bytes += messages[p].bytes;
   }
   return messages;
@@ -88,20 +88,24 @@ static char *allocate_buffer(dg_plan *plan, const dg_halo *halo, char **own) {
   return halo->ranks->takes_device_memory ? *own : plan->backend->mirror(&plan->arena, *own, halo->bytes);
 }
 
-const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces) {
+dg_halo *dg_add_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, int width) {
   const dg_temporary_info *info = &DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary];
-  const dg_space *space = &plan->spaces[info->space];
-  dg_ranks *ranks = plan->ranks[space->domain - plan->domains];
   dg_schedule *schedule = kernel->schedules[info->chain];
-  dg_halo *halo = DG_COPY(&plan->arena, (dg_halo){schedule->halos, info->chain, info->components,
-                                                  plan->backend->layout.halo_width(plan, space), .ranks = ranks});
-  schedule->halos = halo;
+  return schedule->halos = DG_COPY(&plan->arena, (dg_halo){schedule->halos, info->chain, info->components, width,
+                                                           .ranks = *plan->spaces[info->space].domain->sharers});
+}
 
-  builder self = {plan, space, halo};
-  const dg_message *messages = place_faces(&self);
+void dg_connect_halo(dg_plan *plan, dg_halo *halo, const dg_message *messages, int count) {
   halo->sent = allocate_buffer(plan, halo, &halo->outgoing);
   halo->received = allocate_buffer(plan, halo, &halo->incoming);
-  halo->sources = list_sources(&self, faces);
-  halo->channel = ranks->open(ranks, messages, space->domain->mesh->partition->peer_count, halo->sent, halo->received);
+  halo->channel = halo->ranks->open(halo->ranks, messages, count, halo->sent, halo->received);
+}
+
+const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces) {
+  const dg_space *space = &plan->spaces[DG_KERNEL_ITEMS(dg_temporary_info, plan, kernel, temporaries)[temporary].space];
+  builder self = {plan, space, dg_add_halo(plan, kernel, temporary, plan->backend->layout.halo_width(plan, space))};
+  const dg_message *messages = place_faces(&self);
+  dg_connect_halo(plan, self.halo, messages, space->domain->mesh->partition->peer_count);
+  self.halo->sources = list_sources(&self, faces);
   return list_links(&self);
 }

@@ -22,9 +22,14 @@ struct dg_halo {
   const dg_halo_source *sources; // [point]
   char *outgoing, *incoming;     // in the kernels' memory
   char *sent, *received;         // the same two, or their copies on the host
-  const dg_ranks *ranks;
+  dg_ranks *ranks;
   dg_channel *channel;
 };
 
-// Makes a temporary's halo, given where each cut face has its first point, and returns the link of each cut face.
+// The two ends of making any halo. Between them, set its points and bytes.
+dg_halo *dg_add_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, int width);
+void dg_connect_halo(dg_plan *plan, dg_halo *halo, const dg_message *messages, int count);
+
+// Makes a temporary's halo on a mesh, given where each cut face has its first point, and returns the link of each cut
+// face.
 const dg_link *dg_open_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, const char *const *faces);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "plan/binding.h"
+#include "plan/layout/grid.h"
 #include "plan/layout/product.h"
 #include "plan/together.h"
 
@@ -62,11 +63,13 @@ static void create(void *context) {
     dg_domain *domain = &plan->domains[d];
     domain->name = DG_ITEMS(char, module, info->name), domain->backend = plan->backend;
     domain->lanes = module->lanes, domain->real_bytes = module->real_bytes;
-    if (info->factors.count)
+    domain->sharers = &plan->ranks[info->factors.count ? DG_ITEMS(int32_t, module, info->factors)[0] : (int32_t)d];
+    if (info->factors.count) {
       dg_product_init(module, plan->domains, info, domain);
-    else
+      dg_grid_init(&plan->arena, module, domain);
+    } else {
       dg_domain_init(&plan->arena, module, info, request->domains[d], domain);
-    domain->sharers = &plan->ranks[info->factors.count ? domain->factors[0] : (int32_t)d];
+    }
   }
   plan->spaces = DG_NEW(&plan->arena, dg_space, module->spaces.count);
   for (uint32_t s = 0; s < module->spaces.count; s++) {

@@ -20,6 +20,8 @@ static bool is_product_or_later_factor(const dg_module_info *module, uint32_t d)
 static const dg_ranks *ranks_of_domain(const dg_module_info *module, const dg_argument *domains, uint32_t d) {
   if (!is_set(module, d)) return dg_ranks_of(domains[d].pointer);
   if (is_product_or_later_factor(module, d)) return NULL;
+  if (DG_ITEMS(dg_domain_info, module, module->domains)[d].grid.count)
+    return domains[d].pointer ? ((const dg_grid *)domains[d].pointer)->ranks : NULL;
   for (uint32_t mesh = 0; mesh < module->domains.count; mesh++)
     if (!is_set(module, mesh) && dg_ranks_of(domains[mesh].pointer)) return dg_ranks_of(domains[mesh].pointer);
   return NULL;
@@ -44,13 +46,28 @@ static uint32_t signature_of(const dg_module_info *module) {
   return hash;
 }
 
-static dg_status check_same_module(const dg_ranks *ranks, const dg_module_info *module) {
-  double range[2] = {signature_of(module), -(double)signature_of(module)};
+// Of the grids in the products that start with the set `d`.
+static uint32_t signature_of_grids(const dg_module_info *module, const dg_argument *given, uint32_t d) {
+  const dg_domain_info *domains = DG_ITEMS(dg_domain_info, module, module->domains);
+  uint32_t hash = 1;
+  for (const dg_domain_info *product = domains; product < domains + module->domains.count; product++) {
+    const int32_t *factors = DG_ITEMS(int32_t, module, product->factors);
+    for (uint32_t f = 0; f < product->factors.count && factors[0] == (int32_t)d; f++) {
+      const dg_grid *grid = domains[factors[f]].grid.count ? given[factors[f]].pointer : NULL;
+      if (grid)
+        hash = mixed(mixed(hash, (uint32_t)grid->cells[domains[factors[f]].axis]),
+                     grid->periodic[domains[factors[f]].axis]);
+    }
+  }
+  return hash;
+}
+
+static dg_status check_same(const dg_ranks *ranks, const dg_module_info *module, uint32_t signature,
+                            const char *complaint) {
+  double range[2] = {signature, -(double)signature};
   const dg_status status = ranks->reduce(ranks, DG_MAXIMUM, range, 2);
   if (status != DG_OK || range[0] == -range[1]) return status;
-  return dg_fail(DG_ERROR_ARGUMENT,
-                 "%s_create: the ranks run objects that were compiled differently; give them all the same one",
-                 DG_ITEMS(char, module, module->name));
+  return dg_fail(DG_ERROR_ARGUMENT, "%s_create: %s", DG_ITEMS(char, module, module->name), complaint);
 }
 
 dg_status dg_agree_on_plan(const dg_module_info *module, const dg_argument *domains, dg_status own) {
@@ -65,7 +82,11 @@ dg_status dg_join_ranks(dg_plan *plan, const dg_module_info *module, const dg_ar
   for (uint32_t d = 0; own && status == DG_OK && d < module->domains.count; d++) {
     const dg_ranks *ranks = ranks_of_domain(module, domains, d);
     if (!ranks) continue;
-    status = check_same_module(ranks, module);
+    status = check_same(ranks, module, signature_of(module),
+                        "the ranks run objects that were compiled differently; give them all the same one");
+    if (status == DG_OK && DG_ITEMS(dg_domain_info, module, module->domains)[d].grid.count)
+      status = check_same(ranks, module, signature_of_grids(module, domains, d),
+                          "the ranks were given different grids; describe the whole of each on all of them");
     if (status == DG_OK) status = ranks->duplicate(ranks, &own[d]);
   }
   return status;

@@ -6,6 +6,7 @@
 #include "base/replace.h"
 #include "caller.h"
 #include "front/front.h"
+#include "grids.h"
 #include "lowering/c_names.h"
 #include "support/unicode.h"
 #include "target.h"
@@ -45,24 +46,31 @@ static void copy_comment(text *out, MlirOperation declaration) {
 
 static const char *describe_space(const space_info *space) {
   const char *domain = space->domain->name;
-  if (is_domain(space)) return format("One point per %s of %s", is_on_set(space) ? "item" : "element", domain);
+  if (is_domain(space))
+    return format("One point per %s of %s", space->is_on_grid ? "cell" : is_on_set(space) ? "item" : "element", domain);
   if (space->kind == SPACE_NODAL) return format("Nodes of order %d on %s", space->recipe.order, domain);
   if (space->nodal) return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal->name);
   if (space->kind == SPACE_QUADRATURE)
     return format("Gauss points in each item of %s, %d to an axis, the first axis fastest", domain, space->axis_points);
   if (is_modal(space))
-    return format("The %d %s modes of order %d in each item of %s", space->points,
-                  space->basis.is_tensor ? "tensor" : "serendipity", space->basis.order, domain);
+    return format("The %d modes of %s in each item of %s", space->points, basis_spelling(space->basis), domain);
   return format("%d %s in each item of %s", space->points, space->levels ? "levels" : "points", domain);
 }
 
 static const char *describe_domain(const space_info *domain) {
+  if (domain->is_on_grid)
+    return format("a grid of %d %s", domain->coordinate_dim, domain->coordinate_dim > 1 ? "axes" : "axis");
   if (is_on_set(domain)) return "the number of items";
   string_list shapes = {0};
   DG_EACH_SHAPE (shape, domain->shapes) PUSH(shapes, dg_shapes[shape].name);
   const string_list kinds = mesh_boundaries(domain);
   return format("a mesh of %s elements, %s%s", join_words(shapes),
                 kinds.count ? "with boundaries of kind " : "periodic", join_words(kinds));
+}
+
+static bool is_argument(const space_info *domain) {
+  if (!domain->factors.count) return !domain->is_axis;
+  return domain->is_on_grid && grid_with(domain->factors.items[0]) == domain;
 }
 
 static void declare_plan(text *out, MlirOperation module, const char *prefix) {
@@ -73,15 +81,19 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text_print(out, "// Allocates all that the kernels need, for the current number of OpenMP threads.\n");
   EACH_OP (op, ir_body(module)) {
     const space_info *domain = space_declared_by(op);
-    if (!domain || !is_domain(domain) || domain->factors.count) continue;
+    if (!domain || !is_domain(domain) || !is_argument(domain)) continue;
     text_print(out, "//   %s: %s\n", domain->name, describe_domain(domain));
-    text_print(&parameters, "%s, ", c_parameter(is_on_set(domain) ? "int64_t " : "const dg_mesh *", domain->name));
+    text_print(&parameters, "%s, ",
+               c_parameter(domain->is_on_grid  ? "const dg_grid *"
+                           : is_on_set(domain) ? "int64_t "
+                                               : "const dg_mesh *",
+                           domain->name));
   }
   text_print(out, "dg_status %s_create(%s%s_plan **plan);\n", prefix, text_string(&parameters), prefix);
   text_print(out, "\n// Ends the life of the plan and its spaces. NULL is ignored.\n");
   text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
   EACH_OP (op, ir_body(module))
-    if (declares_space(kind_of(op)))
+    if (declares_space(kind_of(op)) && !space_declared_by(op)->is_axis)
       text_print(out, "\n// %s.\nconst dg_space *%s(const %s_plan *plan);\n", describe_space(space_declared_by(op)),
                  c_name_of_space(module, symbol_name(op)), prefix);
 }

@@ -50,10 +50,17 @@ static bool has_pairs(MlirOperation module) {
   return false;
 }
 
+static bool has_grids(MlirOperation module) {
+  EACH_OP (op, ir_body(module))
+    if (space_declared_by(op) && space_declared_by(op)->is_on_grid) return true;
+  return false;
+}
+
 bool plan_kernels(MlirOperation module, const options *chosen) {
   const bool fuses = chosen->broadcast_fusion, blocks = !chosen->gpu && chosen->cache_blocking;
   const bool shares = chosen->gpu && chosen->shared_memory, hoists = fuses && has_pairs(module);
   text passes = {0};
+  add(&passes, has_grids(module), &open_grids_pass, blocks);
   add(&passes, true, &find_opposites_pass, blocks);
   add(&passes, true, &call_gemm_pass, false);
   add(&passes, true, &apply_hints_pass, false);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "plan/layout/alignment.h"
+#include "plan/layout/grid.h"
 
 dg_side dg_other_side(const dg_domain *domain, int64_t element, int face) {
   const dg_face *link = dg_face_of(domain->mesh, element, face);
@@ -48,7 +49,8 @@ void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_doma
                     dg_domain *domain) {
   const char *module_name = DG_ITEMS(char, module, module->name);
   if (info->shapes == 1U << DG_POINT) {
-    init_set(module_name, argument.count, domain);
+    init_set(module_name,
+             info->grid.count ? dg_axis_init(arena, module, info, argument.pointer, domain) : argument.count, domain);
     return;
   }
   if (!argument.pointer) dg_raise(DG_ERROR_ARGUMENT, "%s_create: the mesh %s is NULL", module_name, domain->name);

@@ -24,6 +24,14 @@ typedef struct {
   int lane, face, orientation;
 } dg_side;
 
+// An axis of a grid, whose set has this rank's cells.
+typedef struct {
+  int64_t cells, first; // of all ranks; this rank's
+  double low, high;
+  const double *faces; // or NULL for equal cells
+  bool is_periodic;
+} dg_axis;
+
 struct dg_domain {
   const char *name;
   int lanes, real_bytes;
@@ -38,6 +46,9 @@ struct dg_domain {
   const struct dg_domain *domains;
   int factor_count;
   int64_t row_length;
+  const dg_axis *axis;            // if it is one
+  bool is_grid;                   // a product of nothing else
+  int64_t *row_order, *row_turns; // of a grid: the row that is visited at each turn, and the inverse
 
   // The rest is for meshes.
   dg_mesh *given;       // owned
@@ -47,15 +58,19 @@ struct dg_domain {
   int64_t *positions;   // [element]: in its batch
   int64_t *places;      // [element]: in the order of all shapes together
   int *kinds;           // [group]: one more than the index of its boundary kind
-  int64_t cut_count;
-  dg_side *cuts; // this rank's side of each face on a cut
+  int64_t cut_count;    // a grid has these too
+  dg_side *cuts;        // this rank's side of each face on a cut
 };
 
-// `domain` starts with its first four members, and whatever dg_bind_mesh has left.
+// `domain` starts with its first four members, its sharers, and whatever dg_bind_mesh has left.
 void dg_domain_init(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, dg_argument argument,
                     dg_domain *domain);
 
 #define DG_MOST_ITEMS (INT64_C(1) << 44) // of a set; keeps every size in bytes far from overflow
+
+static inline const dg_domain *dg_first_set_of(const dg_domain *domain) {
+  return domain->factor_count ? &domain->domains[domain->factors[0]] : domain;
+}
 
 static inline int64_t dg_packs_in_row(const dg_domain *set) { return dg_ceil_div(set->row_length, set->lanes); }
 

@@ -60,9 +60,10 @@ dg_pack_run dg_product_block(const dg_domain *domains, const dg_chain_info *chai
   const row_grid rows = rows_of_chain(domains, chain);
   const int64_t across = blocks_in_row(domains, chain), row_packs = dg_packs_in_row(&domains[chain->domain]);
   const int64_t size = dg_groups_of(domains, chain).size, group = block / size, turn = block % size;
-  const int64_t row = rows.is_last
-                          ? turn * rows.own + group / across
-                          : (turn / across / rows.inner * rows.own + group) * rows.inner + turn / across % rows.inner;
+  int64_t row = rows.is_last
+                    ? turn * rows.own + group / across
+                    : (turn / across / rows.inner * rows.own + group) * rows.inner + turn / across % rows.inner;
+  if (domains[chain->domain].is_grid && chain->onto == DG_NONE) row = domains[chain->domain].row_order[row];
   const int64_t start = (rows.is_last ? group : turn) % across * chain->packs;
   return (dg_pack_run){DG_POINT, row * row_packs + start, DG_MIN(chain->packs, row_packs - start)};
 }

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "element/points.h"
 #include "mesh/mapping.h"
 #include "plan/layout/alignment.h"
-#include "plan/layout/domain.h"
+#include "plan/layout/grid.h"
 
 static dg_matrix given_nodes(const dg_module_info *module, dg_span span, int dim) {
   return span.count ? (dg_matrix){(int)span.count / dim, dim, (double *)DG_ITEMS(double, module, span)}
@@ -34,6 +35,7 @@ void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space
   space->tile = info->has_levels ? domain->backend->layout.columns_in_a_tile : 1;
   DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
   if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
+  if (domain->is_grid && info->site == DG_AT_COUNTED_POINTS && info->modal_axes) space->faces = space + 1;
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];
   if (__builtin_popcount(domain->shapes) < 2) return;
   int64_t *first_points = DG_NEW(arena, int64_t, domain->count);
@@ -89,15 +91,31 @@ static void fill_coords(void *context) {
   }
 }
 
+static void fill_grid_coords(void *context) {
+  coords_request *request = context;
+  const dg_space *space = request->space;
+  const dg_domain *grid = space->domain;
+  const int side = DG_MAX(space->info->axis_points, 1);
+  const double *places = dg_line_rule(&request->arena, DG_GAUSS, side - 1).points.entries;
+  for (int64_t point = 0; point < space->size; point++)
+    for (int axis = 0, rest = (int)(point % space->points[DG_POINT]); axis < grid->factor_count; axis++, rest /= side)
+      *request->coords++ = dg_position_in_cell(dg_set_along(grid, axis)->axis,
+                                               dg_index_along(grid, point / space->points[DG_POINT], axis),
+                                               2 * (rest % side) + 1 == side ? 0 : places[rest % side]);
+}
+
 dg_status dg_space_coords(const dg_space *space, double *coords) {
   if (!space || (!coords && space->size))
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: the %s is NULL", space ? "array" : "space");
-  if (!space->mesh)
+  if (!space->mesh && !space->domain->is_grid)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: %s is on a set, which has no geometry", space->name);
-  if (space->site == DG_AT_COUNTED_POINTS)
+  if (space->site == DG_AT_GRID_FACES)
+    return dg_fail(DG_ERROR_ARGUMENT,
+                   "dg_space_coords: %s is on the faces of a grid; have a kernel write their coords(...)", space->name);
+  if (space->site == DG_AT_COUNTED_POINTS && !space->info->axis_points)
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_coords: the points of %s have no place in an element", space->name);
   coords_request request = {.space = space, .coords = coords};
-  const dg_status status = dg_guard(fill_coords, &request);
+  const dg_status status = dg_guard(space->mesh ? fill_coords : fill_grid_coords, &request);
   dg_arena_free(&request.arena);
   return status;
 }
@@ -107,6 +125,6 @@ dg_status dg_space_element_tags(const dg_space *space, int64_t *tags) {
     return dg_fail(DG_ERROR_ARGUMENT, "dg_space_element_tags: the %s is NULL", space ? "array" : "space");
   for (int64_t item = 0; tags && item < space->domain->count; item++)
     for (int p = 0; p < space->points[dg_shape_of_item(space, item)]; p++)
-      *tags++ = space->mesh ? space->mesh->elements[item].tag : item;
+      *tags++ = space->mesh ? space->mesh->elements[item].tag : dg_first_cell_of(space->domain) + item;
   return DG_OK;
 }

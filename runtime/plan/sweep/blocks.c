@@ -1,5 +1,6 @@
 #include "plan/sweep/blocks.h"
 
+#include "plan/layout/grid.h"
 #include "plan/layout/product.h"
 
 typedef struct {
@@ -68,28 +69,51 @@ static void add_contact(mapper *self, int64_t block, dg_contact added) {
     if (self->map.contacts.items[i].block == added.block) {
       self->map.contacts.items[i].from_owned |= added.from_owned;
       self->map.contacts.items[i].from_mirrored |= added.from_mirrored;
+      self->map.contacts.items[i].ways |= added.ways;
       return;
     }
   DG_PUSH(self->scratch, self->map.contacts, added);
 }
 
-static void list_contacts(mapper *self) {
+int64_t dg_block_with(const dg_schedule *schedule, const dg_domain *domain, dg_shape shape, int64_t pack,
+                      int64_t *before) {
+  const int64_t size = schedule->packs_per_block, row = domain->is_grid ? dg_packs_in_row(domain) : INT64_MAX;
+  *before = pack % row % size;
+  return domain->is_grid ? domain->row_turns[pack / row] * dg_ceil_div(row, size) + pack % row / size
+                         : schedule->block_of[shape][pack / size];
+}
+
+static void add_contacts_in_mesh(mapper *self, int64_t block) {
   const dg_domain *domain = self->in.domain;
-  const dg_schedule *out = self->out;
-  self->map.first_contact = DG_NEW(self->scratch, int64_t, out->block_count + 1);
-  for (int64_t b = 0; b < out->block_count; b++) {
-    const dg_pack_run run = out->blocks[b];
+  const dg_pack_run run = self->out->blocks[block];
+  for (int64_t pack = run.first_pack; pack < run.first_pack + run.packs; pack++)
+    for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
+      for (int lane = 0; lane < domain->lanes; lane++) {
+        const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, run.shape, pack, lane), face);
+        const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
+        add_contact(self, block,
+                    (dg_contact){self->out->block_of[other.shape][other.pack / self->out->packs_per_block],
+                                 !is_mirrored << other.face, is_mirrored << other.face});
+      }
+}
+
+static void add_contacts_in_grid(mapper *self, int64_t block) {
+  const dg_domain *grid = self->in.domain;
+  for (int way = 0; way < 2 * grid->factor_count; way++) {
+    const int64_t cell = dg_cell_beyond(grid, self->out->blocks[block], way);
+    if (cell != DG_NONE)
+      add_contact(self, block,
+                  (dg_contact){dg_block_with(self->out, grid, DG_POINT, dg_pack_of_cell(grid, cell), &(int64_t){0}),
+                               .ways = 1 << way});
+  }
+}
+
+// A sweep of one chain reads nothing that it writes, so a block then touches only itself.
+static void list_contacts(mapper *self) {
+  self->map.first_contact = DG_NEW(self->scratch, int64_t, self->out->block_count + 1);
+  for (int64_t b = 0; b < self->out->block_count; b++) {
     add_contact(self, b, (dg_contact){b});
-    // A sweep of one chain reads nothing that it writes, so it needs no other contacts.
-    for (int64_t pack = run.first_pack; self->in.chain_count > 1 && pack < run.first_pack + run.packs; pack++)
-      for (int face = 0; face < dg_shapes[run.shape].face_count; face++)
-        for (int lane = 0; lane < domain->lanes; lane++) {
-          const dg_side other = dg_other_side(domain, dg_element_in_lane(domain, run.shape, pack, lane), face);
-          const bool is_mirrored = domain->batches[run.shape].face_flags[pack] >> (DG_MIRRORED_BITS + face) & 1;
-          add_contact(self, b,
-                      (dg_contact){out->block_of[other.shape][other.pack / out->packs_per_block],
-                                   !is_mirrored << other.face, is_mirrored << other.face});
-        }
+    if (self->in.chain_count > 1) (self->in.domain->is_grid ? add_contacts_in_grid : add_contacts_in_mesh)(self, b);
     self->map.first_contact[b + 1] = self->map.contacts.count;
   }
 }

@@ -1,10 +1,13 @@
 #include "plan/sweep/sweep.h"
 
+#include "plan/layout/grid.h"
 #include "plan/sweep/blocks.h"
 #include "plan/sweep/pool.h"
 
-static unsigned faces_reached(dg_contact other, dg_reach reach) {
-  return (reach & DG_OWNED_FACES ? other.from_owned : 0U) | (reach & DG_MIRRORED_FACES ? other.from_mirrored : 0U);
+static unsigned faces_reached(dg_contact other, dg_read_info read) {
+  if (other.ways & read.ways) return DG_EVERY_FACE;
+  return (read.reach & DG_OWNED_FACES ? other.from_owned : 0U) |
+         (read.reach & DG_MIRRORED_FACES ? other.from_mirrored : 0U);
 }
 
 enum { DONE = 1, EXPORTED = 2 }; // the state of a task
@@ -46,7 +49,7 @@ static void visit_inputs(inspector *self, int chain, int64_t block, input_visito
     const dg_read_info read = self->reads[chain].items[r];
     for (int64_t i = self->map.first_contact[block]; i < self->map.first_contact[block + 1]; i++) {
       const dg_contact other = self->map.contacts.items[i];
-      const unsigned faces = other.block == block ? DG_EVERY_FACE : faces_reached(other, read.reach);
+      const unsigned faces = other.block == block ? DG_EVERY_FACE : faces_reached(other, read);
       if (faces) visit(self, block, (dg_pool_item){read.temporary, other.block, faces});
     }
   }
@@ -158,10 +161,13 @@ static void order_tasks(dg_arena *arena, inspector *self) {
 
 // Cuts ----------------------------------------------------------------------------------------------------------------
 
+// Only the first axis of a grid is ever split.
+static bool crosses_cuts(dg_read_info read) { return read.reach & DG_OWNED_FACES || read.ways & 3; }
+
 bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary) {
   const dg_read_info *reads = DG_ITEMS(dg_read_info, module, kernel->reads);
   for (uint32_t r = 0; r < kernel->reads.count; r++)
-    if (reads[r].temporary == temporary && reads[r].reach & DG_OWNED_FACES) return true;
+    if (reads[r].temporary == temporary && crosses_cuts(reads[r])) return true;
   return false;
 }
 
@@ -178,23 +184,34 @@ static int wait_of_task(const inspector *self, int chain, int64_t block, bool is
   for (int64_t r = 0; r < self->reads[chain].count; r++) {
     const dg_read_info read = self->reads[chain].items[r];
     const int writer = writer_of(self, read.temporary);
-    if (is_cut && read.reach & DG_OWNED_FACES) wait = DG_MAX(wait, writer + 1);
+    if (is_cut && crosses_cuts(read)) wait = DG_MAX(wait, writer + 1);
     for (int64_t i = self->map.first_contact[block]; i < self->map.first_contact[block + 1]; i++) {
       const dg_contact other = self->map.contacts.items[i];
       const bool is_foreign = self->map.part_of[other.block] != self->map.part_of[block];
-      if (faces_reached(other, read.reach))
+      if (faces_reached(other, read))
         wait = DG_MAX(wait, is_foreign ? writer + 1 : self->waits[writer * blocks + other.block]);
     }
   }
   return wait;
 }
 
-static void prepare_cuts(inspector *self) {
+// A collapse must take its blocks in order, so all of those count.
+static bool *find_cut_blocks(const inspector *self) {
   const dg_domain *domain = self->in.domain;
+  const bool collapses =
+      DG_ITEMS(dg_chain_info, self->in.module, self->in.kernel->chains)[self->in.first_chain].onto != DG_NONE;
+  bool *is_cut = DG_NEW(self->scratch, bool, self->out->block_count);
+  for (int64_t k = 0; domain->cuts && k < domain->cut_count; k++)
+    is_cut[self->out->block_of[domain->cuts[k].shape][domain->cuts[k].pack / self->out->packs_per_block]] = true;
+  for (int64_t b = 0; domain->is_grid && b < self->out->block_count; b++)
+    is_cut[b] = collapses || dg_cell_beyond(domain, self->out->blocks[b], 0) == DG_NONE ||
+                dg_cell_beyond(domain, self->out->blocks[b], 1) == DG_NONE;
+  return is_cut;
+}
+
+static void prepare_cuts(inspector *self) {
   const int64_t blocks = self->out->block_count;
-  bool *is_cut = DG_NEW(self->scratch, bool, blocks);
-  for (const dg_side *cut = domain->cuts; cut < domain->cuts + domain->cut_count; cut++)
-    is_cut[self->out->block_of[cut->shape][cut->pack / self->out->packs_per_block]] = true;
+  const bool *is_cut = find_cut_blocks(self);
   for (int64_t block = 0; block < blocks; block++) self->cut_blocks += is_cut[block];
   self->writes_halo = DG_NEW(self->scratch, bool, self->in.chain_count);
   for (int t = 0; t < (int)self->in.kernel->temporaries.count; t++)

@@ -45,5 +45,9 @@ typedef struct {
 
 dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request);
 
+// The block that has a pack, and how many of its packs come before that one. On a product, only for a lagged sweep.
+int64_t dg_block_with(const dg_schedule *schedule, const dg_domain *domain, dg_shape shape, int64_t pack,
+                      int64_t *before);
+
 // Whether other ranks read a temporary. They do not if it is only mirrored.
 bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary);

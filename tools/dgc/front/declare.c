@@ -84,11 +84,27 @@ static void declare_mesh(const declaring *d) {
       mlirBlockAddArgument(d->whole->stand_ins, field_type((site){mesh->space->name, true}, 1), d->node->at);
 }
 
+// A grid is the product of a set for each axis.
+static void add_axes(const declaring *d, space_info *grid) {
+  const builder at = at_module_end(d->whole, d->node->declared.at);
+  for (int axis = 0; axis < grid->coordinate_dim; axis++) {
+    const char *name =
+        unused_symbol(mlirBlockGetParentOperation(at.block), format("%s.%d", d->node->declared.name, axis));
+    PUSH(grid->factors, build_space(&at, &(space_info){SPACE_SET, .name = name, .is_axis = true}));
+  }
+}
+
 static void declare_set(const declaring *d) {
   const operand given = d->node->value ? evaluate_here(d, d->node->value) : (operand){0};
   if (d->node->value && (given.value.kind != OBJECT_RECIPE || given.value.recipe->kind != SPACE_SET))
-    fail_needing(given, "set", "a product of sets, such as Conf * Vel");
-  declare_space_symbol(d, d->node->value ? *given.value.recipe : (space_info){SPACE_SET});
+    fail_needing(given, "set", "grid(...), or a product of sets, such as Conf * Vel");
+  space_info wanted = d->node->value ? *given.value.recipe : (space_info){SPACE_SET};
+  add_axes(d, &wanted);
+  const space_info *set = declare_space_symbol(d, wanted);
+  if (!set->is_on_grid) return;
+  const MlirValue edges =
+      mlirBlockAddArgument(d->whole->stand_ins, field_type((site){set->name, true}, 1), d->node->at);
+  *TABLE_SLOT(&d->whole->work.edges, set) = (void *)edges.ptr;
 }
 
 static void declare_space(const declaring *d) {

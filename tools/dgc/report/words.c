@@ -1,6 +1,7 @@
 // The report for people. Each kernel has a table with a row for each value that it stores.
 #include <string.h>
 
+#include "analysis/cost.h"
 #include "analysis/footprint.h"
 #include "analysis/naming.h"
 #include "caller.h"
@@ -62,6 +63,7 @@ static const char *work_of(MlirOperation step) {
   switch (step_kind_of(step)) {
   case STEP_REDUCE: return is_global_reduction(step) ? "global reduction" : format("reduction onto %s", where);
   case STEP_APPLY: return format("matrices onto %s", where);
+  case STEP_ITEMWISE: return format("%s for each cell", counted(flops_of_step(step, DG_POINT), "flop"));
   case STEP_PAIRS: return describe_pairs(step);
   case STEP_RECURRENCE: return describe_loop(step);
   case STEP_FROM_PLAIN: return "from the caller's layout";

@@ -42,7 +42,10 @@ typedef struct builtin {
 } builtin;
 
 extern const builtin math_builtins[], tensor_builtins[], matrix_builtins[], space_builtins[], field_builtins[],
-    elimination_builtins[], spectral_builtins[], two_point_builtins[];
+    elimination_builtins[], spectral_builtins[], two_point_builtins[], grid_builtins[];
+
+// What stands in for a built-in of the same name, if an argument is on a grid. It gives the same otherwise.
+const builtin *builtin_for(const builtin *usual, const operand *arguments, int count);
 
 // It has no function: the evaluator applies it, since it needs the variables (evaluate/level.c).
 extern const builtin level_builtin;
@@ -52,6 +55,9 @@ tensor nodal_argument(const call *c, int index);
 
 // The same, but it takes the space of the argument `common`, if that is given and is on faces.
 tensor nodal_argument_beside(const call *c, int index, int common);
+
+// The shape of a divergence, of a flux that is the first argument.
+shape without_direction(const call *c, tensor flux);
 
 // An argument that must be a value on faces, of a known shape. A number fills any.
 tensor fit_common(const call *c, int index, shape wanted, place at);

@@ -21,7 +21,7 @@ static tensor moved_to(tensor value, place at) {
 
 // The space for a value that has no points of its own: the only nodal space that it fits.
 static const space_info *infer_space(const call *c, place of, MlirLocation at) {
-  if (has_geometry(of)) return of.space;
+  if (has_faces(of)) return of.space;
   if (has_points(of)) fail(at, "'%s' needs a nodal or quadrature space, and %s is neither", c->name, of.space->name);
   const space_info *found = NULL;
   spend(c->work, c->spaces->count);
@@ -34,7 +34,10 @@ static const space_info *infer_space(const call *c, place of, MlirLocation at) {
   }
   if (found) return found;
   if (of.space && of.space->kind == SPACE_SET)
-    fail(at, "'%s' needs a field on a mesh, but the set %s has no geometry", c->name, of.space->name);
+    fail(at,
+         of.space->is_on_grid ? "'%s' needs to know where in a cell of %s this is; say so with interp(...)"
+                              : "'%s' needs a field on a mesh, but the set %s has no geometry",
+         c->name, of.space->name);
   fail(at, "'%s' needs a nodal space, and none has been declared%s", c->name,
        of.space ? format(" on %s", of.space->name) : "");
 }
@@ -103,7 +106,7 @@ static object lift(const call *c) {
 
 // Derivatives ---------------------------------------------------------------------------------------------------------
 
-static shape without_direction(const call *c, tensor flux) {
+shape without_direction(const call *c, tensor flux) {
   const int dim = flux.place.space->coordinate_dim;
   if (!flux.shape.rank || last_extent(flux.shape) != dim)
     fail(c->arguments[0].at, "'%s' needs a flux whose last axis has length %d, one entry per direction, not %s",
@@ -192,7 +195,7 @@ static object coords(const call *c) {
 
 static object face_geometry(const call *c) {
   const place of = as_space(c->arguments[0], c->name);
-  if (!has_geometry(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  if (!has_faces(of)) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
   tensor value = emit_geometry(emitter_of(c), c->variant, (place){of.space, true});
   // The metric starts with the normal.
   value.shape = c->variant == GEOMETRY_SIDE ? SCALAR : vector_shape(of.space->coordinate_dim);

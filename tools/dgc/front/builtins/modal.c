@@ -7,15 +7,26 @@
 
 // Spaces --------------------------------------------------------------------------------------------------------------
 
-static object basis(const call *c) {
-  const modal_basis made = {as_integer_in(c->arguments[0], "the dimension of a basis", 1, MOST_MODAL_AXES),
-                            as_integer_in(c->arguments[1], "the order of a basis", 1, HIGHEST_MODAL_ORDER), c->variant};
+static object basis_object(workspace *work, modal_basis made, MlirLocation at) {
   const int64_t modes = modes_of(made).count;
-  spend(c->work, 8 * modes);
+  spend(work, 8 * modes);
   if (modes > MAX_MODES)
-    fail(c->at, "%s(%d, %d) has %lld modes, more than the limit of %d", c->name, made.dim, made.order, (long long)modes,
-         MAX_MODES);
-  return (object){OBJECT_BASIS, .basis = made};
+    fail(at, "%s has %lld modes, more than the limit of %d", basis_spelling(made), (long long)modes, MAX_MODES);
+  return (object){OBJECT_BASIS, .basis = COPY(made)};
+}
+
+static object basis(const call *c) {
+  const basis_part part = {as_integer_in(c->arguments[0], "the dimension of a basis", 1, MOST_MODAL_AXES),
+                           as_integer_in(c->arguments[1], "the order of a basis", 1, HIGHEST_MODAL_ORDER), c->variant};
+  return basis_object(c->work, extended_basis((modal_basis){0}, part), c->at);
+}
+
+object multiply_bases(workspace *work, operand a, operand b) {
+  if (a.value.kind != b.value.kind) fail_needing(a.value.kind == OBJECT_BASIS ? b : a, "*", "another basis here");
+  modal_basis made = *a.value.basis;
+  if (made.dim + b.value.basis->dim > MOST_MODAL_AXES) fail(b.at, "a basis has at most %d axes", MOST_MODAL_AXES);
+  for (int p = 0; p < b.value.basis->part_count; p++) made = extended_basis(made, b.value.basis->parts[p]);
+  return basis_object(work, made, a.at);
 }
 
 static object modal(const call *c) {
@@ -23,7 +34,11 @@ static object modal(const call *c) {
   if (over.space->kind != SPACE_SET) fail_needing(c->arguments[0], c->name, "a set");
   if (c->arguments[1].value.kind != OBJECT_BASIS)
     fail_needing(c->arguments[1], c->name, "serendipity(dim, order) or tensor(dim, order)");
-  return recipe_object((space_info){SPACE_MODAL, over.space, .basis = c->arguments[1].value.basis});
+  const modal_basis made = *c->arguments[1].value.basis;
+  if (over.space->is_on_grid && made.dim != over.space->coordinate_dim)
+    fail(c->arguments[1].at, "this basis has %s, but the grid %s has %d", counted(made.dim, "dimension"),
+         over.space->name, over.space->coordinate_dim);
+  return recipe_object((space_info){SPACE_MODAL, over.space, .basis = made});
 }
 
 object modal_quadrature(const call *c) {
@@ -64,8 +79,15 @@ bool involves_basis(const call *c) {
          (second.kind == OBJECT_SPACE && has_basis(second.space));
 }
 
-static bool is_within(modal_basis part, modal_basis whole) {
-  return part.order <= whole.order && (whole.is_tensor || !part.is_tensor || part.dim == 1 || part.order == 1);
+bool holds_modes_of(const space_info *whole, const space_info *part) {
+  const int first = DG_MAX(first_axis_in(part, whole), 0);
+  EACH (mode, modes_of(part->basis)) {
+    exponents moved = {0};
+    for (int axis = 0; axis < part->basis.dim && first + axis < MOST_MODAL_AXES; axis++)
+      moved.along[first + axis] = mode->along[axis];
+    if (!has_mode(whole->basis, moved)) return false;
+  }
+  return true;
 }
 
 static tensor carried_to(const call *c, tensor value, place onto) {
@@ -84,7 +106,7 @@ object modal_transfer(const call *c) {
     fail_needing(c->arguments[1], c->name,
                  projects ? "a modal space here" : "a modal space or a quadrature over one here");
   if (!projects && is_modal_place(onto) && has_basis(value.place) &&
-      !(is_modal_place(value.place) && is_within(value.place.space->basis, onto.space->basis)))
+      !(is_modal_place(value.place) && holds_modes_of(onto.space, value.place.space)))
     fail(c->at, "%s does not hold every field on %s; project(..., %s) gives the nearest", onto.space->name,
          value.place.space->name, onto.space->name);
   return tensor_object(carried_to(c, value, onto));

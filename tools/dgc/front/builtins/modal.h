@@ -10,5 +10,8 @@ bool involves_basis(const call *c);
 object modal_transfer(const call *c);
 object modal_integral(const call *c);
 
+object multiply_bases(workspace *work, operand a, operand b);
+bool holds_modes_of(const space_info *whole, const space_info *part);
+
 object modal_quadrature(const call *c);
 object modal_coords(const call *c);

@@ -9,13 +9,15 @@ static void add_sets(space_list *sets, operand given) {
   const bool is_unnamed = value.kind == OBJECT_RECIPE && value.recipe->kind == SPACE_SET;
   if (!is_unnamed && (value.kind != OBJECT_SPACE || !is_per_item(value.space) || value.space.space->kind != SPACE_SET))
     fail(given.at, "only sets can be multiplied together, and this is %s", describe(value));
+  if (is_unnamed && !value.recipe->factors.count)
+    fail(given.at, "a grid needs a name before it is multiplied; declare it as a set");
   space_list own = is_unnamed ? value.recipe->factors : value.space.space->factors;
   if (!own.count) PUSH(own, value.space.space);
   EACH (set, own) {
     EACH (earlier, *sets)
       if (*earlier == *set)
         fail(given.at, "%s is in this product twice, so a field on it could be on either; declare a second set",
-             (*set)->name);
+             (*set)->is_axis && !is_unnamed ? value.space.space->name : (*set)->name);
     PUSH(*sets, *set);
   }
 }
@@ -24,6 +26,9 @@ object multiply_sets(operand a, operand b) {
   space_info product = {.kind = SPACE_SET};
   add_sets(&product.factors, a);
   add_sets(&product.factors, b);
+  int axes = 0;
+  EACH (set, product.factors) axes += (*set)->is_axis;
+  if (axes > MOST_MODAL_AXES) fail(b.at, "a product of grids has at most %d axes", MOST_MODAL_AXES);
   return recipe_object(product);
 }
 
@@ -95,15 +100,23 @@ static object points(const call *c) {
   const place over = as_space(c->arguments[0], c->name);
   if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
   if (c->variant == SPACE_LEVELS && over.space->factors.count)
-    fail(c->arguments[0].at, "'levels' needs a mesh or a single set, and %s is a product", over.space->name);
+    fail(c->arguments[0].at, "'levels' needs a mesh or a single set, and %s is a %s", over.space->name,
+         over.space->is_on_grid ? "grid" : "product");
   const int count = as_integer_in(c->arguments[1], format("the number of %s", c->name), 1, MAX_POINTS);
   return recipe_object((space_info){c->variant, over.space, .points = count});
 }
 
 static object faces(const call *c) {
   const place of = as_space(c->arguments[0], c->name);
-  if (!has_geometry(of) || of.faces) fail_needing(c->arguments[0], c->name, "a nodal or quadrature space");
+  if (!has_faces(of) || of.faces)
+    fail_needing(c->arguments[0], c->name,
+                 is_uniform(of) || !has_basis(of) ? "a nodal or quadrature space" : "a space on a mesh or a grid");
   return space_object((place){of.space, true});
+}
+
+static object grid(const call *c) {
+  return recipe_object((space_info){
+      SPACE_SET, .coordinate_dim = as_integer_in(c->arguments[0], "the number of axes", 1, MOST_MODAL_AXES)});
 }
 
 static object dim(const call *c) {
@@ -113,7 +126,7 @@ static object dim(const call *c) {
   if (of.value.kind == OBJECT_TENSOR) fail(of.at, "'dim' needs a mesh or a space; len(x) is the length of a tensor");
   if (has_basis(as_space(of, c->name))) return tensor_object(number_tensor(c->work, of.value.space.space->basis.dim));
   const space_info *domain = as_space(of, c->name).space->domain;
-  if (domain->kind != SPACE_MESH) fail_needing(of, c->name, "a mesh, or a space on one");
+  if (domain->kind != SPACE_MESH && !domain->is_on_grid) fail_needing(of, c->name, "a mesh, or a space on one");
   return tensor_object(number_tensor(c->work, domain->coordinate_dim));
 }
 
@@ -122,6 +135,7 @@ const builtin space_builtins[] = {
     {"quadrature", quadrature, {"space", "degree"}, 2, 0},
     {"points", points, {"items", "count"}, 2, SPACE_POINTS},
     {"levels", points, {"columns", "count"}, 2, SPACE_LEVELS},
+    {"grid", grid, {"axes"}, 1, 0},
     {"faces", faces, {"space"}, 1, 0},
     {"dim", dim, {"space"}, 1, 0},
     {0},

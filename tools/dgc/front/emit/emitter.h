@@ -35,6 +35,9 @@ tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int cou
 tensor emit_whole_reduction(emitter *out, reduce_kind kind, tensor operand, place onto);
 tensor emit_geometry(emitter *out, geometry_kind kind, place at);
 
+// A component of a dg.axis, in each cell of a grid. `axis` is one of its sets.
+const term *emit_axis(emitter *out, const space_info *grid, const space_info *axis, int component);
+
 // For what acts on each component alone and leaves constants as they are: OP_TRACE, OP_INTERP, OP_NEIGHBOR, and a
 // minimum or maximum. Constant and repeated components cost nothing.
 tensor emit_transfer(emitter *out, op_kind kind, tensor operand, place onto);

@@ -28,6 +28,9 @@ static const term *find_spread(emitter *out, const term *input, place at) {
   const char *home = site_of(input->field).space;
   if (!product->factors.count || !home || find_space(mlirBlockGetParentOperation(out->body), home)->domain == product)
     return NULL;
+  const MlirOperation view = ir_definer(input->field);
+  if (kind_of(view) == OP_AXIS)
+    return emit_axis(out, product, space_of(view, input->field)->factors.items[axis_of(view)], input->component);
   const key asked = key_of(OP_SPREAD, (place){product, false}, input->field.ptr, NULL);
   if (!TABLE_FIND(&out->results, asked)) {
     const builder next = next_op(out);
@@ -36,12 +39,24 @@ static const term *find_spread(emitter *out, const term *input, place at) {
   return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, input->component);
 }
 
+// 1 on the edges of some of a grid's axes, and otherwise 0.
+static const term *emit_edges(emitter *out, const space_info *factor, place at) {
+  const tensor edges = emit_geometry(out, GEOMETRY_EDGES, at);
+  const term *sum = term_constant(&out->work->formula, 0);
+  for (int axis = 0; axis < factor->factors.count; axis++)
+    sum = term_binary(&out->work->formula, TERM_ADD, sum, edges.terms[first_axis_of_factor(factor, at.space) + axis]);
+  return sum;
+}
+
 static const term *find_holder(emitter *out, const term *t, place at) {
   if (is_uniform(at)) return NULL;
   const space_info *domain = at.space->domain;
-  // No field is on the faces of a mesh itself, so this is the stand-in for its boundary code.
-  if (t->kind == TERM_INPUT && at.faces && same_site(site_of(t->field), (site){domain->name, true}))
-    return emit_geometry(out, GEOMETRY_BOUNDARY, at).terms[0];
+  // No field is on the faces of a mesh or a grid itself, so that is the stand-in for its boundary code or its edges.
+  const space_info *home = t->kind == TERM_INPUT && at.faces && site_of(t->field).faces
+                               ? find_space(mlirBlockGetParentOperation(out->body), site_of(t->field).space)
+                               : NULL;
+  if (home && is_domain(home))
+    return home->is_on_grid ? emit_edges(out, home, at) : emit_geometry(out, GEOMETRY_BOUNDARY, at).terms[0];
   if (t->kind == TERM_INPUT) return find_spread(out, t, at);
   const key per_point = key_of(0, at, t, NULL), per_item = key_of(0, (place){domain, false}, t, NULL);
   const term *holder = TABLE_FIND(&out->holders, per_point);

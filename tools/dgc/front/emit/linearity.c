@@ -64,7 +64,8 @@ void require_linear(term_list roots, place at, MlirLocation statement) {
   linear_terms known = {0};
   EACH (each, terms_in_order(roots)) {
     const term *t = *each;
-    bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name;
+    bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name &&
+                  kind_of(ir_definer(t->field)) != OP_GEOMETRY;
     for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&known.modal, t->operands[i]);
     if (!varies && is_zero(&known.zeros, t)) *TABLE_SLOT(&known.zeros, t) = &known;
     if (!varies) continue;

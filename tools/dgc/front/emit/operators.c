@@ -41,6 +41,17 @@ tensor emit_geometry(emitter *out, geometry_kind kind, place at) {
   return field_tensor(out->work, field, vector_shape(components_of(field)), at);
 }
 
+const term *emit_axis(emitter *out, const space_info *grid, const space_info *axis, int component) {
+  const key asked = key_of(OP_AXIS, (place){grid}, axis, NULL);
+  if (!TABLE_FIND(&out->results, asked)) {
+    const builder at = next_op(out);
+    int number = 0;
+    while (grid->factors.items[number] != axis) number++;
+    *TABLE_SLOT(&out->results, asked) = (void *)build_axis(&at, grid->name, number).ptr;
+  }
+  return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, component);
+}
+
 typedef struct {
   int operation;
   place from, onto;

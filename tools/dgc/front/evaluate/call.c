@@ -124,11 +124,12 @@ object evaluate_call(evaluator *e, const expression *node) {
   const operand *arguments = evaluate_arguments(e, node, &of, count);
   if (callee.kind == OBJECT_FUNCTION) return inline_function(e, callee, arguments, node->at);
   if (callee.kind == OBJECT_EXTERN) return call_extern(e, callee.external, arguments, node->at);
+  const builtin *chosen = builtin_for(callee.builtin, arguments, count);
   const call request = {.work = work_at(e, node->at),
                         .out = emitter_for(e, arguments, count),
                         .spaces = e->spaces,
                         .name = of.name,
-                        .variant = callee.builtin->variant,
+                        .variant = chosen->variant,
                         .at = node->at,
                         .arguments = arguments,
                         .count = count,
@@ -136,5 +137,5 @@ object evaluate_call(evaluator *e, const expression *node) {
                         .call_pointwise = call_pointwise,
                         .evaluator = e,
                         .pointwise_for = e->pointwise_for};
-  return callee.builtin->apply(&request);
+  return chosen->apply(&request);
 }

@@ -2,6 +2,7 @@
 
 #include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
+#include "builtins/modal.h"
 #include "evaluate/evaluator.h"
 
 void deepen(evaluator *e, MlirLocation at) {
@@ -29,8 +30,7 @@ static bool are_equal(workspace *work, object a, object b) {
   case OBJECT_STRING: return strcmp(a.string, b.string) == 0;
   case OBJECT_SHAPE: return a.shape == b.shape;
   case OBJECT_FAMILY: return a.family == b.family;
-  case OBJECT_BASIS:
-    return a.basis.dim == b.basis.dim && a.basis.order == b.basis.order && a.basis.is_tensor == b.basis.is_tensor;
+  case OBJECT_BASIS: return strcmp(basis_spelling(*a.basis), basis_spelling(*b.basis)) == 0;
   case OBJECT_SPACE: return same_place(a.space, b.space);
   case OBJECT_BOUNDARY: return a.boundary.mesh == b.boundary.mesh && a.boundary.index == b.boundary.index;
   case OBJECT_FUNCTION: return a.function.definition == b.function.definition && a.function.scope == b.function.scope;
@@ -69,6 +69,8 @@ static object apply_operation(evaluator *e, operand left, operation next) {
   }
   if (next.symbol == TOKEN_STAR && is_space_or_recipe(left.value) && is_space_or_recipe(right.value))
     return multiply_sets(left, right);
+  if (next.symbol == TOKEN_STAR && (left.value.kind == OBJECT_BASIS || right.value.kind == OBJECT_BASIS))
+    return multiply_bases(work, left, right);
   const char *what = token_spellings[next.symbol];
   const tensor a = as_tensor(left, what), b = as_tensor(right, what);
   return tensor_object(apply_infix(work, next.symbol, a, b));

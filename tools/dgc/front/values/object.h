@@ -38,7 +38,7 @@ struct object {
     object_list list;
     dg_shape shape;
     dg_family family;
-    modal_basis basis;
+    const modal_basis *basis;
     const space_info *recipe; // what nodal(...) and its like give, for a declaration to name and build_space to read
     place space;
     struct {

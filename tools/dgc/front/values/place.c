@@ -16,7 +16,7 @@ static const space_info *smallest_product_of(const space_info *a, const space_in
 
 bool broadcasts(place from, place to) {
   if (is_uniform(from) || same_place(from, to)) return true;
-  if (to.space && is_per_item(from) && is_factor(from.space, to.space)) return true;
+  if (to.space && !has_points(from) && is_factor(from.space, to.space)) return !from.faces || to.faces;
   return to.space && from.space == to.space->domain && (!from.faces || to.faces);
 }
 
@@ -49,8 +49,12 @@ const char *way_between(place from, place to) {
 place common_place(place a, place b, MlirLocation at) {
   if (broadcasts(a, b)) return b;
   if (broadcasts(b, a)) return a;
-  if (is_per_item(a) && is_per_item(b) && smallest_product_of(a.space, b.space))
-    return (place){smallest_product_of(a.space, b.space)};
+  if (!has_points(a) && !has_points(b)) {
+    const space_info *both = is_factor(a.space, b.space)   ? b.space
+                             : is_factor(b.space, a.space) ? a.space
+                                                           : smallest_product_of(a.space, b.space);
+    if (both) return (place){both, a.faces || b.faces};
+  }
   const bool b_moves = has_basis(b) ? is_modal_place(b) && !is_factor(a.space, b.space)
                                     : has_points(b) && !b.faces && (a.faces || a.space->kind != SPACE_NODAL);
   const char *way = is_per_item(a) || is_per_item(b) ? "" : b_moves ? way_between(b, a) : way_between(a, b);

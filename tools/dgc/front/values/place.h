@@ -1,7 +1,7 @@
 // Where a value varies: nowhere, per item, over a space's points, or over its faces.
 #pragma once
 
-#include "products.h"
+#include "grids.h"
 
 // A site, with its space at hand. The faces of a mesh itself are a place that no field has: what is there, such as
 // on(wall), takes the faces of whichever space it meets.
@@ -15,7 +15,8 @@ typedef struct {
 static inline bool same_place(place a, place b) { return a.space == b.space && a.faces == b.faces; }
 static inline bool is_uniform(place at) { return !at.space; }
 static inline bool has_points(place at) { return at.space && !is_domain(at.space); }
-static inline bool has_geometry(place at) { return at.space && at.space->nodal; } // and so has faces
+static inline bool has_geometry(place at) { return at.space && at.space->nodal; }
+static inline bool has_faces(place at) { return has_geometry(at) || has_grid_faces(at.space); }
 static inline bool has_basis(place at) { return at.space && at.space->basis.dim; }
 static inline bool is_modal_place(place at) { return at.space && is_modal(at.space); }
 static inline bool is_per_item(place at) { return at.space && !has_points(at) && !at.faces; }

@@ -12,6 +12,7 @@ typedef struct {
   int64_t steps;
   int64_t loop_reads;  // of names that follow a loop's variable, so far
   struct trial *trial; // that the operation in hand is part of, or NULL
+  table edges;         // grid -> what stands for its edges until the space of the faces is known
 } workspace;
 
 static inline MlirLocation here(const workspace *work) { return work->formula.location; }
