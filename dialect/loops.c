@@ -127,8 +127,10 @@ static MlirOperation build_access(const builder *at, real_ref ref, MlirValue val
   const MlirValue all[] = {ref.field, ref.point.variable, ref.component.variable, value};
   MlirValue given[DG_COUNT(all)];
   int32_t sizes[DG_COUNT(all)], count = 0;
-  for (int i = 0; i < DG_COUNT(all); i++)
-    if ((sizes[i] = all[i].ptr != NULL)) given[count++] = all[i];
+  for (int i = 0; i < DG_COUNT(all); i++) {
+    sizes[i] = all[i].ptr != NULL;
+    if (sizes[i]) given[count++] = all[i];
+  }
   return ir_build(at, (op_spec){op_name(value.ptr ? OP_STORE : OP_LOAD),
                                 {given, count},
                                 {(MlirType[]){ir_type("f64")}, !value.ptr},

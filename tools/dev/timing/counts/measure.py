@@ -44,7 +44,8 @@ def calls() -> Iterator[SetCase]:
     case = Case("euler", "hex", 3)
     yield flow_call(case, f"{case}, {STAGE.name}", STAGE.kernel, ", -0.5, 0.5, 1e-10")
     for order, most in ((3, 0), (5, 0), (5, 0.5)):
-        call = flow_call(Case("split_euler", "hex", order), f"Split form{', subcells' * bool(most)}, hex P={order}", "rhs")
+        title = f"Split form{', subcells' * bool(most)}, hex P={order}"
+        call = flow_call(Case("split_euler", "hex", order), title, "rhs")
         yield replace(call, flags=(*call.flags, f"-DMOST={most}"))
     yield from SET_CASES
 
