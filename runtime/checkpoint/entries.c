@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "element/basis.h"
-#include "plan/layout/domain.h"
+#include "plan/layout/grid.h"
 
 #define REFUSE(self, format, ...) dg_raise(DG_ERROR_ARGUMENT, "%s: " format, (self)->caller, ##__VA_ARGS__)
 
@@ -31,7 +31,7 @@ static void check_entry(const dg_checkpoint *self, int i) {
   if (entry->count < 0 || (entry->field && entry->count))
     REFUSE(self, "\"%s\" cannot have a count of %d%s", entry->name, entry->count,
            entry->field ? ": a field is kept whole" : "");
-  if (entry->field && entry->field->space->site == DG_AT_FACES)
+  if (entry->field && (entry->field->space->site == DG_AT_FACES || entry->field->space->site == DG_AT_GRID_FACES))
     REFUSE(self, "\"%s\" lies on faces, whose points have no fixed order", entry->name);
   const dg_ranks *ranks = ranks_of_field(entry->field);
   if (ranks && (ranks->rank != dg_own_rank(self->ranks) || ranks->count != dg_rank_count(self->ranks)))
@@ -47,18 +47,41 @@ static const char *describe_points(dg_arena *arena, const dg_space *space) {
   if (space->site == DG_AT_POINTS)
     return dg_arena_format(arena, "nodal, order %d, %s", info->order, info->family == DG_GAUSS ? "gauss" : "lobatto");
   if (info->axis_points) return dg_arena_format(arena, "quadrature, %d axes", info->modal_axes);
+  if (space->basis) return dg_arena_format(arena, "modal, %s", space->basis);
   if (info->modal_axes)
     return dg_arena_format(arena, "modal, order %d, %d axes, %s", info->order, info->modal_axes,
                            info->is_tensor ? "tensor" : "serendipity");
   return info->has_levels ? "levels" : "counted points";
 }
 
-static const char *recipe_of(dg_arena *arena, const dg_space *space) {
-  const dg_domain *domain = space->domain;
-  const char *text = describe_points(arena, space);
-  for (int f = 1; f < domain->factor_count; f++)
-    text = dg_arena_format(arena, "%s, times %lld", text, (long long)domain->domains[domain->factors[f]].count);
+// The cells of an axis are in a table, and the items of the first factor are counted by the rows.
+static const char *list_factors(dg_arena *arena, const dg_domain *product) {
+  const char *text = dg_first_set_of(product)->axis ? "axis" : "set";
+  for (int f = 1; f < product->factor_count; f++)
+    text = dg_set_along(product, f)->axis
+               ? dg_arena_format(arena, "%s x axis", text)
+               : dg_arena_format(arena, "%s x %lld", text, (long long)dg_set_along(product, f)->count);
   return text;
+}
+
+static const char *recipe_of(dg_arena *arena, const dg_entry *entry) {
+  const dg_domain *domain = entry->space->domain;
+  const char *text = describe_points(arena, entry->space);
+  if (entry->axis_count) return dg_arena_format(arena, "%s, on %s", text, list_factors(arena, domain));
+  for (int f = 1; f < domain->factor_count; f++)
+    text = dg_arena_format(arena, "%s, times %lld", text, (long long)dg_set_along(domain, f)->count);
+  return text;
+}
+
+static void list_axes(dg_arena *arena, dg_entry *entry) {
+  const dg_domain *domain = entry->space->domain;
+  for (int f = 0; f < domain->factor_count; f++) {
+    const dg_axis *axis = dg_set_along(domain, f)->axis;
+    if (!axis) continue;
+    double *positions = DG_NEW(arena, double, axis->cells + 1);
+    for (int64_t face = 0; face <= axis->cells; face++) positions[face] = dg_face_position(axis, face);
+    entry->axes[entry->axis_count++] = (dg_axis_faces){axis->cells, positions};
+  }
 }
 
 static uint32_t mixed(uint32_t hash, const char *text, int number) {
@@ -102,7 +125,7 @@ void dg_describe_entries(dg_checkpoint *self) {
     dg_entry *entry = &self->entries[i];
     const dg_field *field = self->given[i].field;
     *entry = (dg_entry){self->given[i], field ? field->space : NULL, ranks_of_field(field) ? self->ranks : NULL};
-    if (field) entry->recipe = recipe_of(&self->arena, field->space);
+    if (field) list_axes(&self->arena, entry), entry->recipe = recipe_of(&self->arena, entry);
     if (!field && !entry->given.count) entry->given.count = 1;
   }
   check_same_entries(self);

@@ -17,6 +17,12 @@ typedef struct {
   dg_matrix reference_points; // if the space has any
 } dg_rows;
 
+// An axis of a grid, through all ranks.
+typedef struct {
+  int64_t cells;
+  const double *positions; // [cells + 1]
+} dg_axis_faces;
+
 typedef struct {
   dg_checkpoint_entry given;
   // The rest is for a field.
@@ -24,6 +30,8 @@ typedef struct {
   const dg_ranks *ranks; // the checkpoint's, or NULL if every rank has all of it
   const char *recipe;    // in words that tell spaces apart
   dg_rows rows[DG_SHAPE_COUNT];
+  int axis_count; // among the factors of its set
+  dg_axis_faces axes[DG_MOST_GRID_AXES];
 } dg_entry;
 
 // One call, which starts with the members up to `count`.

@@ -8,6 +8,8 @@
 const char *const dg_table_names[] = {
     [DG_REFERENCE_POINTS] = "points", [DG_TAGS] = "tags", [DG_LANDMARKS] = "landmarks", [DG_VALUES] = "values"};
 
+const char *const dg_axis_names[] = {"axis0", "axis1", "axis2", "axis3", "axis4", "axis5"};
+
 // Returns the number of axes.
 static int extents_of(const dg_file_table *table, hsize_t extents[3]) {
   const dg_entry *entry = table->entry;
@@ -15,6 +17,7 @@ static int extents_of(const dg_file_table *table, hsize_t extents[3]) {
   extents[0] = rows->total, extents[1] = dg_shapes[table->shape].dim, extents[2] = 1;
   switch (table->kind) {
   case DG_REALS: return extents[0] = entry->given.count, extents[1] = 1, 1;
+  case DG_AXIS_FACES: return extents[0] = entry->axes[table->axis].cells + 1, extents[1] = 1, 1;
   case DG_REFERENCE_POINTS: return extents[0] = rows->reference_points.rows, 2;
   case DG_TAGS: return extents[1] = 1, 1;
   case DG_LANDMARKS: return 2;
@@ -34,6 +37,8 @@ dg_file_tables dg_list_tables(dg_checkpoint *self) {
   dg_file_tables tables = {0};
   for (const dg_entry *entry = self->entries; entry < self->entries + self->count; entry++) {
     if (!entry->space) add_table(&self->arena, &tables, (dg_file_table){entry, DG_POINT, DG_REALS});
+    for (int axis = 0; axis < entry->axis_count; axis++)
+      add_table(&self->arena, &tables, (dg_file_table){entry, DG_POINT, DG_AXIS_FACES, axis});
     DG_EACH_SHAPE (shape, entry->space ? ~0U : 0) {
       const dg_rows *rows = &entry->rows[shape];
       if (!rows->starts[dg_rank_count(self->ranks)]) continue;
@@ -123,15 +128,20 @@ static hid_t add_field(job *self, hid_t file, const dg_entry *entry) {
   return group;
 }
 
+static const char *name_of(const dg_file_table *table) {
+  if (table->kind == DG_REALS) return table->entry->given.name;
+  return table->kind == DG_AXIS_FACES ? dg_axis_names[table->axis] : dg_table_names[table->kind];
+}
+
 static void place_table(job *self, hid_t parent, dg_file_table *table) {
   hsize_t extents[3];
   const hid_t space = KEEP(H5Screate_simple(extents_of(table, extents), extents, NULL));
   const hid_t creation = KEEP(H5Pcreate(H5P_DATASET_CREATE));
   CHECK(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
   CHECK(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-  const hid_t dataset = KEEP(H5Dcreate2(
-      parent, table->kind == DG_REALS ? table->entry->given.name : dg_table_names[table->kind],
-      table->kind == DG_TAGS ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  const hid_t dataset =
+      KEEP(H5Dcreate2(parent, name_of(table), table->kind == DG_TAGS ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE, space,
+                      H5P_DEFAULT, creation, H5P_DEFAULT));
   put_attribute(self, dataset, "checksum", H5T_NATIVE_UINT64, &table->checksum);
   table->offset = (int64_t)H5Dget_offset(dataset);
   CHECK(table->offset);
@@ -151,6 +161,8 @@ static void make_outline(void *context) {
   for (const dg_entry *entry = self->checkpoint->entries; entry < self->checkpoint->entries + self->checkpoint->count;
        entry++) {
     const hid_t group = entry->space ? add_field(self, file, entry) : file;
+    for (; table < end && table->entry == entry && table->kind == DG_AXIS_FACES; table++)
+      place_table(self, group, table);
     for (hid_t parent = group, shape = DG_NONE; table < end && table->entry == entry; shape = table++->shape) {
       if (entry->space && table->shape != shape) parent = add_group(self, group, dg_name_of_rows(table->shape));
       place_table(self, parent, table);

@@ -7,13 +7,15 @@
 #include "checkpoint/claim.h"
 #include "checkpoint/entries.h"
 
-typedef enum { DG_REALS, DG_REFERENCE_POINTS, DG_TAGS, DG_LANDMARKS, DG_VALUES } dg_table_kind;
+typedef enum { DG_REALS, DG_AXIS_FACES, DG_REFERENCE_POINTS, DG_TAGS, DG_LANDMARKS, DG_VALUES } dg_table_kind;
 
-// Its numbers lie end to end, in this machine's byte order. The first two kinds are one row, which the first rank has.
+// Its numbers lie end to end, in this machine's byte order. The first three kinds are one row, which the first rank
+// has.
 typedef struct {
   const dg_entry *entry;
   dg_shape shape;
   dg_table_kind kind;
+  int axis; // of DG_AXIS_FACES
   int64_t row_bytes;
   uint64_t checksum;
   int64_t offset; // these rise from each table to the next
@@ -32,4 +34,4 @@ dg_file_tables dg_list_tables(dg_checkpoint *self);
 
 dg_status dg_make_outline(dg_checkpoint *self, dg_file_tables tables, const dg_claim *claim, dg_outline *outline);
 
-extern const char *const dg_table_names[];
+extern const char *const dg_table_names[], *const dg_axis_names[DG_MOST_GRID_AXES];

@@ -21,6 +21,10 @@ typedef struct {
   hid_t group;
 } source;
 
+static const char *kind_of_domain(const dg_entry *entry) {
+  return entry->space->mesh ? "mesh" : entry->space->domain->is_grid ? "grid" : "set";
+}
+
 #define REFUSE(handles, status, format, ...) dg_raise(status, "%s: " format, (handles)->path, ##__VA_ARGS__)
 
 #define REFUSE_SPACE(from, format, ...)                                                                                \
@@ -30,7 +34,7 @@ typedef struct {
 
 #define REFUSE_MESH(from, format, ...)                                                                                 \
   REFUSE((from)->handles, DG_ERROR_MESH, "\"%s\" was saved on another %s (%s) than this one (%s): " format,            \
-         (from)->entry->given.name, (from)->entry->space->mesh ? "mesh" : "set",                                       \
+         (from)->entry->given.name, kind_of_domain((from)->entry),                                                     \
          dg_read_text((from)->handles, (from)->group, "origin"), dg_origin_of((from)->entry->space), ##__VA_ARGS__)
 
 static dg_open_table open_table(const source *from, hid_t group, dg_table_kind kind, int64_t rows, int columns) {
@@ -59,6 +63,26 @@ static void check_points(const source *from, hid_t group, dg_shape shape, const 
   for (int i = 0; i < wanted.rows * wanted.columns; i++)
     if (!(fabs(saved.entries[i] - wanted.entries[i]) < 1e-10))
       REFUSE_SPACE(from, "point %d of a %s lies elsewhere", i / wanted.columns, dg_shapes[shape].name);
+}
+
+// A face may be off by as much as a landmark.
+static void check_axis(const source *from, int axis) {
+  const dg_axis_faces own = from->entry->axes[axis];
+  dg_open_table table = dg_open_file_table(from->handles, from->group, dg_axis_names[axis], 1);
+  if ((int64_t)table.extents[0] != own.cells + 1)
+    REFUSE_MESH(from, "its axis %d has %lld cells, not %" PRId64, axis, (long long)(table.extents[0] - 1), own.cells);
+  double *saved = DG_NEW(from->handles->arena, double, own.cells + 1);
+  dg_read_rows(from->handles, &table, H5T_NATIVE_DOUBLE, 0, own.cells + 1, saved);
+  dg_check_table(from->handles, &table, NULL);
+  for (int64_t step = 0; step <= own.cells; step++) {
+    const int64_t face = (own.cells + step) % (own.cells + 1), cell = DG_MIN(face, own.cells - 1); // the ends first
+    const double here = own.positions[face], width = own.positions[cell + 1] - own.positions[cell];
+    if (fabs(saved[face] - here) <= 1e-6 * width + 1e-14 * fabs(here)) continue;
+    if (step < 2)
+      REFUSE_MESH(from, "its axis %d goes from %.15g to %.15g, not from %.15g to %.15g", axis, saved[0],
+                  saved[own.cells], own.positions[0], own.positions[own.cells]);
+    REFUSE_MESH(from, "face %" PRId64 " of its axis %d is at %.15g, not at %.15g", face, axis, saved[face], here);
+  }
 }
 
 // The items from `first` on that follow each other both here and in the file.
@@ -139,6 +163,7 @@ static double *read_field(const source *from) {
   const dg_entry *entry = from->entry;
   const char *recipe = dg_read_text(from->handles, from->group, "recipe");
   if (strcmp(recipe, entry->recipe) != 0) REFUSE_SPACE(from, "it is (%s), not (%s)", recipe, entry->recipe);
+  for (int axis = 0; axis < entry->axis_count; axis++) check_axis(from, axis);
   const int64_t count = entry->space->size * entry->given.field->components;
   double *values = DG_NEW(from->handles->arena, double, count);
   DG_EACH_SHAPE (shape, ~0U) read_shape(from, shape, values);

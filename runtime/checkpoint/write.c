@@ -74,6 +74,7 @@ static void fetch_values(job *self, const dg_file_table *table) {
 
 static const double *only_row(const dg_file_table *table) {
   const dg_entry *entry = table->entry;
+  if (table->kind == DG_AXIS_FACES) return entry->axes[table->axis].positions;
   return entry->space ? entry->rows[table->shape].reference_points.entries : entry->given.reals;
 }
 
@@ -92,22 +93,28 @@ static uint64_t own_checksum(job *self, const dg_file_table *table) {
   return sum;
 }
 
+static const char *remedy_for(const dg_entry *entry) {
+  const bool is_on_set = entry->space && !entry->space->mesh && !entry->axis_count;
+  return is_on_set ? "share its set with dg_set_share_mpi" : "give it a file of its own on each rank";
+}
+
 // Of what is not spread, only the first rank's copy is saved. So all must have the same.
 static void find_checksum(job *self, dg_file_table *table) {
   const dg_entry *entry = table->entry;
   const uint64_t own = table->checksum = own_checksum(self, table);
   if (table->kind == DG_REFERENCE_POINTS) return;
-  if (entry->ranks) {
+  if (entry->ranks && table->kind != DG_AXIS_FACES) {
     table->checksum = dg_checksum_over(entry->ranks, own);
     return;
   }
   dg_broadcast(self->checkpoint.ranks, &table->checksum, sizeof table->checksum);
+  if (own != table->checksum && table->kind == DG_AXIS_FACES)
+    dg_raise(DG_ERROR_ARGUMENT, "dg_checkpoint_write: axis %d of \"%s\" has other positions than on the first rank",
+             table->axis, entry->given.name);
   if (own != table->checksum)
     dg_raise(DG_ERROR_ARGUMENT,
              "dg_checkpoint_write: \"%s\" differs between the ranks, and only the first one's would be saved; %s",
-             entry->given.name,
-             entry->space && !entry->space->mesh ? "share its set with dg_set_share_mpi"
-                                                 : "give it a file of its own on each rank");
+             entry->given.name, remedy_for(entry));
 }
 
 static void write_file(dg_writer *writer, void *context) {

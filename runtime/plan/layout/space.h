@@ -16,6 +16,8 @@ struct dg_space {
   int64_t size;
   int tile; // how many packs lie side by side, as if they were the lanes of one
   const dg_space_info *info;
+  const char *basis;        // as the program spells it, if it is a product of bases, or NULL
+  const uint8_t *exponents; // [mode][axis] of a modal space, or NULL
   const dg_space *faces;
   // [rotation][point]: where a point of an element is kept once the plan has turned it (alignment.h). NULL if in place.
   const int *turned_points;
