@@ -146,15 +146,23 @@ dg_status dg_field_get(const dg_field *field, double *values);
 
 // Output --------------------------------------------------------------------------------------------------------------
 
+// What is left of a grid when each axis that is fixed is held at a position. A product's axes count through its
+// factors.
+typedef struct dg_slice {
+  bool fixed[DG_MOST_GRID_AXES];
+  double at[DG_MOST_GRID_AXES];
+} dg_slice;
+
 // Components [first, first + count) of a field, under a name. A count of 0 takes the rest.
 typedef struct dg_output {
   const char *name;
   const dg_field *field;
   int first, count;
+  const dg_slice *slice; // on a grid; NULL takes all of it
 } dg_output;
 
-// Writes fields of one mesh as a .vtu file of Lagrange cells, whole or not at all. If the mesh is spread over
-// ranks they all call this, and write a .pvtu file with a piece for each.
+// Writes fields of one mesh, or on the same one to three axes of grids, as a .vtu file of Lagrange cells, whole or not
+// at all. If the fields are spread over ranks they all call this, and write a .pvtu file with a piece for each.
 dg_status dg_vtu_write(const char *path, const dg_output *outputs, int output_count);
 
 // A time series: the .pvd file at `path`, and a numbered .vtu file beside it for each step. The first new step

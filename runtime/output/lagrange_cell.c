@@ -79,6 +79,10 @@ uint8_t dg_lagrange_cell_type(dg_shape shape) {
   return types[shape];
 }
 
+int dg_lagrange_cell_size(dg_shape shape, int order) {
+  return dg_basis_size(shape == DG_PYRAMID ? DG_HEX : shape, order);
+}
+
 int dg_lagrange_node_in_file(dg_shape shape, int order, int place) {
   const int edge = order - 1, last_edge = dg_shapes[DG_HEX].vertex_count + 11 * edge;
   if (shape != DG_HEX && shape != DG_PYRAMID) return place;

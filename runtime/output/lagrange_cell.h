@@ -8,6 +8,7 @@
 #include "element/shape.h"
 
 uint8_t dg_lagrange_cell_type(dg_shape shape);
+int dg_lagrange_cell_size(dg_shape shape, int order);
 
 // The node that comes at that place in the connectivity of a file of version 1.0, the last that meshio opens. There two
 // edges of a hex have traded places, and VTK trades them back as it reads.

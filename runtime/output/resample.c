@@ -15,33 +15,43 @@ static int row_equal_to(dg_matrix points, const double *xi) {
   }
 }
 
-// `shapes` are the factors of `shape`, or itself, and `nodes` are theirs.
+// `shapes` are the factors of `shape`, or itself. Each has a matrix, onto the nodes of its own Lagrange cell.
 static dg_resampler make_resampler(dg_arena *arena, dg_shape shape, int factor_count, const dg_shape *shapes,
-                                   const dg_matrix *nodes, int order, int cell_order, int components) {
+                                   const dg_matrix *factors, int cell_order, int components) {
   const dg_matrix cell = dg_lagrange_cell_nodes(arena, shape, cell_order);
   int *products = DG_NEW(arena, int, cell.rows);
   dg_resampler made = {1, 1, components, factor_count, .products = products};
   for (int f = 0, axis = 0; f < factor_count; axis += dg_shapes[shapes[f++]].dim) {
     const dg_matrix points = dg_lagrange_cell_nodes(arena, shapes[f], cell_order);
-    made.factors[f] = dg_sharpened(arena, dg_lagrange(arena, shapes[f], order, nodes[f], points, DG_VALUE));
+    made.factors[f] = dg_sharpened(arena, factors[f]);
     for (int n = 0; n < cell.rows; n++) products[n] += made.to_count * row_equal_to(points, dg_row(cell, n) + axis);
-    made.from_count *= nodes[f].rows;
+    made.from_count *= factors[f].columns;
     made.to_count *= points.rows;
   }
   for (int s = 0; s < 2; s++) made.stages[s] = DG_NEW(arena, double, (size_t)made.to_count *components);
   return made;
 }
 
+static dg_matrix from_nodes(dg_arena *arena, dg_shape shape, int order, dg_matrix nodes, int cell_order) {
+  return dg_lagrange(arena, shape, order, nodes, dg_lagrange_cell_nodes(arena, shape, cell_order), DG_VALUE);
+}
+
 dg_resampler dg_field_resampler(dg_arena *arena, const dg_reference *reference, int cell_order, int components) {
-  dg_matrix nodes[DG_MAX_FACTORS] = {0};
-  for (int f = 0; f < reference->factor_count; f++) nodes[f] = reference->factors[f].nodes.points;
-  return make_resampler(arena, reference->shape, reference->factor_count, dg_shapes[reference->shape].factors, nodes,
-                        reference->recipe.order, cell_order, components);
+  const dg_shape *shapes = dg_shapes[reference->shape].factors;
+  dg_matrix factors[DG_MAX_FACTORS] = {0};
+  for (int f = 0; f < reference->factor_count; f++)
+    factors[f] = from_nodes(arena, shapes[f], reference->recipe.order, reference->factors[f].nodes.points, cell_order);
+  return make_resampler(arena, reference->shape, reference->factor_count, shapes, factors, cell_order, components);
 }
 
 dg_resampler dg_geometry_resampler(dg_arena *arena, dg_shape shape, int order, int cell_order, int components) {
-  const dg_matrix nodes = dg_geometry_nodes(arena, shape, order);
-  return make_resampler(arena, shape, 1, &shape, &nodes, order, cell_order, components);
+  const dg_matrix whole = from_nodes(arena, shape, order, dg_geometry_nodes(arena, shape, order), cell_order);
+  return make_resampler(arena, shape, 1, &shape, &whole, cell_order, components);
+}
+
+dg_resampler dg_axis_resampler(dg_arena *arena, dg_shape shape, dg_matrix along, int cell_order, int components) {
+  const dg_matrix factors[] = {along, along, along};
+  return make_resampler(arena, shape, dg_shapes[shape].dim, dg_shapes[shape].factors, factors, cell_order, components);
 }
 
 void dg_resample(const dg_resampler *resampler, int width, double *out) {

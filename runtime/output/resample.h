@@ -17,6 +17,9 @@ dg_resampler dg_field_resampler(dg_arena *arena, const dg_reference *reference, 
 // From the geometry nodes of that order.
 dg_resampler dg_geometry_resampler(dg_arena *arena, dg_shape shape, int order, int cell_order, int components);
 
+// On a line, quad or hex, by the same matrix along each axis. Its rows are the nodes of a Lagrange line.
+dg_resampler dg_axis_resampler(dg_arena *arena, dg_shape shape, dg_matrix along, int cell_order, int components);
+
 // Where the caller puts the values [from_count][components].
 static inline double *dg_resampler_input(const dg_resampler *resampler) { return resampler->stages[0]; }
 

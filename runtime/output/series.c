@@ -11,6 +11,7 @@
 
 #include "base/collective.h"
 #include "output/older_steps.h"
+#include "output/outputs.h"
 #include "output/vtu.h"
 #include "output/xml.h"
 
@@ -160,7 +161,7 @@ static void add_step(void *context) {
   dg_series *series = self->series;
   if (!series) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the series is NULL");
   if (!isfinite(self->time)) dg_raise(DG_ERROR_ARGUMENT, "dg_series_write: the time is %g", self->time);
-  dg_check_outputs("dg_series_write", self->outputs, self->output_count);
+  dg_check_outputs(&(dg_outputs){"dg_series_write", self->outputs, self->output_count});
   if (dg_reduced_over(self->ranks, DG_MAXIMUM, !series->has_room) > 0) {
     if (!series->has_room && dg_own_rank(self->ranks) == 0) put_older_steps_aside(series);
     series->former_folder = dg_broadcast_text(&series->arena, self->ranks, series->former_folder);

@@ -205,6 +205,7 @@ static void test_refusals(const fields_plan *plan, const dg_field *u) {
   expect_refused((dg_output){.name = "v"}, good, "the field of \"v\" is NULL");
   expect_refused(good, (dg_output){"v", u, 0, 2}, "first = 0 and count = 2, but its field has 1 component");
   expect_refused(good, (dg_output){"v", u, 1, 0}, "first = 1");
+  expect_refused(good, (dg_output){"v", u, .slice = &(dg_slice){0}}, "has a slice, but lies on a mesh");
   expect_space_refused(good, fields_space_Q(plan), "project it onto a nodal space");
   expect_space_refused(good, dg_space_faces(fields_space_V(plan)), "lies on faces");
   expect_space_refused(good, fields_space_Probes(plan), "lies on Probes, which has no mesh");
