@@ -87,8 +87,8 @@ static bool has_axes_of(const space_info *part, const space_info *whole) {
 static bool weights_fit(MlirOperation op, const space_info *from, const space_info *onto) {
   const MlirValue weight = ir_operand(op, 1);
   const int components = components_of(ir_result(op, 0)), own = components_of(ir_operand(op, 0));
-  return site_of(weight).space && from == onto && is_modal(from) && is_modal(space_of(op, weight)) &&
-         has_axes_of(space_of(op, weight), from) && (own == 1 || own == components) &&
+  return site_of(weight).space && !site_of(weight).faces && from == onto && is_modal(from) &&
+         is_modal(space_of(op, weight)) && has_axes_of(space_of(op, weight), from) && (own == 1 || own == components) &&
          (components_of(weight) == 1 || components_of(weight) == components);
 }
 

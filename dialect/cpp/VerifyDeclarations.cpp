@@ -49,8 +49,29 @@ LogicalResult MeshOp::verify() {
   return success();
 }
 
+static bool isAxis(Operation *op) {
+  auto set = dyn_cast_or_null<SetOp>(op);
+  return set && set.getAxis();
+}
+
+// Or 0 if it is no grid.
+static size_t axesOf(Operation *op) {
+  auto set = dyn_cast_or_null<SetOp>(op);
+  if (!set || !set.getFactors()) return 0;
+  for (auto name : set.getFactorsAttr().getAsRange<FlatSymbolRefAttr>())
+    if (!isAxis(lookUp(op, name.getValue()))) return 0;
+  return set.getFactors()->size();
+}
+
+static LogicalResult verifyAxis(SetOp axis) {
+  Operation *grid = axis;
+  while (isAxis(grid)) grid = grid->getNextNode();
+  const bool has = axesOf(grid) && llvm::is_contained(*cast<SetOp>(grid).getFactors(), FlatSymbolRefAttr::get(axis));
+  return has ? success() : axis.emitOpError("expects its grid to follow its axes");
+}
+
 LogicalResult SetOp::verify() {
-  if (!getFactors()) return success();
+  if (!getFactors()) return getAxis() ? verifyAxis(*this) : success();
   if (getAxis()) return emitOpError("cannot be both an axis and a product");
   SmallPtrSet<Operation *, 4> sets;
   for (auto name : getFactorsAttr().getAsRange<FlatSymbolRefAttr>()) {
@@ -72,9 +93,8 @@ LogicalResult ModalOp::verify() {
         later[k + 1] > HIGHEST_MODAL_ORDER)
       return emitOpError("expects a dim, an order and a family for each later basis");
   }
-  const space_info *set = spaceNamed(*this, getOver());
-  return !set->is_on_grid || set->coordinate_dim == dim ? success()
-                                                        : emitOpError("expects a dimension for each axis of its grid");
+  const int64_t axes = int64_t(axesOf(lookUp(*this, getOver())));
+  return !axes || axes == dim ? success() : emitOpError("expects a dimension for each axis of its grid");
 }
 
 LogicalResult NodalOp::verify() {

@@ -142,6 +142,9 @@ LogicalResult GeometryOp::verify() {
   if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
     return require(*this, false, "a metric on faces, to be `unnormalized`");
   if (getKind().ends_with("density")) return require(*this, site.atPoints() && components == 1, "a scalar at points");
+  if (site.space && site.space->is_on_grid &&
+      (!site.onFaces() || getKind() == "boundary" || (getKind() == "coords" && !site.space->axis_points)))
+    return require(*this, false, "what the faces of a grid have");
   if (getKind() == "edges")
     return require(*this, site.hasBasis && site.onFaces() && components == dim,
                    "a component per axis, on the faces of a grid");

@@ -1,6 +1,7 @@
 #include "plan/together.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -46,6 +47,22 @@ static uint32_t signature_of(const dg_module_info *module) {
   return hash;
 }
 
+static uint32_t mixed_with_position(uint32_t hash, double position) {
+  uint32_t halves[2];
+  memcpy(halves, &(double){position + 0.0}, sizeof halves); // the sum turns -0 into 0
+  return mixed(mixed(hash, halves[0]), halves[1]);
+}
+
+// The grid has not been checked yet.
+static uint32_t mixed_with_axis(uint32_t hash, const dg_grid *grid, int axis) {
+  const int64_t cells = grid->cells[axis];
+  hash = mixed(mixed(hash, (uint32_t)cells), grid->periodic[axis]);
+  if (!grid->faces[axis]) return mixed_with_position(mixed_with_position(hash, grid->low[axis]), grid->high[axis]);
+  for (int64_t face = 0; face <= cells && cells <= DG_MOST_ITEMS; face++)
+    hash = mixed_with_position(hash, grid->faces[axis][face]);
+  return hash;
+}
+
 // Of the grids in the products that start with the set `d`.
 static uint32_t signature_of_grids(const dg_module_info *module, const dg_argument *given, uint32_t d) {
   const dg_domain_info *domains = DG_ITEMS(dg_domain_info, module, module->domains);
@@ -54,9 +71,7 @@ static uint32_t signature_of_grids(const dg_module_info *module, const dg_argume
     const int32_t *factors = DG_ITEMS(int32_t, module, product->factors);
     for (uint32_t f = 0; f < product->factors.count && factors[0] == (int32_t)d; f++) {
       const dg_grid *grid = domains[factors[f]].grid.count ? given[factors[f]].pointer : NULL;
-      if (grid)
-        hash = mixed(mixed(hash, (uint32_t)grid->cells[domains[factors[f]].axis]),
-                     grid->periodic[domains[factors[f]].axis]);
+      if (grid) hash = mixed_with_axis(hash, grid, domains[factors[f]].axis);
     }
   }
   return hash;

@@ -54,6 +54,14 @@ cell_field load_field(stencil *self, MlirValue stored) {
   return field;
 }
 
+patch *scaled_as_stored(formula *in, patch *modes, patch_form form) {
+  const double scale = scale_of_stored(form);
+  term_array own = {0};
+  EACH (each, coefficients_of(in, modes, form)->entries)
+    add_to_entry(in, &own, each->at, times(scale, as_scaled(in, applied(in, times(1 / scale, each->value)))));
+  return polynomial_patch(own);
+}
+
 term_list reals_of_field(stencil *self, const cell_field *field) {
   formula *in = &self->terms;
   term_list reals = {0};

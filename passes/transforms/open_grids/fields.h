@@ -23,6 +23,7 @@ patch_form form_of_face(const cell_field *field, int face);
 
 // A stored field on the grid in hand or on a factor, as polynomials of the whole cell if it is on a factor.
 cell_field load_field(stencil *self, MlirValue field);
+patch *scaled_as_stored(formula *in, patch *modes, patch_form form); // its terms are then the reals themselves
 term_list reals_of_field(stencil *self, const cell_field *field);
 
 // These fill `result`, which has its shape.

@@ -33,15 +33,17 @@ static bool is_opened(const opener *self, MlirValue field) {
   return TABLE_FIND(&self->is_opened, op);
 }
 
-// What has no other way to run, and a map of modes that is the only reader of some such result.
+// What has no other way to run; a map that reads some such result on faces, or is the only reader of one in modes.
 static bool must_open(const opener *self, MlirOperation op) {
   const op_kind kind = kind_of(op);
   if (kind == OP_CALL || mlirOperationGetNumResults(op) != 1) return false;
   if (kind == OP_INTEGRAL) return is_on_grid_faces(ir_operand(op, 0));
   if (kind == OP_GRAD || kind == OP_WEAK_DIV || kind == OP_LIFT) return basis_of(ir_result(op, 0));
-  if (kind != OP_MAP || !is_modal_in_cell(ir_result(op, 0))) return is_on_grid_faces(ir_result(op, 0));
+  if (kind != OP_MAP) return is_on_grid_faces(ir_result(op, 0));
   EACH (operand, ir_operands(op))
-    if (is_opened(self, *operand) && is_modal_in_cell(*operand) && ir_users(*operand).count == 1) return true;
+    if (is_opened(self, *operand) &&
+        (is_on_grid_faces(*operand) || (is_modal_in_cell(*operand) && ir_users(*operand).count == 1)))
+      return true;
   return false;
 }
 
@@ -81,10 +83,20 @@ static void sort_out(opener *self, op_list ops) {
 
 static const cell_field *field_of(opener *self, MlirValue value);
 
-static patch *input_patch(opener *self, const term *input, const cell_field *result, int face) {
-  if (site_of(input->field).space == result->space->name)
-    return *patch_of(field_of(self, input->field), face, input->component);
-  return constant_patch(&self->cells.terms, (scaled){1, real_term(&self->cells, input->field, input->component)});
+static patch *input_patch(opener *self, const term *input, const cell_field *result, int face, bool as_stored) {
+  formula *in = &self->cells.terms;
+  if (site_of(input->field).space != result->space->name)
+    return constant_patch(in, (scaled){1, real_term(&self->cells, input->field, input->component)});
+  patch *own = *patch_of(field_of(self, input->field), face, input->component);
+  const bool has_modes = kind_of(ir_definer(input->field)) != OP_GEOMETRY;
+  return as_stored && has_modes ? scaled_as_stored(in, own, form_of_face(result, face)) : own;
+}
+
+// As in f + dt * lift(g). To scale f and scale it back would change it by the same rounding at every step.
+static bool reads_stored_modes(const opener *self, MlirOperation map) {
+  EACH (operand, ir_operands(map))
+    if (basis_of(*operand) && is_modal(basis_of(*operand)) && !is_opened(self, *operand)) return true;
+  return false;
 }
 
 static void open_map(opener *self, MlirOperation map, const cell_field *result) {
@@ -99,7 +111,7 @@ static void open_map(opener *self, MlirOperation map, const cell_field *result) 
       for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i] = TABLE_FIND(&patches, t->operands[i]);
       in->location = t->location.ptr ? t->location : mlirOperationGetLocation(map);
       if (t->kind == TERM_INPUT)
-        made = input_patch(self, t, result, face);
+        made = input_patch(self, t, result, face, reads_stored_modes(self, map));
       else if (t->kind == TERM_CONSTANT || self->is_too_long)
         made = constant_patch(
             in, as_scaled(in, t->is_truth ? term_truth(in, t->constant != 0) : term_constant(in, t->constant)));

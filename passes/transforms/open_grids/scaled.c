@@ -31,14 +31,19 @@ scaled scaled_sum(formula *in, scaled a, scaled b) {
   return times(a.scale, as_scaled(in, term_binary(in, TERM_ADD, a.of, applied(in, times(1 / a.scale, b)))));
 }
 
+// In a long product the scale would grow, and the term shrink, until neither fitted a float.
 scaled scaled_product(formula *in, scaled a, scaled b) {
-  return a.of && b.of ? (scaled){a.scale * b.scale, term_binary(in, TERM_MUL, a.of, b.of)} : (scaled){0};
+  if (!a.of || !b.of) return (scaled){0};
+  const scaled product = {a.scale * b.scale, term_binary(in, TERM_MUL, a.of, b.of)};
+  return fabs(log2(fabs(product.scale))) > 16 ? (scaled){1, applied(in, product)} : product;
 }
 
 scaled scaled_choice(formula *in, const term *condition, scaled if_true, scaled if_false) {
   if (condition->kind == TERM_CONSTANT) return condition->constant != 0 ? if_true : if_false;
   if (!if_true.of && !if_false.of) return if_true;
-  const double scale = if_true.of ? if_true.scale : if_false.scale;
+  // A value that the user gave has a power of two, and so comes through with its own bits.
+  const bool keeps_false = !if_true.of || (if_false.of && fabs(frexp(if_false.scale, &(int){0})) == 0.5);
+  const double scale = keeps_false ? if_false.scale : if_true.scale;
   return (scaled){scale, term_select(in, condition, applied(in, times(1 / scale, if_true)),
                                      applied(in, times(1 / scale, if_false)))};
 }

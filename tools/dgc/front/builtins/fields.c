@@ -64,6 +64,7 @@ static tensor volume_argument(const call *c) {
 static void require_nodal(const call *c, int index, tensor value) {
   const space_info *of = value.place.space;
   if (of->kind == SPACE_NODAL) return;
+  if (!of->nodal) fail_needing(c->arguments[index], c->name, "a field on a nodal space");
   fail(c->arguments[index].at, "'%s' needs a field on a nodal space, not %s; project(..., %s) gives one%s", c->name,
        describe_tensor(value), of->nodal->name, c->variant == OP_DIV ? ", and weak_div takes this as it is" : "");
 }
@@ -248,9 +249,9 @@ static object reduce(const call *c) {
          describe_tensor(value), c->name + sizeof "reduce");
   if (is_modal_place(value.place))
     fail(c->arguments[0].at, "'%s' would combine modes, not values; use integral(...), or interp(...) first", c->name);
+  if (value.place.faces) value = on_points(c, 0, value);
   if (onto.space && onto.space != value.place.space->domain) return tensor_object(collapse(c, value, onto));
   if (same_place(value.place, onto)) return tensor_object(value);
-  if (value.place.faces) value = on_points(c, 0, value);
   return tensor_object(c->variant == REDUCE_SUM ? emit_whole_reduction(out, REDUCE_SUM, value, onto)
                                                 : emit_extremum(out, c->variant, value, onto));
 }

@@ -3,6 +3,7 @@
 
 #include "builtins/arithmetic.h"
 #include "builtins/modal.h"
+#include "emit/linearity.h"
 
 static place modes_under(place at) { return (place){is_modal_place(at) ? at.space : at.space->over}; }
 
@@ -59,10 +60,20 @@ static object coords(const call *c) {
 
 // Between spaces ------------------------------------------------------------------------------------------------------
 
+// Of a value that is the same all over each face, such as side(Z), or one that depends on edge(...).
+static object project_per_face(const call *c, tensor value, place onto) {
+  tensor one = number_tensor(c->work, 1);
+  one.place = (place){onto.space->domain};
+  return tensor_object(
+      apply_infix(c->work, TOKEN_STAR, value, operator_object(c, OP_PROJECT, one, SCALAR, onto).tensor));
+}
+
 static object onto_faces(const call *c, tensor value, place onto) {
   const bool projects = strcmp(c->name, "project") == 0;
   const place from = value.place;
   if (projects && !is_modal_place(onto)) fail_needing(c->arguments[1], c->name, "a modal space, or its faces, here");
+  if (is_modal_place(onto) && from.faces && broadcasts(from, onto) && !reads_modes(terms_of(value), onto))
+    return project_per_face(c, value, onto);
   if (same_place(from, onto) || (!is_modal_place(onto) && broadcasts(from, onto)))
     return tensor_object((tensor){value.shape, onto, false, value.terms});
   if (!has_points(from) && !from.faces && broadcasts(from, onto))

@@ -139,6 +139,9 @@ static tensor modal_argument(const call *c, int index) {
   if (has_points(value.place) && !is_modal_place(value.place))
     fail(c->arguments[index].at, "'%s' needs a modal field, not %s; values at points multiply with '*'", c->name,
          describe_tensor(value));
+  if (value.place.faces)
+    fail(c->arguments[index].at, "'%s' needs a field in the cells, not %s; on faces, multiply at a rule's points",
+         c->name, describe_tensor(value));
   return value;
 }
 

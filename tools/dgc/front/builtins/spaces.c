@@ -87,8 +87,8 @@ static object nodal(const call *c) {
 }
 
 static object quadrature(const call *c) {
-  if (c->arguments[0].value.kind == OBJECT_SPACE && is_modal_place(c->arguments[0].value.space))
-    return modal_quadrature(c);
+  const object given = c->arguments[0].value;
+  if (given.kind == OBJECT_SPACE && is_modal_place(given.space) && !given.space.faces) return modal_quadrature(c);
   const space_info *over = space_argument(c, SPACE_NODAL, "a nodal or modal space");
   const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
                          ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)

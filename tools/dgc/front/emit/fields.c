@@ -29,12 +29,13 @@ static const term *find_spread(emitter *out, const term *input, place at) {
   if (!product->factors.count || !home || find_space(mlirBlockGetParentOperation(out->body), home)->domain == product)
     return NULL;
   const MlirOperation view = ir_definer(input->field);
-  if (kind_of(view) == OP_AXIS)
+  if (kind_of(view) == OP_AXIS && product->is_on_grid)
     return emit_axis(out, product, space_of(view, input->field)->factors.items[axis_of(view)], input->component);
   const key asked = key_of(OP_SPREAD, (place){product, false}, input->field.ptr, NULL);
   if (!TABLE_FIND(&out->results, asked)) {
     const builder next = next_op(out);
-    *TABLE_SLOT(&out->results, asked) = (void *)spread_over(&next, input->field, product->name).ptr;
+    const MlirValue stored = kind_of(view) == OP_AXIS ? build_copy(&next, input->field) : input->field;
+    *TABLE_SLOT(&out->results, asked) = (void *)spread_over(&next, stored, product->name).ptr;
   }
   return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, input->component);
 }

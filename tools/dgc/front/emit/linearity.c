@@ -60,18 +60,30 @@ static void check_operation(const linear_terms *known, const term *t, const char
   }
 }
 
+// A face's normal and side are the same all over it.
+static bool is_modal_input(const term *t, place at) {
+  return t->kind == TERM_INPUT && site_of(t->field).space == at.space->name &&
+         kind_of(ir_definer(t->field)) != OP_GEOMETRY;
+}
+
+bool reads_modes(term_list roots, place at) {
+  EACH (each, terms_in_order(roots))
+    if (is_modal_input(*each, at)) return true;
+  return false;
+}
+
 void require_linear(term_list roots, place at, MlirLocation statement) {
+  const char *space = place_spelling(at);
   linear_terms known = {0};
   EACH (each, terms_in_order(roots)) {
     const term *t = *each;
-    bool varies = t->kind == TERM_INPUT && site_of(t->field).space == at.space->name &&
-                  kind_of(ir_definer(t->field)) != OP_GEOMETRY;
+    bool varies = is_modal_input(t, at);
     for (int i = 0; i < term_infos[t->kind].arity; i++) varies |= is_among(&known.modal, t->operands[i]);
     if (!varies && is_zero(&known.zeros, t)) *TABLE_SLOT(&known.zeros, t) = &known;
     if (!varies) continue;
-    if (t->kind != TERM_INPUT) check_operation(&known, t, at.space->name);
+    if (t->kind != TERM_INPUT) check_operation(&known, t, space);
     *TABLE_SLOT(&known.modal, t) = &known;
   }
   EACH (root, roots)
-    if (!is_modal_or_zero(&known, *root)) refuse_constant(statement, at.space->name);
+    if (!is_modal_or_zero(&known, *root)) refuse_constant(statement, space);
 }

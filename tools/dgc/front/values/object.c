@@ -17,8 +17,8 @@ const char *describe(object value) {
   case OBJECT_FAMILY: return "a family of points";
   case OBJECT_BASIS: return "a basis";
   case OBJECT_RECIPE:
-    return value.recipe->kind == SPACE_SET ? "a product that no 'set' declaration has named"
-                                           : "a space that no 'space' declaration has named";
+    if (value.recipe->kind != SPACE_SET) return "a space that no 'space' declaration has named";
+    return format("a %s that no 'set' declaration has named", value.recipe->factors.count ? "product" : "grid");
   case OBJECT_SPACE: return describe_space(value.space);
   case OBJECT_BOUNDARY: return "a kind of boundary";
   case OBJECT_FUNCTION: return format("the function '%s'", value.function.definition->declared.name);

@@ -22,16 +22,25 @@ bool broadcasts(place from, place to) {
 
 const char *place_spelling(place at) { return site_spelling(site_at(at)); }
 
+// `from` is on the set of `to`, or on a factor of it.
+static const char *way_between_bases(place from, place to) {
+  const char *target = place_spelling(to);
+  if (from.faces && from.space->domain != to.space->domain) return "";
+  if (from.faces && !to.faces) return "; lift(...) carries a value from the faces into the cells";
+  if (to.faces && !is_modal_place(from) && !(from.faces && is_modal_place(to)))
+    return "; project(...) leaves a quadrature";
+  if (!is_modal_place(to)) return format("; interp(..., %s) evaluates a field there", target);
+  return format("; project(..., %s) gives a field there%s", target,
+                to.faces ? "" : ", and weak_product multiplies modal fields");
+}
+
 const char *way_between(place from, place to) {
   if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
   const char *target = place_spelling(to);
-  if (is_factor(to.space, from.space))
+  if (is_factor(to.space, from.space) && !to.faces)
     return format("; %s(..., %s) goes from a product to a factor", has_basis(from) ? "integral" : "reduce_sum", target);
   const bool is_related = from.space->domain == to.space->domain || is_factor(from.space, to.space);
-  if (is_related && has_basis(from) && has_basis(to))
-    return is_modal_place(to)
-               ? format("; project(..., %s) gives a field there, and weak_product multiplies modal fields", target)
-               : format("; interp(..., %s) evaluates a field there", target);
+  if (is_related && has_basis(from) && has_basis(to)) return way_between_bases(from, to);
   if (from.space->domain != to.space->domain) return "";
   if (from.space->levels) return "; level(..., k) gives one of its levels";
   if (has_basis(from) && is_per_item(to)) return format("; integral(..., %s) gives one value each", target);
