@@ -85,7 +85,7 @@ def parse_arguments():
     programs.add_argument("--matching", default="", help="pass over programs that do not have this regular expression")
     programs.add_argument("--program", type=Path, help="run this one each time, on random meshes with random switches")
     parser.add_argument("--precision", choices=["f64", "f32"], help="in place of a random one")
-    parser.add_argument("--items", type=int, help="of every set, in place of a random count")
+    parser.add_argument("--items", type=int, help="of every set and axis, in place of a random count")
     parser.add_argument("--targets", nargs="+", default=["openmp"], choices=["openmp", "cuda"])
     parser.add_argument("--cpus", nargs="+", default=runnable_cpus())
     ways = parser.add_mutually_exclusive_group()

@@ -9,6 +9,9 @@ from ctypes import byref, c_bool, c_int64, c_void_p
 import compiled
 import numpy as np
 from compiled import Failure, address, check
+from grid_arguments import create_grid
+from interpreter.grids import Grid
+from interpreter.sites import Mesh
 from mesh_arrays import create_mesh, create_part
 
 
@@ -20,7 +23,8 @@ class OneProcess:
 
     def domains(self):
         """The arguments of m_create."""
-        return [each if isinstance(each, int) else create_mesh(each) for each in self.module.domains.values()]
+        creators = {int: int, Mesh: create_mesh, Grid: create_grid}
+        return [creators[type(each)](each) for each in self.module.domains.values()]
 
     def adopt(self, plan):
         """Comes between a plan's creation and its first use."""
@@ -43,6 +47,12 @@ def random_owners(random, places, rank_count):
     return owners
 
 
+def tags_of(space):
+    tags = np.empty(compiled.libdg.dg_space_size(space), np.int64)
+    check(compiled.libdg.dg_space_element_tags(space, address(tags)))
+    return tags
+
+
 class Ranks(OneProcess):
     """Follows the rules of docs/mpi.md. All ranks must be given the same `random`, and make the same calls."""
 
@@ -51,13 +61,15 @@ class Ranks(OneProcess):
         self.random, self.rank, self.rank_count = random, rank, rank_count
         self.items = {}  # this rank's, in each domain that is divided; every rank has the whole of the others
         self.declared = {}  # the sets for dg_set_share_mpi, and whether each is shared
+        self.split = []  # grids
         self.counts[f"programs on {rank_count} ranks"] = 1
 
     def domains(self):
         given = self.module.domains
-        meshes = {name: self.mesh(name, each) for name, each in given.items() if not isinstance(each, int)}
+        made = {name: self.mesh(name, each) for name, each in given.items() if isinstance(each, Mesh)}
         has_ranks = bool(self.items)
-        return [meshes[name] if name in meshes else self.count(name, each, has_ranks) for name, each in given.items()]
+        made |= {name: self.grid(name, each) for name, each in given.items() if isinstance(each, Grid)}
+        return [made[name] if name in made else self.count(name, each, has_ranks) for name, each in given.items()]
 
     def divide(self, name, places):
         self.items[name] = np.flatnonzero(random_owners(self.random, places, self.rank_count) == self.rank)
@@ -76,9 +88,21 @@ class Ranks(OneProcess):
         check(compiled.libdg.scatter(None if self.rank else create_mesh(mesh), byref(part)))
         return part
 
+    def is_later_factor(self, name):
+        return any(name in op.symbols[2:] for op in self.module.declarations.values() if op.name == "dg.set")
+
+    def grid(self, name, grid):
+        made, (first, axis) = create_grid(grid), next(iter(grid.axes.items()))
+        is_split = not self.is_later_factor(first) and axis.cells >= self.rank_count and self.random.random() < 0.95
+        self.counts["grids split" if is_split else "grids whole on every rank"] += 1
+        if is_split:
+            check(compiled.libdg.split(made))
+            self.split.append(name)
+        return made
+
     def count(self, name, count, is_shared_by_default):
-        if any(name in op.symbols[2:] for op in self.module.declarations.values() if op.name == "dg.set"):
-            return count  # a later factor of a product
+        if self.is_later_factor(name):
+            return count
         is_shared = self.random.random() < 0.85
         self.counts["sets shared" if is_shared else "sets whole on every rank"] += 1
         if is_shared != is_shared_by_default or self.random.random() < 0.3:
@@ -89,9 +113,10 @@ class Ranks(OneProcess):
         for name, is_shared in self.declared.items():
             check(compiled.libdg.share(c_bool(is_shared), plan.space(name)))
         for name in [name for name, items in self.items.items() if items is None]:
-            tags = np.empty(compiled.libdg.dg_space_size(plan.space(name)), np.int64)
-            check(compiled.libdg.dg_space_element_tags(plan.space(name), address(tags)))
-            self.items[name] = tags - 1
+            self.items[name] = tags_of(plan.space(name)) - 1
+        for name in self.split:
+            cells = self.module.site(name)
+            self.items[cells.sets[0]] = np.unique(cells.cells[tags_of(plan.space(name)), 0])
 
     def own_items(self, site):
         """Of its domain, or of the first factor of that; None if that is not divided."""

@@ -19,3 +19,5 @@ dg_status scatter(const dg_mesh *whole, dg_mesh **mesh) { return dg_mesh_scatter
 dg_status share(bool is_shared, const dg_space *set) {
   return dg_set_share_mpi(is_shared ? MPI_COMM_WORLD : MPI_COMM_SELF, set);
 }
+
+dg_status split(dg_grid *grid) { return dg_grid_split_mpi(MPI_COMM_WORLD, grid); }

@@ -3,6 +3,8 @@
 from random import Random
 
 from .expressions import FUNCTIONS
+from .grid_kernels import GridKernel
+from .grids import GridWorld
 from .kernels import Kernel
 from .levels import TURNS
 from .lines import Lines
@@ -16,10 +18,11 @@ SWITCHES = {
 }
 
 
-def random_program(random, precision):
+def random_program(seed, precision):
     """Its text, and the lines of its last kernel."""
-    world = World(random)
-    kernels = [Kernel(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
+    random, has_grids = Random(seed), Random(f"grids {seed}").random() < 0.15
+    world = (GridWorld if has_grids else World)(random)
+    kernels = [(GridKernel if has_grids else Kernel)(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
     schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
     lines = Lines(random, world, precision)
     texts = [kernel.text() for kernel in (*kernels, lines)]
@@ -35,7 +38,7 @@ class Case:
         drawn = random.choice(["f64", "f64", "f32"])  # in any case, so that the seed's later choices stay the same
         self.precision = precision or drawn
         self.seed = seed
-        self.source, self.lines = (source, None) if source else random_program(Random(seed), self.precision)
+        self.source, self.lines = (source, None) if source else random_program(seed, self.precision)
         self.threads = random.sample([1, 2, 3, 4, 7], 2)
         self.flags = [f"--target={self.target}", f"--precision={self.precision}"]
         self.flags += [

@@ -3,6 +3,7 @@
 from interpreter.shapes import SHAPES
 from interpreter.syntax import quoted
 
+from .grids import random_grids
 from .meshes import random_mesh
 
 # None, one, and either side of every SIMD width, warp and small block.
@@ -29,11 +30,14 @@ def forms(shapes, lowest_order):
 
 def random_domains(random, module, items):
     domains, sets = {}, [op for op in module.declarations.values() if op.name == "dg.set"]
+    grids = random_grids(random, module, items)
     for name, op in module.declarations.items():
-        if op.name == "dg.set" and len(op.symbols) == 1:
+        if name in grids:
+            domains[name] = grids[name]
+        if op.name == "dg.set" and len(op.symbols) == 1 and "axis" not in op.words:
             factors = max(len(each.symbols) - 1 for each in sets if name in each.symbols)
             counts = COUNTS + [random.randrange(20000)] * 2
-            counts = [count for count in counts if count**factors < 5000]
+            counts = [count for count in counts if count**factors < (20 if grids else 5000)]
             domains[name] = random.choice(counts) if items is None else items
         if op.name == "dg.mesh":
             shapes, kinds = map(quoted, op.text.partition(" boundaries ")[::2])

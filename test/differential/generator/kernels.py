@@ -17,7 +17,7 @@ class Kernel(Expressions):
             self.parameter("inout", self.place() if i else state, self.shape(state)) for i in range(random.randrange(3))
         ]
         makers = [self.let] * 5 + [self.assignment] * 4 + [self.var, self.branch, self.loop, self.swap, self.output]
-        makers += [self.closure]
+        makers += [self.closure, *self.statements()]
         makers += [self.call] * 3 * len(world.externs)
         for place in world.of_kind("levels", None):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
@@ -30,6 +30,10 @@ class Kernel(Expressions):
             self.lines.append(self.output(unused))
         if not any("out " in each for each in self.parameters):
             self.lines.append(self.output())
+
+    def statements(self):
+        """Further ways to make one."""
+        return []
 
     def text(self):
         return "\n    ".join([f"kernel {self.name}({', '.join(self.parameters)}) {{", *self.lines]) + "\n}"

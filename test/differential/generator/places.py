@@ -71,12 +71,15 @@ class World:
         self.random = random
         self.lines, self.places = [], []
         self.operators, self.externs = [], []  # each has a name, the place or types of its operands, and of its results
-        mesh, items, product = self.add_mesh, self.add_set, partial(add_product, self)
-        choices = [[mesh], [items], [product], [items, mesh], [mesh, mesh], [partial(mesh, for_pairs=True)]]
-        for index, add in enumerate(random.choices(choices, [12, 6, 5, 1, 1, 4])[0]):
-            add(str(index))
+        self.add_domains()
         if random.random() < 0.15:
             self.add_externs()
+
+    def add_domains(self):
+        mesh, items, product = self.add_mesh, self.add_set, partial(add_product, self)
+        choices = [[mesh], [items], [product], [items, mesh], [mesh, mesh], [partial(mesh, for_pairs=True)]]
+        for index, add in enumerate(self.random.choices(choices, [12, 6, 5, 1, 1, 4])[0]):
+            add(str(index))
 
     def of_kind(self, kinds, domain):
         return [place for place in self.places if place.kind in kinds.split() and domain in (None, place.domain)]

@@ -40,10 +40,17 @@ class Basis:
 CONSTANT = Basis(np.zeros((1, 0), int))
 
 
+def in_order(modes):
+    return Basis(np.array(sorted(modes, key=lambda mode: (sum(mode), max(mode), mode[::-1]))))
+
+
 def modal_basis(family, dim, order):
     every = itertools.product(range(order + 1), repeat=dim)
-    modes = [mode for mode in every if family == "tensor" or sum(e for e in mode if e > 1) <= order]
-    return Basis(np.array(sorted(modes, key=lambda mode: (sum(mode), max(mode), mode[::-1]))))
+    return in_order(mode for mode in every if family == "tensor" or sum(e for e in mode if e > 1) <= order)
+
+
+def product_basis(parts):
+    return in_order(tuple(np.concatenate(modes)) for modes in itertools.product(*(each.indices for each in parts)))
 
 
 def quadrature_basis(dim, degree):
@@ -52,7 +59,9 @@ def quadrature_basis(dim, degree):
 
 
 def first_axis(part, whole):
-    """A leading factor has the first axes, and a trailing one the last."""
+    """A leading factor has the first axes, and a trailing one the last. On a grid each set is an axis."""
+    if part.sets and hasattr(whole, "axes"):
+        return whole.sets.index(part.sets[0])
     return 0 if part.sets[:1] == whole.sets[:1] else whole.basis.dim - part.basis.dim
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from .bounds import Arithmetic, Bounded, exact, joined
 from .element import Recipe
 from .externs import Extern
-from .modal import CONSTANT, modal_basis, quadrature_basis, run_modal
+from .grids import Grid, GridOperators, GridSite, PatchArithmetic, takes_grid_op
+from .modal import CONSTANT, modal_basis, product_basis, quadrature_basis, run_modal
 from .operators import Operators
 from .pairs import run_pairs
 from .recurrence import run_recurrence
@@ -41,7 +42,7 @@ def kronecker(text):
 
 
 class Module:
-    """Before a call, `domains` must be given a Mesh for each mesh and a count for each set, by name."""
+    """Before a call, `domains` must be given a Mesh for each mesh, a Grid for each grid and a count for each set, by name."""
 
     def __init__(self, text):
         ops = parse(text)
@@ -57,13 +58,20 @@ class Module:
     def extents(self, domain):
         """The name and count of each set in it."""
         op = self.declarations.get(domain)
-        return (
-            [(name, self.domains[name]) for name in op.symbols[1:] or op.symbols] if op and op.name == "dg.set" else []
-        )
+        sets = op.symbols[1:] or op.symbols if op and op.name == "dg.set" else []
+        return [(name, self.axes[name].cells if name in self.axes else self.domains[name]) for name in sets]
+
+    @property
+    def axes(self):
+        grids = [each for each in self.domains.values() if isinstance(each, Grid)]
+        return {name: axis for grid in grids for name, axis in grid.axes.items()}
 
     def basis(self, op):
         if op and op.name == "dg.modal":
-            return modal_basis(op.words[3], int(op.words[5]), int(op.words[7]))
+            later = np.array(re.findall(r"[:,] (\d+)", op.text), int).reshape(-1, 3)
+            parts = [("tensor" if is_tensor else "serendipity", dim, order) for dim, order, is_tensor in later]
+            parts.insert(0, (op.words[3], int(op.words[5]), int(op.words[7])))
+            return product_basis([modal_basis(*part) for part in parts])
         if op and op.name == "dg.quadrature" and (over := self.basis(self.declarations[op.symbols[1]])).dim:
             return quadrature_basis(over.dim, int(op.words[4]))
         return CONSTANT
@@ -86,6 +94,8 @@ class Module:
         items = math.prod(count for _, count in extents) if extents or not domain else self.domains[domain]
         if op and op.name == "dg.points":
             site = Site(items, int(op.words[4]))
+        elif extents and all(name in self.axes for name, _ in extents):
+            site = GridSite([self.axes[name] for name, _ in extents], basis, faces)
         else:
             site = (
                 Site(items, len(basis.indices)) if isinstance(items, int) else MeshSite(items, self.recipe(op), faces)
@@ -138,6 +148,8 @@ class Call:
             return [
                 x.each(lambda a: a.reshape(-1, a.shape[2])) for x in run_recurrence(self.arithmetic, op, inputs, shapes)
             ]
+        if takes_grid_op(name, sources, targets):
+            return [GridOperators(self.operators).run(op, sources, targets[0], operands)]
         if name == "geometry":
             return [self.operators.geometry(op.words[0], targets[0])]
         if name == "operator":
@@ -177,5 +189,8 @@ class Call:
     def run_map(self, op, target):
         inputs = [self.spread(name, target) for name in op.operands]
         components = [x[:, c] for x in inputs for c in range(x.value.shape[1])]
-        columns = iter(run_body(self.arithmetic, op, op.those_read(components), (target.size,)))
+        has_patches = isinstance(target, GridSite) and target.basis.dim
+        arithmetic = PatchArithmetic(self.arithmetic.dtype, site=target) if has_patches else self.arithmetic
+        columns = iter(run_body(arithmetic, op, op.those_read(components), (target.size,)))
+        self.arithmetic.may_trap |= arithmetic.may_trap
         return [joined([next(columns) for _ in range(type.components)], np.column_stack) for type in op.types]
