@@ -3,7 +3,8 @@ set(EXAMPLE_FLAGS "" CACHE STRING "More options for dgc when it compiles the exa
 separate_arguments(example_flags UNIX_COMMAND "${EXAMPLE_FLAGS}")
 
 add_library(example-common STATIC
-  common/check.c common/gnuplot.c common/march.c common/options.c common/patches.c common/picture.c common/restart.c)
+  common/check.c common/gnuplot.c common/history.c common/march.c common/options.c common/patches.c
+  common/phase_picture.c common/picture.c common/restart.c)
 target_include_directories(example-common PUBLIC common)
 target_link_libraries(example-common PUBLIC dg)
 dg_add_module(example-common common/scheme.dg)
@@ -35,6 +36,9 @@ add_example(double_mach checks.dg)
 add_example(orszag_tang checks.dg)
 add_example(plume plume.dg)
 add_example(two_beams two_beams.dg)
+add_example(landau landau.dg)
+add_example(two_stream two_stream.dg)
+add_example(weibel weibel.dg)
 add_example(poisson poisson.dg)
 
 # One main.c, built for each target whose library of transforms is at hand.
@@ -58,7 +62,7 @@ endif()
 if(TARGET dg-mpi)
   add_library(example-under-mpi OBJECT common/under_mpi.c)
   target_link_libraries(example-under-mpi PRIVATE dg-mpi)
-  foreach(name taylor_green split_form double_mach orszag_tang)
+  foreach(name taylor_green split_form double_mach orszag_tang weibel)
     add_executable(${name}_mpi $<TARGET_OBJECTS:example-under-mpi>)
     target_link_libraries(${name}_mpi PRIVATE ${name}-solver dg-mpi)
   endforeach()

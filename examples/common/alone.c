@@ -11,6 +11,8 @@ dg_mesh *open_mesh(const char *path, const dg_box *box) {
   return mesh;
 }
 
+void split_grid(dg_grid *grid) { (void)grid; }
+
 int64_t sum_over_ranks(int64_t own) { return own; }
 void maximum_over_ranks(double *values, int count) { (void)values, (void)count; }
 void print_over_ranks(FILE *file, const char *own) { fputs(own, file); }

@@ -24,3 +24,9 @@ void *allocate(size_t count, size_t size) {
   if (!memory) fail("there is no memory for %zu items of %zu bytes", count, size);
   return memory;
 }
+
+dg_field *field_of_zeros(const dg_space *space, int components) {
+  dg_field *field;
+  check(dg_field_create(space, components, &field));
+  return field;
+}

@@ -24,15 +24,23 @@ static const struct option known[] = {{"cells", required_argument, NULL, 'n'},
                                       {"help", no_argument, NULL, 'h'},
                                       {0}};
 
+static void print_usage(const char *program, options defaults) {
+  printf("usage: %s [options]%s\n%s\n\n", program, defaults.items ? "" : " [MESH.msh]", defaults.about);
+  if (defaults.items)
+    printf("  --cells N           the number of %s (default: %d)\n", defaults.items, defaults.cells);
+  else
+    printf("  --cells N           the fineness of the built-in mesh, which a Gmsh file replaces (default: %d)\n",
+           defaults.cells);
+}
+
 static _Noreturn void help(const char *program, options defaults) {
-  printf("usage: %s [options] [MESH.msh]\n%s\n\n", program, defaults.about);
-  printf("  --cells N           the fineness of the built-in mesh, which a Gmsh file replaces (default: %d)\n"
-         "  --end T             the time at which to stop (default: %g)\n"
+  print_usage(program, defaults);
+  printf("  --end T             the time at which to stop (default: %g)\n"
          "  --cfl C             the time step, over a cautious estimate of the stable one (default: %g)\n"
          "  --picture FILE.png  where to draw the picture (default: %s)\n"
          "  --series FILE.pvd   also write a time series for ParaView\n"
          "  --frames N          the intervals in that series (default: %d)\n",
-         defaults.cells, defaults.end, defaults.cfl, defaults.picture, defaults.frames);
+         defaults.end, defaults.cfl, defaults.picture, defaults.frames);
   if (defaults.can_restart)
     printf("  --checkpoint FILE   keep the state in an HDF5 file: at the start, as it goes and at the end\n"
            "  --every N           the steps between checkpoints (default: %d)\n"
@@ -44,8 +52,7 @@ static _Noreturn void help(const char *program, options defaults) {
 }
 
 static _Noreturn void help_without_mesh(const char *program, options defaults) {
-  printf("usage: %s [options]\n%s\n\n", program, defaults.about);
-  printf("  --cells N           the number of %s (default: %d)\n", defaults.items, defaults.cells);
+  print_usage(program, defaults);
   if (!defaults.is_steady) printf("  --end T             the time at which to stop (default: %g)\n", defaults.end);
   printf("  --picture FILE.png  where to draw the picture (default: %s)\n", defaults.picture);
   exit(0);
@@ -75,7 +82,8 @@ options read_options(int argc, char **argv, options defaults) {
   for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
     if (strchr("CESR", option) && !defaults.can_restart)
       fail("this example has no checkpoints; --help lists the options");
-    if (defaults.items && strchr("csf", option)) fail("this example has no --cfl, --series or --frames");
+    if (defaults.items && !defaults.is_on_grid && strchr("csf", option))
+      fail("this example has no --cfl, --series or --frames");
     if (defaults.is_steady && option == 'e') fail("this example is steady, and has no --end");
     switch (option) {
     case 'n': chosen.cells = count("--cells", optarg); break;
@@ -89,7 +97,7 @@ options read_options(int argc, char **argv, options defaults) {
     case 'S': chosen.most_steps = count("--steps", optarg); break;
     case 'R': chosen.restart = optarg; break;
     case 'h':
-      if (defaults.items) help_without_mesh(argv[0], defaults);
+      if (defaults.items && !defaults.is_on_grid) help_without_mesh(argv[0], defaults);
       help(argv[0], defaults);
     default: fail("--help lists the options");
     }

@@ -13,6 +13,7 @@ typedef struct {
   int frames;
   int stages;        // of a time step, if they are not those of march.h
   const char *items; // what --cells counts, in an example that has no mesh and so no --cfl or --series either
+  bool is_on_grid;   // and so has those two after all
   bool is_steady;    // and so has no --end
   bool can_restart;  // or else the rest is not offered
   const char *checkpoint, *restart; // or NULL

@@ -13,6 +13,9 @@ bool is_first_rank(void);
 // A Gmsh file if there is a path, and otherwise the box.
 dg_mesh *open_mesh(const char *path, const dg_box *box);
 
+// Divides its first axis among the ranks.
+void split_grid(dg_grid *grid);
+
 int64_t sum_over_ranks(int64_t own);
 void maximum_over_ranks(double *values, int count);
 

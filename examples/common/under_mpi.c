@@ -25,6 +25,8 @@ dg_mesh *open_mesh(const char *path, const dg_box *box) {
   return mesh;
 }
 
+void split_grid(dg_grid *grid) { check(dg_grid_split_mpi(MPI_COMM_WORLD, grid)); }
+
 int64_t sum_over_ranks(int64_t own) {
   MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
   return own;

@@ -13,19 +13,13 @@ static const double top_speed = 14;
 static const options defaults = {"Two beams that collisions turn into a Maxwellian", .cells = 128, .end = 4,
                                  .picture = "two_beams.png", .items = "cells along x, and twice as many along v"};
 
-static dg_field *field_on(const dg_space *space, int components) {
-  dg_field *field;
-  check(dg_field_create(space, components, &field));
-  return field;
-}
-
 // The centre and the width of each of a set's items.
 static dg_field *even_cells(const dg_space *set, double from, double to) {
   const int64_t count = dg_space_size(set);
   const double width = (to - from) / (double)count;
   double (*values)[2] = allocate(count, sizeof *values);
   for (int64_t i = 0; i < count; i++) values[i][0] = from + ((double)i + 0.5) * width, values[i][1] = width;
-  dg_field *cells = field_on(set, 2);
+  dg_field *cells = field_of_zeros(set, 2);
   check(dg_field_set(cells, *values));
   free(values);
   return cells;
@@ -34,7 +28,7 @@ static dg_field *even_cells(const dg_space *set, double from, double to) {
 static dg_field *collision_rates(const dg_space *set, int count) {
   double *values = allocate(count, sizeof *values);
   for (int i = 0; i < count; i++) values[i] = pow((i + 0.5) / count, 2);
-  dg_field *rates = field_on(set, 1);
+  dg_field *rates = field_of_zeros(set, 1);
   check(dg_field_set(rates, values));
   free(values);
   return rates;
@@ -42,7 +36,7 @@ static dg_field *collision_rates(const dg_space *set, int count) {
 
 // Returns [cell and mode][moment], which the caller frees.
 static double *moments_of(two_beams_plan *plan, const dg_field *f, const dg_field *bins) {
-  dg_field *moments = field_on(two_beams_space_X(plan), MOMENTS);
+  dg_field *moments = field_of_zeros(two_beams_space_X(plan), MOMENTS);
   double *values = allocate(dg_space_size(two_beams_space_X(plan)), sizeof(double[MOMENTS]));
   check(two_beams_moments(plan, f, bins, moments));
   check(dg_field_get(moments, values));
@@ -84,7 +78,7 @@ int main(int argc, char **argv) {
   dg_field *cells = even_cells(two_beams_space_Conf(plan), 0, 1);
   dg_field *bins = even_cells(two_beams_space_Vel(plan), -top_speed, top_speed);
   dg_field *rates = collision_rates(two_beams_space_Conf(plan), chosen.cells);
-  dg_field *f = field_on(two_beams_space_Z(plan), 1), *values = field_on(two_beams_space_Q(plan), 1);
+  dg_field *f = field_of_zeros(two_beams_space_Z(plan), 1), *values = field_of_zeros(two_beams_space_Q(plan), 1);
 
   check(two_beams_start(plan, cells, bins, f));
   double *before = moments_of(plan, f, bins);
