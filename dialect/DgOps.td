@@ -93,6 +93,17 @@ def Dg_GeometryOp : Dg_FieldOp<"geometry"> {
 def Dg_NeighborOp : Dg_FaceOp<"neighbor", "the other side's value; on a boundary, this side's">;
 def Dg_MirrorOp : Dg_FaceOp<"mirror", "this side's value on the faces it owns, and minus the other side's on the rest">;
 
+def Dg_ContinuousOp : Dg_FieldOp<"continuous", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "at each node, the mean or an extreme over the elements that have it";
+  let description = [{
+    The points of the space's faces must be among its nodes. On a mesh of only lines, quads or hexes the mean is weighted
+    by the nodes' masses. All the elements get the same bits.
+  }];
+  let arguments = Dg_WithNotes<(ins Dg_Word<["mean", "min", "max"]>:$kind, Dg_Field:$input)>.all;
+  let results = (outs Dg_Field:$result);
+  let assemblyFormat = "custom<Word>($kind) $input attr-dict `:` qualified(type($input))";
+}
+
 class Dg_MatrixSumOp<string mnemonic, string what> : Dg_FieldOp<mnemonic> {
   let summary = what;
   let description = [{

@@ -35,6 +35,7 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(COORDS, coords, VIEW, NOTHING)                                                                                     \
   X(NEIGHBOR, neighbor, VIEW, NEIGHBOR)                                                                                \
   X(MIRROR, mirror, VIEW, NEIGHBOR)                                                                                    \
+  X(CONTINUOUS, continuous, VIEW, NEIGHBOR)                                                                            \
   X(SPREAD, spread, VIEW, OTHER_ITEMS)                                                                                 \
   X(AXIS, axis, VIEW, NOTHING)                                                                                         \
   X(SHIFT, shift, VIEW, NEIGHBOR)                                                                                      \

@@ -20,6 +20,8 @@ static const char *const geometry_kinds[] = {
 
 static const char *const reduce_kinds[] = {[REDUCE_SUM] = "sum", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
 
+static const char *const continuous_kinds[] = {[REDUCE_SUM] = "mean", [REDUCE_MIN] = "min", [REDUCE_MAX] = "max"};
+
 static const char *const storage_kinds[] = {[STORAGE_PARAM] = "param",     [STORAGE_SCRATCH] = "scratch",
                                             [STORAGE_POOL] = "pool",       [STORAGE_MEMORY] = "memory",
                                             [STORAGE_UNIFORM] = "uniform", [STORAGE_REGISTER] = "register",
@@ -99,6 +101,16 @@ MlirValue build_reduce(const builder *at, reduce_kind kind, MlirValue input, sit
 
 reduce_kind reduce_kind_of(MlirOperation reduce) {
   return find_word(ir_as_string(ir_get(reduce, "kind")), reduce_kinds, DG_COUNT(reduce_kinds));
+}
+
+MlirValue build_continuous(const builder *at, reduce_kind kind, MlirValue input) {
+  return ir_build_value(at, (op_spec){op_names[OP_CONTINUOUS], VALUES(input), TYPES(mlirValueGetType(input)),
+                                      .attributes = {{"kind", ir_string(continuous_kinds[kind])}}});
+}
+
+reduce_kind continuous_kind_of(MlirOperation continuous) {
+  return find_word(ir_as_string(attribute_of(continuous, OP_CONTINUOUS, "kind")), continuous_kinds,
+                   DG_COUNT(continuous_kinds));
 }
 
 const char *reduce_defect(MlirOperation reduce) { return ir_as_string(ir_get(reduce, "defect")); }

@@ -61,6 +61,10 @@ const char *reduce_defect(MlirOperation reduce);  // the nodal space, or NULL
 void reduce_set_defect(MlirOperation reduce, const char *space);
 bool is_global_reduction(MlirOperation op);
 
+// For these two, REDUCE_SUM stands for the mean.
+MlirValue build_continuous(const builder *at, reduce_kind kind, MlirValue input);
+reduce_kind continuous_kind_of(MlirOperation continuous);
+
 // `kind` is OP_APPLY or OP_ROWS, and there is a matrix for each input.
 MlirValue build_matrix_sum(const builder *at, op_kind kind, string_list matrices, value_list inputs, site onto);
 string_list matrices_of(MlirOperation matrix_sum);

@@ -95,6 +95,14 @@ const dg_reference *reference_of(const space_info *space, dg_shape shape) {
   return space->references[shape];
 }
 
+bool has_nodes_on_faces(const space_info *nodal) {
+  DG_EACH_SHAPE (shape, nodal->shapes) {
+    const dg_reference *reference = reference_of(nodal, shape);
+    if (!dg_nodes_of_faces(&compiler_arena, reference) || !dg_has_vertices(reference)) return false;
+  }
+  return true;
+}
+
 point_axes axes_of_points(const space_info *space, dg_shape shape) {
   const dg_reference *reference = reference_of(space, shape);
   point_axes axes = space->axes;
@@ -148,6 +156,7 @@ const space_info *build_space(const builder *at, const space_info *wanted) {
   if (parts.count) ir_set(op, kind == OP_MESH ? "shapes" : "factors", ir_array(parts));
   if (wanted->over) ir_set(op, "over", ir_symbol(wanted->over->name));
   if (kind == OP_MESH) ir_set(op, "shapes_const", ir_string(wanted->shapes_const));
+  if (kind == OP_MESH) ir_set(op, "surface", ir_flag(is_surface(wanted)));
   if (kind == OP_SET) ir_set(op, "axis", ir_flag(wanted->is_axis));
   if (kind == OP_QUADRATURE) ir_set(op, "degree", ir_integer(wanted->recipe.degree));
   if (kind == OP_NODAL) {
@@ -170,7 +179,6 @@ static void add_axis(space_info *space, int extent) {
   space->points = DG_MAX(space->points, 1) * extent;
 }
 
-// Nothing declares a mesh in more dimensions than its elements have, so the two are equal.
 static void read_domain(space_info *domain, MlirOperation op) {
   const string_list shapes = ir_as_strings(ir_get(op, "shapes")), factors = ir_as_strings(ir_get(op, "factors"));
   domain->kind = kind_of(op) == OP_MESH ? SPACE_MESH : SPACE_SET, domain->domain = domain;
@@ -181,8 +189,8 @@ static void read_domain(space_info *domain, MlirOperation op) {
   domain->is_internal = domain->is_axis = ir_get(op, "axis").ptr;
   domain->is_on_grid = factors.count;
   EACH (factor, domain->factors) domain->is_on_grid &= (*factor)->is_axis;
-  domain->element_dim = domain->coordinate_dim =
-      domain->is_on_grid ? (int)factors.count : dim_of_shapes(domain->shapes);
+  domain->element_dim = domain->is_on_grid ? (int)factors.count : dim_of_shapes(domain->shapes);
+  domain->coordinate_dim = domain->element_dim + !!ir_get(op, "surface").ptr;
 }
 
 static void read_space(space_info *space, MlirOperation op) {

@@ -57,6 +57,7 @@ struct space_info {
 
 static inline bool is_domain(const space_info *space) { return !space->over; }
 static inline bool is_on_set(const space_info *space) { return space->domain->kind == SPACE_SET; }
+static inline bool is_surface(const space_info *space) { return space->coordinate_dim > space->element_dim; }
 static inline bool is_modal(const space_info *space) { return space->kind == SPACE_MODAL; }
 
 static inline bool has_lobatto_lines(const space_info *nodal) {
@@ -77,6 +78,9 @@ const space_info *build_space(const builder *at, const space_info *wanted);
 
 // NULL unless the space has a nodal basis and its mesh has the shape.
 const dg_reference *reference_of(const space_info *space, dg_shape shape);
+
+// Whether every vertex and every point of a face is one of the nodes, as with Lobatto's.
+bool has_nodes_on_faces(const space_info *nodal);
 
 // A hex has three, a prism has one for its triangle and one for its line, and a quadrature over a modal space has one
 // for each dimension. Modes and levels make one axis, and so do `points` until suggest_axes. A domain has none.

@@ -49,7 +49,7 @@ struct Site {
 };
 
 inline bool isView(Value value) {
-  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, RowsOp, CoordsOp, SpreadOp, AxisOp, ShiftOp>(
+  return isa_and_nonnull<GeometryOp, NeighborOp, MirrorOp, ContinuousOp, RowsOp, CoordsOp, SpreadOp, AxisOp, ShiftOp>(
       value.getDefiningOp());
 }
 

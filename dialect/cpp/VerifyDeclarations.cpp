@@ -46,6 +46,7 @@ LogicalResult MeshOp::verify() {
   auto dims = llvm::map_to_vector(getShapes().getAsValueRange<StringAttr>(), dimOfShape);
   if (dims.empty() || dims[0] < 1 || !llvm::all_equal(dims))
     return emitOpError("expects known shapes of one dimension, but has ") << getShapes();
+  if (getSurface() && dims[0] != 2) return emitOpError("expects triangles and quads on a surface");
   return success();
 }
 

@@ -162,6 +162,11 @@ LogicalResult NeighborOp::verify() { return verifyFaceOp(*this); }
 LogicalResult MirrorOp::verify() { return verifyFaceOp(*this); }
 LogicalResult ConservativeOp::verify() { return verifyFaceOp(*this); }
 
+LogicalResult ContinuousOp::verify() {
+  return verifyOperator(*this, "a field on nodes that include the points of the faces",
+                        [](Site in, Site) { return in.atNodes() && has_nodes_on_faces(in.space); });
+}
+
 // Element operators ---------------------------------------------------------------------------------------------------
 
 static bool isOnFacesOf(Operation *op, Value common, Site volume) {
@@ -335,7 +340,7 @@ static LogicalResult verifyInChain(Operation &op, ChainOp chain, const space_inf
   const bool reduces = isa<ReduceOp, IntegralOp>(op);
   if (Site(&op, reduces ? op.getOperand(0) : op.getResult(0)).domain != domain)
     return op.emitOpError("is not on its chain's domain");
-  if (isa<NeighborOp, MirrorOp, ShiftOp>(op) && op.getOperand(0).getParentBlock() == chain.getBody())
+  if (isa<NeighborOp, MirrorOp, ContinuousOp, ShiftOp>(op) && op.getOperand(0).getParentBlock() == chain.getBody())
     return op.emitOpError("reads across faces what its own chain computes");
   const space_info *onto = Site(&op, op.getResult(0)).domain;
   if (!reduces || onto == domain) return success();

@@ -41,7 +41,7 @@ static void add_domain(description *out, const space_info *domain) {
   dg_domain_info info = {add_string(out, domain->name), domain->shapes};
   info.boundaries = ADD_LIST(out, boundaries);
   info.shapes_const = add_string(out, domain->shapes_const ? domain->shapes_const : "");
-  info.keeps_orientations = mesh_keeps_orientations(domain);
+  info.keeps_orientations = mesh_keeps_orientations(domain), info.is_surface = is_surface(domain);
   int_list factors = {0};
   EACH (factor, domain->factors) PUSH(factors, domain_index(out, (*factor)->name));
   info.factors = ADD_LIST(out, factors);
@@ -143,6 +143,7 @@ dg_slot_info geometry_slot(const description *out, MlirOperation geometry) {
 
 static dg_reach reach_of(MlirValue field, bool is_owned) {
   const op_kind view = kind_of(ir_definer(field));
+  if (view == OP_CONTINUOUS) return DG_SHARED_POINTS;
   if (view == OP_MIRROR) return DG_MIRRORED_FACES;
   return view != OP_NEIGHBOR ? DG_OWN_BLOCK : is_owned ? DG_OWNED_FACES : DG_ALL_FACES;
 }

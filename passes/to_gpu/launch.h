@@ -93,6 +93,7 @@ MlirValue emit_folded(launch *l, MlirOperation fold, spot at, MlirValue componen
 
 // The mesh, at the current spot.
 MlirValue emit_across_face(launch *l, MlirOperation neighbor, int component);
+MlirValue continuous_in_thread(launch *l, MlirOperation view, subscript component);
 MlirValue geometry_in_thread(launch *l, MlirOperation geometry, int component);
 MlirValue emit_is_constant(launch *l, MlirOperation geometry);
 MlirValue emit_is_on_boundary(launch *l);

@@ -140,6 +140,7 @@ MlirValue load_in_thread(launch *l, real_ref from) {
   if (!site_of(from.field).space) return emit_uniform(l, from);
   if (kind_of(view) == OP_GEOMETRY) return geometry_in_thread(l, view, (int)from.component.offset);
   if (kind_of(view) == OP_NEIGHBOR) return emit_across_face(l, view, (int)from.component.offset);
+  if (kind_of(view) == OP_CONTINUOUS) return continuous_in_thread(l, view, from.component);
   bool is_constant;
   const MlirValue address = emit_real_address(l, from, &is_constant);
   return (is_constant ? emit_load_constant : emit_load)(l->e, l->e->real, address, 0);

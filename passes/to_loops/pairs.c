@@ -38,8 +38,8 @@ typedef struct {
   term_list fluxes;  // the op's, or simpler ones
   term_emitter plan; // for those, with no values yet
   line_rule rule;
-  MlirValue result, halves; // the second is work space for S / 2
-  int points, dim, components;
+  MlirValue result, halves;          // the second is work space for S / 2
+  int points, axes, dim, components; // `dim` counts the entries of a direction
 
   int axis, stride;
   subscript start;                         // of the line
@@ -219,7 +219,7 @@ static void copy_metric(line_loop *self, int count) {
   begin_guard(self);
   begin_if(e, build_whether_constant(&e->at, self->op.metric), NO_TYPES);
   begin_else(e, NOTHING);
-  for (subscript c = {0}; c.offset < (int64_t)self->dim * self->dim; c.offset++) {
+  for (subscript c = {0}; c.offset < (int64_t)self->axes * self->dim; c.offset++) {
     const MlirValue whole = build_load(&e->at, (real_ref){self->op.metric, point, c});
     build_store(&e->at, emit_binary(e, TERM_MUL, emit_constant(e, 0.5), whole), (real_ref){self->halves, point, c},
                 false);
@@ -295,10 +295,10 @@ void write_pairs(writer *w, MlirOperation step) {
   self.op = read_pairs(&self.terms, step);
   use_fluxes(&self, self.op.fluxes);
   self.rule = rule_of_line(space, self.op.kind);
-  self.dim = space->element_dim;
+  self.axes = space->element_dim, self.dim = space->coordinate_dim;
   self.components = components_of(self.result);
-  self.halves = emit_work_buffer(w, count, self.dim * self.dim);
+  self.halves = emit_work_buffer(w, count, self.axes * self.dim);
   copy_metric(&self, count);
-  for (; self.axis < self.dim; self.axis++, self.stride *= self.points)
+  for (; self.axis < self.axes; self.axis++, self.stride *= self.points)
     write_axis(&self, is_written_out(&self, step), lines_along_axis(step));
 }

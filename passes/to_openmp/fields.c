@@ -3,6 +3,7 @@
 #include "analysis/face_slots.h"
 #include "analysis/parameters.h"
 #include "grids.h"
+#include "lowering/sharers.h"
 
 static bool is_uniform(const open_field *input) { return !site_of(input->use.field).space; }
 
@@ -27,7 +28,9 @@ static void open_stored(nest *n, open_field *input, int most_points) {
   if (stored.ptr) input->stored = emit_stored_value(n, stored);
   n->is_unfetched = false;
   if (input->kind == OP_MIRROR) n->reach = DG_MIRRORED_FACES;
-  if (is_exchange(input->kind)) {
+  if (input->kind == OP_CONTINUOUS) {
+    input->table = emit_pack_table(n, sharers_slot(n->kernel, input->view), sizeof(dg_pack_sharers));
+  } else if (is_exchange(input->kind)) {
     const dg_slot_info links = {DG_SLOT_LINKS, temporary_index(n->kernel, use->stored)};
     input->table = emit_pack_table(n, links, dg_shapes[n->shape].face_count * face_link_bytes(n));
   }
@@ -116,11 +119,19 @@ static void enter_exchanged_face(nest *n, open_field *input, const point_group *
   input->in_group = end_region(n->e, VALUES(own)).items[0];
 }
 
+static void enter_continuous_group(nest *n, open_field *input, const point_group *group) {
+  enter_stored_group(n, input, group);
+  emit_continuous_group(n, input, group);
+  input->in_group = input->work;
+}
+
 void enter_group(nest *n, open_field *input, const point_group *group) {
   if (input->kind == OP_GEOMETRY)
     enter_geometry_group(n, input, group);
   else if (input->is_gathered_in_loop)
     input->lanes = enter_lanes(n, input, group);
+  else if (input->kind == OP_CONTINUOUS)
+    enter_continuous_group(n, input, group);
   else if (is_exchange(input->kind))
     enter_exchanged_face(n, input, group);
   else if (!is_uniform(input))

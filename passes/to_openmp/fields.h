@@ -56,4 +56,18 @@ face_lanes enter_lanes(nest *n, const open_field *input, const point_group *face
 void enter_lanes_at(emitter *e, face_lanes *lanes, MlirValue point);
 MlirValue load_lanes(emitter *e, const face_lanes *lanes, int component);
 
+// The lanes whose addresses go on from the first lane's, and those that lead up to the last's.
+typedef struct {
+  MlirValue masks[2];
+  MlirValue covered; // by either
+} lane_runs;
+
+lane_runs find_runs_of(emitter *e, MlirValue addresses); // as a vector of integers
+MlirValue emit_covers_all(emitter *e, const lane_runs *runs);
+MlirValue load_runs(emitter *e, const lane_runs *runs, const MlirValue origins[2],
+                    int64_t offset); // where each has lane 0
+
+// Works out a dg.continuous for a group of points, whose own values are at `in_group`, into work space.
+void emit_continuous_group(nest *n, const open_field *input, const point_group *group);
+
 static inline int64_t face_link_bytes(const nest *n) { return n->e->machine.lanes * (int64_t)sizeof(dg_link); }

@@ -72,18 +72,42 @@ static void gather_lanes(const gathering *g) {
 // Rows ----------------------------------------------------------------------------------------------------------------
 
 // Where a row of elements faces another, the lanes' neighbours lie side by side, in a run for each pack that they are
-// in. With 8 lanes or more, a masked load then fetches a whole run. These are the runs of the first lane and of the
-// last.
-typedef struct {
-  MlirValue masks[2];
-  MlirValue are_all; // whether they cover every lane, in one orientation
-} lane_runs;
+// in. With 8 lanes or more, a masked load then fetches a whole run.
 
 static MlirValue emit_same_as_lane(emitter *e, MlirValue integers, int lane) {
   const MlirValue one = emit(e, "llvm.extractelement", VALUES(integers, emit_integer(e, lane)), e->integer);
   return emit_compare(e, IS_EQUAL, integers, emit(e, "vector.broadcast", VALUES(one), mlirValueGetType(integers)));
 }
 
+lane_runs find_runs_of(emitter *e, MlirValue addresses) {
+  const int lanes = e->machine.lanes;
+  text steps = {0};
+  for (int lane = 0; lane < lanes; lane++) text_print(&steps, "%s%d", lane ? ", " : "", lane * e->machine.real_bytes);
+  const MlirAttribute lane_bytes = ir_attribute(format("dense<[%s]> : vector<%dxi64>", text_string(&steps), lanes));
+  const MlirValue origins = emit_on_integers(
+      e, "arith.subi", addresses,
+      ir_build_value(
+          &e->at, (op_spec){"arith.constant", .results = TYPES(mlirValueGetType(addresses)), {{"value", lane_bytes}}}));
+  lane_runs runs = {{emit_same_as_lane(e, origins, 0), emit_same_as_lane(e, origins, lanes - 1)}};
+  runs.covered = emit_on_integers(e, "arith.ori", runs.masks[0], runs.masks[1]);
+  return runs;
+}
+
+MlirValue emit_covers_all(emitter *e, const lane_runs *runs) {
+  return emit(e, "llvm.intr.vector.reduce.and", VALUES(runs->covered), ir_type("i1"));
+}
+
+MlirValue load_runs(emitter *e, const lane_runs *runs, const MlirValue origins[2], int64_t offset) {
+  MlirValue value = emit_constant(e, 0);
+  for (int run = 0; run < 2; run++)
+    value = ir_build_value(&e->at, (op_spec){"llvm.intr.masked.load",
+                                             VALUES(emit_offset(e, origins[run], offset), runs->masks[run], value),
+                                             TYPES(e->vector),
+                                             {{"alignment", ir_attribute("4 : i32")}}});
+  return value;
+}
+
+// Those in the first lane's orientation.
 static lane_runs find_runs(const gathering *g) {
   emitter *e = g->e;
   const int lanes = e->machine.lanes;
@@ -92,19 +116,8 @@ static lane_runs find_runs(const gathering *g) {
   ir_set(ir_definer(links), "alignment", ir_integer(sizeof(void *)));
   const MlirOperation members =
       ir_build(&e->at, (op_spec){"vector.deinterleave", VALUES(links), TYPES(integers, integers)});
-
-  text steps = {0};
-  for (int lane = 0; lane < lanes; lane++) text_print(&steps, "%s%d", lane ? ", " : "", lane * e->machine.real_bytes);
-  const MlirAttribute lane_bytes = ir_attribute(format("dense<[%s]> : vector<%dxi64>", text_string(&steps), lanes));
-  const MlirValue origins = emit_on_integers(
-      e, "arith.subi", ir_result(members, 0),
-      ir_build_value(&e->at, (op_spec){"arith.constant", .results = TYPES(integers), {{"value", lane_bytes}}}));
-
-  lane_runs runs = {{emit_same_as_lane(e, origins, 0), emit_same_as_lane(e, origins, lanes - 1)}};
-  const MlirValue is_covered =
-      emit_on_integers(e, "arith.andi", emit_on_integers(e, "arith.ori", runs.masks[0], runs.masks[1]),
-                       emit_same_as_lane(e, ir_result(members, 1), 0));
-  runs.are_all = emit(e, "llvm.intr.vector.reduce.and", VALUES(is_covered), ir_type("i1"));
+  lane_runs runs = find_runs_of(e, ir_result(members, 0));
+  runs.covered = emit_on_integers(e, "arith.andi", runs.covered, emit_same_as_lane(e, ir_result(members, 1), 0));
   return runs;
 }
 
@@ -117,24 +130,15 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
                                             (int64_t)-last * e->machine.real_bytes)};
   const MlirValue point = begin_points(g, 3);
   const MlirValue sources[2] = {at_point(e, origins[0], offsets, point), at_point(e, origins[1], offsets, point)};
-  for (int c = 0; c < components_of(g->input->use.field); c++) {
-    if (!g->input->use.is_loaded[c]) continue;
-    MlirValue value = emit_constant(e, 0);
-    for (int run = 0; run < 2; run++) {
-      const MlirValue source = emit_offset(e, sources[run], (int64_t)c * vector_bytes(&e->machine));
-      value = ir_build_value(&e->at, (op_spec){"llvm.intr.masked.load",
-                                               VALUES(source, runs->masks[run], value),
-                                               TYPES(e->vector),
-                                               {{"alignment", ir_attribute("4 : i32")}}});
-    }
-    put(g, point, c, value);
-  }
+  for (int c = 0; c < components_of(g->input->use.field); c++)
+    if (g->input->use.is_loaded[c])
+      put(g, point, c, load_runs(e, runs, sources, (int64_t)c * vector_bytes(&e->machine)));
   end_void_region(e);
 }
 
 static void gather_by_runs(const gathering *g) {
   const lane_runs runs = find_runs(g);
-  begin_if(g->e, runs.are_all, NO_TYPES);
+  begin_if(g->e, emit_covers_all(g->e, &runs), NO_TYPES);
   gather_runs(g, &runs);
   begin_else(g->e, NOTHING);
   gather_lanes(g);

@@ -45,6 +45,7 @@ typedef struct {
   dg_span factors;            // of a product (product.h): the indices of its sets, as int32_t
   dg_span grid;               // of an axis: the name of its grid, whose argument it takes
   int32_t axis;               // which of that grid's it is
+  int32_t is_surface;
 } dg_domain_info;
 
 typedef enum {
@@ -102,7 +103,13 @@ typedef struct {
   int32_t onto; // the factor that it collapses onto, or DG_NONE
 } dg_chain_info;
 
-typedef enum { DG_OWN_BLOCK = 0, DG_OWNED_FACES = 1, DG_MIRRORED_FACES = 2, DG_ALL_FACES = 3 } dg_reach;
+typedef enum {
+  DG_OWN_BLOCK = 0,
+  DG_OWNED_FACES = 1,
+  DG_MIRRORED_FACES = 2,
+  DG_ALL_FACES = 3,
+  DG_SHARED_POINTS = 4 // in every element that has one of the block's points
+} dg_reach;
 
 // On a grid, a way is 2 * axis for down that axis, and one more for up.
 //
@@ -122,6 +129,7 @@ typedef enum {
   DG_SLOT_ARGUMENT,   // the shape's first pack of parameter `index`
   DG_SLOT_TEMPORARY,  // the same for a temporary with a buffer; for one in the pool, its slots, block by block
   DG_SLOT_LINKS,      // dg_link[pack][face][lane] into temporary `index`
+  DG_SLOT_SHARERS,    // dg_pack_sharers[pack] into temporary `index`; `detail` is a dg_reduction, and a sum is a mean
   DG_SLOT_FACE_FLAGS, // int32_t[pack] of domain `index`
   DG_SLOT_GEOMETRY,   // dg_pack_geometry[pack] of space `index`; `detail` is a dg_geometry_kind
   DG_SLOT_PLAIN_ROWS, // dg_plain_row[pack][lane] of space `index`
@@ -222,6 +230,19 @@ typedef struct {
   const void *values;
   const int32_t *offsets;
 } dg_link;
+
+// The elements that have each point of a pack, in an order on which they all agree. Point q has the entries from
+// starts[q] up to starts[q + 1], and none if no lane shares it. A lane with fewer is padded with its own value.
+//
+// A mean starts at the first value, and moves by each later one's share of the way to that. So equal values keep their
+// bits. The last entry of `values` and of `strides` belongs to no point, and may be read.
+typedef struct {
+  const void *const *values; // [entry][lane]: the first component
+  const void *shares;        // real[entry][lane], for a mean
+  const int32_t *strides;    // [entry]: on a GPU with several shapes, the bytes to the next component
+  const int32_t *starts;
+  int64_t bytes; // of all four, which follow each other
+} dg_pack_sharers;
 
 // A mesh's element in a plain field: it is the item-th row, whose point q the plan keeps at kept[q].
 typedef struct {

@@ -20,7 +20,7 @@ static int extents_of(const dg_file_table *table, hsize_t extents[3]) {
   case DG_AXIS_FACES: return extents[0] = entry->axes[table->axis].cells + 1, extents[1] = 1, 1;
   case DG_REFERENCE_POINTS: return extents[0] = rows->reference_points.rows, 2;
   case DG_TAGS: return extents[1] = 1, 1;
-  case DG_LANDMARKS: return 2;
+  case DG_LANDMARKS: return extents[1] = entry->space->mesh->dim, 2;
   case DG_VALUES: break;
   }
   return extents[1] = rows->points, extents[2] = entry->given.field->components, 3;

@@ -74,6 +74,7 @@ int64_t dg_slot_shift(const dg_plan *plan, const dg_kernel *kernel, const dg_lau
   case DG_SLOT_TEMPORARY:
     return first * dg_pack_bytes(&plan->spaces[temporaries[i].space], temporaries[i].components, launch->shape);
   case DG_SLOT_LINKS: return first * dg_shapes[launch->shape].face_count * (int64_t)sizeof(dg_link);
+  case DG_SLOT_SHARERS: return first * (int64_t)sizeof(dg_pack_sharers);
   case DG_SLOT_FACE_FLAGS: return first * (int64_t)sizeof(int32_t);
   case DG_SLOT_GEOMETRY: return first * (int64_t)sizeof(dg_pack_geometry);
   default: return -1;
@@ -91,6 +92,8 @@ static int64_t early_items(const dg_plan *plan, const dg_kernel *kernel, const d
   const int block = DG_KERNEL_ITEMS(dg_chain_info, plan, kernel, chains)[launch->chain].packs;
   const dg_launch_argument *arguments =
       DG_KERNEL_ITEMS(dg_launch_argument, plan, kernel, launch_arguments) + launch->first_argument;
+  for (const dg_halo *halo = kernel->schedules[launch->chain]->halos; halo; halo = halo->next)
+    if (halo->reads_beyond_cuts) return dg_items_of_launch(plan, kernel, launch);
   for (int a = 0; a < launch->argument_count; a++)
     if (arguments[a].kind == DG_PASS_SLOT && dg_slot_shift(plan, kernel, launch, arguments[a].index, block) < 0)
       return dg_items_of_launch(plan, kernel, launch);

@@ -83,19 +83,41 @@ const dg_reference *dg_reference_create(dg_arena *arena, dg_shape shape, const d
   return reference;
 }
 
+// Or -1.
+static int row_at(dg_matrix points, const double *xi) {
+  for (int p = 0; p < points.rows; p++) {
+    double distance = 0;
+    for (int d = 0; d < points.columns; d++) distance += fabs(dg_row(points, p)[d] - xi[d]);
+    if (distance < 1e-9) return p;
+  }
+  return -1;
+}
+
 const int *dg_match_face_points(dg_arena *arena, dg_shape face_shape, dg_matrix points, int orientation) {
   int *match = DG_NEW(arena, int, points.rows);
   for (int p = 0; p < points.rows; p++) {
-    double image[2] = {0}, distance = INFINITY;
+    double image[2] = {0};
     dg_orient_point(face_shape, orientation, dg_row(points, p), image);
-    for (match[p] = 0; match[p] < points.rows; match[p]++) {
-      distance = 0;
-      for (int d = 0; d < 2 && d < points.columns; d++) distance += fabs(dg_row(points, match[p])[d] - image[d]);
-      if (distance < 1e-9) break;
-    }
-    if (!(distance < 1e-9)) return NULL;
+    match[p] = row_at(points, image);
+    if (match[p] < 0) return NULL;
   }
   return match;
+}
+
+const int *dg_nodes_of_faces(dg_arena *arena, const dg_reference *nodal) {
+  int *nodes = DG_NEW(arena, int, nodal->face_points.rows);
+  for (int p = 0; p < nodal->face_points.rows; p++) {
+    nodes[p] = row_at(nodal->points, dg_row(nodal->face_points, p));
+    if (nodes[p] < 0) return NULL;
+  }
+  return nodes;
+}
+
+bool dg_has_vertices(const dg_reference *nodal) {
+  const dg_shape_info *info = &dg_shapes[nodal->shape];
+  for (int v = 0; v < info->vertex_count; v++)
+    if (row_at(nodal->face_points, info->vertices[v]) < 0) return false;
+  return true;
 }
 
 bool dg_are_symmetric(dg_arena *arena, dg_shape face_shape, dg_matrix points) {

@@ -122,6 +122,10 @@ static void touch_slot(lister *self, const visit *at, int index) {
     touch_temporary(self, at, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_LINKS) {
     touch_neighbours(self, at, &temporaries[slot->index], pointer);
+  } else if (slot->kind == DG_SLOT_SHARERS) {
+    const dg_pack_sharers *sharers = (const dg_pack_sharers *)pointer + at->pack;
+    touch(self, 0, (uintptr_t)sharers, sizeof *sharers);
+    touch(self, 0, (uintptr_t)sharers->values, sharers->bytes);
   } else if (slot->kind == DG_SLOT_SHIFT) {
     touch_shifted(self, at, slot, &temporaries[slot->index], pointer);
   } else if (slot->kind == DG_SLOT_GEOMETRY) {

@@ -64,6 +64,16 @@ typedef struct dg_box {
 
 dg_status dg_mesh_box(const dg_box *box, dg_mesh **mesh);
 
+// A cubed sphere round the origin, for a program's `surface(quad)`: six panels of cells by cells quads, at equal
+// angles.
+typedef struct dg_sphere {
+  int64_t cells;
+  int order;     // of the geometry; 0 and 1 both mean straight-sided
+  double radius; // 0 means 1
+} dg_sphere;
+
+dg_status dg_mesh_sphere(const dg_sphere *sphere, dg_mesh **mesh);
+
 // Elements, or boundary faces, of one shape and geometry order.
 typedef struct dg_cells {
   dg_shape shape;
@@ -81,7 +91,7 @@ typedef struct dg_periodic {
 } dg_periodic;
 
 typedef struct dg_mesh_arrays {
-  int dim;
+  int dim; // triangles and quads in three dimensions are a surface
   int64_t node_count;
   const double *coords; // [node_count][dim]
   int element_list_count, boundary_list_count, periodic_list_count;
@@ -97,7 +107,7 @@ dg_status dg_mesh_create(const dg_mesh_arrays *arrays, dg_mesh **mesh);
 // boundary faces that are in no group. A group with a kind is a boundary, also where it is interior or periodic.
 dg_status dg_mesh_map_boundary(dg_mesh *mesh, const char *group, const char *kind);
 
-int dg_mesh_dim(const dg_mesh *mesh);
+int dg_mesh_dim(const dg_mesh *mesh); // of its coordinates, so 3 for a surface
 int64_t dg_mesh_element_count(const dg_mesh *mesh);
 
 // A plan keeps what it needs of its mesh, so the two may be destroyed in either order. NULL is ignored.

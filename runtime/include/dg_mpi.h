@@ -23,6 +23,9 @@ dg_status dg_mesh_scatter_mpi(MPI_Comm comm, const dg_mesh *whole, dg_mesh **mes
 // As dg_mesh_box. Each rank builds one brick of it.
 dg_status dg_mesh_box_mpi(MPI_Comm comm, const dg_box *box, dg_mesh **mesh);
 
+// As dg_mesh_sphere. Each rank builds one patch of it.
+dg_status dg_mesh_sphere_mpi(MPI_Comm comm, const dg_sphere *sphere, dg_mesh **mesh);
+
 // As dg_mesh_create, for a mesh that is partitioned already. The arrays hold this rank's own elements and their
 // boundary faces, and node_numbers[node] is the number by which all ranks know that node. Periodic pairs are in those
 // numbers: any rank may give any pair, as long as list i stands for the same translation on all of them.

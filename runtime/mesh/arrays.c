@@ -50,7 +50,7 @@ static void add_nodes(dg_draft *draft, const dg_mesh_arrays *arrays) {
 }
 
 static void add_elements(dg_draft *draft, const char *name, const dg_cells *cells) {
-  const int size = check_cells(draft, name, cells, draft->dim);
+  const int size = check_cells(draft, name, cells, dg_draft_element_dim(draft));
   for (int64_t e = 0; e < cells->count; e++) {
     const int64_t tag = cells->tags ? cells->tags[e] : draft->elements.count + 1;
     memcpy(dg_add_element(draft, tag, cells->shape, order_of(cells)), &cells->nodes[e * size], size * sizeof(int64_t));
@@ -58,7 +58,7 @@ static void add_elements(dg_draft *draft, const char *name, const dg_cells *cell
 }
 
 static void add_facets(dg_draft *draft, const char *name, const dg_cells *cells) {
-  const int size = check_cells(draft, name, cells, draft->dim - 1);
+  const int size = check_cells(draft, name, cells, dg_draft_element_dim(draft) - 1);
   if (!cells->group) REFUSE("%s.group is NULL", name);
   dg_facet facet = {.shape = cells->shape, .group = dg_draft_group_named(draft, cells->group)};
   for (int64_t f = 0; f < cells->count; f++) {
@@ -72,6 +72,13 @@ static void add_link(dg_draft *draft, const char *name, const dg_periodic *list)
   DG_PUSH(&draft->scratch, draft->links, {.name = name, .pair_count = list->count, .pairs = list->pairs});
 }
 
+// The first list decides. A rank without elements may have none of those.
+static bool describes_surface(const dg_mesh_arrays *arrays) {
+  if (arrays->dim != 3) return false;
+  if (!arrays->element_list_count) return arrays->boundary_list_count && arrays->boundary_lists->shape == DG_LINE;
+  return arrays->element_lists->shape == DG_TRI || arrays->element_lists->shape == DG_QUAD;
+}
+
 void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays) {
   if (!arrays) REFUSE("the arrays are NULL");
   if (arrays->dim < 1 || arrays->dim > 3) REFUSE("dim is %d, but must be 1, 2 or 3", arrays->dim);
@@ -80,7 +87,7 @@ void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays) {
   check_array(draft, "periodic_lists", arrays->periodic_list_count, arrays->periodic_lists);
 
   draft->source = "the mesh from arrays";
-  draft->dim = arrays->dim;
+  draft->dim = arrays->dim, draft->is_surface = describes_surface(arrays);
   add_nodes(draft, arrays);
   for (int i = 0; i < arrays->element_list_count; i++)
     add_elements(draft, DG_DRAFT_TEXT(draft, "element_lists[%d]", i), &arrays->element_lists[i]);

@@ -8,8 +8,8 @@
 
 // The faces of all elements, and then the facets.
 static dg_node_sets list_faces(dg_draft *draft, int64_t *owners) {
-  dg_node_sets sets =
-      dg_node_sets_create(&draft->scratch, 1 << (draft->dim - 1), draft->face_count + draft->facets.count);
+  dg_node_sets sets = dg_node_sets_create(&draft->scratch, 1 << (dg_draft_element_dim(draft) - 1),
+                                          draft->face_count + draft->facets.count);
   for (int64_t e = 0; e < draft->elements.count; e++)
     for (int f = 0; f < dg_shapes[draft->elements.items[e].shape].face_count; f++) {
       int64_t vertices[DG_MAX_FACE_VERTICES];

@@ -115,7 +115,9 @@ static dg_bounds bounds_of(dg_draft *draft, int64_t e) {
     dg_include(&box, draft->nodes.items[dg_nodes_of(draft, e)[n]]);
   const dg_position sides = dg_moved(box.high, -1, box.low);
   const double bulge = element->order > 1 ? 0.125 : 1e-9;
-  return (dg_bounds){dg_moved(box.low, -bulge, sides), dg_moved(box.high, bulge, sides)};
+  const dg_position margin =
+      dg_moved(dg_moved((dg_position){0}, bulge, sides), dg_thickness_of(draft, e), (dg_position){{1, 1, 1}});
+  return (dg_bounds){dg_moved(box.low, -1, margin), dg_moved(box.high, 1, margin)};
 }
 
 static const dg_point_tree *tree_of(dg_arena *arena, probe_list probes) {

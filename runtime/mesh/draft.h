@@ -63,7 +63,9 @@ typedef struct {
 
   // From the source.
   const char *source;
-  int dim;
+  int dim; // these three as in a dg_mesh
+  bool is_surface;
+  double plane_z;
   DG_LIST(dg_position) nodes;
   const int64_t *node_tags; // the source's numbers; NULL if nodes go by their index
   const int *node_places;   // of the vertices, if a link has a `reach`
@@ -83,19 +85,25 @@ typedef struct {
   DG_LIST(dg_facet) stray_facets; // those that are in a group
   DG_LIST(struct dg_tie) ties;
   DG_LIST(struct dg_seam) uneven_seams;
+  struct dg_locator *locator; // for joining the faces of a surface; made on first use
   dg_layout layouts[DG_SHAPE_COUNT][DG_MAX_GEOMETRY_ORDER + 1];
 } dg_draft;
 
 // Has `fill` describe `input` in an empty draft, and makes the mesh.
 dg_status dg_build_mesh(void (*fill)(dg_draft *draft, const void *input), const void *input, dg_mesh **mesh);
 
-// arrays.c and box.c: the sources that can also describe one rank's part of a mesh ------------------------------------
+static inline int dg_draft_element_dim(const dg_draft *draft) { return draft->dim - draft->is_surface; }
+
+// arrays.c, box.c and sphere.c: the sources that can also describe one rank's part of a mesh --------------------------
 
 // Leaves out the periodic lists, whose pairs it does not read.
 void dg_add_arrays(dg_draft *draft, const dg_mesh_arrays *arrays);
 
 // Adds one of `parts` bricks of the box. If there are several, `node_tags` numbers the nodes through the whole box.
 void dg_add_box(dg_draft *draft, const dg_box *box, int part, int parts);
+
+// The same for a patch of the sphere.
+void dg_add_sphere(dg_draft *draft, const dg_sphere *sphere, int part, int parts);
 
 // draft.c and layout.c: what sources and steps share ------------------------------------------------------------------
 
@@ -159,6 +167,11 @@ static inline double dg_dot(dg_position a, dg_position b) {
 static inline dg_position dg_cross(dg_position a, dg_position b) {
   return (dg_position){
       {a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2], a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
+}
+
+// Zero stays zero.
+static inline dg_position dg_unit(dg_position a) {
+  return dg_dot(a, a) > 0 ? dg_moved((dg_position){0}, 1 / sqrt(dg_dot(a, a)), a) : a;
 }
 
 static inline double dg_determinant(const dg_position rows[3]) { return dg_dot(rows[0], dg_cross(rows[1], rows[2])); }

@@ -122,6 +122,7 @@ static dg_position evaluate(const dg_locator *self, dg_position xi, dg_position 
     tangents[1] = dg_moved(tangents[1], u * at.slopes[1][j] * w, self->coefficients[m]);
     tangents[2] = dg_moved(tangents[2], u * v * at.slopes[2][k], self->coefficients[m]);
   }
+  if (self->draft->is_surface) tangents[2] = dg_unit(dg_cross(tangents[0], tangents[1]));
   const double jacobian = dg_determinant(tangents);
   for (int a = 0; a < 3; a++)
     gradients[a] = dg_moved((dg_position){0}, 1 / jacobian, dg_cross(tangents[(a + 1) % 3], tangents[(a + 2) % 3]));
@@ -138,16 +139,18 @@ dg_position dg_point_on_side(dg_locator *self, dg_draft_side side, const double 
   return dg_moved(self->origin, 1, offset);
 }
 
-// Steps are cut short, as the map may fold outside the element.
+// Steps are cut short, as the map may fold outside the element. On a surface they lead to the nearest point.
 static bool invert(const dg_locator *self, dg_position offset, dg_position *xi) {
   *xi = self->basis->centre;
   for (int steps = 0; steps < MOST_STEPS && dg_distance(*xi, (dg_position){0}) < 2; steps++) {
     dg_position gradients[3], step;
     const dg_position miss = dg_moved(offset, -1, evaluate(self, *xi, gradients));
     for (int a = 0; a < 3; a++) step.x[a] = dg_dot(gradients[a], miss);
+    const double height = self->draft->is_surface ? fabs(step.x[2]) : 0;
+    if (self->draft->is_surface) step.x[2] = 0;
     const double length = dg_distance(step, (dg_position){0});
     *xi = dg_moved(*xi, 1 / DG_MAX(length, 1), step);
-    if (length < last_step) return true;
+    if (length < last_step) return height == 0 || height <= dg_thickness_of(self->draft, self->element);
   }
   return false;
 }

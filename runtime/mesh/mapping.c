@@ -16,8 +16,9 @@ dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape) {
 dg_mapping *dg_mapping_create(dg_arena *arena, dg_shape shape, dg_matrix points) {
   dg_mapping *mapping = DG_NEW(arena, dg_mapping, 1);
   *mapping = (dg_mapping){arena, shape, points};
-  mapping->nodes = dg_zeros(arena, dg_basis_size(shape, DG_MAX_GEOMETRY_ORDER), points.columns);
-  for (int i = 0; i < DG_COUNT(mapping->result); i++) mapping->result[i] = dg_zeros(arena, points.rows, points.columns);
+  // With room for any mesh's coordinates.
+  mapping->nodes = dg_zeros(arena, dg_basis_size(shape, DG_MAX_GEOMETRY_ORDER), 3);
+  for (int i = 0; i < DG_COUNT(mapping->result); i++) mapping->result[i] = dg_zeros(arena, points.rows, 3);
   const dg_matrix vertices = dg_geometry_nodes(arena, shape, 1), centre = dg_centre_of(arena, shape);
   for (int a = 0; a < points.columns; a++)
     mapping->vertex_slopes[a] = dg_lagrange(arena, shape, 1, vertices, centre, a);
@@ -56,7 +57,7 @@ static dg_matrix make_basis(dg_mapping *mapping, int order, int axis) {
 static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, int order) {
   const int64_t *nodes = &mesh->connectivity[mesh->elements[element].first_node];
   const double *origin = first_vertex(mesh, element);
-  mapping->nodes.rows = reference_nodes(mapping, order).rows;
+  mapping->nodes.rows = reference_nodes(mapping, order).rows, mapping->nodes.columns = mesh->dim;
   for (int n = 0; n < mapping->nodes.rows; n++)
     for (int d = 0; d < mesh->dim; d++)
       dg_row(mapping->nodes, n)[d] = mesh->coords[nodes[n] * mesh->dim + d] - origin[d];
@@ -66,7 +67,7 @@ static void gather_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t eleme
 // is left, and so the two sides of a face agree on its normal to the last bits.
 static void take_out_linear_part(dg_mapping *mapping, int order, double tangents[3][3]) {
   const dg_matrix nodes = mapping->nodes, xi = reference_nodes(mapping, order);
-  for (int a = 0; a < nodes.columns && a < 3; a++)
+  for (int a = 0; a < xi.columns && a < 3; a++)
     for (int d = 0; d < nodes.columns && d < 3; d++) {
       const dg_matrix slopes = mapping->vertex_slopes[a];
       tangents[a][d] = 0;
@@ -75,7 +76,7 @@ static void take_out_linear_part(dg_mapping *mapping, int order, double tangents
   for (int n = 0; n < nodes.rows; n++)
     for (int d = 0; d < nodes.columns && d < 3; d++) {
       long double rest = dg_row(nodes, n)[d];
-      for (int a = 0; a < nodes.columns && a < 3; a++)
+      for (int a = 0; a < xi.columns && a < 3; a++)
         rest -= (long double)tangents[a][d] * (dg_row(xi, n)[a] - xi.entries[a]);
       dg_row(nodes, n)[d] = (double)rest;
     }
@@ -101,6 +102,7 @@ static void straighten_nodes(dg_mapping *mapping, const dg_mesh *mesh, int64_t e
 static dg_matrix evaluate(dg_mapping *mapping, int order, int axis) {
   dg_matrix *basis = &mapping->bases[order][1 + axis];
   if (!basis->entries) *basis = make_basis(mapping, order, axis);
+  mapping->result[1 + axis].columns = mapping->nodes.columns;
   dg_multiply(*basis, mapping->nodes, mapping->result[1 + axis]);
   return mapping->result[1 + axis];
 }
@@ -131,24 +133,32 @@ void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg
   double linear[3][3] = {0};
   gather_bend(mapping, mesh, element, order, linear);
   if (form == DG_CONSTANT) memset(mapping->nodes.entries, 0, (size_t)mapping->nodes.rows * dim * sizeof(double));
-  for (int a = 0; a < dim; a++) evaluate(mapping, order, a);
+  for (int a = 0; a < mapping->points.columns; a++) evaluate(mapping, order, a);
   dg_metric_from_slopes(linear, &mapping->result[1], metric);
 }
 
+// The third tangent of a surface: its unit normal, on the side of the linear part's. So a fold has a negative J.
+static void add_surface_normal(double linear[3][3], double tangents[3][3]) {
+  double *normal = tangents[2], square = 0, side = 0;
+  for (int b = 0; b < 3; b++) {
+    normal[b] = dg_cross_entry(tangents[0], tangents[1], b);
+    square += normal[b] * normal[b], side += normal[b] * dg_cross_entry(linear[0], linear[1], b);
+  }
+  for (int b = 0; b < 3; b++) normal[b] /= copysign(sqrt(square), side);
+}
+
 void dg_metric_from_slopes(double linear[3][3], const dg_matrix slopes[3], dg_matrix metric) {
-  const int dim = slopes[0].columns;
+  const int dim = slopes[0].columns, axes = (metric.columns - 1) / dim;
   for (int p = 0; p < metric.rows; p++) {
     // With t_a = dx/dxi_a, row a of S is t_a+1 x t_a+2, and J = t_0 . S_0. Unit vectors stand in for the missing axes,
     // so the same formula serves one and two dimensions.
     double tangents[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, *out = dg_row(metric, p), jacobian = 0;
-    for (int a = 0; a < dim && a < 3; a++)
+    for (int a = 0; a < axes && a < 3; a++)
       for (int b = 0; b < dim && b < 3; b++) tangents[a][b] = linear[a][b] + dg_row(slopes[a], p)[b];
-    for (int a = 0; a < dim; a++)
-      for (int b = 0; b < dim; b++) {
-        const double *s = tangents[(a + 1) % 3], *t = tangents[(a + 2) % 3];
-        out[a * dim + b] = s[(b + 1) % 3] * t[(b + 2) % 3] - s[(b + 2) % 3] * t[(b + 1) % 3];
-      }
+    if (axes < dim) add_surface_normal(linear, tangents);
+    for (int a = 0; a < axes; a++)
+      for (int b = 0; b < dim; b++) out[a * dim + b] = dg_cross_entry(tangents[(a + 1) % 3], tangents[(a + 2) % 3], b);
     for (int b = 0; b < dim && b < 3; b++) jacobian += tangents[0][b] * out[b];
-    out[dim * dim] = 1 / jacobian;
+    out[axes * dim] = 1 / jacobian;
   }
 }

@@ -27,7 +27,9 @@ dg_matrix dg_straight_weights(dg_mapping *mapping, int order);
 // [point][dim]
 dg_matrix dg_map_coords(dg_mapping *mapping, const dg_mesh *mesh, int64_t element);
 
-// Fills [point][dim * dim + 1] with the cofactors S[a][b] = J dxi_a/dx_b, and then 1/J.
+static inline int dg_metric_columns(const dg_mesh *mesh) { return dg_element_dim(mesh) * mesh->dim + 1; }
+
+// Fills [point][dg_metric_columns] with the cofactors S[a][b] = J dxi_a/dx_b, and then 1/J.
 // It takes the element to be of the given form, so that the rounding of its nodes does not pass for curvature.
 void dg_map_metric(dg_mapping *mapping, const dg_mesh *mesh, int64_t element, dg_geometry_form form, dg_matrix metric);
 
@@ -36,6 +38,11 @@ dg_matrix dg_map_bend(dg_mapping *mapping, const dg_mesh *mesh, int64_t element,
 
 // As dg_map_metric, from such a linear part and the derivatives of the rest along each axis.
 void dg_metric_from_slopes(double linear[3][3], const dg_matrix slopes[3], dg_matrix metric);
+
+// Entry d of s x t.
+static inline double dg_cross_entry(const double *s, const double *t, int d) {
+  return s[(d + 1) % 3] * t[(d + 2) % 3] - s[(d + 2) % 3] * t[(d + 1) % 3];
+}
 
 // The points at which a space of one point per element lies: the mean of the reference vertices.
 dg_matrix dg_centre_of(dg_arena *arena, dg_shape shape);

@@ -70,7 +70,7 @@ dg_mesh *dg_finish_mesh(dg_draft *draft) {
   dg_mesh *mesh = DG_NEW(&draft->kept, dg_mesh, 1);
   atomic_init(&mesh->owners, 1);
   mesh->source = dg_arena_string(&draft->kept, draft->source);
-  mesh->dim = draft->dim;
+  mesh->dim = draft->dim, mesh->is_surface = draft->is_surface, mesh->plane_z = draft->plane_z;
   mesh->element_count = draft->elements.count;
   mesh->elements = DG_NEW(&draft->kept, dg_element, mesh->element_count);
   for (int64_t e = 0; e < mesh->element_count; e++) mesh->elements[e] = draft->elements.items[e];
@@ -145,9 +145,24 @@ dg_mesh *dg_mesh_retain(const dg_mesh *mesh) {
   return shared;
 }
 
+// One allocation, so that a failure leaves nothing behind.
+dg_mesh *dg_retain_as_surface(const dg_mesh *mesh) {
+  if (mesh->dim != 2) return dg_mesh_retain(mesh);
+  dg_arena arena = {0};
+  dg_mesh *surface = dg_arena_alloc(&arena, 1, sizeof *surface + 3 * mesh->node_count * sizeof(double));
+  *surface = *mesh;
+  atomic_init(&surface->owners, 1);
+  surface->arena = arena, surface->flat = dg_mesh_retain(mesh);
+  surface->dim = 3, surface->is_surface = true, surface->coords = (double *)(surface + 1);
+  for (int64_t n = 0; n < mesh->node_count; n++)
+    for (int d = 0; d < 3; d++) surface->coords[3 * n + d] = d < 2 ? mesh->coords[2 * n + d] : mesh->plane_z;
+  return surface;
+}
+
 void dg_mesh_destroy(dg_mesh *mesh) {
   if (!mesh || atomic_fetch_sub(&mesh->owners, 1) > 1) return;
-  dg_ranks *ranks = dg_ranks_of(mesh);
+  dg_ranks *ranks = mesh->flat ? NULL : dg_ranks_of(mesh);
+  dg_mesh_destroy(mesh->flat);
   if (ranks) ranks->release(ranks);
   dg_arena arena = mesh->arena; // which holds the mesh itself
   dg_arena_free(&arena);

@@ -9,7 +9,8 @@
 
 enum { DG_MAX_GEOMETRY_ORDER = 4, DG_NO_ELEMENT = -1, DG_NO_GROUP = -1 };
 
-// Right-handed, with the complete set of nodes of its geometry order, in Gmsh's order: vertices first.
+// Right-handed unless it is on a surface, with the complete set of nodes of its geometry order, in Gmsh's order:
+// vertices first.
 typedef struct {
   int64_t tag;
   int64_t first_node; // into `connectivity`
@@ -70,8 +71,10 @@ static inline bool dg_group_precedes(const dg_group *a, const dg_group *b) {
 struct dg_mesh {
   dg_arena arena;
   atomic_int owners;
-  const char *source; // for messages: the file's path, or words such as "the box mesh"
-  int dim, group_count;
+  const char *source;   // for messages: the file's path, or words such as "the box mesh"
+  int dim, group_count; // the first counts a node's coordinates
+  bool is_surface;      // its elements have a dimension less
+  double plane_z;       // of a mesh in two dimensions
   int64_t node_count, element_count, face_count, label_count;
   double *coords;       // [node][dim]
   dg_element *elements; // in the source's order
@@ -81,7 +84,10 @@ struct dg_mesh {
   dg_label *labels;         // by face, and then by group
   const char *default_kind; // of the boundary faces in no group, or NULL
   dg_partition *partition;  // NULL if the mesh is whole
+  dg_mesh *flat;            // owned, or NULL: see dg_retain_as_surface
 };
+
+static inline int dg_element_dim(const dg_mesh *mesh) { return mesh->dim - mesh->is_surface; }
 
 static inline dg_ranks *dg_ranks_of(const dg_mesh *mesh) {
   return mesh && mesh->partition ? mesh->partition->ranks : NULL;
@@ -98,6 +104,9 @@ const char *dg_trimmed(dg_arena *arena, const char *name);
 
 // Adds an owner; dg_mesh_destroy removes one.
 dg_mesh *dg_mesh_retain(const dg_mesh *mesh);
+
+// The same, but a mesh in two dimensions gives a new one, which has its elements at `plane_z`. Raises if it fails.
+dg_mesh *dg_retain_as_surface(const dg_mesh *mesh);
 
 // Every rank calls this, under dg_collectively (base/collective.h). It refuses two elements with one tag, and says
 // `why` that matters.

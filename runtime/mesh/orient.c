@@ -1,5 +1,5 @@
 // An element whose Jacobian is negative throughout is left-handed, and is mirrored. Any other lack of positivity is an
-// error.
+// error. On a surface, either hand will do, and an element is judged by its shadow on the plane of its vertices.
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,6 +36,22 @@ static int order_in_effect(dg_draft *draft, int64_t e) {
   return 1;
 }
 
+static dg_position column_of(dg_matrix x, int n) {
+  return (dg_position){{dg_row(x, 0)[n], dg_row(x, 1)[n], dg_row(x, 2)[n]}};
+}
+
+// In place. The plane is that of a quad's diagonals, or of a triangle's two sides.
+static dg_matrix shadow_of(dg_matrix x, dg_shape shape) {
+  const dg_position along = dg_unit(column_of(x, 2));
+  const dg_position other = dg_moved(column_of(x, shape == DG_QUAD ? 3 : 0), -1, column_of(x, 1));
+  const dg_position across = dg_unit(dg_cross(dg_cross(along, other), along));
+  for (int n = 0; n < x.columns; n++) {
+    const dg_position node = column_of(x, n);
+    dg_row(x, 0)[n] = dg_dot(node, along), dg_row(x, 1)[n] = dg_dot(node, across);
+  }
+  return (dg_matrix){2, x.columns, x.entries};
+}
+
 static void mirror(dg_draft *draft, int64_t e) {
   const dg_layout *layout = dg_layout_of(draft, draft->elements.items[e].shape, draft->elements.items[e].order);
   int64_t *nodes = dg_nodes_of(draft, e), before[DG_MAX_NODES];
@@ -54,10 +70,12 @@ void dg_orient_elements(dg_draft *draft) {
     const dg_jacobian **jacobian = &known[element->shape][order];
     if (!*jacobian) *jacobian = dg_jacobian_create(&draft->scratch, element->shape, order);
     double storage[3 * DG_MAX_NODES];
-    const dg_handedness found = dg_handedness_of(*jacobian, normalized_nodes(draft, e, count, storage));
-    if (found == DG_LEFT_HANDED) mirror(draft, e);
+    const dg_matrix x = normalized_nodes(draft, e, count, storage);
+    const dg_handedness found = dg_handedness_of(*jacobian, draft->is_surface ? shadow_of(x, element->shape) : x);
+    if (found == DG_LEFT_HANDED && !draft->is_surface) mirror(draft, e);
     if (faults[found])
-      DG_REFUSE(draft, DG_ERROR_MESH, "element %" PRId64 ", a %s, is %s", element->tag, dg_shapes[element->shape].name,
-                faults[found]);
+      DG_REFUSE(draft, DG_ERROR_MESH, "element %" PRId64 ", a %s, is %s%s", element->tag,
+                dg_shapes[element->shape].name, faults[found],
+                draft->is_surface ? " in the plane of its vertices" : "");
   }
 }

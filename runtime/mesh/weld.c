@@ -3,7 +3,7 @@
 // must agree, and dg_close_seams makes them.
 #include <inttypes.h>
 
-#include "mesh/draft.h"
+#include "mesh/locate.h"
 
 // `to` lies at `from` + `shift`.
 struct dg_tie {
@@ -74,10 +74,20 @@ static bool winds_outwards(const dg_draft *draft, dg_draft_side side) {
   return dg_determinant(axes) > 0;
 }
 
+// Whether two elements of a surface leave less than a degree between them.
+static bool are_folded(dg_draft *draft, const struct dg_seam *seam) {
+  if (!draft->locator) draft->locator = dg_locator_create(draft);
+  dg_position a, b;
+  dg_point_on_side(draft->locator, seam->a, (double[2]){0}, &a);
+  dg_point_on_side(draft->locator, seam->b, (double[2]){0}, &b);
+  return dg_dot(a, b) > cos(M_PI / 180);
+}
+
 // A simplex that has been pushed through its neighbours looks merely left-handed. It shows here.
 static void refuse_overlap(dg_draft *draft, const struct dg_seam *seam) {
   const bool reflects = 2 * seam->orientation >= dg_orientation_count(seam->shape);
-  if ((winds_outwards(draft, seam->a) == winds_outwards(draft, seam->b)) != reflects)
+  if (draft->is_surface ? are_folded(draft, seam)
+                        : (winds_outwards(draft, seam->a) == winds_outwards(draft, seam->b)) != reflects)
     DG_REFUSE(draft, DG_ERROR_MESH, "elements %" PRId64 " and %" PRId64 " are tangled: both lie on one side of %s",
               draft->elements.items[seam->a.element].tag, draft->elements.items[seam->b.element].tag,
               dg_describe_side(draft, seam->a));

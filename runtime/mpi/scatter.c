@@ -42,9 +42,11 @@ static dg_group broadcast_group(job *self, dg_group given) {
 // What is the same on all ranks. The others pass an empty mesh for the whole.
 static void describe_whole(job *self, const dg_mesh *whole) {
   dg_mesh *mesh = self->mesh;
-  int counts[] = {whole->dim, whole->group_count, (int)self->division.shapes};
+  int counts[] = {whole->dim, whole->group_count, (int)self->division.shapes, whole->is_surface};
   dg_broadcast(self->ranks, counts, sizeof counts);
   mesh->dim = counts[0], mesh->group_count = counts[1], mesh->partition->shapes = counts[2];
+  mesh->is_surface = counts[3], mesh->plane_z = whole->plane_z;
+  dg_broadcast(self->ranks, &mesh->plane_z, sizeof mesh->plane_z);
   mesh->source = dg_broadcast_text(&self->kept, self->ranks, whole->source);
   mesh->groups = DG_NEW(&self->kept, dg_group, mesh->group_count);
   for (int g = 0; g < mesh->group_count; g++)

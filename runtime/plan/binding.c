@@ -16,28 +16,39 @@ static void add_word(word_list *list, const char *separator, const char *word) {
   snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? separator : "", word);
 }
 
-// As the language writes it: hex, or [tri,quad].
-static word_list spell_shapes(unsigned shapes) {
-  word_list names = {0}, bracketed = {0};
+// As the language writes it: hex, [tri,quad] or surface(quad).
+static word_list spell_shapes(unsigned shapes, bool is_surface) {
+  word_list names = {0}, whole = {0};
   DG_EACH_SHAPE (shape, shapes) add_word(&names, ",", dg_shapes[shape].name);
-  snprintf(bracketed.text, sizeof bracketed.text, "[%.99s]", names.text);
-  return __builtin_popcount(shapes) > 1 ? bracketed : names;
+  const bool is_list = __builtin_popcount(shapes) > 1;
+  snprintf(whole.text, sizeof whole.text, "%s%s%.99s%s%s", is_surface ? "surface(" : "", is_list ? "[" : "", names.text,
+           is_list ? "]" : "", is_surface ? ")" : "");
+  return whole;
+}
+
+// A file that lacks the inside of a solid, or whose plane is tilted by mistake, passes for a surface.
+static const char *doubt_about_surface(const dg_domain_info *info) {
+  return dg_shapes[__builtin_ctz(info->shapes)].dim == 3
+             ? ", or if it should be a solid, check that its inside is meshed and in a physical group"
+             : ", or if it should be a plane, give all its nodes the same z";
 }
 
 static void check_shapes(const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh) {
   const dg_element *stranger = NULL;
+  const bool is_unexpected_surface = mesh->is_surface && !info->is_surface;
   unsigned present = mesh->partition ? mesh->partition->shapes : 0;
   for (const dg_element *element = mesh->elements; element < mesh->elements + mesh->element_count; element++) {
     present |= 1U << element->shape;
-    if (!stranger && !(info->shapes >> element->shape & 1)) stranger = element;
+    if (!stranger && (is_unexpected_surface || !(info->shapes >> element->shape & 1))) stranger = element;
   }
   if (!stranger) return;
   const bool has_const = info->shapes_const.count;
-  dg_raise(DG_ERROR_MESH, "%s: element %lld is a %s, but %s was compiled for %s; %s%s%s%s'", mesh->source,
-           (long long)stranger->tag, dg_shapes[stranger->shape].name, DG_ITEMS(char, module, module->name),
-           spell_shapes(info->shapes).text, has_const ? "compile it with -D '" : "declare 'mesh ",
+  dg_raise(DG_ERROR_MESH, "%s: element %lld is a %s%s, but %s was compiled for %s; %s%s%s%s'%s", mesh->source,
+           (long long)stranger->tag, dg_shapes[stranger->shape].name, is_unexpected_surface ? " on a surface" : "",
+           DG_ITEMS(char, module, module->name), spell_shapes(info->shapes, info->is_surface).text,
+           has_const ? "compile it with -D '" : "declare 'mesh ",
            DG_ITEMS(char, module, has_const ? info->shapes_const : info->name), has_const ? "=" : " = ",
-           spell_shapes(present).text);
+           spell_shapes(present, mesh->is_surface).text, is_unexpected_surface ? doubt_about_surface(info) : "");
 }
 
 // Kinds ---------------------------------------------------------------------------------------------------------------
@@ -211,6 +222,7 @@ static void refuse_hidden_groups(binder *self) {
 
 static void bind_mesh(void *context) {
   binder *self = context;
+  self->mesh = self->domain->given = (self->info->is_surface ? dg_retain_as_surface : dg_mesh_retain)(self->mesh);
   check_shapes(self->module, self->info, self->mesh);
   look_up_kinds(self);
   choose_groups(self);
@@ -224,7 +236,6 @@ static void bind_mesh(void *context) {
 
 dg_status dg_bind_mesh(dg_arena *arena, const dg_module_info *module, const dg_domain_info *info, const dg_mesh *mesh,
                        dg_domain *domain) {
-  domain->given = dg_mesh_retain(mesh);
   binder self = {arena, .module = module, info, mesh, domain};
   const dg_status status = dg_collectively(dg_ranks_of(mesh), bind_mesh, &self);
   dg_arena_free(&self.scratch);

@@ -4,6 +4,7 @@
 #include "plan/grid_tables.h"
 #include "plan/halo.h"
 #include "plan/layout/product.h"
+#include "plan/sharer_tables.h"
 #include "plan/whereabouts.h"
 
 void dg_kernel_schedule(dg_plan *plan, dg_kernel *kernel) {
@@ -133,6 +134,7 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
     DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape, cuts);
     break;
   }
+  case DG_SLOT_SHARERS: dg_bind_sharers(plan, kernel, slot, pointers); break;
   case DG_SLOT_FACE_FLAGS:
     DG_EACH_SHAPE (shape, plan->domains[slot->index].shapes)
       pointers[shape] = publish_face_flags(plan, &plan->domains[slot->index].batches[shape]);

@@ -4,6 +4,7 @@
 #include "mesh/mapping.h"
 #include "plan/geometry/metrics.h"
 #include "plan/geometry/projection.h"
+#include "plan/geometry/surface_normals.h"
 #include "plan/plan.h"
 
 // The values of one element in a given form, and what is needed to work them out.
@@ -12,19 +13,24 @@ typedef struct {
   dg_geometry_kind kind;
   dg_shape shape;
   dg_metrics *metrics;
+  dg_surface_normals *normals; // which then stand in for those of `metrics`
   dg_mapping *mapping;
   dg_projector *projector;
   double per_face[DG_MAX_FACES];
 } source;
+
+static dg_geometry_form form_of_element(const source *from, int64_t element) {
+  if (from->normals) return dg_surface_normal_form(from->normals, element);
+  return from->projector ? dg_projector_form(from->projector, element) : dg_metric_form(from->metrics, element);
+}
 
 static dg_geometry_form form_of_pack(const source *from, int64_t pack) {
   if (from->kind == DG_SIDE || from->kind == DG_BOUNDARY) return DG_CONSTANT;
   if (from->kind == DG_COORDS) return DG_POINTWISE;
   dg_geometry_form form = DG_CONSTANT;
   for (int lane = 0; lane < from->space->domain->lanes && form != DG_POINTWISE; lane++) {
-    const int64_t element = dg_element_in_lane(from->space->domain, from->shape, pack, lane);
     const dg_geometry_form own =
-        from->projector ? dg_projector_form(from->projector, element) : dg_metric_form(from->metrics, element);
+        form_of_element(from, dg_element_in_lane(from->space->domain, from->shape, pack, lane));
     form = DG_MAX(form, own);
   }
   return form == DG_MULTILINEAR && from->kind == DG_STORED_METRIC ? DG_POINTWISE : form;
@@ -33,8 +39,7 @@ static dg_geometry_form form_of_pack(const source *from, int64_t pack) {
 static int size_of_form(const source *from, dg_geometry_form form) {
   if (from->metrics) return dg_metric_size(from->metrics, form);
   if (from->projector) return form == DG_POINTWISE ? from->space->points[from->shape] : 1;
-  const dg_shape_info *info = &dg_shapes[from->shape];
-  return from->mapping ? from->space->points[from->shape] * info->dim : info->face_count;
+  return from->mapping ? from->space->points[from->shape] * from->space->mesh->dim : dg_shapes[from->shape].face_count;
 }
 
 // A boundary is +1.
@@ -47,6 +52,7 @@ static double side_of(const dg_mesh *mesh, int64_t element, int index) {
 
 static const double *values_of(source *from, int64_t element, dg_geometry_form form) {
   const dg_domain *domain = from->space->domain;
+  if (from->normals) return dg_surface_normal_values(from->normals, element, form);
   if (from->metrics) return dg_metric_values(from->metrics, element, form);
   if (from->projector) return dg_projector_values(from->projector, element, from->kind == DG_INVERSE_DENSITY);
   if (from->mapping) return dg_map_coords(from->mapping, domain->mesh, element).entries;
@@ -101,7 +107,7 @@ dg_pack_geometry *dg_plan_geometry(dg_plan *plan, const dg_slot_info *slot, dg_s
   if (kind == DG_COORDS)
     from.mapping = dg_mapping_create(&plan->scratch, shape, dg_points_of(&plan->scratch, from.space, shape));
   if (kind == DG_METRIC || kind == DG_STORED_METRIC)
-    from.metrics = dg_metrics_create(&plan->scratch, from.space, shape);
+    from.metrics = dg_metrics_create(&plan->scratch, from.space, shape), from.normals = from.space->surface_normals;
   if (kind == DG_DENSITY || kind == DG_INVERSE_DENSITY || kind == DG_DEFECT)
     from.projector =
         dg_projector_create(&plan->scratch, from.space, kind == DG_DEFECT ? &plan->spaces[slot->onto] : NULL, shape);

@@ -15,8 +15,7 @@ static int points_on(const dg_space *space, dg_side side) {
 }
 
 static int64_t offset_of_point(const builder *self, int64_t point) {
-  const int width = self->halo->width;
-  return (point / width * width * self->halo->components + point % width) * self->plan->module->real_bytes;
+  return dg_offset_in_halo(self->plan, self->halo, point);
 }
 
 static dg_message *place_faces(builder *self) {

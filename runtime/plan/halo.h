@@ -17,7 +17,8 @@ typedef struct {
 struct dg_halo {
   dg_halo *next; // of the same sweep
   int chain, components, width;
-  int64_t points; // each peer's are padded to whole groups
+  bool reads_beyond_cuts; // from elements that touch one only at a vertex or an edge
+  int64_t points;         // each peer's are padded to whole groups
   size_t bytes;
   const dg_halo_source *sources; // [point]
   char *outgoing, *incoming;     // in the kernels' memory
@@ -25,6 +26,11 @@ struct dg_halo {
   dg_ranks *ranks;
   dg_channel *channel;
 };
+
+// In bytes, of a point's first component.
+static inline int64_t dg_offset_in_halo(const dg_plan *plan, const dg_halo *halo, int64_t point) {
+  return (point / halo->width * halo->width * halo->components + point % halo->width) * plan->module->real_bytes;
+}
 
 // The two ends of making any halo. Between them, set its points and bytes.
 dg_halo *dg_add_halo(dg_plan *plan, const dg_kernel *kernel, int temporary, int width);

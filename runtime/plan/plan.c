@@ -6,6 +6,7 @@
 #include "plan/binding.h"
 #include "plan/layout/grid.h"
 #include "plan/layout/product.h"
+#include "plan/surroundings.h"
 #include "plan/together.h"
 
 static void allocate_buffers(dg_plan *plan) {
@@ -17,7 +18,8 @@ static void allocate_buffers(dg_plan *plan) {
 }
 
 // The kernels share their buffers, so all must say what they need before any is given an address.
-static void prepare_kernels(dg_plan *plan) {
+static void prepare_kernels(void *context) {
+  dg_plan *plan = context;
   const dg_module_info *module = plan->module;
   plan->kernels = DG_NEW(&plan->arena, dg_kernel, module->kernels.count);
   for (uint32_t k = 0; k < module->kernels.count; k++) {
@@ -26,6 +28,7 @@ static void prepare_kernels(dg_plan *plan) {
   }
   allocate_buffers(plan);
   plan->backend->bind_kernels(plan);
+  dg_arena_free(&plan->scratch);
 }
 
 typedef struct {
@@ -52,7 +55,7 @@ static dg_status bind_meshes(dg_plan *plan, const dg_argument *domains) {
   return status;
 }
 
-static void create(void *context) {
+static void lay_out(void *context) {
   const creation *request = context;
   dg_plan *plan = request->plan;
   const dg_module_info *module = plan->module;
@@ -76,8 +79,6 @@ static void create(void *context) {
     const dg_space_info *info = &DG_ITEMS(dg_space_info, module, module->spaces)[s];
     dg_space_init(&plan->arena, module, info, &plan->domains[info->domain], &plan->spaces[s]);
   }
-  prepare_kernels(plan);
-  dg_arena_free(&plan->scratch);
 }
 
 dg_status dg_plan_create_on(const dg_backend *backend, const dg_module_info *module, const dg_device_code *code,
@@ -89,7 +90,9 @@ dg_status dg_plan_create_on(const dg_backend *backend, const dg_module_info *mod
   if (request.plan) *request.plan = (dg_plan){.module = module, backend};
   dg_status status = dg_join_ranks(request.plan, module, domains);
   if (status == DG_OK) status = bind_meshes(request.plan, domains);
-  if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(create, &request));
+  if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(lay_out, &request));
+  if (status == DG_OK) status = dg_survey_surroundings(request.plan, domains);
+  if (status == DG_OK) status = dg_agree_on_plan(module, domains, dg_guard(prepare_kernels, request.plan));
   if (status == DG_OK)
     *plan = request.plan;
   else

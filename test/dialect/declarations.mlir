@@ -4,9 +4,11 @@
 
 // CHECK: dg.mesh @Omega ["tri", "quad"] boundaries ["wall", "inflow"]
 // CHECK: dg.mesh @"\CE\A9 b" ["tet"]
+// CHECK: dg.mesh @Earth surface ["quad"]
 // CHECK: dg.set @Cells
 dg.mesh @Omega ["tri", "quad"] boundaries ["wall", "inflow"]
 dg.mesh @"Ω b" ["tet"]
+dg.mesh @Earth surface ["quad"]
 dg.set @Cells
 
 // CHECK: dg.nodal @V on @Omega order 2 lobatto

@@ -56,6 +56,11 @@ dg.mesh @M ["point"]
 
 // -----
 
+// expected-error @below {{expects triangles and quads on a surface}}
+dg.mesh @M surface ["hex"]
+
+// -----
+
 dg.set @S
 // expected-error @below {{expects a mesh, not @S}}
 dg.nodal @V on @S order 1 gauss

@@ -64,6 +64,9 @@ dg.map() : () -> () { dg.yield }
 // expected-error @below {{a field on faces}}
 %0 = dg.mirror %u : !v
 
+// expected-error @below {{a field on nodes that include the points of the faces}}
+%0 = dg.continuous mean %u : !v
+
 %0 = dg.neighbor %f : !f
 // expected-error @below {{reads a view, which only dg.map may do}}
 %1 = dg.lift %0 : !f -> !v

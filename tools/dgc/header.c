@@ -64,8 +64,9 @@ static const char *describe_domain(const space_info *domain) {
   string_list shapes = {0};
   DG_EACH_SHAPE (shape, domain->shapes) PUSH(shapes, dg_shapes[shape].name);
   const string_list kinds = mesh_boundaries(domain);
-  return format("a mesh of %s elements, %s%s", join_words(shapes),
-                kinds.count ? "with boundaries of kind " : "periodic", join_words(kinds));
+  const char *without = is_surface(domain) ? "closed or periodic" : "periodic";
+  return format("a %s of %s elements, %s%s", is_surface(domain) ? "surface" : "mesh", join_words(shapes),
+                kinds.count ? "with boundaries of kind " : without, join_words(kinds));
 }
 
 static bool is_argument(const space_info *domain) {

@@ -97,23 +97,34 @@ static void add_elements(converter *c) {
   }
 }
 
-// Drops the axes beyond the dimension, along which the mesh may lie anywhere but must have no extent.
-static void flatten(dg_draft *draft) {
-  if (draft->dim == 3) return;
-  dg_position *nodes = draft->nodes.items;
+// A node that is off the first node's plane across `axis`, or DG_NO_NODE.
+static int64_t node_off_plane(const dg_draft *draft, int axis) {
+  const dg_position *nodes = draft->nodes.items;
   const int64_t *used = draft->connectivity.items;
-  const dg_position origin = nodes[used[0]];
+  const double level = nodes[used[0]].x[axis];
   double extent = 0;
   for (int64_t i = 0; i < draft->connectivity.count; i++)
-    if (used[i] != DG_NO_NODE) extent = DG_MAX(extent, dg_distance(nodes[used[i]], origin));
+    if (used[i] != DG_NO_NODE) extent = DG_MAX(extent, dg_distance(nodes[used[i]], nodes[used[0]]));
+  for (int64_t i = 0; i < draft->connectivity.count; i++)
+    if (used[i] != DG_NO_NODE && fabs(nodes[used[i]].x[axis] - level) > 1e-6 * extent + 1e-14 * fabs(level))
+      return used[i];
+  return DG_NO_NODE;
+}
+
+// Drops the axes beyond the dimension, along which the mesh may lie anywhere but must have no extent. Triangles and
+// quads that have one are a surface.
+static void flatten(dg_draft *draft) {
+  dg_position *nodes = draft->nodes.items;
+  const int64_t first = draft->connectivity.items[0];
+  if (draft->dim == 2 && node_off_plane(draft, 2) != DG_NO_NODE) draft->dim = 3, draft->is_surface = true;
+  if (draft->dim == 2) draft->plane_z = nodes[first].x[2];
   for (int d = draft->dim; d < 3; d++) {
-    for (int64_t i = 0; i < draft->connectivity.count; i++)
-      if (used[i] != DG_NO_NODE && fabs(nodes[used[i]].x[d] - origin.x[d]) > 1e-6 * extent + 1e-14 * fabs(origin.x[d]))
-        DG_REFUSE(draft, DG_ERROR_MESH,
-                  "a mesh of dimension %d must have a constant %c, but %s have %g and %g; if it should be of a higher "
-                  "dimension, check that its inside is meshed and in a physical group",
-                  draft->dim, "xyz"[d], dg_describe_nodes(draft, (int64_t[2]){used[0], used[i]}, 2), origin.x[d],
-                  nodes[used[i]].x[d]);
+    const int64_t off = draft->dim == 1 ? node_off_plane(draft, d) : DG_NO_NODE;
+    if (off != DG_NO_NODE)
+      DG_REFUSE(draft, DG_ERROR_MESH,
+                "a mesh of dimension 1 must have a constant %c, but %s have %g and %g; if it should be of a higher "
+                "dimension, check that its inside is meshed and in a physical group",
+                "xyz"[d], dg_describe_nodes(draft, (int64_t[2]){first, off}, 2), nodes[first].x[d], nodes[off].x[d]);
     for (int64_t n = 0; n < draft->nodes.count; n++) nodes[n].x[d] = 0;
   }
 }
@@ -127,7 +138,7 @@ static int add_group(converter *c, int physical, const char *name) {
 static void add_named_groups(converter *c) {
   for (int64_t i = 0; i < c->file->names.count; i++) {
     const dg_gmsh_name *entry = &c->file->names.items[i];
-    if (entry->dim == c->draft->dim - 1) add_group(c, entry->physical, entry->name);
+    if (entry->dim == dg_draft_element_dim(c->draft) - 1) add_group(c, entry->physical, entry->name);
   }
 }
 
@@ -151,7 +162,7 @@ static dg_gmsh_entity entity_of(const dg_gmsh_file *file, const dg_gmsh_cell *ce
 static void add_facets(converter *c) {
   const dg_gmsh_file *file = c->file;
   for (const dg_gmsh_cell *cell = file->cells.items; cell < file->cells.items + file->cells.count; cell++) {
-    if (dim_of(cell) != c->draft->dim - 1) continue;
+    if (dim_of(cell) != dg_draft_element_dim(c->draft) - 1) continue;
     const dg_gmsh_entity entity = entity_of(file, cell);
     dg_facet facet = {.shape = cell->type->shape, .entity = entity.whole};
     memcpy(facet.vertices, &file->cell_nodes.items[cell->first_node],
@@ -213,9 +224,10 @@ static bool has_master_in(const dg_draft *draft, int64_t link_count, const dg_gm
 // Gmsh keeps one link for each entity, so the copy of a periodic side may have lost its own, and is checked last.
 static void add_links(converter *c) {
   if (c->file->links.count) c->draft->node_places = dg_gmsh_place_nodes(c->file, &c->draft->scratch);
-  const bool *is_rim = dg_gmsh_find_rims(c->file, c->draft->dim);
+  const bool *is_rim = dg_gmsh_find_rims(c->file, dg_draft_element_dim(c->draft));
   for (int64_t l = 0; l < c->file->links.count; l++)
-    if (c->file->links.items[l].dim == c->draft->dim - 1 && !is_rim[l]) add_link(c, &c->file->links.items[l], false);
+    if (c->file->links.items[l].dim == dg_draft_element_dim(c->draft) - 1 && !is_rim[l])
+      add_link(c, &c->file->links.items[l], false);
   for (int64_t l = 0, count = c->draft->links.count; l < c->file->links.count; l++)
     if (is_rim[l] && has_master_in(c->draft, count, &c->file->links.items[l]))
       add_link(c, &c->file->links.items[l], true);

@@ -19,6 +19,15 @@ static void check_dimension(const dg_part *part) {
              -range[1], range[0]);
 }
 
+// A rank without elements cannot tell by itself.
+static void agree_on_surface(dg_part *part) {
+  dg_draft *draft = &part->draft;
+  const bool is_surface = dg_reduced_over(part->ranks, DG_MAXIMUM, draft->is_surface && draft->elements.count) > 0;
+  if (is_surface != draft->is_surface && draft->elements.count)
+    dg_raise(DG_ERROR_ARGUMENT, "%s: the mesh is a surface on one rank, and solid on another", draft->caller);
+  draft->is_surface = is_surface;
+}
+
 static unsigned shapes_of_whole(const dg_part *part) {
   double is_present[DG_SHAPE_COUNT] = {0};
   for (int64_t e = 0; e < part->draft.elements.count; e++) is_present[part->draft.elements.items[e].shape] = 1;
@@ -48,6 +57,7 @@ static void build(void *context) {
   if (!work->result) dg_raise(DG_ERROR_ARGUMENT, "%s: the pointer that should receive the mesh is NULL", draft->caller);
   work->fill(part, work->input);
   check_dimension(part);
+  agree_on_surface(part);
   dg_partition *partition = DG_COPY(&draft->kept, (dg_partition){part->ranks, shapes_of_whole(part)});
   if (!partition->shapes) DG_REFUSE(draft, DG_ERROR_MESH, "there are no elements on any rank");
   dg_check_tags(&part->mail, part->ranks, draft->source, draft->elements.items, draft->elements.count,

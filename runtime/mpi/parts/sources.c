@@ -1,4 +1,4 @@
-// dg_mesh_box_mpi and dg_mesh_create_mpi.
+// dg_mesh_box_mpi, dg_mesh_sphere_mpi and dg_mesh_create_mpi.
 #include <inttypes.h>
 
 #include "dg_mpi.h"
@@ -24,6 +24,19 @@ static void fill_from_box(dg_part *part, const void *box) {
 
 dg_status dg_mesh_box_mpi(MPI_Comm comm, const dg_box *box, dg_mesh **mesh) {
   return dg_build_part("dg_mesh_box_mpi", comm, fill_from_box, box, mesh);
+}
+
+static void fill_from_sphere(dg_part *part, const void *input) {
+  const dg_sphere *own = input;
+  dg_add_sphere(&part->draft, own, part->ranks->rank, part->ranks->count);
+  dg_sphere first = *own;
+  dg_broadcast(part->ranks, &first, sizeof first);
+  if (first.cells != own->cells || first.order != own->order || first.radius != own->radius)
+    REFUSE(&part->draft, "the sphere differs from rank 0's; every rank must describe the whole sphere");
+}
+
+dg_status dg_mesh_sphere_mpi(MPI_Comm comm, const dg_sphere *sphere, dg_mesh **mesh) {
+  return dg_build_part("dg_mesh_sphere_mpi", comm, fill_from_sphere, sphere, mesh);
 }
 
 typedef struct {

@@ -23,13 +23,12 @@ struct dg_curved {
   dg_matrix cofactors, normals, residual, lifted, multipliers, change;
 };
 
-void dg_scale_normal(dg_shape shape, int face, const double *cofactors, double *normal) {
-  const int dim = dg_shapes[shape].dim;
+void dg_scale_normal(dg_shape shape, int face, int dim, const double *cofactors, double *normal) {
   double reference[3];
   dg_face_normal(shape, face, reference);
   for (int b = 0; b < dim; b++) {
     normal[b] = 0;
-    for (int a = 0; a < dim && a < 3; a++) normal[b] += reference[a] * cofactors[a * dim + b];
+    for (int a = 0; a < dg_shapes[shape].dim && a < 3; a++) normal[b] += reference[a] * cofactors[a * dim + b];
   }
 }
 
@@ -126,7 +125,7 @@ void dg_curved_normals(dg_curved *curved, const dg_mesh *mesh, int64_t element, 
   for (int face = 0; face < dg_shapes[space->shape].face_count; face++) {
     const dg_matrix metric = project(&curved->faces[face]);
     for (int p = 0; p < metric.rows; p++)
-      dg_scale_normal(space->shape, face, dg_row(metric, p), dg_row(normals, space->face_start[face] + p));
+      dg_scale_normal(space->shape, face, mesh->dim, dg_row(metric, p), dg_row(normals, space->face_start[face] + p));
   }
 }
 

@@ -15,5 +15,5 @@ void dg_curved_normals(dg_curved *curved, const dg_mesh *mesh, int64_t element, 
 // Replaces the cofactors in metric[point][dim * dim + 1].
 void dg_curved_cofactors(dg_curved *curved, const dg_mesh *mesh, int64_t element, dg_matrix metric);
 
-// m = N S, from a row of a metric.
-void dg_scale_normal(dg_shape shape, int face, const double *cofactors, double *normal);
+// m = N S, from a row of a metric. It has `dim` entries.
+void dg_scale_normal(dg_shape shape, int face, int dim, const double *cofactors, double *normal);

@@ -14,47 +14,29 @@ struct dg_interpolant {
   const dg_space *space;
   dg_mapping *at_nodes;
   dg_matrix derivative; // on a line
-  int *face_nodes;
+  const int *face_nodes;
   double linear[3][3];
   dg_matrix bend, slopes[3], potential, change; // [node][dim]
   dg_matrix metric;
 };
 
-// All ranks must choose alike, whatever shapes their own parts have.
-static unsigned shapes_of_whole_mesh(const dg_domain *domain) {
-  return domain->mesh->partition ? domain->mesh->partition->shapes : domain->shapes;
-}
-
-static int node_at(dg_matrix line, int dim, const double *xi) {
-  int node = 0;
-  for (int a = dim - 1; a >= 0; a--) {
-    int nearest = 0;
-    for (int i = 1; i < line.rows; i++)
-      if (fabs(line.entries[i] - xi[a]) < fabs(line.entries[nearest] - xi[a])) nearest = i;
-    node = node * line.rows + nearest;
-  }
-  return node;
-}
-
 dg_interpolant *dg_interpolant_create(dg_arena *arena, const dg_space *space, dg_shape shape) {
   const dg_recipe *recipe = &space->recipe;
   if (recipe->family != DG_LOBATTO || recipe->degree != DG_NODAL) return NULL;
-  if (!dg_shape_is_tensor(shape) || shapes_of_whole_mesh(space->domain) != 1U << shape) return NULL;
+  if (!dg_shape_is_tensor(shape) || dg_shapes_of_whole_mesh(space->domain) != 1U << shape) return NULL;
   const dg_reference *reference = space->references[shape];
   const dg_matrix line = reference->factors[0].nodes.points;
-  const int nodes = reference->points.rows, dim = reference->points.columns;
+  const int nodes = reference->points.rows, dim = space->domain->mesh->dim;
 
   dg_interpolant *self = DG_NEW(arena, dg_interpolant, 1);
   self->space = space;
   self->at_nodes = dg_mapping_create(arena, shape, reference->points);
   self->derivative = dg_lagrange(arena, DG_LINE, recipe->order, line, line, 0);
-  self->face_nodes = DG_NEW(arena, int, reference->face_points.rows);
-  for (int p = 0; p < reference->face_points.rows; p++)
-    self->face_nodes[p] = node_at(line, dim, dg_row(reference->face_points, p));
+  self->face_nodes = dg_nodes_of_faces(arena, reference);
   for (int a = 0; a < DG_COUNT(self->slopes); a++) self->slopes[a] = dg_zeros(arena, nodes, dim);
   self->potential = dg_zeros(arena, nodes, dim);
   self->change = dg_zeros(arena, nodes, dim);
-  self->metric = dg_zeros(arena, nodes, dim * dim + 1);
+  self->metric = dg_zeros(arena, nodes, dg_metric_columns(space->domain->mesh));
   return self;
 }
 
@@ -76,10 +58,6 @@ static void differentiate(const dg_interpolant *self, dg_matrix values, int axis
   }
 }
 
-static double cross(const double *s, const double *t, int d) {
-  return s[(d + 1) % 3] * t[(d + 2) % 3] - s[(d + 2) % 3] * t[(d + 1) % 3];
-}
-
 // What the bend adds to (x cross D_c x) / 2.
 static void fill_potential(dg_interpolant *self, int c) {
   for (int node = 0; node < self->bend.rows; node++) {
@@ -89,7 +67,7 @@ static void fill_potential(dg_interpolant *self, int c) {
       x[d] = bend[d] + xi[0] * self->linear[0][d] + xi[1] * self->linear[1][d] + xi[2] * self->linear[2][d];
     for (int d = 0; d < 3; d++)
       dg_row(self->potential, node)[d] =
-          (cross(x, dg_row(self->slopes[c], node), d) + cross(bend, self->linear[c], d)) / 2;
+          (dg_cross_entry(x, dg_row(self->slopes[c], node), d) + dg_cross_entry(bend, self->linear[c], d)) / 2;
   }
 }
 
@@ -105,7 +83,7 @@ static void take_curl_form(dg_interpolant *self) {
   for (int node = 0; node < self->metric.rows; node++)
     for (int a = 0; a < 3; a++)
       for (int d = 0; d < 3; d++)
-        dg_row(self->metric, node)[3 * a + d] = cross(self->linear[(a + 1) % 3], self->linear[(a + 2) % 3], d);
+        dg_row(self->metric, node)[3 * a + d] = dg_cross_entry(self->linear[(a + 1) % 3], self->linear[(a + 2) % 3], d);
   for (int c = 0; c < 3; c++) {
     fill_potential(self, c);
     add_to_cofactors(self, (c + 1) % 3, 1, (c + 2) % 3);
@@ -133,9 +111,9 @@ static void check_jacobian(const dg_interpolant *self, int64_t element) {
 dg_matrix dg_interpolant_metric(dg_interpolant *self, int64_t element) {
   const dg_mesh *mesh = self->space->domain->mesh;
   self->bend = dg_map_bend(self->at_nodes, mesh, element, self->linear);
-  for (int a = 0; a < mesh->dim; a++) differentiate(self, self->bend, a, self->slopes[a]);
+  for (int a = 0; a < dg_element_dim(mesh); a++) differentiate(self, self->bend, a, self->slopes[a]);
   dg_metric_from_slopes(self->linear, self->slopes, self->metric);
   check_jacobian(self, element);
-  if (mesh->dim == 3) take_curl_form(self);
+  if (dg_element_dim(mesh) == 3) take_curl_form(self);
   return self->metric;
 }

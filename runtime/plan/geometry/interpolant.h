@@ -12,7 +12,7 @@ typedef struct dg_interpolant dg_interpolant;
 // NULL unless the space has Lobatto nodes, and the whole mesh is of one of those shapes.
 dg_interpolant *dg_interpolant_create(dg_arena *arena, const dg_space *space, dg_shape shape);
 
-// [node][dim * dim + 1], as from dg_map_metric. Valid until the next call. Raises an error unless J is positive.
+// [node][dg_metric_columns], as from dg_map_metric. Valid until the next call. Raises an error unless J is positive.
 dg_matrix dg_interpolant_metric(dg_interpolant *self, int64_t element);
 
 // [face point]: the node that lies there.

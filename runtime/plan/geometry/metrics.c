@@ -27,7 +27,7 @@ struct dg_metrics {
 enum { PROBES = 3 };
 
 int dg_metric_size(const dg_metrics *metrics, dg_geometry_form form) {
-  const int dim = metrics->dim, record = (metrics->on_faces ? dim : dim * dim) + 1;
+  const int dim = metrics->dim, record = metrics->on_faces ? dim + 1 : dg_metric_columns(metrics->mesh);
   if (form == DG_POINTWISE) return metrics->at_points->points.rows * record;
   if (form == DG_CONSTANT) return (metrics->on_faces ? metrics->face_count : 1) * record;
   return (metrics->on_faces ? metrics->face_count * PROBES : (1 << dim) - 1) * dim;
@@ -41,16 +41,16 @@ dg_metrics *dg_metrics_create(dg_arena *arena, const dg_space *space, dg_shape s
                           reference,
                           shape,
                           space->site == DG_AT_FACES,
-                          dg_shapes[shape].dim,
+                          space->domain->mesh->dim,
                           dg_shapes[shape].face_count};
   const dg_matrix points = metrics->on_faces ? reference->face_points : reference->points;
-  const dg_matrix probes = dg_zeros(arena, PROBES * metrics->face_count, metrics->dim);
+  const dg_matrix probes = dg_zeros(arena, PROBES * metrics->face_count, dg_shapes[shape].dim);
   for (int p = 0; p < probes.rows; p++)
     dg_face_point(shape, p / PROBES, (double[]){p % PROBES == 1, p % PROBES == 2}, dg_row(probes, p));
   metrics->at_points = dg_mapping_create(arena, shape, points);
   metrics->at_centre = dg_mapping_create(arena, shape, dg_centre_of(arena, shape));
   metrics->at_face_probes = dg_mapping_create(arena, shape, probes);
-  metrics->exact = dg_zeros(arena, DG_MAX(points.rows, probes.rows), metrics->dim * metrics->dim + 1);
+  metrics->exact = dg_zeros(arena, DG_MAX(points.rows, probes.rows), dg_metric_columns(metrics->mesh));
   metrics->values = DG_NEW(arena, double, (size_t)metrics->exact.rows * metrics->exact.columns);
   metrics->interpolant = dg_interpolant_create(arena, space, shape);
   return metrics;
@@ -63,7 +63,7 @@ static void fit_affine_map(dg_metrics *metrics, int order) {
   dg_arena *arena = metrics->arena;
   const dg_matrix vertices = dg_geometry_nodes(arena, metrics->shape, 1);
   const dg_matrix nodes = dg_geometry_nodes(arena, metrics->shape, order);
-  const dg_shape simplex = metrics->dim == 1 ? DG_LINE : metrics->dim == 2 ? DG_TRI : DG_TET;
+  const dg_shape simplex = nodes.columns == 1 ? DG_LINE : nodes.columns == 2 ? DG_TRI : DG_TET;
   const dg_matrix linear = dg_modes(arena, simplex, 1, vertices, DG_VALUE), transposed = dg_transpose(arena, linear);
   const dg_matrix fit = dg_product(arena, dg_inverse(arena, dg_product(arena, transposed, linear)), transposed);
   metrics->as_affine[order] = dg_product(arena, dg_modes(arena, simplex, 1, nodes, DG_VALUE), fit);
@@ -96,6 +96,7 @@ static dg_geometry_form form_of_element(dg_metrics *metrics, int64_t element) {
   const int order = metrics->mesh->elements[element].order;
   if (!metrics->as_affine[order].entries) fit_affine_map(metrics, order);
   if (predicts_nodes(metrics->mesh, element, metrics->as_affine[order])) return DG_CONSTANT;
+  if (metrics->mesh->is_surface) return DG_POINTWISE;
   const bool is_straight =
       order == 1 || predicts_nodes(metrics->mesh, element, dg_straight_weights(metrics->at_points, order));
   return is_straight && has_multilinear_form(metrics->space) ? DG_MULTILINEAR : DG_POINTWISE;
@@ -149,7 +150,7 @@ static void fill_compact_faces(dg_metrics *metrics, int64_t element, dg_geometry
   for (int face = 0; face < metrics->face_count; face++) {
     double *out = &metrics->values[face * (form == DG_CONSTANT ? dim + 1 : PROBES * dim)];
     for (int p = 0; p < (form == DG_CONSTANT ? 1 : PROBES); p++) {
-      dg_scale_normal(metrics->shape, face, dg_row(exact, PROBES * face + p), out + p * dim);
+      dg_scale_normal(metrics->shape, face, dim, dg_row(exact, PROBES * face + p), out + p * dim);
       for (int d = 0; p > 0 && d < dim; d++) out[p * dim + d] -= out[d];
     }
     if (form == DG_CONSTANT) split_normal(dim, out, out);
@@ -163,7 +164,8 @@ static bool is_interpolated(dg_metrics *metrics, int64_t element) {
 
 // NULL if the terms need no projection.
 static dg_curved *projection_for(dg_metrics *metrics, int64_t element) {
-  if (metrics->interpolant || form_of_element(metrics, element) != DG_POINTWISE) return NULL;
+  if (metrics->interpolant || metrics->mesh->is_surface || form_of_element(metrics, element) != DG_POINTWISE)
+    return NULL;
   const int order = metrics->mesh->elements[element].order;
   if (!metrics->curved[order]) metrics->curved[order] = dg_curved_create(metrics->arena, metrics->space, order);
   return metrics->curved[order];
@@ -181,7 +183,7 @@ static void fill_face_points(dg_metrics *metrics, int64_t element) {
                                    : exact_metric(metrics, metrics->at_points, element);
     for (int face = 0; face < metrics->face_count; face++)
       for (int p = start[face]; p < start[face + 1]; p++)
-        dg_scale_normal(metrics->shape, face, dg_row(metric, nodes ? nodes[p] : p), dg_row(normals, p));
+        dg_scale_normal(metrics->shape, face, metrics->dim, dg_row(metric, nodes ? nodes[p] : p), dg_row(normals, p));
   }
   // In place, and so from the end: a record is longer than a normal.
   for (int p = normals.rows - 1; p >= 0; p--)

@@ -6,6 +6,9 @@
 // the space's own integration is not exact (Lobatto points, pyramids), the least change to S restores the identity.
 //
 // Lobatto nodes on a mesh of only lines, quads or hexes take the terms of interpolant.h instead, which satisfy more.
+//
+// On a surface the divergence of S is the curvature, so nothing is projected or corrected. The normals here are each
+// element's own, which surface_normals.h then reconciles.
 #pragma once
 
 #include "plan/layout/space.h"
@@ -19,7 +22,8 @@ dg_geometry_form dg_metric_form(dg_metrics *metrics, int64_t element);
 
 int dg_metric_size(const dg_metrics *metrics, dg_geometry_form form);
 
-// [point][dim * dim + 1], not for faces. Its J is the one that the space integrates with. Valid until the next call.
+// [point][dg_metric_columns], not for faces. Its J is the one that the space integrates with. Valid until the next
+// call.
 dg_matrix dg_unprojected_metric(dg_metrics *metrics, int64_t element);
 
 // In a form that holds the element. Valid until the next call.

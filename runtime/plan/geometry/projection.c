@@ -25,10 +25,10 @@ struct dg_projector {
   double *means, *values, *work;
 };
 
-static sampler make_sampler(dg_arena *arena, dg_shape shape, dg_matrix points) {
+static sampler make_sampler(dg_arena *arena, const dg_mesh *mesh, dg_shape shape, dg_matrix points) {
   return (sampler){dg_mapping_create(arena, shape, points),
                    dg_lagrange(arena, shape, 1, dg_geometry_nodes(arena, shape, 1), points, DG_VALUE),
-                   dg_zeros(arena, points.rows, points.columns * points.columns + 1), dg_zeros(arena, points.rows, 1)};
+                   dg_zeros(arena, points.rows, dg_metric_columns(mesh)), dg_zeros(arena, points.rows, 1)};
 }
 
 // With the vertices, enough to show a J that is not multilinear.
@@ -43,12 +43,12 @@ dg_projector *dg_projector_create(dg_arena *arena, const dg_space *points, const
   self->classes = dg_metrics_create(arena, points, shape);
   self->uses_density =
       onto ? dg_projects_with_density(&points->recipe, &onto->recipe, shape) : dg_shape_is_tensor(shape);
-  self->vertices = make_sampler(arena, shape, dg_geometry_nodes(arena, shape, 1));
-  self->probes = make_sampler(arena, shape, probes_of(arena, shape));
-  self->points = make_sampler(arena, shape, from->points);
+  self->vertices = make_sampler(arena, self->mesh, shape, dg_geometry_nodes(arena, shape, 1));
+  self->probes = make_sampler(arena, self->mesh, shape, probes_of(arena, shape));
+  self->points = make_sampler(arena, self->mesh, shape, from->points);
   if (!onto) return self;
   const dg_reference *to = onto->references[shape];
-  self->nodes = make_sampler(arena, shape, to->points);
+  self->nodes = make_sampler(arena, self->mesh, shape, to->points);
   self->projection = dg_projection(arena, from, to);
   self->interpolation = dg_interpolation(arena, to, from);
   self->weights = dg_operator_dense(arena, dg_weights(arena, from, false)).entries;

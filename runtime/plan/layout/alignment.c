@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "plan/layout/panels.h"
+
 enum { MOST_ROTATIONS = 24 };
 
 // The turned element's axis a is sign[a] times the old axis from[a].
@@ -43,11 +45,12 @@ const int *dg_turn_points(dg_arena *arena, dg_matrix points) {
   return turned;
 }
 
-// The one that maximises the sum of the cosines between each turned axis and the mesh's own.
+// The one that maximises the sum of the cosines between each turned axis and the mesh's own. On a surface those
+// are the two that the element lies along, in the order that has its hand.
 static int best_rotation(const dg_mesh *mesh, const dg_element *element, const rotation *rotations, int count) {
   const dg_shape_info *info = &dg_shapes[element->shape];
   double directions[3][3] = {0};
-  for (int a = 0; a < mesh->dim && a < 3; a++) {
+  for (int a = 0; a < info->dim && a < 3; a++) {
     double *along = directions[a];
     for (int v = 0; v < info->vertex_count; v++)
       for (int d = 0; d < mesh->dim && d < 3; d++)
@@ -55,11 +58,12 @@ static int best_rotation(const dg_mesh *mesh, const dg_element *element, const r
     const double length = sqrt(along[0] * along[0] + along[1] * along[1] + along[2] * along[2]);
     for (int d = 0; d < 3; d++) along[d] /= length;
   }
+  const dg_view view = mesh->is_surface ? dg_view_of(mesh, element) : (dg_view){{0, 1, 2}};
   int best = 0;
   double best_score = -INFINITY;
   for (int r = 0; r < count; r++) {
     double score = 0;
-    for (int a = 0; a < 3; a++) score += rotations[r].sign[a] * directions[rotations[r].from[a]][a];
+    for (int a = 0; a < 3; a++) score += rotations[r].sign[a] * directions[rotations[r].from[a]][view.axes[a]];
     if (score > best_score) best = r, best_score = score;
   }
   return best;
@@ -131,9 +135,9 @@ static dg_mesh *copy_topology(dg_arena *arena, const dg_mesh *mesh, const int64_
 }
 
 const dg_mesh *dg_align_elements(dg_arena *arena, const dg_mesh *mesh, uint8_t *rotations) {
-  turning turn = {dg_turned_shape(mesh->dim), rotations};
+  turning turn = {dg_turned_shape(mesh), rotations};
   rotation all[MOST_ROTATIONS];
-  const int count = turn.shape == DG_POINT ? 0 : list_rotations(mesh->dim, all);
+  const int count = turn.shape == DG_POINT ? 0 : list_rotations(dg_element_dim(mesh), all);
   int node_counts[DG_SHAPE_COUNT][DG_MAX_GEOMETRY_ORDER + 1] = {0};
   int64_t turned_count = 0, nodes = 0, faces = 0;
   for (int64_t e = 0; e < mesh->element_count; e++) {

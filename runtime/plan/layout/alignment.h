@@ -7,8 +7,10 @@
 // The result lives in `arena`, and shares the nodes of `mesh`. Fills rotations[element]; 0 leaves an element as it is.
 const dg_mesh *dg_align_elements(dg_arena *arena, const dg_mesh *mesh, uint8_t *rotations);
 
-// The shape that is turned in a mesh of this dimension, if any; otherwise DG_POINT.
-static inline dg_shape dg_turned_shape(int dim) { return dim == 2 ? DG_QUAD : dim == 3 ? DG_HEX : DG_POINT; }
+// The shape that is turned in a mesh, if any; otherwise DG_POINT.
+static inline dg_shape dg_turned_shape(const dg_mesh *mesh) {
+  return dg_element_dim(mesh) == 2 ? DG_QUAD : dg_element_dim(mesh) == 3 ? DG_HEX : DG_POINT;
+}
 
 // [rotation][point]: the index that each of a symmetric set of points has in the turned element.
 const int *dg_turn_points(dg_arena *arena, dg_matrix points);

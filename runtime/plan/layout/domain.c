@@ -33,7 +33,7 @@ static int64_t element_bytes_of(const dg_module_info *module, const dg_domain_in
   for (uint32_t s = 0; s < module->spaces.count; s++)
     if (spaces[s].domain == index) order = DG_MAX(order, spaces[s].order);
   const bool is_tensor = dg_shape_is_tensor(mesh->elements[0].shape);
-  for (int d = 1; d <= mesh->dim; d++) points = is_tensor ? points * (order + 1) : points * (order + d) / d;
+  for (int d = 1; d <= dg_element_dim(mesh); d++) points = is_tensor ? points * (order + 1) : points * (order + d) / d;
   return points * module->real_bytes;
 }
 

@@ -90,6 +90,11 @@ static inline int64_t dg_element_in_lane(const dg_domain *domain, dg_shape shape
   return batch->elements ? batch->elements[position] : position;
 }
 
+// All ranks must choose alike, whatever shapes their own parts have.
+static inline unsigned dg_shapes_of_whole_mesh(const dg_domain *domain) {
+  return domain->mesh->partition ? domain->mesh->partition->shapes : domain->shapes;
+}
+
 // The other side of an element's face; on a boundary or a cut, its own.
 dg_side dg_other_side(const dg_domain *domain, int64_t element, int face);
 

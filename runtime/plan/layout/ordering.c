@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "plan/layout/domain.h"
+#include "plan/layout/panels.h"
 
 enum { BINS = 16 };
 
@@ -117,15 +118,36 @@ static centre centre_of(const dg_mesh *mesh, int64_t element, const double *orig
   return own;
 }
 
-int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes) {
+static void order_centres(centre *centres, int64_t count, int dim, int64_t element_bytes) {
+  const pattern plan = choose_pattern(centres, count, dim, element_bytes);
+  bisect(&plan, centres, count, 0);
+}
+
+static void order_whole(const dg_mesh *mesh, centre *centres, int64_t element_bytes) {
   const double *origin = &mesh->coords[mesh->connectivity[0] * mesh->dim],
                *next = &mesh->coords[mesh->connectivity[1] * mesh->dim];
   double unit = 0;
   for (int d = 0; d < mesh->dim; d++) unit += fabs(next[d] - origin[d]);
-  centre *centres = DG_NEW(scratch, centre, mesh->element_count);
   for (int64_t e = 0; e < mesh->element_count; e++) centres[e] = centre_of(mesh, e, origin, unit);
-  const pattern plan = choose_pattern(centres, mesh->element_count, mesh->dim, element_bytes);
-  bisect(&plan, centres, mesh->element_count, 0);
+  order_centres(centres, mesh->element_count, mesh->dim, element_bytes);
+}
+
+static void order_panels(dg_arena *scratch, const dg_mesh *mesh, centre *centres, int64_t element_bytes) {
+  const dg_flat_element *flat = dg_flatten_surface(scratch, mesh);
+  for (int64_t first = 0, i = 0; i < mesh->element_count; i++) {
+    centres[i] = (centre){{flat[i].x[0], flat[i].x[1]}, {1, 1}, flat[i].element};
+    if (i + 1 < mesh->element_count && !flat[i + 1].starts_panel) continue;
+    order_centres(centres + first, i + 1 - first, 2, element_bytes);
+    first = i + 1;
+  }
+}
+
+int64_t *dg_order_elements(dg_arena *scratch, const dg_mesh *mesh, int64_t element_bytes) {
+  centre *centres = DG_NEW(scratch, centre, mesh->element_count);
+  if (mesh->is_surface)
+    order_panels(scratch, mesh, centres, element_bytes);
+  else
+    order_whole(mesh, centres, element_bytes);
   int64_t *order = DG_NEW(scratch, int64_t, mesh->element_count);
   for (int64_t place = 0; place < mesh->element_count; place++) order[place] = centres[place].element;
   return order;

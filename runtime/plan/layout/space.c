@@ -23,7 +23,7 @@ static void place_points(dg_arena *arena, const dg_module_info *module, const dg
         info->site == DG_AT_FACES ? space[-1].references[shape] : dg_reference_create(arena, shape, &space->recipe);
     space->references[shape] = reference;
     space->points[shape] = dg_points_of(arena, space, shape).rows;
-    if (info->site == DG_AT_POINTS && domain->mesh != domain->bound && shape == dg_turned_shape(domain->mesh->dim))
+    if (info->site == DG_AT_POINTS && domain->mesh != domain->bound && shape == dg_turned_shape(domain->mesh))
       space->turned_points = dg_turn_points(arena, reference->points);
   }
   if (info->site == DG_AT_POINTS) space->faces = space + 1;

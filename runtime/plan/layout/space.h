@@ -22,6 +22,9 @@ struct dg_space {
   // [rotation][point]: where a point of an element is kept once the plan has turned it (alignment.h). NULL if in place.
   const int *turned_points;
   const int64_t *first_points; // [item], in the user's order; NULL if there is one shape
+  // While the plan is being made, if a kernel needs them (plan/surroundings.h).
+  struct dg_surface_normals *surface_normals;
+  const struct dg_sharing *sharing;
 };
 
 struct dg_field {

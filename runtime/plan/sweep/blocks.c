@@ -2,12 +2,14 @@
 
 #include "plan/layout/grid.h"
 #include "plan/layout/product.h"
+#include "plan/layout/sharing.h"
 
 typedef struct {
   dg_sweep_request in;
   dg_arena *scratch;
   dg_schedule *out;
   dg_block_map map;
+  const dg_space *shared; // a space whose shared points the sweep reads, if there is one
 } mapper;
 
 // Merges the blocks of each shape, so that those in one place are together whatever their shape.
@@ -70,6 +72,7 @@ static void add_contact(mapper *self, int64_t block, dg_contact added) {
       self->map.contacts.items[i].from_owned |= added.from_owned;
       self->map.contacts.items[i].from_mirrored |= added.from_mirrored;
       self->map.contacts.items[i].ways |= added.ways;
+      self->map.contacts.items[i].shares_points |= added.shares_points;
       return;
     }
   DG_PUSH(self->scratch, self->map.contacts, added);
@@ -97,6 +100,40 @@ static void add_contacts_in_mesh(mapper *self, int64_t block) {
       }
 }
 
+int64_t dg_block_of_element(const dg_schedule *schedule, const dg_domain *domain, int64_t element) {
+  const int64_t pack = domain->positions[element] / domain->lanes;
+  return schedule->block_of[domain->mesh->elements[element].shape][pack / schedule->packs_per_block];
+}
+
+// Any one space tells, since elements that share a point also share a vertex.
+static void add_contacts_by_points(mapper *self, int64_t block) {
+  const dg_domain *domain = self->in.domain;
+  const dg_pack_run run = self->out->blocks[block];
+  for (int64_t item = 0; item < run.packs * domain->lanes; item++) {
+    const int64_t element =
+        dg_element_in_lane(domain, run.shape, run.first_pack + item / domain->lanes, (int)(item % domain->lanes));
+    for (int point = 0; point < self->shared->points[run.shape]; point++) {
+      const dg_sharers *sharers = dg_sharers_of(self->shared, element, point);
+      for (int k = 0; sharers && k < sharers->count; k++)
+        if (sharers->items[k].rank == self->shared->sharing->rank && sharers->items[k].element != element)
+          add_contact(
+              self, block,
+              (dg_contact){dg_block_of_element(self->out, domain, sharers->items[k].element), .shares_points = true});
+    }
+  }
+}
+
+static const dg_space *find_shared_space(const dg_sweep_request *in) {
+  const dg_read_info *reads = DG_ITEMS(dg_read_info, in->module, in->kernel->reads);
+  for (const dg_read_info *read = reads; read < reads + in->kernel->reads.count; read++) {
+    const dg_temporary_info *info = &DG_ITEMS(dg_temporary_info, in->module, in->kernel->temporaries)[read->temporary];
+    if (read->reach & DG_SHARED_POINTS && info->chain >= in->first_chain &&
+        read->chain < in->first_chain + in->chain_count)
+      return &in->spaces[info->space];
+  }
+  return NULL;
+}
+
 static void add_contacts_in_grid(mapper *self, int64_t block) {
   const dg_domain *grid = self->in.domain;
   for (int way = 0; way < 2 * grid->factor_count; way++) {
@@ -114,12 +151,13 @@ static void list_contacts(mapper *self) {
   for (int64_t b = 0; b < self->out->block_count; b++) {
     add_contact(self, b, (dg_contact){b});
     if (self->in.chain_count > 1) (self->in.domain->is_grid ? add_contacts_in_grid : add_contacts_in_mesh)(self, b);
+    if (self->shared) add_contacts_by_points(self, b);
     self->map.first_contact[b + 1] = self->map.contacts.count;
   }
 }
 
 dg_block_map dg_map_blocks(dg_arena *arena, dg_arena *scratch, const dg_sweep_request *request, dg_schedule *out) {
-  mapper self = {*request, scratch, out};
+  mapper self = {*request, scratch, out, .shared = find_shared_space(request)};
   out->packs_per_block = DG_ITEMS(dg_chain_info, request->module, request->kernel->chains)[request->first_chain].packs;
   if (request->domain->factor_count) {
     deal_product(arena, &self);

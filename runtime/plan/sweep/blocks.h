@@ -8,6 +8,7 @@ typedef struct {
   int64_t block;
   uint8_t from_owned, from_mirrored;
   uint16_t ways; // on a grid, as bits: those in which it lies
+  bool shares_points;
 } dg_contact;
 
 typedef struct {

@@ -1,11 +1,12 @@
 #include "plan/sweep/sweep.h"
 
 #include "plan/layout/grid.h"
+#include "plan/layout/sharing.h"
 #include "plan/sweep/blocks.h"
 #include "plan/sweep/pool.h"
 
 static unsigned faces_reached(dg_contact other, dg_read_info read) {
-  if (other.ways & read.ways) return DG_EVERY_FACE;
+  if (other.ways & read.ways || (other.shares_points && read.reach & DG_SHARED_POINTS)) return DG_EVERY_FACE;
   return (read.reach & DG_OWNED_FACES ? other.from_owned : 0U) |
          (read.reach & DG_MIRRORED_FACES ? other.from_mirrored : 0U);
 }
@@ -162,7 +163,9 @@ static void order_tasks(dg_arena *arena, inspector *self) {
 // Cuts ----------------------------------------------------------------------------------------------------------------
 
 // Only the first axis of a grid is ever split.
-static bool crosses_cuts(dg_read_info read) { return read.reach & DG_OWNED_FACES || read.ways & 3; }
+static bool crosses_cuts(dg_read_info read) {
+  return read.reach & (DG_OWNED_FACES | DG_SHARED_POINTS) || read.ways & 3;
+}
 
 bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary) {
   const dg_read_info *reads = DG_ITEMS(dg_read_info, module, kernel->reads);
@@ -195,6 +198,15 @@ static int wait_of_task(const inspector *self, int chain, int64_t block, bool is
   return wait;
 }
 
+// An element may share a vertex with another rank, although none of its faces is on a cut.
+static void mark_sharing_blocks(const inspector *self, const dg_space *space, bool *is_cut) {
+  for (int rank = 0; rank < dg_ranks_of(space->mesh)->count; rank++) {
+    const dg_trade *trade = &space->sharing->trades[rank];
+    for (int64_t i = 0; i < trade->sent.count; i++)
+      is_cut[dg_block_of_element(self->out, space->domain, trade->sent.items[i].element)] = true;
+  }
+}
+
 // A collapse must take its blocks in order, so all of those count.
 static bool *find_cut_blocks(const inspector *self) {
   const dg_domain *domain = self->in.domain;
@@ -203,6 +215,8 @@ static bool *find_cut_blocks(const inspector *self) {
   bool *is_cut = DG_NEW(self->scratch, bool, self->out->block_count);
   for (int64_t k = 0; domain->cuts && k < domain->cut_count; k++)
     is_cut[self->out->block_of[domain->cuts[k].shape][domain->cuts[k].pack / self->out->packs_per_block]] = true;
+  for (const dg_space *space = self->in.spaces; space < self->in.spaces + self->in.module->spaces.count; space++)
+    if (space->domain == domain && space->sharing) mark_sharing_blocks(self, space, is_cut);
   for (int64_t b = 0; domain->is_grid && b < self->out->block_count; b++)
     is_cut[b] = collapses || dg_cell_beyond(domain, self->out->blocks[b], 0) == DG_NONE ||
                 dg_cell_beyond(domain, self->out->blocks[b], 1) == DG_NONE;

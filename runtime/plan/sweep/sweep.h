@@ -49,5 +49,7 @@ dg_schedule *dg_schedule_sweep(dg_arena *arena, dg_arena *scratch, const dg_swee
 int64_t dg_block_with(const dg_schedule *schedule, const dg_domain *domain, dg_shape shape, int64_t pack,
                       int64_t *before);
 
+int64_t dg_block_of_element(const dg_schedule *schedule, const dg_domain *domain, int64_t element);
+
 // Whether other ranks read a temporary. They do not if it is only mirrored.
 bool dg_needs_halo(const dg_module_info *module, const dg_kernel_info *kernel, int temporary);

@@ -46,5 +46,6 @@ def random_domains(random, module, items):
             ]
             orders = [module.recipe(each).order for each in spaces] or [2]
             form = random.choice(forms(shapes, min(orders)))
-            domains[name] = random_mesh(random, shapes, random_cells(random, shapes, max(orders)), form, kinds)
+            cells = random_cells(random, shapes, max(orders))
+            domains[name] = random_mesh(random, shapes, cells, form, kinds, op.words[1] == "surface")
     return domains

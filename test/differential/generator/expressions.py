@@ -321,6 +321,8 @@ class Expressions:
             lambda depth: f"div({self.value(place, flux_shape, depth)}, {self.flux(place.faces, shape, depth)})"
         ] * 2
         ways.append(lambda depth: self.filtered(place, shape, depth))
+        for how in ["", "", ", min", ", max"] * place.has_shared_points:
+            ways.append(self.applied(f"continuous({{}}{how})", place, shape))
         return ways + [lambda depth: self.gradient(place, shape, depth)] * (5 if shape[-1:] == (place.dim,) else 2)
 
     def gradient(self, place, shape, depth):

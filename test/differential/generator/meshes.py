@@ -68,9 +68,9 @@ def pieces(random, shapes, cells, form):
             yield name, corners + cell if form == "box" else turned(random, name, corners + cell)
 
 
-def bending(random, form, cells):
-    """A map of the lattice that keeps its periods, and leaves some cells affine."""
-    numbers, dim = np.random.default_rng(random.getrandbits(32)), len(cells)
+def bending(random, form, cells, dim):
+    """A map of the lattice into `dim` dimensions that keeps its periods, and leaves some cells affine."""
+    numbers, padding = np.random.default_rng(random.getrandbits(32)), (0, dim - len(cells))
     linear = np.diag(numbers.uniform(0.7, 1.5, dim)) + numbers.uniform(-0.15, 0.15, (dim, dim)) * (form != "box")
     linear *= np.sign(np.linalg.det(linear))
     moves = numbers.uniform(-0.07, 0.07, (*(2 * cells), dim)) * (
@@ -79,12 +79,12 @@ def bending(random, form, cells):
     bulges = [numbers.uniform(-0.15, 0.15, (n, dim)) * (numbers.random((n, 1)) < 0.6) for n in cells]
 
     def bend(x):
-        moved = x.copy()
+        moved = np.pad(x, ((0, 0), padding))
         if form == "straight":
             moved += moves[tuple(np.rint(2 * x).astype(int).T % (2 * cells[:, None]))]
         for t, bulge in zip(x.T, bulges, strict=True) if form == "curved" else ():
             moved += (t % 1 * (1 - t % 1))[:, None] * bulge[t.astype(int) % len(bulge)]
-        return (moved - cells / 2) @ linear
+        return (moved - np.pad(cells, padding) / 2) @ linear
 
     return bend
 
@@ -95,16 +95,18 @@ def node_weights(name, order):
     return np.round(lagrange(shape, 1, shape.vertices, shape.nodes(order)), 9)
 
 
-def random_mesh(random, shapes, cells, form, kinds):
+def random_mesh(random, shapes, cells, form, kinds, is_surface):
     """A curved mesh is quadratic in each cell, and a box's elements keep to the axes.
 
-    Without kinds of boundary it is periodic along every axis.
+    Without kinds of boundary it is periodic along every axis. A surface's elements have either hand.
     """
     cells, order = np.array(cells), 2 if form == "curved" else 1
     elements = list(pieces(random, shapes, cells, form))
     if random.random() < 0.6:
         random.shuffle(elements)
-    bend = bending(random, form, cells)
+    if is_surface and form != "box":
+        elements = [(name, corners[:: random.choice([1, -1])]) for name, corners in elements]
+    bend = bending(random, form, cells, len(cells) + is_surface)
     return Mesh(
         [name for name, _ in elements],
         order,

@@ -33,6 +33,7 @@ class Place:
     axes: int = 0  # of a modal basis, or of the samples of one
     order: int = 0  # of a nodal space
     has_lobatto_lines: bool = False
+    has_shared_points: bool = False
 
     @property
     def is_ordered(self):
@@ -149,7 +150,7 @@ class World:
 
     def add_nodal(self, name, mesh, shapes, for_pairs):
         random = self.random
-        order = random_order(random, mesh.dim, shapes)
+        order = random_order(random, SHAPES[shapes[0]].dim, shapes)
         options = random.choice(["", "", ", lobatto"]) if order else ""
         if for_pairs:
             order, options = random.choice([*range(1, 8), *[1, 2, 3] * mesh.dim]), ", lobatto"
@@ -159,15 +160,18 @@ class World:
         space = self.add_space(name, "nodal", mesh, f"nodal({mesh.name}, {order}{options})", extents=extents)
         space.order = order
         space.has_lobatto_lines = "lobatto" in options and all(SHAPES[shape].is_tensor for shape in shapes)
+        space.has_shared_points = options == ", lobatto"
         return space
 
     def add_mesh(self, suffix, for_pairs=False):
         random, name = self.random, f"M{suffix}"
         shapes = random.choice(["line", "quad", "quad", "hex", "hex"] if for_pairs else MIXTURES).split()
         kinds = [kind + suffix for kind in ["wall", "inlet", "outlet"][: random.randrange(4)]]
-        dim = SHAPES[shapes[0]].dim
+        dim, declared = SHAPES[shapes[0]].dim, f"[{', '.join(shapes)}]"
+        if dim == 2 and random.random() < 0.3:
+            dim, declared = 3, f"surface({declared})"
         mesh = self.add_domain(
-            name, f"mesh {name} = [{', '.join(shapes)}]", dim=dim, boundaries=kinds, extents=(1,) * (len(shapes) == 1)
+            name, f"mesh {name} = {declared}", dim=dim, boundaries=kinds, extents=(1,) * (len(shapes) == 1)
         )
         if kinds:
             self.lines.append(f"boundary {', '.join(kinds)}")

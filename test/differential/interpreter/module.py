@@ -152,6 +152,8 @@ class Call:
             return [GridOperators(self.operators).run(op, sources, targets[0], operands)]
         if name == "geometry":
             return [self.operators.geometry(op.words[0], targets[0])]
+        if name == "continuous":
+            return [self.operators.continuous(op.words[0], targets[0], operands[0])]
         if name == "operator":
             matrix = kronecker(self.module.declarations[op.symbols[0]].text)
             return [self.operators.transfer(sources[0], targets[0], operands[0], lambda _: matrix)]

@@ -55,9 +55,9 @@ class Operators:
     def reference_flux(self, site, flux):
         """For each reference axis."""
         cofactors = self.metric(site.cofactors)
-        dim = cofactors.value.shape[1]
+        axes, dim = cofactors.value.shape[1:]
         return [
-            self.total([self.times(flux[:, b::dim], cofactors[:, a, b, None]) for b in range(dim)]) for a in range(dim)
+            self.total([self.times(flux[:, b::dim], cofactors[:, a, b, None]) for b in range(dim)]) for a in range(axes)
         ]
 
     def tested(self, source, target, x, axis=None):
@@ -75,6 +75,25 @@ class Operators:
 
     def neighbor(self, sources, target, f):
         return f[target.opposite]
+
+    def continuous(self, kind: str, site: MeshSite, u: Bounded) -> Bounded:
+        def over_sharers(function: np.ufunc, start: float, values: np.ndarray) -> np.ndarray:
+            totals = np.full(values.shape, start)
+            function.at(totals, site.shared_points, values)
+            return totals[site.shared_points]
+
+        radius = over_sharers(np.maximum, 0.0, u.radius)
+        if kind != "mean":
+            function, start = (np.minimum, np.inf) if kind == "min" else (np.maximum, -np.inf)
+            return Bounded(over_sharers(function, start, u.value), radius)
+        (name, first), *others = site.elements.items()
+        weights = np.ones((site.size, 1))
+        if first.shape.is_tensor and not others:
+            weights = site.assembled({name: first.weights(False)})[:, None] * self.measure(site)
+        mean = over_sharers(np.add, 0.0, weights * u.value) / over_sharers(np.add, 0.0, weights)
+        return self.arithmetic.settled(
+            mean, radius + self.arithmetic.rounding * over_sharers(np.add, 0.0, abs(u.value))
+        )
 
     def conservative(self, sources, target, f):
         return f

@@ -54,12 +54,12 @@ def sums_on_lines(
 def run_pairs(arithmetic: Arithmetic, op: Op, site: MeshSite, fields: list[Bounded]) -> Bounded:
     """`fields` are its operands, with a row for each point."""
     states, metric, *given = fields
-    order, dim = site.recipe.order, len(site.mesh.periods)
+    order, dim, width = site.recipe.order, len(site.mesh.periods), site.coords.shape[1]
     rule, rows = pairing(op.text.partition("(")[0], order), site.by_item.reshape(-1, *[order + 1] * dim)
     shares = []
     for axis in range(dim):
         lines = np.moveaxis(rows, dim - axis, -1).reshape(-1, order + 1)
-        vectors = metric[lines, axis * dim : (axis + 1) * dim]
+        vectors = metric[lines, axis * width : (axis + 1) * width]
         sums = sums_on_lines(arithmetic, op, rule, vectors, states[lines], [x[lines] for x in given])
         shares.append(sums.each(np.vstack)[np.argsort(lines.ravel())])
     return arithmetic.reduce("sum", joined(shares, np.stack), 0)

@@ -20,6 +20,10 @@ class Mesh:
     boundaries: list[str]  # the kinds
     kinds: np.ndarray  # [element][face]: the index of the face's kind, should it be on the boundary
 
+    @property
+    def is_surface(self) -> bool:
+        return self.nodes[0].shape[1] > len(self.periods)
+
 
 class Site:
     """The same number of points in each item of a set or mesh. A set's items have the shape "point"."""
@@ -92,12 +96,20 @@ class MeshSite(Site):
 
     @cached_property
     def jacobian(self):
+        if self.mesh.is_surface:
+            return np.sqrt(np.linalg.det(self.tangents.swapaxes(1, 2) @ self.tangents))
         return np.linalg.det(self.tangents)
 
     @cached_property
     def cofactors(self):
         """[point][a][b]: J dxi_a / dx_b"""
-        return self.jacobian[:, None, None] * np.linalg.inv(self.tangents)
+        return self.jacobian[:, None, None] * (np.linalg.pinv if self.mesh.is_surface else np.linalg.inv)(self.tangents)
+
+    @cached_property
+    def shared_points(self) -> np.ndarray:
+        """[point]: a number that those in one place have in common, also across a period."""
+        places = (self.mapped(self.mesh.corners, 1) + 0.01) % self.mesh.periods
+        return np.unique(np.rint(places * 1e6 * np.pi), axis=0, return_inverse=True)[1].ravel()
 
     # The rest is for faces.
 
@@ -107,7 +119,11 @@ class MeshSite(Site):
 
     @cached_property
     def scaled_normals(self):
-        return np.einsum("pa,pab->pb", self.reference_normals, self.cofactors)
+        own = np.einsum("pa,pab->pb", self.reference_normals, self.cofactors)
+        if not self.mesh.is_surface:
+            return own
+        between = np.where(self.on_boundary[:, None], own, own - own[self.opposite])
+        return between * (np.linalg.norm(own, axis=1) / np.linalg.norm(between, axis=1))[:, None]
 
     @cached_property
     def face_of_point(self):

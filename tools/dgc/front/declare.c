@@ -77,7 +77,7 @@ static void declare_mesh(const declaring *d) {
   const expression *value = d->node->value;
   *mesh = (mesh_in_progress){.is_declared = true};
   const binding *source = value->kind == EXPRESSION_NAME ? find_binding(d->names, value->name) : NULL;
-  space_info wanted = {SPACE_MESH, .shapes = as_shapes(evaluate_here(d, value), "mesh")};
+  space_info wanted = as_mesh(evaluate_here(d, value), "mesh");
   if (source && source->kind == BINDING_CONST) wanted.shapes_const = value->name;
   mesh->space = declare_space_symbol(d, wanted);
   mesh->boundary_code =

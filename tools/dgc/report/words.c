@@ -36,6 +36,12 @@ static bool reads_mirror(MlirOperation step) {
   return readings.count == 1 && readings.items[0].through == OP_MIRROR;
 }
 
+static bool reads_shared_points(MlirOperation step) {
+  EACH (each, readings_by(step))
+    if (each->through == OP_CONTINUOUS) return true;
+  return false;
+}
+
 static const char *describe_loop(MlirOperation op) {
   const recurrence loop = read_recurrence(&(formula){0}, op);
   int carried = 0;
@@ -75,6 +81,7 @@ static const char *work_of(MlirOperation step) {
   if (map_is_owned(step)) return "pointwise, once per face";
   if (step_is_epilogue(step)) return "  as an epilogue";
   if (reads_mirror(step)) return "copied across faces";
+  if (reads_shared_points(step)) return format("continuous, then pointwise on %s", where);
   return is_second_home(step) ? "copied" : format("pointwise on %s", where);
 }
 

@@ -1,4 +1,6 @@
 // The DG operators, geometry and reductions: what sees more of a field than one point.
+#include <string.h>
+
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
 
@@ -103,6 +105,31 @@ static object lift(const call *c) {
   const tensor flux = face_argument(c);
   return tensor_object(
       emit_operator(emitter_of(c), OP_LIFT, &flux, 1, flux.shape, (place){flux.place.space->nodal, false}));
+}
+
+// Shared points -------------------------------------------------------------------------------------------------------
+
+static reduce_kind way_to_combine(const call *c, operand given) {
+  if (!is_given(given)) return REDUCE_SUM;
+  const char *name = given.value.kind == OBJECT_BUILTIN ? given.value.builtin->name : "";
+  if (strcmp(name, "min") != 0 && strcmp(name, "max") != 0) fail_needing(given, c->name, "'min' or 'max' here");
+  return strcmp(name, "min") == 0 ? REDUCE_MIN : REDUCE_MAX;
+}
+
+static object continuous(const call *c) {
+  const reduce_kind kind = way_to_combine(c, c->arguments[1]);
+  if (is_uniform(real_argument(c, 0).place)) return c->arguments[0].value;
+  if (real_argument(c, 0).place.space->is_on_grid) fail_needing(c->arguments[0], c->name, "a field on a mesh");
+  const tensor value = nodal_argument(c, 0);
+  const space_info *space = value.place.space;
+  if (has_nodes_on_faces(space)) return tensor_object(emit_continuous(emitter_of(c), kind, value));
+  if (space->recipe.family == DG_LOBATTO)
+    fail(c->arguments[0].at,
+         "'%s' needs a node at each vertex and at each point of a face, which the nodes given for %s lack", c->name,
+         space->name);
+  fail(c->arguments[0].at,
+       "'%s' needs Lobatto points, which neighbours share; declare nodal(%s, %d, lobatto), and interp(...) onto that",
+       c->name, space->domain->name, DG_MAX(space->recipe.order, 1));
 }
 
 // Derivatives ---------------------------------------------------------------------------------------------------------
@@ -261,6 +288,7 @@ const builtin field_builtins[] = {
     {"neighbor", neighbor, {"f"}, 1, 0},
     {"conservative", conservative, {"f"}, 1, 0},
     {"lift", lift, {"f"}, 1, 0},
+    {"continuous", continuous, {"u", "combine"}, 1, 0},
     {"grad", derivative, {"u", "common"}, 1, OP_GRAD},
     {"div", derivative, {"F", "common"}, 1, OP_DIV},
     {"weak_div", weak_div, {"F"}, 1, 0},

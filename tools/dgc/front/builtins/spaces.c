@@ -119,15 +119,29 @@ static object grid(const call *c) {
       SPACE_SET, .coordinate_dim = as_integer_in(c->arguments[0], "the number of axes", 1, MOST_MODAL_AXES)});
 }
 
+static object surface(const call *c) {
+  const unsigned shapes = as_shapes(c->arguments[0], c->name);
+  if (dim_of_shapes(shapes) != 2)
+    fail(c->arguments[0].at, "a surface is made of tri and quad, not of %s", dg_shapes[__builtin_ctz(shapes)].name);
+  return (object){OBJECT_SURFACE, .surface = shapes};
+}
+
+enum { OF_COORDINATES, OF_ELEMENTS };
+
+static object dim_of(const call *c, space_info domain) {
+  return tensor_object(number_tensor(c->work, c->variant == OF_ELEMENTS ? domain.element_dim : domain.coordinate_dim));
+}
+
 static object dim(const call *c) {
   const operand of = c->arguments[0];
-  if (of.value.kind == OBJECT_SHAPE || of.value.kind == OBJECT_LIST)
-    return tensor_object(number_tensor(c->work, dim_of_shapes(as_shapes(of, c->name))));
-  if (of.value.kind == OBJECT_TENSOR) fail(of.at, "'dim' needs a mesh or a space; len(x) is the length of a tensor");
+  if (of.value.kind == OBJECT_SHAPE || of.value.kind == OBJECT_LIST || of.value.kind == OBJECT_SURFACE)
+    return dim_of(c, as_mesh(of, c->name));
+  if (of.value.kind == OBJECT_TENSOR)
+    fail(of.at, "'%s' needs a mesh or a space; len(x) is the length of a tensor", c->name);
   if (has_basis(as_space(of, c->name))) return tensor_object(number_tensor(c->work, of.value.space.space->basis.dim));
   const space_info *domain = as_space(of, c->name).space->domain;
   if (domain->kind != SPACE_MESH && !domain->is_on_grid) fail_needing(of, c->name, "a mesh, or a space on one");
-  return tensor_object(number_tensor(c->work, domain->coordinate_dim));
+  return dim_of(c, *domain);
 }
 
 const builtin space_builtins[] = {
@@ -137,6 +151,8 @@ const builtin space_builtins[] = {
     {"levels", points, {"columns", "count"}, 2, SPACE_LEVELS},
     {"grid", grid, {"axes"}, 1, 0},
     {"faces", faces, {"space"}, 1, 0},
-    {"dim", dim, {"space"}, 1, 0},
+    {"surface", surface, {"shapes"}, 1, 0},
+    {"dim", dim, {"space"}, 1, OF_COORDINATES},
+    {"element_dim", dim, {"space"}, 1, OF_ELEMENTS},
     {0},
 };

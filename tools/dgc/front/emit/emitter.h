@@ -38,10 +38,11 @@ tensor emit_geometry(emitter *out, geometry_kind kind, place at);
 // A component of a dg.axis, in each cell of a grid. `axis` is one of its sets.
 const term *emit_axis(emitter *out, const space_info *grid, const space_info *axis, int component);
 
-// For what acts on each component alone and leaves constants as they are: OP_TRACE, OP_INTERP, OP_NEIGHBOR, and a
-// minimum or maximum. Constant and repeated components cost nothing.
+// For what acts on each component alone and leaves constants as they are: OP_TRACE, OP_INTERP, OP_NEIGHBOR, a
+// minimum or maximum, and dg.continuous. Constant and repeated components cost nothing.
 tensor emit_transfer(emitter *out, op_kind kind, tensor operand, place onto);
 tensor emit_extremum(emitter *out, reduce_kind kind, tensor operand, place onto);
+tensor emit_continuous(emitter *out, reduce_kind kind, tensor operand);
 
 // The value of a `let`. In a function it stays lazy; otherwise what it computes becomes a field.
 tensor emit_let(emitter *out, tensor value, const char *name, name_standing standing);

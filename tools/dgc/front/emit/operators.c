@@ -2,7 +2,7 @@
 #include "emit/fields.h"
 
 // An operation is an op_kind, or one of these plus a reduce_kind or geometry_kind.
-enum { REDUCTION = OP_KIND_COUNT, GEOMETRY = 2 * OP_KIND_COUNT };
+enum { REDUCTION = OP_KIND_COUNT, GEOMETRY = 2 * OP_KIND_COUNT, CONTINUOUS = 3 * OP_KIND_COUNT };
 
 // An operand that the operation does not have is null.
 static MlirValue emit_once(emitter *out, int operation, MlirValue first, MlirValue second, int components, place onto) {
@@ -10,7 +10,9 @@ static MlirValue emit_once(emitter *out, int operation, MlirValue first, MlirVal
   MlirValue result = {TABLE_FIND(&out->results, asked)};
   if (result.ptr) return result;
   const builder at = next_op(out);
-  if (operation >= GEOMETRY)
+  if (operation >= CONTINUOUS)
+    result = build_continuous(&at, operation - CONTINUOUS, first);
+  else if (operation >= GEOMETRY)
     result = build_geometry(&at, operation - GEOMETRY, site_at(onto));
   else if (operation >= REDUCTION)
     result = build_reduce(&at, operation - REDUCTION, first, site_at(onto));
@@ -66,7 +68,7 @@ static const term *find_image(const emitter *out, transfer how, const term *t) {
   if (t->kind == TERM_CONSTANT) return t;
   if (t->kind == TERM_INPUT) {
     const site home = site_of(t->field);
-    const bool stays_in_item = how.operation != OP_NEIGHBOR && !is_uniform(how.onto);
+    const bool stays_in_item = how.operation != OP_NEIGHBOR && how.operation < CONTINUOUS && !is_uniform(how.onto);
     if (!home.space || (stays_in_item && home.space == how.from.space->domain->name)) return t;
   }
   const key asked = image_key(how, t);
@@ -108,4 +110,8 @@ tensor emit_transfer(emitter *out, op_kind kind, tensor operand, place onto) {
 
 tensor emit_extremum(emitter *out, reduce_kind kind, tensor operand, place onto) {
   return emit_on_components(out, REDUCTION + kind, operand, onto);
+}
+
+tensor emit_continuous(emitter *out, reduce_kind kind, tensor operand) {
+  return emit_on_components(out, CONTINUOUS + kind, operand, operand.place);
 }

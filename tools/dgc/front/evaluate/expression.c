@@ -29,6 +29,7 @@ static bool are_equal(workspace *work, object a, object b) {
   switch (a.kind) {
   case OBJECT_STRING: return strcmp(a.string, b.string) == 0;
   case OBJECT_SHAPE: return a.shape == b.shape;
+  case OBJECT_SURFACE: return a.surface == b.surface;
   case OBJECT_FAMILY: return a.family == b.family;
   case OBJECT_BASIS: return strcmp(basis_spelling(*a.basis), basis_spelling(*b.basis)) == 0;
   case OBJECT_SPACE: return same_place(a.space, b.space);

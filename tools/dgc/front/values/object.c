@@ -14,6 +14,7 @@ const char *describe(object value) {
   case OBJECT_STRING: return "a string";
   case OBJECT_LIST: return "a list";
   case OBJECT_SHAPE: return format("the shape %s", dg_shapes[value.shape].name);
+  case OBJECT_SURFACE: return "a surface that no 'mesh' declaration has named";
   case OBJECT_FAMILY: return "a family of points";
   case OBJECT_BASIS: return "a basis";
   case OBJECT_RECIPE:
@@ -71,6 +72,13 @@ unsigned as_shapes(operand given, const char *user) {
   }
   if (!shapes) fail(given.at, "'%s' needs at least one shape", user);
   return shapes;
+}
+
+space_info as_mesh(operand given, const char *user) {
+  const bool is_on_surface = given.value.kind == OBJECT_SURFACE;
+  const unsigned shapes = is_on_surface ? given.value.surface : as_shapes(given, user);
+  return (space_info){SPACE_MESH, .shapes = shapes, .element_dim = dim_of_shapes(shapes),
+                      .coordinate_dim = dim_of_shapes(shapes) + is_on_surface};
 }
 
 int64_t as_integer(operand given, const char *role) {

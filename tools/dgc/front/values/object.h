@@ -9,6 +9,7 @@ typedef enum {
   OBJECT_STRING,
   OBJECT_LIST, // of anything but tensors
   OBJECT_SHAPE,
+  OBJECT_SURFACE,
   OBJECT_FAMILY,
   OBJECT_BASIS,
   OBJECT_RECIPE,
@@ -37,6 +38,7 @@ struct object {
     const char *string;
     object_list list;
     dg_shape shape;
+    unsigned surface; // its shapes
     dg_family family;
     const modal_basis *basis;
     const space_info *recipe; // what nodal(...) and its like give, for a declaration to name and build_space to read
@@ -77,6 +79,7 @@ tensor as_reals(operand given, const char *user);
 tensor as_condition(operand given, const char *user); // a scalar
 place as_space(operand given, const char *user);      // not `real`
 unsigned as_shapes(operand given, const char *user);  // a shape, or a list of them of one dimension
+space_info as_mesh(operand given, const char *user);  // such shapes, or a surface of them, for build_space
 
 // A whole constant. `role` says what it is for: "an index".
 int64_t as_integer(operand given, const char *role);
