@@ -4,8 +4,8 @@
 // RUN: %{set-up} && packages=(dg-checkpoint)
 // RUN: build %s globe %S/../surfaces/Inputs/globe.dg && %{mpirun} 3 ./sphere 3 && %{mpirun} 7 ./sphere 1
 // RUN: %{mpirun} 3 ./sphere 4 && %{python} %S/../surfaces/Inputs/read_globe.py globe.pvtu 96
-// RUN: %if ptxas %{ build %s globe %S/../surfaces/Inputs/globe.dg --target=cuda && %{with-simulator} %{mpirun} 3
-// ./sphere 2 %}
+// RUN: %if ptxas %{ build %s globe %S/../surfaces/Inputs/globe.dg --target=cuda %}
+// RUN: %{with-simulator} %{mpirun} 3 ./sphere 2
 #include <dg_checkpoint.h>
 
 #include "globe.h"
