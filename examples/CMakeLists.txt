@@ -3,7 +3,7 @@ set(EXAMPLE_FLAGS "" CACHE STRING "More options for dgc when it compiles the exa
 separate_arguments(example_flags UNIX_COMMAND "${EXAMPLE_FLAGS}")
 
 add_library(example-common STATIC
-  common/check.c common/gnuplot.c common/history.c common/march.c common/options.c common/patches.c
+  common/check.c common/globe.c common/gnuplot.c common/history.c common/march.c common/options.c common/patches.c
   common/phase_picture.c common/picture.c common/restart.c)
 target_include_directories(example-common PUBLIC common)
 target_link_libraries(example-common PUBLIC dg)
@@ -27,7 +27,7 @@ endfunction()
 
 add_example(vortex vortex.dg)
 add_example(taylor_green taylor_green.dg)
-add_example(shallow_water basin.dg)
+add_example(shallow_water mountain.dg)
 add_example(couette couette.dg)
 add_example(cylinder cylinder.dg)
 add_example(split_form checks.dg)
@@ -62,7 +62,7 @@ endif()
 if(TARGET dg-mpi)
   add_library(example-under-mpi OBJECT common/under_mpi.c)
   target_link_libraries(example-under-mpi PRIVATE dg-mpi)
-  foreach(name taylor_green split_form double_mach orszag_tang weibel)
+  foreach(name taylor_green shallow_water split_form double_mach orszag_tang weibel)
     add_executable(${name}_mpi $<TARGET_OBJECTS:example-under-mpi>)
     target_link_libraries(${name}_mpi PRIVATE ${name}-solver dg-mpi)
   endforeach()

@@ -10,8 +10,9 @@ void stop_ranks(void);
 
 bool is_first_rank(void);
 
-// A Gmsh file if there is a path, and otherwise the box.
+// A Gmsh file if there is a path, and otherwise the box or the sphere.
 dg_mesh *open_mesh(const char *path, const dg_box *box);
+dg_mesh *open_sphere(const char *path, const dg_sphere *sphere);
 
 // Divides its first axis among the ranks.
 void split_grid(dg_grid *grid);

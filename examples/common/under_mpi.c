@@ -27,6 +27,12 @@ dg_mesh *open_mesh(const char *path, const dg_box *box) {
 
 void split_grid(dg_grid *grid) { check(dg_grid_split_mpi(MPI_COMM_WORLD, grid)); }
 
+dg_mesh *open_sphere(const char *path, const dg_sphere *sphere) {
+  dg_mesh *mesh;
+  check(path ? dg_mesh_read_mpi(MPI_COMM_WORLD, path, &mesh) : dg_mesh_sphere_mpi(MPI_COMM_WORLD, sphere, &mesh));
+  return mesh;
+}
+
 int64_t sum_over_ranks(int64_t own) {
   MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
   return own;

@@ -1,62 +1,65 @@
-// Lets a hump of water collapse in a periodic basin, and reports what is conserved.
-#include <math.h>
+// Lets a wind round the Earth meet a mountain, and reports what is conserved. Times are in days.
 #include <stdio.h>
 
 #include "check.h"
+#include "globe.h"
 #include "march.h"
-#include "picture.h"
 #include "ranks.h"
 #include "shallow_water.h"
 
-static const options defaults = {"A collapsing hump in the shallow water equations", .cells = 64, .end = 0.3,
+static const options defaults = {"Shallow water over a mountain", .cells = 16, .end = 15,
                                  .picture = "shallow_water.png"};
+static const double day = 86400;
 
-static dg_mesh *make_mesh(options chosen) {
-  const int n = chosen.cells;
-  const dg_box square = {DG_QUAD, .cells = {n, n}, .high = {1, 1}, .periodic = {true, true}};
-  return open_mesh(chosen.mesh, &square);
+typedef struct {
+  double volume, energy, typical_change, largest_change;
+} totals;
+
+static totals measure(shallow_water_plan *plan, const dg_field *q, const dg_field *b) {
+  totals found;
+  check(shallow_water_measure(plan, q, b, &found.volume, &found.energy, &found.typical_change, &found.largest_change));
+  return found;
 }
 
-static double stiffness(shallow_water_plan *plan, const dg_field *q, const dg_field *b) {
+static double stiffness(shallow_water_plan *plan, const dg_field *q) {
   double rate;
-  check(shallow_water_stiffness(plan, q, b, &rate));
-  return rate;
+  check(shallow_water_stiffness(plan, q, &rate));
+  return rate * day;
 }
 
 static void draw(shallow_water_plan *plan, const dg_field *q, double time, const char *path) {
-  const view shown = {defaults.about, time, "height of the surface", .dim = 2, .colors = DIVERGING};
-  dg_field *height;
-  check(dg_field_create(shallow_water_space_Picture(plan), 1, &height));
-  check(shallow_water_draw(plan, q, height));
-  write_picture(path, shallow_water_space_Picture(plan), height, shown);
-  dg_field_destroy(height);
+  dg_field *vorticity;
+  check(dg_field_create(shallow_water_space_Picture(plan), 1, &vorticity));
+  check(shallow_water_draw(plan, q, vorticity));
+  write_map(path, shallow_water_space_Picture(plan), vorticity,
+            (view){defaults.about, time, "vorticity in 1e-5 / s", .colors = DIVERGING});
+  dg_field_destroy(vorticity);
 }
 
 int main(int argc, char **argv) {
+  start_ranks(&argc, &argv);
   const options chosen = read_options(argc, argv, defaults);
-  dg_mesh *mesh = make_mesh(chosen);
+  dg_mesh *mesh = open_sphere(chosen.mesh, &(dg_sphere){chosen.cells, .order = 3, .radius = 6.37122e6});
   shallow_water_plan *plan;
   dg_field *q, *k, *b;
   check(shallow_water_create(mesh, &plan));
-  check(dg_field_create(shallow_water_space_V(plan), 3, &q));
-  check(dg_field_create(shallow_water_space_V(plan), 3, &k));
+  check(dg_field_create(shallow_water_space_V(plan), 4, &q));
+  check(dg_field_create(shallow_water_space_V(plan), 4, &k));
   check(dg_field_create(shallow_water_space_V(plan), 1, &b));
-  check(shallow_water_start(plan, q));
-  check(shallow_water_bed(plan, b));
+  check(shallow_water_start(plan, q, b));
+  const totals first = measure(plan, q, b);
 
-  double first_totals[3], totals[3], energy;
-  check(shallow_water_measure(plan, q, b, first_totals, &energy));
-
-  const dg_output outputs[] = {{"height", q, 0, 1}, {"momentum", q, 1, 2}};
+  const dg_output outputs[] = {{"depth", q, 0, 1}, {"momentum", q, 1, 3}};
   march run = start_march(chosen, shallow_water_space_V(plan), outputs, 2);
-  while (next_step(&run, stiffness(plan, q, b)))
-    for (int s = 0; s < STAGE_COUNT; s++) check(shallow_water_stage(plan, q, k, b, stage_a[s], stage_b[s], run.dt));
+  while (next_step(&run, stiffness(plan, q)))
+    for (int s = 0; s < STAGE_COUNT; s++)
+      check(shallow_water_stage(plan, q, k, b, stage_a[s], stage_b[s], run.dt * day));
 
-  check(shallow_water_measure(plan, q, b, totals, &energy));
-  printf("volume: %.9f (above the level of rest)\n", totals[0]);
-  printf("volume drift: %.1e (relative)\n", totals[0] / first_totals[0] - 1);
-  printf("momentum: %.1e\n", hypot(totals[1], totals[2]));
-  printf("energy: %.9f\n", energy);
+  const totals last = measure(plan, q, b);
+  printf("mass drift: %.1e (relative)\n", last.volume / first.volume - 1);
+  printf("energy drift: %.1e (relative)\n", last.energy / first.energy - 1);
+  printf("typical change: %.2f m (root mean square, of the depth)\n", last.typical_change);
+  printf("largest change: %.1f m\n", last.largest_change);
   draw(plan, q, run.time, chosen.picture);
 
   dg_field_destroy(q);
@@ -64,4 +67,5 @@ int main(int argc, char **argv) {
   dg_field_destroy(b);
   shallow_water_destroy(plan);
   dg_mesh_destroy(mesh);
+  stop_ranks();
 }
