@@ -10,9 +10,15 @@ struct table_entry {
 };
 
 static uint64_t hash_of(const unsigned char *key, size_t size) {
-  uint64_t hash = 0xcbf29ce484222325; // FNV-1a, with the high bits folded down for the mask
-  for (size_t i = 0; i < size; i++) hash = (hash ^ key[i]) * 0x100000001b3;
-  return hash ^ hash >> 32;
+  uint64_t hash = size;
+  for (size_t at = 0; at < size; at += sizeof hash) {
+    uint64_t word = 0;
+    if (size - at >= sizeof word) memcpy(&word, key + at, sizeof word);
+    else memcpy(&word, key + at, size - at);
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32; // the mask takes the low bits
+  }
+  return hash * 0x9e3779b97f4a7c15 >> 32;
 }
 
 static struct table_entry *probe(const table *in, const void *key, size_t size, uint64_t hash) {

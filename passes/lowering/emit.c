@@ -128,5 +128,5 @@ MlirValue emit_stack(emitter *e, int words) {
   return ir_build_value(&e->at, (op_spec){"llvm.alloca",
                                           VALUES(emit_integer(e, DG_MAX(words, 1))),
                                           TYPES(pointer_type()),
-                                          {{"elem_type", mlirTypeAttrGet(e->integer)}}});
+                                          {{"elem_type", mlirTypeAttrGet(ir_type("i64"))}}});
 }

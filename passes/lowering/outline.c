@@ -9,7 +9,10 @@
 
 // In ops, with those that are nested.
 enum { LONGEST_BLOCK = 8000, PIECE_LENGTH = 1500 };
-enum { SLOT_BYTES = 64 }; // the widest vector
+
+// A thread has many more registers to lose at a cut.
+static int64_t for_target(const emitter *e, int64_t length) { return is_on_device(e) ? 4 * length : length; }
+static int slot_bytes(const emitter *e) { return is_on_device(e) ? 8 : 64; } // the widest value
 
 // A function: the original, or a run of ops from one of its blocks.
 typedef struct {
@@ -52,7 +55,7 @@ static int64_t cut_into_pieces(outliner *self, MlirBlock block, const int *lengt
   EACH_OP (op, block) {
     const int length = *lengths++;
     const bool stays = ir_is_a(op, "llvm.alloca") || mlirOperationEqual(op, mlirBlockGetTerminator(block));
-    if (stays || filled >= PIECE_LENGTH) current = NULL, filled = 0;
+    if (stays || filled >= for_target(self->e, PIECE_LENGTH)) current = NULL, filled = 0;
     left += !current;
     if (stays) continue;
     if (!current) current = COPY((piece){depth});
@@ -74,7 +77,7 @@ static int64_t plan_block(outliner *self, MlirBlock block, int depth) {
     total += length;
     longest = DG_MAX(longest, length);
   }
-  return total - longest > LONGEST_BLOCK ? cut_into_pieces(self, block, lengths.items, depth) : total;
+  return total - longest > for_target(self->e, LONGEST_BLOCK) ? cut_into_pieces(self, block, lengths.items, depth) : total;
 }
 
 static piece *piece_with(const outliner *self, MlirOperation op, piece *around) {
@@ -129,7 +132,7 @@ static void store_crossing(outliner *self, value_list values, const piece *owner
     if (!own->last_user.ptr) continue;
     own->slot = self->free_slots.count ? self->free_slots.items[--self->free_slots.count] : self->slots++;
     self->e->at = at;
-    emit_store(self->e, *value, owner->frame, (int64_t)own->slot * SLOT_BYTES);
+    emit_store(self->e, *value, owner->frame, (int64_t)own->slot * slot_bytes(self->e));
   }
 }
 
@@ -143,17 +146,18 @@ static MlirValue value_in(outliner *self, piece *user, MlirValue value) {
   e->at = ir_before(self->path.items[DG_MAX(from->depth, user->depth)]);
   const MlirValue loaded = is_literal(value)
                                ? ir_result(ir_clone(&e->at, ir_definer(value)), 0)
-                               : emit_load(e, mlirValueGetType(value), user->frame, (int64_t)from->slot * SLOT_BYTES);
+                               : emit_load(e, mlirValueGetType(value), user->frame, (int64_t)from->slot * slot_bytes(e));
   *copy = (void *)loaded.ptr;
   return loaded;
 }
 
 static void begin_piece(outliner *self, piece *fresh, const piece *caller, MlirOperation first) {
   emitter *e = self->e;
-  const char *name = format("%s.part%d", self->name, ++self->pieces);
+  const char *name = format("%s%cpart%d", self->name, is_on_device(e) ? '_' : '.', ++self->pieces);
   e->at = ir_before(first);
   fresh->frame = begin_function(e, name, TYPES(pointer_type()), VOID, INTERNAL).items[0];
   fresh->body = e->at.block;
+  ir_set(mlirBlockGetParentOperation(fresh->body), "no_inline", ir_flag(is_on_device(e)));
   end_function(e, NOTHING);
   e->at = ir_before(first);
   emit_call(e, name, VALUES(caller->frame), VOID);
@@ -178,7 +182,7 @@ static void move_ops(outliner *self, MlirBlock block, op_list ops, piece *around
   }
 }
 
-static void outline_function(emitter *e, MlirOperation function) {
+void outline_function(emitter *e, MlirOperation function) {
   outliner self = {e, symbol_name(function)};
   piece whole = {.body = ir_body(function)};
   plan_block(&self, whole.body, 0);
@@ -190,10 +194,10 @@ static void outline_function(emitter *e, MlirOperation function) {
   e->at = ir_before(ops.items[0]);
   whole.frame = emit_stack(e, 0);
   const MlirOperation frame = ir_definer(whole.frame);
-  ir_set(frame, "alignment", ir_integer(SLOT_BYTES));
+  ir_set(frame, "alignment", ir_integer(slot_bytes(e)));
   move_ops(&self, whole.body, ops, &whole);
   e->at = ir_before(frame);
-  mlirOperationSetOperand(frame, 0, emit_integer(e, (int64_t)self.slots * SLOT_BYTES / (int)sizeof(int64_t)));
+  mlirOperationSetOperand(frame, 0, emit_integer(e, (int64_t)self.slots * slot_bytes(e) / (int)sizeof(int64_t)));
 }
 
 void outline_long_blocks(emitter *e) {

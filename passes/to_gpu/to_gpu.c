@@ -6,6 +6,7 @@
 
 #include "analysis/uses.h"
 #include "lowering/interface.h"
+#include "lowering/outline.h"
 #include "passes.h"
 #include "recurrence.h"
 #include "to_gpu/launch.h"
@@ -203,6 +204,7 @@ static void emit_launch(emitter *e, kernel_description *kernel, int chain_index,
   if (l.overflow_bytes) offset_overflow(&l);
   if (l.arguments.count > DG_MOST_DIRECT_ARGUMENTS) load_arguments_indirectly(&l);
   record_launch(&l, name);
+  if (find_space(chain, chain_domain(chain))->is_on_grid) outline_function(e, l.function); // --dg-split cuts any other
 }
 
 static void define_sweep(emitter *host, kernel_description *kernel, const sweep_function *sweep) {

@@ -85,7 +85,7 @@ static void evaluate_view(point_loop *self, MlirValue field) {
 }
 
 // A processor has few registers, and its loads are nearly free. So it loads an input again for each use, unless it
-// `must_keep` it.
+// `must_keep` it. So does a thread with a whole cell, whose formula may be cut into functions.
 static MlirValue value_of(point_loop *self, component wanted, bool must_keep) {
   if (find(&self->held, wanted).ptr) return find(&self->held, wanted);
   if (find(&self->loaded, wanted).ptr) return find(&self->loaded, wanted);
@@ -93,7 +93,7 @@ static MlirValue value_of(point_loop *self, component wanted, bool must_keep) {
   if (is_summed_on_demand(wanted.field))
     put_all(&self->loaded, wanted.field, first,
             emit_matrix_row(self->w, ir_definer(wanted.field), self->work, self->point, first));
-  else if (must_keep || is_on_device(self->w->e))
+  else if (must_keep || (is_on_device(self->w->e) && kind_of(self->step) != OP_ITEMWISE))
     put(&self->loaded, wanted, load(self, wanted));
   return find(&self->loaded, wanted).ptr ? find(&self->loaded, wanted) : load(self, wanted);
 }

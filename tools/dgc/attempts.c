@@ -46,12 +46,21 @@ void discard_attempt(compilation *made) {
   *made = (compilation){0};
 }
 
+// The formula of a grid's cell is never cut, so planning it again would change nothing.
+static bool has_whole_cells(MlirOperation planned_kernel) {
+  EACH (chain, chains_of(planned_kernel))
+    EACH_IN (op, *chain)
+      if (kind_of(op) == OP_ITEMWISE) return true;
+  return false;
+}
+
 // Most of these would spill, and so be given every register, at the price of compiling it all again.
-static void relent_in_long_kernels(const compilation *made, const search *searches) {
+static void relent_in_long_kernels(const compilation *made, search *searches) {
   const MlirOperation device_module = device_module_of(made->lowered);
   const launch_list launches = device_module.ptr ? launches_in(device_module) : (launch_list){0};
   const op_list kernels = module_kernels(made->planned);
   for (int k = 0; k < kernels.count; k++) {
+    searches[k].is_long |= launches.count && has_whole_cells(kernels.items[k]);
     if (!searches[k].is_long) continue;
     const op_list chains = chains_of(kernels.items[k]);
     const int real_bytes = target_of(kernels.items[k]).real_bytes;
@@ -62,7 +71,7 @@ static void relent_in_long_kernels(const compilation *made, const search *search
   }
 }
 
-static bool try_compiling(MlirOperation module, const options *chosen, const search *searches, compilation *made) {
+static bool try_compiling(MlirOperation module, const options *chosen, search *searches, compilation *made) {
   made->planned = copy_of(module);
   const op_list kernels = module_kernels(made->planned);
   for (int k = 0; chosen->gpu && k < kernels.count; k++)

@@ -39,6 +39,7 @@ static unsigned axes_of_input(stencil *self, const term *input) {
 }
 
 unsigned axes_of_term(stencil *self, const term *t) {
+  if (TABLE_FIND(&self->axes_of, t)) return (unsigned)unboxed(TABLE_FIND(&self->axes_of, t));
   EACH (each, further_terms((term_list){&t, 1}, &self->axes_of)) {
     unsigned axes = (*each)->kind == TERM_INPUT ? axes_of_input(self, *each) : 0;
     for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
