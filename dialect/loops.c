@@ -1,5 +1,7 @@
 #include "loops.h"
 
+#include "stacks.h"
+
 #include <string.h>
 
 #include "support/text.h"
@@ -98,6 +100,11 @@ MlirOperation build_fold(const builder *at, MlirOperation reduce, MlirValue targ
 
 MlirType type_folded_by(MlirOperation fold) { return mlirTypeAttrGetValue(ir_get(fold, "over")); }
 
+int points_folded_by(MlirOperation fold, dg_shape shape) {
+  const int levels = height_of(ir_operand(fold, 0)) ? 1 : DG_MAX(stack_height(fold, site_over(fold)), 1);
+  return point_count(fold, site_over(fold), shape) * levels;
+}
+
 fold_reach reach_of_fold(MlirOperation fold) {
   const MlirValue target = ir_operand(fold, 0);
   if (!site_of(target).space) return FOLDS_ALL;
@@ -164,7 +171,8 @@ bool is_own_point(real_ref ref) {
   const MlirValue index = ref.point.variable;
   if (!index.ptr || ref.point.offset || !mlirValueIsABlockArgument(index)) return false;
   const MlirOperation loop = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(index));
-  return kind_of(loop) == OP_FORALL && same_site(site_over(loop), site_of(ref.field));
+  return kind_of(loop) == OP_FORALL && site_over(loop).space &&
+         shares_points(loop, site_over(loop), site_of(ref.field));
 }
 
 // Constants and hints -------------------------------------------------------------------------------------------------

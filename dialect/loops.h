@@ -43,6 +43,7 @@ MlirType type_folded_by(MlirOperation fold);
 
 typedef enum { FOLDS_ITEMS, FOLDS_ALL, FOLDS_ONTO_FACTOR } fold_reach;
 
+int points_folded_by(MlirOperation fold, dg_shape shape); // on all levels, unless the target has those too
 fold_reach reach_of_fold(MlirOperation fold);
 op_list folds_in(MlirOperation chain); // of any one shape
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "glue.h"
+#include "stacks.h"
 #include "support/text.h"
 
 #define NAME(KIND, mnemonic, role, reach) [OP_##KIND] = "dg." #mnemonic,
@@ -71,6 +72,7 @@ void build_yield(const builder *at, value_list values) {
 }
 
 MlirValue build_geometry(const builder *at, geometry_kind kind, site where) {
+  where = flat_site(mlirBlockGetParentOperation(at->block), where);
   const space_info *space = find_space(mlirBlockGetParentOperation(at->block), where.space);
   const int components = kind == GEOMETRY_COORDS || kind == GEOMETRY_EDGES ? space->coordinate_dim
                          : kind != GEOMETRY_METRIC                         ? 1

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "glue.h"
+#include "stacks.h"
 #include "support/text.h"
 
 static const char tap_op[] = "dg.tap", lookup_op[] = "dg.lookup", put_op[] = "dg.put";
@@ -18,6 +19,13 @@ int turn_of_meeting(level_path a, level_path b, int turns) {
 }
 
 int level_count(MlirOperation inside, site at) { return at.space ? find_space(inside, at.space)->levels : 0; }
+
+site columns_in(MlirOperation op) {
+  const MlirValue first = ir_result(op, 0);
+  return (site){columns_of(space_of(op, first))->name, site_of(first).faces};
+}
+
+bool is_in_tiles(MlirOperation inside, site at) { return level_count(inside, at) && !stack_height(inside, at); }
 
 const term *add_tap(recurrence *loop, level_tap wanted) {
   const intptr_t key[] = {wanted.kind,    (intptr_t)wanted.field.ptr, wanted.result, wanted.component, wanted.at.first,
@@ -158,12 +166,14 @@ static const char *fault_in_fields(MlirOperation op) {
   const value_list inputs = ir_operands(op), results = ir_results(op);
   const MlirAttribute starts = ir_get(op, "starts");
   if (!results.count || mlirDenseArrayGetNumElements(starts) != results.count) return "results, and a start for each";
-  const char *first = site_of(results.items[0]).space;
+  const site columns = site_of(results.items[0]).space ? columns_in(op) : (site){0};
   for (int i = 0; i < results.count + inputs.count; i++) {
     const site at = site_of(i < results.count ? results.items[i] : inputs.items[i - results.count]);
     if (!at.space && i >= results.count) continue;
-    if (!at.space || at.faces || find_space(op, at.space)->domain != find_space(op, first)->domain ||
-        !(level_count(op, at) || is_domain(find_space(op, at.space))))
+    const space_info *own = at.space && columns.space ? columns_of(find_space(op, at.space)) : NULL;
+    const bool is_of_item = own && i >= results.count && own == find_space(op, columns.space)->domain;
+    if (!own || !(is_of_item || same_site((site){own->name, at.faces}, columns)) ||
+        (own->domain != own && is_on_set(own)))
       return "fields of one domain, on levels or per item";
   }
   for (int r = 0; r < results.count; r++) {

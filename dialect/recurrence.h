@@ -66,3 +66,9 @@ MlirValue start_of(MlirValue result);
 
 // 0 unless the field is on levels.
 int level_count(MlirOperation inside, site at);
+
+// Whether a GPU keeps neighbouring items' columns side by side: each item is then one column.
+bool is_in_tiles(MlirOperation inside, site at);
+
+// The points that a dg.recurrence has a column under.
+site columns_in(MlirOperation op);

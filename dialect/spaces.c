@@ -112,7 +112,7 @@ point_axes axes_of_points(const space_info *space, dg_shape shape) {
 }
 
 void suggest_axes(const space_info *space, point_axes axes) {
-  if (space->kind != SPACE_POINTS || space->axes.count > 1) return;
+  if (space->kind != SPACE_POINTS || space->is_stacked || space->axes.count > 1) return;
   ir_set(space->declaration, "axes", mlirDenseI32ArrayGet(ir_context(), axes.count, axes.extents));
   ((space_info *)space)->axes = axes;
 }
@@ -193,8 +193,21 @@ static void read_domain(space_info *domain, MlirOperation op) {
   domain->coordinate_dim = domain->element_dim + !!ir_get(op, "surface").ptr;
 }
 
+// Over the mesh itself, it has one point on each level.
+static void read_stack(space_info *space, MlirOperation op, const space_info *over) {
+  *space = *over;
+  space->over = over, space->is_stacked = true, space->levels = ir_number(op, "count");
+  space->is_internal = ir_get(op, "internal").ptr;
+  if (is_domain(over)) space->kind = SPACE_POINTS, space->points = 1;
+  if (over->nodal) space->nodal = over->nodal == over ? space : find_stack(over->nodal, space->levels);
+}
+
 static void read_space(space_info *space, MlirOperation op) {
   const space_info *over = find_space(op, ir_as_string(ir_get(op, "over")));
+  if (ir_get(op, "levels").ptr && (!is_domain(over) || ir_get(op, "internal").ptr)) {
+    read_stack(space, op, over);
+    return;
+  }
   const char *family = ir_as_string(ir_get(op, "family"));
   *space = *over;
   space->over = over, space->points = space->face_points = space->axes.count = 0;
@@ -239,6 +252,14 @@ const space_info *find_space(MlirOperation inside, const char *name) {
   const void *key[] = {find_module(inside).ptr, ir_intern(name)};
   const space_info *space = table_find(ir_cache(), key, sizeof key);
   return space ? space : space_declared_by(find_symbol(inside, name));
+}
+
+const space_info *find_stack(const space_info *flat, int levels) {
+  EACH_OP (op, mlirOperationGetBlock(flat->declaration))
+    if (kind_of(op) == OP_POINTS && ir_as_string(ir_get(op, "over")) == flat->name &&
+        ir_number(op, "count") == levels && space_declared_by(op)->is_stacked)
+      return space_declared_by(op);
+  return NULL;
 }
 
 // What only a mesh has ------------------------------------------------------------------------------------------------

@@ -48,6 +48,7 @@ struct space_info {
   modal_basis basis; // of a modal space, or of the one that a quadrature is over
   int axis_points;   // of such a quadrature; otherwise 0
   int levels;        // or 0
+  bool is_stacked;   // it has them under the points of the space that it is over, and is otherwise like that (stacks.h)
   int points;        // how many, unless it is a domain or has a nodal basis; then 0
   int face_points;   // on a grid, if it has a basis: on all its faces; otherwise 0
   point_axes axes;   // of those; axes_of_points serves every kind
@@ -72,6 +73,9 @@ static inline int metric_components(const space_info *space, bool faces) {
 // `inside` is the module or any op in it. NULL if no space has that name.
 const space_info *find_space(MlirOperation inside, const char *name);
 const space_info *space_declared_by(MlirOperation op); // or NULL
+
+// The first space with so many levels under the points of `flat`; or NULL.
+const space_info *find_stack(const space_info *flat, int levels);
 
 // Of `wanted`, this reads the name, the kind, what it is over, and the parameters of that kind.
 const space_info *build_space(const builder *at, const space_info *wanted);

@@ -43,7 +43,13 @@ struct Site {
   bool atPoints() const { return nodal && !onFaces(); }
   bool atNodes() const { return atPoints() && space == nodal; }
   bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
-  bool canBePlain() const { return space && !onFaces() && llvm::has_single_bit(space->shapes); }
+  int height() const { return space && space->is_stacked ? space->levels : 0; }
+  const space_info *flat() const { return height() ? space->over : space; }
+  bool isLevelOf(const Site &stack) const { return space == stack.flat() && onFaces() == stack.onFaces(); }
+  bool isItemOf(const Site &other) const {
+    return space && flat() == other.domain && (!height() || height() == other.height());
+  }
+  bool canBePlain() const { return space && !height() && !onFaces() && llvm::has_single_bit(space->shapes); }
   int64_t components() const { return type.getComponents(); }
   int coordinateDim() const { return space ? space->coordinate_dim : 0; }
 };

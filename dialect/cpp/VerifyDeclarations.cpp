@@ -117,7 +117,11 @@ LogicalResult PointsOp::verify() {
   const double points = std::accumulate(axes.begin(), axes.end(), 1.0, std::multiplies());
   if (getAxes() && (getLevels() || axes.size() > MOST_MODAL_AXES || points != double(getCount())))
     return emitOpError("expects up to six axes whose extents multiply to the count, and none for levels");
-  if (isa_and_nonnull<MeshOp, SetOp>(lookUp(*this, getOver()))) return success();
+  Operation *over = lookUp(*this, getOver());
+  if (isa_and_nonnull<MeshOp, SetOp>(over)) return success();
+  if (auto rule = dyn_cast_or_null<QuadratureOp>(over)) over = lookUp(*this, rule.getOver());
+  if (auto flat = dyn_cast_or_null<PointsOp>(over); flat && !flat.getLevels()) over = lookUp(*this, flat.getOver());
+  if (getLevels() && isa_and_nonnull<NodalOp, MeshOp>(over)) return success();
   return emitOpError("expects a mesh or a set, not ") << getOverAttr();
 }
 

@@ -101,7 +101,7 @@ LogicalResult MapOp::verify() {
   auto isHere = [&](Value field) { return Site(*this, field).isSame(site); };
   auto reachesHere = [&](Value field) {
     const Site from(*this, field);
-    return from.isSame(site) || from.isUniform() || (from.isPerItem() && from.domain == site.domain);
+    return from.isSame(site) || from.isLevelOf(site) || from.isUniform() || from.isItemOf(site);
   };
   if (failed(require(*this, llvm::all_of(getOutputs(), isHere), "results on one space")) ||
       failed(require(*this, llvm::all_of(getInputs(), reachesHere), "inputs on its own space, per item or uniform")) ||
@@ -125,7 +125,7 @@ LogicalResult PairsOp::verify() {
                      site.atNodes() && has_lobatto_lines(site.space) && !isView(getStates()) &&
                          Site(*this, getResult()).isSame(site),
                      "stored states and a result on the Lobatto points of lines, quads or hexes")) ||
-      failed(require(*this, metric && metric.getKind() == "metric" && Site(*this, getMetric()).isSame(site),
+      failed(require(*this, metric && metric.getKind() == "metric" && Site(*this, getMetric()).isLevelOf(site),
                      "the metric of those points")) ||
       failed(require(*this, (given == 0 || given == 1) && llvm::all_of(getPerItem(), isOfItem),
                      "at most one stored field per item, and its guard")))
@@ -139,6 +139,7 @@ LogicalResult GeometryOp::verify() {
   if (failed(verifyFieldOp(*this))) return failure();
   const Site site(*this, getResult());
   const int64_t dim = site.coordinateDim(), components = site.components();
+  if (site.height()) return require(*this, false, "a flat space");
   if (getUnnormalized() && (getKind() != "metric" || !site.onFaces()))
     return require(*this, false, "a metric on faces, to be `unnormalized`");
   if (getKind().ends_with("density")) return require(*this, site.atPoints() && components == 1, "a scalar at points");
@@ -203,7 +204,9 @@ LogicalResult LiftOp::verify() {
   });
 }
 
-static bool isAlike(Site in, Site out) { return in.domain == out.domain && in.components() == out.components(); }
+static bool isAlike(Site in, Site out) {
+  return in.domain == out.domain && in.components() == out.components() && in.height() == out.height();
+}
 
 LogicalResult TraceOp::verify() {
   return verifyOperator(*this, "a nodal field, and its like on faces",
@@ -244,7 +247,7 @@ static LogicalResult verifyReduction(Operation *op) {
   return verifyOperator(op, "a field, and its like per item or uniform, or on a factor", [=](Site in, Site out) {
     if (isa<IntegralOp>(op) ? in.hasBasis : !out.isUniform() && in.domain != out.domain)
       return fits_product_or_basis(wrap(op));
-    return !in.isUniform() && in.components() == out.components() && (out.isUniform() || out.space == in.domain);
+    return !in.isUniform() && in.components() == out.components() && (out.isUniform() || out.isItemOf(in));
   });
 }
 
@@ -253,7 +256,7 @@ LogicalResult ReduceOp::verify() {
   if (const auto defect = getDefect()) {
     const Site in(*this, getInput());
     const space_info *onto = spaceNamed(*this, *defect);
-    if (getKind() != "sum" || !in.atPoints() || !Site(*this, getResult()).isPerItem() || !onto ||
+    if (getKind() != "sum" || !in.atPoints() || !Site(*this, getResult()).isItemOf(in) || !onto ||
         onto->kind != SPACE_NODAL || onto->domain != in.domain)
       return require(*this, false,
                      "a sum over each element's points, with the `defect` of a nodal space on their mesh");

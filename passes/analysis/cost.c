@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 
 #include "analysis/formulas.h"
+#include "analysis/level_runs.h"
 #include "analysis/unknowns.h"
 #include "matrices/lines.h"
 #include "pairs.h"
@@ -56,7 +57,7 @@ static int64_t flops_of_pairs(MlirOperation op) {
          space_of(op, ir_result(op, 0))->element_dim;
 }
 
-int64_t flops_of_step(MlirOperation step, dg_shape shape) {
+static int64_t flops_per_level(MlirOperation step, dg_shape shape) {
   switch (step_kind_of(step)) {
   case STEP_MAP: return flops_of_map(step, shape);
   case STEP_APPLY: return cost_of_apply(step, shape).flops;
@@ -64,13 +65,18 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   case STEP_PAIRS: return flops_of_pairs(step);
   case STEP_SPARSE: return 2 * sparse_matrix_of(step).columns.count * components_of(ir_result(step, 0));
   case STEP_SOLVE: return flops_of_solve(step);
-  case STEP_RECURRENCE: return flops_of_recurrence(step);
+  case STEP_RECURRENCE: return flops_of_recurrence(step) * point_count(step, columns_in(step), shape);
   case STEP_REDUCE:
     return (int64_t)point_count(step, site_of(ir_operand(step, 0)), shape) * components_of(ir_operand(step, 0));
   case STEP_FROM_PLAIN:
   case STEP_TO_PLAIN: break;
   }
   return 0;
+}
+
+int64_t flops_of_step(MlirOperation step, dg_shape shape) {
+  const int levels = kind_of(step) == OP_REDUCE ? height_of(ir_operand(step, 0)) : levels_of_step(step);
+  return flops_per_level(step, shape) * DG_MAX(levels, 1);
 }
 
 int device_code_of(const term *t) {

@@ -1,5 +1,7 @@
 #include "analysis/dataflow.h"
 
+#include "stacks.h"
+
 bool is_step(MlirOperation op) {
   const op_role role = role_of(kind_of(op));
   return role == ROLE_STEP || role == ROLE_OPERATOR || role == ROLE_MARK || role == ROLE_HOST_CALL;
@@ -72,7 +74,9 @@ const char *domain_of(MlirOperation step) {
   return at.space ? find_space(step, at.space)->domain->name : NULL;
 }
 
-int64_t reals_per_item(MlirValue value) {
+int64_t reals_per_item(MlirValue value) { return reals_per_level(value) * DG_MAX(height_of(value), 1); }
+
+int64_t reals_per_level(MlirValue value) {
   return site_of(value).space ? (int64_t)most_points(owner_of(value), site_of(value)) * components_of(value) : 0;
 }
 

@@ -29,6 +29,7 @@ const char *domain_of(MlirOperation step);
 
 // Reals per item, for the shape that has most. 0 for a uniform value.
 int64_t reals_per_item(MlirValue value);
+int64_t reals_per_level(MlirValue value); // the same, unless it is stacked
 
 bool runs_before(MlirOperation step, MlirOperation other);
 parameter_list parameters_ending_as(MlirValue value);

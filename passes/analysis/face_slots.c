@@ -3,6 +3,7 @@
 #include "analysis/footprint.h"
 #include "formula.h"
 #include "loops.h"
+#include "stacks.h"
 
 port_list cut_at_faces(const line_pass *pass, port_list ports, int buffer, int face_points) {
   if (pass->outer > 1 || face_points % pass->inner) return ports;
@@ -42,7 +43,8 @@ static bool can_write_by_faces(MlirOperation writer) {
 }
 
 bool is_pooled_by_faces(MlirValue value) {
-  if (storage_of(value).kind != STORAGE_POOL || !site_of(value).faces || !is_exchanged(value)) return false;
+  if (storage_of(value).kind != STORAGE_POOL || !site_of(value).faces || height_of(value) || !is_exchanged(value))
+    return false;
   EACH (each, readings_of(value))
     if (kind_of(each->step) != OP_MAP || each->through == OP_ROWS) return false;
   return can_write_by_faces(ir_definer(inside_chain(value)));

@@ -12,11 +12,16 @@ term_list roots_of_step(MlirOperation step) {
   return put_values(&loop);
 }
 
+static bool holds_over(MlirValue field, site where) {
+  const site own = site_of(field);
+  return !own.space || same_site(own, where) || is_domain(space_of(owner_of(field), field));
+}
+
 table find_varying(term_list order, site where) {
   table varies = {0};
   EACH (each, order) {
     const term *t = *each;
-    bool is_at_points = t->kind == TERM_INPUT && same_site(site_of(t->field), where);
+    bool is_at_points = t->kind == TERM_INPUT && !holds_over(t->field, where);
     for (int i = 0; i < term_infos[t->kind].arity; i++) is_at_points |= TABLE_FIND(&varies, t->operands[i]) != NULL;
     if (is_at_points) *TABLE_SLOT(&varies, t) = &varies;
   }

@@ -88,8 +88,8 @@ phase_list phases_of(MlirOperation chain) {
 
 site site_of_phase(op_list phase) {
   const MlirOperation first = phase.items[0];
-  if (kind_of(first) == OP_RECURRENCE || kind_of(first) == OP_ITEMWISE || kind_of(first) == OP_SOLVE)
-    return (site){domain_of(first)};
+  if (kind_of(first) == OP_RECURRENCE) return columns_in(first);
+  if (kind_of(first) == OP_ITEMWISE || kind_of(first) == OP_SOLVE) return (site){domain_of(first)};
   return site_of(is_global_reduction(first) ? ir_operand(first, 0) : ir_result(first, 0));
 }
 
@@ -98,7 +98,7 @@ bool is_on_columns(MlirOperation chain) {
     value_list fields = ir_operands(op);
     for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
     EACH (field, fields)
-      if (level_count(op, site_of(*field))) return true;
+      if (is_in_tiles(op, site_of(*field))) return true;
   }
   return false;
 }

@@ -1,5 +1,7 @@
 #include "analysis/levels.h"
 
+#include "target.h"
+
 enum { FARTHEST_CARRY = 4, MOST_RUNS = 4, FARTHEST_LOOK_AHEAD = 8 };
 
 static bool writes_under(const level_put *writer, const level_tap *reader, int result) {
@@ -36,6 +38,8 @@ bool can_overwrite(MlirValue result, MlirValue old) {
       return false;
   return true;
 }
+
+bool goes_level_by_level(MlirOperation op) { return !target_of(op).gpu && most_points(op, columns_in(op)) > 1; }
 
 // Carrying ------------------------------------------------------------------------------------------------------------
 

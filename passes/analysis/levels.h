@@ -28,3 +28,7 @@ bool is_only_carried(MlirValue result);
 // [level]: those that must be copied from a result's start, unless the two are in the same place. They are in a few
 // runs. Levels that the loop overwrites unread, or that nothing reads afterwards, are left out.
 const bool *levels_to_inherit(MlirValue result);
+
+// A CPU takes all the columns of an element through each turn together, since they lie side by side and do not wait for
+// each other. Nothing then stays in registers from turn to turn.
+bool goes_level_by_level(MlirOperation op);

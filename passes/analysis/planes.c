@@ -1,5 +1,6 @@
 #include "analysis/planes.h"
 
+#include "analysis/level_runs.h"
 #include "loops.h"
 #include "matrices/contraction.h"
 
@@ -13,7 +14,7 @@ int planes_of_space(const space_info *space) {
 
 int plane_count(MlirValue field) {
   const site where = site_of(field);
-  if (!where.space || where.faces || !ir_definer(field).ptr) return 0;
+  if (!where.space || where.faces || height_of(field) || !ir_definer(field).ptr) return 0;
   return planes_of_space(find_space(ir_definer(field), where.space));
 }
 
@@ -55,6 +56,7 @@ bool is_one_plane(MlirValue value) {
 }
 
 int64_t scratch_reals_of(MlirValue value) {
+  if (is_one_level(value)) return reals_per_level(value);
   if (!is_one_plane(value)) return reals_per_item(value);
   const MlirOperation writer = ir_definer(value);
   int most = 0;

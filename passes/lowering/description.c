@@ -69,6 +69,7 @@ static void add_space(description *out, const space_info *space, dg_site where) 
                         recipe->degree};
   info.points = is_on_faces ? space->face_points : space->points;
   info.has_levels = space->kind == SPACE_LEVELS;
+  info.height = space->is_stacked ? space->levels : 0;
   if (space->basis.dim) info.order = space->basis.order;
   info.modal_axes = space->basis.dim, info.is_tensor = space->basis.parts[0].is_tensor,
   info.axis_points = space->axis_points;

@@ -1,5 +1,7 @@
 #include "lowering/reductions.h"
 
+#include "stacks.h"
+
 #include <math.h>
 
 #include "analysis/parameters.h"
@@ -21,8 +23,8 @@ dg_slot_info partials_slot(MlirOperation fold, int chain) {
 }
 
 dg_slot_info defect_slot(const description *module, MlirOperation fold) {
-  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(module, site_of_type(type_folded_by(fold))), DG_DEFECT,
-                        .onto = space_index(module, (site){reduce_defect(fold)})};
+  return (dg_slot_info){DG_SLOT_GEOMETRY, space_index(module, flat_site(fold, site_of_type(type_folded_by(fold)))),
+                        DG_DEFECT, .onto = space_index(module, (site){reduce_defect(fold)})};
 }
 
 MlirValue emit_neutral(emitter *e, MlirOperation fold) {

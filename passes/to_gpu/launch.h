@@ -32,6 +32,7 @@ typedef struct {
   MlirValue block, run, first_item; // i64; a block's first run has the block's own number
   MlirValue items;                  // in this run
   MlirValue place;                  // on a product: the run's entry in the tables of dg_block_place
+  MlirValue level;                  // null outside a run over levels
   int64_t shared_bytes, overflow_bytes;
   bool has_touched_scratch; // since the last barrier
 

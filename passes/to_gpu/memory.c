@@ -1,6 +1,7 @@
 // A launch's parameters, and where its fields are.
 #include "analysis/footprint.h"
 #include "analysis/layouts.h"
+#include "analysis/level_runs.h"
 #include "analysis/parameters.h"
 #include "analysis/uses.h"
 #include "recurrence.h"
@@ -50,9 +51,9 @@ static bool is_written_by(MlirOperation chain, storage place) {
   return false;
 }
 
-static block_field emit_field_by_elements(launch *l, MlirValue value) {
+static block_field emit_field_by_elements(launch *l, MlirValue value, int levels) {
   const storage place = storage_of(value);
-  const int points = point_count(l->chain, site_of(value), l->shape), components = components_of(value);
+  const int points = point_count(l->chain, site_of(value), l->shape) * levels, components = components_of(value);
   if (place.kind == STORAGE_WORK)
     return emit_scratch_field(l, scratch_reals(l->chain), form_of(value).points, components);
   if (place.kind == STORAGE_SCRATCH) return emit_scratch_field(l, place.index, points, components);
@@ -67,8 +68,12 @@ block_field emit_block_field(launch *l, MlirValue value) {
   if (is_spread(value)) return emit_factor_field(l, ir_operand(ir_definer(value), 0));
   if (kind_of(ir_definer(value)) == OP_AXIS) return emit_axis_field(l, ir_definer(value));
   if (kind_of(ir_definer(value)) == OP_SHIFT) return emit_shifted_field(l, ir_definer(value));
-  block_field field = emit_field_by_elements(l, value);
-  if (!level_count(l->chain, site_of(value)) || is_plain(value)) return field;
+  const int levels = is_one_level(value) ? 1 : DG_MAX(height_of(value), 1);
+  block_field field = emit_field_by_elements(l, value, levels);
+  if (levels > 1 && l->level.ptr)
+    field.first =
+        emit_advance(l->e, field.first, l->level, point_count(l->chain, site_of(value), l->shape) * field.point_stride);
+  if (!is_in_tiles(l->chain, site_of(value)) || is_plain(value)) return field;
   const bool is_tiled = storage_of(value).kind != STORAGE_SCRATCH && l->elements > DG_COLUMNS_IN_A_TILE;
   field.element_stride = l->e->machine.real_bytes;
   field.component_stride = field.element_stride * (is_tiled ? DG_COLUMNS_IN_A_TILE : l->elements);

@@ -1,5 +1,6 @@
 // What a thread reads of the mesh: geometry, and the other side of its face.
 #include "lowering/metric.h"
+#include "stacks.h"
 #include "to_gpu/launch.h"
 
 typedef struct {
@@ -41,9 +42,15 @@ static void find_other_side(launch *l, MlirOperation neighbor, MlirValue *addres
   const MlirValue offsets = load_pointer(e, link, offsetof(dg_link, offsets));
   const MlirValue offset = emit_load_constant(e, e->integer, emit_advance(e, offsets, on.point, sizeof(int32_t)), 0);
   *address = emit_advance(e, load_pointer(e, link, offsetof(dg_link, values)), offset, 1);
-  const bool has_one_shape = __builtin_popcount(find_space(neighbor, where.space)->shapes) == 1;
+  if (height_of(field))
+    *address = emit_advance(
+        e, *address,
+        emit_on_integers(e, "arith.muli", l->level,
+                         emit_load_constant(e, e->integer, offsets, DG_NEXT_LEVEL * (int64_t)sizeof(int32_t))),
+        1);
+  const bool has_one_shape = __builtin_popcount(find_space(neighbor, where.space)->shapes) == 1 && !height_of(field);
   *stride = has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
-                          : emit_load_constant(e, e->integer, offsets, -(int64_t)sizeof(int32_t));
+                          : emit_load_constant(e, e->integer, offsets, DG_NEXT_COMPONENT * (int64_t)sizeof(int32_t));
 }
 
 MlirValue emit_across_face(launch *l, MlirOperation neighbor, int component) {
@@ -142,7 +149,7 @@ MlirValue emit_is_constant(launch *l, MlirOperation geometry) {
 static value_list emit_geometry(launch *l, MlirOperation geometry) {
   emitter *e = l->e;
   const MlirValue field = ir_result(geometry, 0), entry = emit_geometry_entry(l, geometry);
-  const bool has_points = same_site(site_of(field), l->where);
+  const bool has_points = l->where.space && shares_points(geometry, site_of(field), l->where);
   const spot at = has_points ? l->at : (spot){l->at.element, emit_integer(e, 0)};
   const MlirValue values = load_pointer(e, entry, offsetof(dg_pack_geometry, values));
   if (!compact_reals(geometry, l->shape)) return load_pointwise(l, field, values, at);

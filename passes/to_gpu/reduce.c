@@ -19,16 +19,12 @@ MlirValue emit_folded(launch *l, MlirOperation fold, spot at, MlirValue componen
   return map_body(&l->map, fold, VALUES(at.point, component)).items[0];
 }
 
-static int points_folded(const launch *l, MlirOperation fold) {
-  return point_count(fold, site_of_type(type_folded_by(fold)), l->shape);
-}
-
 // Each item gets a power of two of lanes, which stride over its points.
 static void reduce_items(launch *l, MlirOperation fold, MlirValue component) {
   emitter *e = l->e;
   const MlirValue zero = emit_integer(e, 0);
   const block_field to = emit_block_field(l, ir_operand(fold, 0));
-  const int points = points_folded(l, fold);
+  const int points = points_folded_by(fold, l->shape);
   int width = 1;
   while (2 * width <= DG_MIN(points, WARP)) width *= 2;
 
@@ -65,7 +61,7 @@ static void add_to_partial(launch *l, MlirOperation fold, MlirValue component, M
 static void reduce_block(launch *l, MlirOperation fold, MlirValue component) {
   emitter *e = l->e;
   const MlirValue zero = emit_integer(e, 0);
-  const int real_bytes = e->machine.real_bytes, points = points_folded(l, fold);
+  const int real_bytes = e->machine.real_bytes, points = points_folded_by(fold, l->shape);
   const spot at =
       begin_points(l, points, values_of_tally(emit_tally(e, fold, (int64_t)points * l->elements / l->threads)));
   const MlirValue of_thread = end_tallying(e, fold, emit_folded(l, fold, at, component));

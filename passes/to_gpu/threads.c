@@ -60,16 +60,28 @@ static MlirValue map_own(mapper *map, MlirOperation op) {
   return (MlirValue){0};
 }
 
+static void map_nest(launch *l, MlirOperation nest) {
+  EACH_OP (op, ir_body(nest)) {
+    l->e->at.location = mlirOperationGetLocation(op);
+    switch (kind_of(op)) {
+    case OP_FORALL: map_forall(l, op); break;
+    case OP_FOLD: (reach_of_fold(op) == FOLDS_ONTO_FACTOR ? collapse_over_threads : fold_over_threads)(l, op); break;
+    case OP_CONVERT: convert_over_threads(l, op); break;
+    default: emit_barrier(l);
+    }
+  }
+}
+
+// The only loop round a GPU's nests is over levels.
 void map_loops(launch *l) {
   l->map = (mapper){l->e, map_own};
-  EACH (nest, nests_in(l->loops))
-    EACH_OP (op, ir_body(*nest)) {
-      l->e->at.location = mlirOperationGetLocation(op);
-      switch (kind_of(op)) {
-      case OP_FORALL: map_forall(l, op); break;
-      case OP_FOLD: (reach_of_fold(op) == FOLDS_ONTO_FACTOR ? collapse_over_threads : fold_over_threads)(l, op); break;
-      case OP_CONVERT: convert_over_threads(l, op); break;
-      default: emit_barrier(l);
-      }
-    }
+  EACH_OP (op, ir_body(l->loops)) {
+    if (kind_of(op) == OP_NEST) map_nest(l, op);
+    if (kind_of(op) == OP_NEST || !mlirOperationGetNumRegions(op)) continue;
+    l->level = begin_fixed_loop(l->e, ir_as_integer(ir_get(ir_definer(ir_operand(op, 1)), "value"), 0));
+    keep_loop_as_written(l->e);
+    EACH (nest, nests_in(op)) map_nest(l, *nest);
+    end_void_region(l->e);
+    l->level = (MlirValue){0};
+  }
 }

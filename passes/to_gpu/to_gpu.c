@@ -185,7 +185,7 @@ static void emit_launch(emitter *e, kernel_description *kernel, int chain_index,
               chain_threads(chain),
               shape};
   EACH (use, uses_in(l.loops)) {
-    l.is_on_columns |= level_count(chain, site_of(use->field)) > 0;
+    l.is_on_columns |= is_in_tiles(chain, site_of(use->field));
     l.most_points = DG_MAX(l.most_points, point_count(chain, site_of(use->field), shape));
   }
   const char *name = function_name(&l);

@@ -1,6 +1,7 @@
 // dg.recurrence, a column at a time.
 #include "analysis/cost.h"
 #include "analysis/levels.h"
+#include "stacks.h"
 #include "to_loops/writer.h"
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
   MlirOperation op;
   recurrence loop;
   MlirValue turn;
+  int points;          // that have a column, in an item
+  MlirValue point;     // of those; null if there is one
   MlirValue *values;   // [tap]: in this turn, once it is known
   tap_source *sources; // [tap]: of those in registers
   table scaled_turns;  // step -> that times the turn
@@ -16,12 +19,19 @@ typedef struct {
 
 static bool is_stored(MlirValue result) { return storage_of(result).kind != STORAGE_REGISTER; }
 
+static real_ref ref_on_level(const column_loop *self, MlirValue field, subscript level, subscript component) {
+  const bool has_points = self->point.ptr && shares_points(self->op, site_of(field), columns_in(self->op));
+  return (real_ref){field_for(self->w, field),
+                    has_points ? plus_scaled(self->e, (subscript){self->point}, level, self->points) : level,
+                    component};
+}
+
 // In the current turn, unless the path stands still. For a uniform value, the level is added to the component.
 static real_ref level_of(column_loop *self, MlirValue field, level_path at, int component) {
   void **scaled = TABLE_SLOT(&self->scaled_turns, at.step);
   if (at.step && !*scaled) *scaled = (void *)emit_scaled(self->e, self->turn, at.step).ptr;
   if (!site_of(field).space) return (real_ref){field, .component = {{*scaled}, at.first + component}};
-  return (real_ref){field_for(self->w, field), {{*scaled}, at.first}, {.offset = component}};
+  return ref_on_level(self, field, (subscript){{*scaled}, at.first}, (subscript){.offset = component});
 }
 
 // A null field is zeros.
@@ -62,8 +72,8 @@ static void inherit_run(column_loop *self, MlirValue result, int first, int coun
   const MlirValue start = start_of(result);
   const subscript level = {begin_fixed_loop(e, count), first}, component = {begin_fixed_loop(e, components_of(result))};
   const MlirValue value =
-      start.ptr ? build_load(&e->at, (real_ref){field_for(self->w, start), level, component}) : emit_constant(e, 0);
-  build_store(&e->at, value, (real_ref){field_for(self->w, result), level, component}, false);
+      start.ptr ? build_load(&e->at, ref_on_level(self, start, level, component)) : emit_constant(e, 0);
+  build_store(&e->at, value, ref_on_level(self, result, level, component), false);
   end_void_region(e);
   end_void_region(e);
 }
@@ -72,7 +82,7 @@ static void inherit(column_loop *self, MlirValue result) {
   const storage own = storage_of(result), other = start_of(result).ptr ? storage_of(start_of(result)) : (storage){0};
   if (own.kind == other.kind && own.index == other.index) return;
   const bool *levels = levels_to_inherit(result);
-  const int count = most_points(self->op, site_of(result));
+  const int count = DG_MAX(level_count(self->op, site_of(result)), 1);
   for (int first = 0, end = 0; first < count; first = end + 1) {
     for (end = first; end < count && levels[end];) end++;
     if (end > first) inherit_run(self, result, first, end - first);
@@ -97,6 +107,7 @@ static void hoist_invariants(column_loop *self, term_emitter *terms) {
 
 // A put that stays at one level is stored only after the loop, unless something must load it meanwhile.
 static bool is_deferred(const column_loop *self, const level_put *put) {
+  if (goes_level_by_level(self->op)) return false;
   EACH (reader, self->loop.taps)
     if (reader->component == put->component && reader->result == put->result && reads_back(&self->loop, reader))
       return false;
@@ -168,22 +179,40 @@ static void hide_waiting(const column_loop *self) {
   if (is_on_device(self->e)) limit_unrolling(self->e, ir_ops(ir_body(self->op)).count <= SHORT_BODY_OPS ? 4 : 1);
 }
 
+static void begin_columns(column_loop *self) {
+  const MlirValue point = begin_forall(self->e, (forall_range){self->points});
+  if (self->points > 1) self->point = point;
+}
+
+static void write_level_by_level(column_loop *self) {
+  self->turn = begin_fixed_loop(self->e, self->loop.turns);
+  begin_columns(self);
+  emit_turn(self, &(term_emitter){self->e, load_term, self}, NOTHING);
+  end_forall(self->e);
+  end_void_region(self->e);
+}
+
+static void write_column(column_loop *self) {
+  emitter *e = self->e;
+  term_emitter terms = {e, load_term, self};
+  if (self->loop.turns > 1) hoist_invariants(self, &terms);
+  const value_list first = first_registers(self);
+  self->turn = begin_loop(e, emit_integer(e, self->loop.turns), first);
+  hide_waiting(self);
+  const value_list last = end_region(e, emit_turn(self, &terms, carried_values(e)));
+  for (int64_t p = self->loop.puts.count - 1, r = last.count; p >= 0; p--)
+    if (is_deferred(self, &self->loop.puts.items[p])) store_level(self, &self->loop.puts.items[p], last.items[--r]);
+}
+
 void write_recurrence(writer *w, MlirOperation op) {
-  emitter *e = w->e;
-  column_loop self = {w, e, op, read_recurrence(NEW(formula, 1), op)};
+  column_loop self = {w, w->e, op, read_recurrence(NEW(formula, 1), op),
+                      .points = point_count(op, columns_in(op), w->shape)};
   self.values = NEW(MlirValue, self.loop.taps.count);
   self.sources = NEW(tap_source, self.loop.taps.count);
-  begin_forall(e, (forall_range){1});
+  begin_columns(&self);
   EACH (result, ir_results(op))
     if (is_stored(*result)) inherit(&self, *result);
-
-  term_emitter terms = {e, load_term, &self};
-  if (self.loop.turns > 1) hoist_invariants(&self, &terms);
-  const value_list first = first_registers(&self);
-  self.turn = begin_loop(e, emit_integer(e, self.loop.turns), first);
-  hide_waiting(&self);
-  const value_list last = end_region(e, emit_turn(&self, &terms, carried_values(e)));
-  for (int64_t p = self.loop.puts.count - 1, r = last.count; p >= 0; p--)
-    if (is_deferred(&self, &self.loop.puts.items[p])) store_level(&self, &self.loop.puts.items[p], last.items[--r]);
-  end_forall(e);
+  if (!goes_level_by_level(op)) write_column(&self);
+  end_forall(w->e);
+  if (goes_level_by_level(op)) write_level_by_level(&self);
 }

@@ -5,6 +5,7 @@
 #include "analysis/footprint.h"
 #include "analysis/guards.h"
 #include "analysis/launches.h"
+#include "analysis/level_runs.h"
 #include "analysis/log_mean.h"
 #include "analysis/planes.h"
 #include "analysis/pressure.h"
@@ -84,6 +85,8 @@ static void write_loops(writer w) {
   const op_list steps = steps_in(w.chain);
   for (int64_t k = 0, count; k < steps.count; k += count) {
     const MlirOperation step = steps.items[k];
+    if (levels_of_step(step) && !(k && continues_run(steps.items[k - 1], step)))
+      begin_fixed_loop(w.e, levels_of_step(step));
     const bool is_tiled = goes_by_planes(step) && w.shape == planar_shape(step);
     if (is_tiled && length_of_group(steps, k, OP_PLANES))
       write_planes(w, steps, k, length_of_group(steps, k, OP_PLANES));
@@ -91,6 +94,8 @@ static void write_loops(writer w) {
         DG_MAX(length_of_group(steps, k, OP_PHASE), 1 + (k + 1 < steps.count && step_is_epilogue(steps.items[k + 1])));
     w.part = is_tiled ? ACROSS_PLANES : WHOLE_STEP;
     if (!is_tiled || !is_planar_use(step, ir_result(step, 0))) write_nest(w, &steps.items[k], count, k);
+    if (levels_of_step(step) && !(k + count < steps.count && continues_run(step, steps.items[k + count])))
+      end_void_region(w.e);
   }
 }
 
@@ -98,7 +103,8 @@ static void write_loops(writer w) {
 
 static buffer_form choose_form(MlirValue result) {
   const MlirOperation step = ir_definer(result);
-  buffer_form form = {.is_by_faces = is_pooled_by_faces(result), .is_one_plane = is_one_plane(result)};
+  buffer_form form = {.is_by_faces = is_pooled_by_faces(result),
+                      .is_one_plane = is_one_plane(result) || is_one_level(result)};
   if (!mirrored_field_of(result).ptr) return form;
   form.mirror = ir_operand(step, 0);
   DG_EACH_SHAPE (shape, space_of(step, result)->shapes) form.has_gaps |= leaves_own_faces(result, shape);

@@ -1,12 +1,14 @@
 #include "to_loops/writer.h"
 
+#include "stacks.h"
+
 MlirValue field_for(const writer *w, MlirValue value) {
   const MlirValue buffer = {TABLE_FIND(w->buffers, value)};
   return buffer.ptr ? buffer : value;
 }
 
 real_ref ref_at(const writer *w, MlirValue value, site where, subscript point, int component) {
-  return (real_ref){field_for(w, value), same_site(site_of(value), where) ? point : (subscript){0},
+  return (real_ref){field_for(w, value), shares_points(w->chain, site_of(value), where) ? point : (subscript){0},
                     .component.offset = component};
 }
 

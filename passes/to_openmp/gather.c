@@ -1,4 +1,5 @@
 // The other side of a face, for dg.neighbor and dg.mirror: copied from wherever each lane's link points.
+#include "stacks.h"
 #include "support/text.h"
 #include "to_openmp/fields.h"
 
@@ -36,11 +37,20 @@ static MlirValue link_member(emitter *e, MlirValue links, int lane, size_t offse
   return emit_load_pointer(e, links, (int64_t)(lane * sizeof(dg_link) + offset));
 }
 
+// On the current level.
+static MlirValue link_values(nest *n, const open_field *input, MlirValue links, int lane) {
+  const MlirValue values = link_member(n->e, links, lane, offsetof(dg_link, values));
+  if (!height_of(input->use.field)) return values;
+  const MlirValue stride = emit_load_int32(n->e, link_member(n->e, links, lane, offsetof(dg_link, offsets)),
+                                           DG_NEXT_LEVEL * (int64_t)sizeof(int32_t));
+  return emit_advance(n->e, values, emit_on_integers(n->e, "arith.muli", n->plane, stride), 1);
+}
+
 face_lanes enter_lanes(nest *n, const open_field *input, const point_group *face) {
   const MlirValue links = links_of(n, input, face);
   face_lanes lanes = {0};
   for (int lane = 0; lane < n->e->machine.lanes; lane++) {
-    PUSH(lanes.values, link_member(n->e, links, lane, offsetof(dg_link, values)));
+    PUSH(lanes.values, link_values(n, input, links, lane));
     PUSH(lanes.offsets, link_member(n->e, links, lane, offsetof(dg_link, offsets)));
   }
   return lanes;
@@ -125,9 +135,9 @@ static void gather_runs(const gathering *g, const lane_runs *runs) {
   emitter *e = g->e;
   const int last = e->machine.lanes - 1;
   const MlirValue offsets = link_member(e, g->links, 0, offsetof(dg_link, offsets));
-  const MlirValue origins[2] = {link_member(e, g->links, 0, offsetof(dg_link, values)),
-                                emit_offset(e, link_member(e, g->links, last, offsetof(dg_link, values)),
-                                            (int64_t)-last * e->machine.real_bytes)};
+  const MlirValue origins[2] = {
+      link_values(g->n, g->input, g->links, 0),
+      emit_offset(e, link_values(g->n, g->input, g->links, last), (int64_t)-last * e->machine.real_bytes)};
   const MlirValue point = begin_points(g, 3);
   const MlirValue sources[2] = {at_point(e, origins[0], offsets, point), at_point(e, origins[1], offsets, point)};
   for (int c = 0; c < components_of(g->input->use.field); c++)
@@ -172,8 +182,8 @@ static void gather_shifted(const gathering *g, int shift) {
   emitter *e = g->e;
   const int64_t lanes = e->machine.lanes, unit = e->machine.real_bytes;
   const MlirValue offsets = link_member(e, g->links, 0, offsetof(dg_link, offsets));
-  const MlirValue first = link_member(e, g->links, 0, offsetof(dg_link, values)),
-                  last = link_member(e, g->links, (int)lanes - 1, offsetof(dg_link, values));
+  const MlirValue first = link_values(g->n, g->input, g->links, 0),
+                  last = link_values(g->n, g->input, g->links, (int)lanes - 1);
   int64_t *picks = NEW(int64_t, lanes);
   for (int lane = 0; lane < lanes; lane++) picks[lane] = lane + shift;
   const MlirValue point = begin_points(g, 3);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "analysis/level_runs.h"
 #include "analysis/planes.h"
 #include "to_openmp/product.h"
 
@@ -15,14 +16,14 @@ per_pack emit_pack_table(nest *n, dg_slot_info slot, int64_t pack_bytes) {
   return (per_pack){emit_advance(n->e, emit_slot(n, slot), EMIT_TASK(n, first_pack), pack_bytes), pack_bytes};
 }
 
-per_pack emit_stored_value(nest *n, MlirValue value) {
+static per_pack emit_all_levels(nest *n, MlirValue value, int levels) {
   if (is_spread(value)) return emit_spread(n, value);
   if (kind_of(ir_definer(value)) == OP_AXIS) return emit_cells_along(n, ir_definer(value));
   if (kind_of(ir_definer(value)) == OP_SHIFT) return emit_shift(n, ir_definer(value));
   emitter *e = n->e;
   const storage place = storage_of(value);
   const int64_t unit = vector_bytes(&e->machine);
-  const int64_t pack_bytes = unit * point_count(n->op, site_of(value), n->shape) * components_of(value);
+  const int64_t pack_bytes = unit * point_count(n->op, site_of(value), n->shape) * components_of(value) * levels;
   const dg_slot_info temporary = {DG_SLOT_TEMPORARY, temporary_index(n->kernel, value)};
   switch (place.kind) {
   case STORAGE_PARAM: return emit_pack_table(n, (dg_slot_info){DG_SLOT_ARGUMENT, (int32_t)place.index}, pack_bytes);
@@ -37,10 +38,17 @@ per_pack emit_stored_value(nest *n, MlirValue value) {
   default: assert(place.kind == STORAGE_SCRATCH);
   }
   const MlirValue start = emit_offset(e, n->scratch, DG_SCRATCH_HEADER + place.index * unit * n->packs_per_block);
-  if (!n->plane.ptr || !is_one_plane(value)) return (per_pack){start, pack_bytes};
+  if (!n->plane.ptr || height_of(value) || !is_one_plane(value)) return (per_pack){start, pack_bytes};
   // Shifted, so that the current plane's points land on the one plane that there is.
   const int64_t plane_bytes = pack_bytes / plane_count(value);
   return (per_pack){emit_advance(e, start, n->plane, -plane_bytes), plane_bytes};
+}
+
+per_pack emit_stored_value(nest *n, MlirValue value) {
+  const int levels = is_one_level(value) ? 1 : DG_MAX(height_of(value), 1);
+  per_pack found = emit_all_levels(n, value, levels);
+  if (levels > 1 && n->plane.ptr) found.first = emit_advance(n->e, found.first, n->plane, found.pack_bytes / levels);
+  return found;
 }
 
 MlirValue emit_pack_entry(nest *n, per_pack of, MlirValue pack) {

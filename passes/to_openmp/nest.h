@@ -17,7 +17,7 @@ typedef struct {
   int chain, packs_per_block;
   dg_shape shape;
   MlirValue frame, task, scratch;
-  MlirValue plane;   // null unless the nest is in a loop over planes
+  MlirValue plane;   // null unless the nest is in a loop over planes, or over levels
   bool is_unfetched; // the slots that it asks for are not to be prefetched
   dg_reach reach;    // the faces on which it touches the slots that it asks for
   const prefetch_pace *pace;

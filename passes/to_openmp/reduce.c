@@ -17,7 +17,7 @@ MlirValue emit_real_lanes(nest *n, MlirValue pack) {
 
 // Over the points of the current pack.
 static MlirValue fold_pack(nest *n, MlirOperation fold, MlirValue component, MlirValue defect) {
-  const int points = point_count(fold, site_of_type(type_folded_by(fold)), n->shape);
+  const int points = points_folded_by(fold, n->shape);
   return fold_points(&n->map, fold, (point_share){emit_integer(n->e, 0), .stride = 1, points, defect}, component);
 }
 

@@ -1,6 +1,7 @@
 // Gives every value its storage (#dg.storage). Values whose lives do not overlap share it, in scratch and in main
 // memory, and a map or loop may write a result over an input that it is the last to read.
 #include "analysis/layouts.h"
+#include "analysis/level_runs.h"
 #include "analysis/levels.h"
 #include "analysis/parameters.h"
 #include "analysis/planes.h"
@@ -28,7 +29,7 @@ static bool may_overwrite(const allocator *self, const tenant *old, MlirValue va
   if (old->last_step != number_of(&self->step_of, step) ||
       (kind_of(step) != OP_MAP && !can_overwrite(value, old->value)) ||
       !mlirTypeEqual(mlirValueGetType(old->value), mlirValueGetType(value)) ||
-      is_one_plane(old->value) != is_one_plane(value))
+      is_one_plane(old->value) != is_one_plane(value) || is_one_level(old->value) != is_one_level(value))
     return false;
   EACH (each, readings_of(old->value))
     if (number_of(&self->step_of, each->step) == old->last_step &&
@@ -80,10 +81,11 @@ static bool stays_in_registers(MlirValue value, reading_list readings) {
   return phase.ptr && placement_of(writer) != PLACE_SHARED;
 }
 
-// Steps that are interleaved count as one: a group, or matrices and their epilogue.
+// Steps that are interleaved count as one: a group, a run over levels, or matrices and their epilogue.
 static bool is_interleaved(MlirOperation a, MlirOperation b) {
   const MlirOperation around = mlirOperationGetParentOperation(a);
-  return step_is_epilogue(b) || (is_group(kind_of(around)) && around.ptr == mlirOperationGetParentOperation(b).ptr);
+  return step_is_epilogue(b) || continues_run(a, b) ||
+         (is_group(kind_of(around)) && around.ptr == mlirOperationGetParentOperation(b).ptr);
 }
 
 static storage place(allocator *self, MlirValue value) {

@@ -8,6 +8,7 @@
 // What is written comes first, since the next turn waits for it.
 static void carry(MlirOperation op) {
   const target machine = target_of(op);
+  if (goes_level_by_level(op)) return;
   int room = room_for_values(&machine) * 3 / 4;
   recurrence loop = read_recurrence(&(formula){0}, op);
   for (int wants_puts = 1; wants_puts >= 0; wants_puts--)

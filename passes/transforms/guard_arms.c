@@ -67,7 +67,7 @@ static void follow_map(guarder *self, MlirOperation map) {
       if (guard != &always) *each = term_select(&self->terms, guard, *each, term_constant(&self->terms, 0));
   }
   const term_list roots = all_terms(outputs), order = terms_in_order(roots);
-  const table arms = find_arms(roots), varies = find_varying(order, site_of(ir_result(map, 0)));
+  const table arms = find_arms(roots), varies = find_varying(order, (site){0});
   const table is_exposed = find_exposed(self, order, &arms, &varies);
   EACH (each, order)
     if ((*each)->kind == TERM_INPUT)

@@ -1,8 +1,10 @@
 // Moves costly terms that are the same at all the points of an item into a map over items. A function's `let` is
-// computed where it is used, so a sensor's exponential would otherwise be taken at every point of every face.
+// computed where it is used, so a sensor's exponential would otherwise be taken at every point of every face. On a
+// stacked space, those that are the same on all levels then move into a map over the flat one.
 #include "analysis/formulas.h"
 #include "editing.h"
 #include "passes.h"
+#include "stacks.h"
 #include "support/text.h"
 #include "term_cost.h"
 
@@ -38,18 +40,23 @@ static const term *read_hoisted(void *context, const term *old, const term *rebu
   return slot < 0 ? rebuilt : term_input(&self->terms, self->field, slot);
 }
 
-static void hoist(MlirOperation map) {
-  if (!domain_of(map) || most_points(map, site_of(ir_result(map, 0))) < FEWEST_POINTS) return;
+static MlirOperation hoist_to(MlirOperation map, site where) {
   hoister self = {0};
   const output_list outputs = read_map(&self.terms, map, NULL);
   const term_list roots = all_terms(outputs), order = terms_in_order(roots);
-  self.varies = find_varying(order, site_of(ir_result(map, 0)));
+  self.varies = find_varying(order, where);
   find_hoisted(&self, roots, order);
-  if (cost_of_terms(self.hoisted).issue < LEAST_COST + 2.0 * (double)self.hoisted.count) return;
+  if (cost_of_terms(self.hoisted).issue < LEAST_COST + 2.0 * (double)self.hoisted.count) return map;
   const builder at = ir_before(map);
-  self.field = build_single_map(&at, (site){domain_of(map)}, self.hoisted);
+  self.field = build_single_map(&at, where, self.hoisted);
   if (name_of(ir_result(map, 0))) set_name(self.field, format("terms of %s", name_of(ir_result(map, 0))));
-  rebuild_map(map, regroup_terms(rewrite_terms(&self.terms, roots, read_hoisted, &self), outputs));
+  return rebuild_map(map, regroup_terms(rewrite_terms(&self.terms, roots, read_hoisted, &self), outputs));
+}
+
+static void hoist(MlirOperation map) {
+  const site own = site_of(ir_result(map, 0));
+  if (own.space && most_points(map, own) >= FEWEST_POINTS) map = hoist_to(map, (site){domain_of(map)});
+  if (stack_height(map, own) >= FEWEST_POINTS) hoist_to(map, flat_site(map, own));
 }
 
 const pass hoist_from_points_pass = {"dg-hoist-from-points", "Compute once for an item what all its points share",

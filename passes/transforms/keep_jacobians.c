@@ -5,6 +5,7 @@
 #include "analysis/guards.h"
 #include "editing.h"
 #include "passes.h"
+#include "stacks.h"
 
 static bool feeds_only(MlirOperation map, MlirOperation step) {
   return mlirOperationGetNumResults(map) == 1 && ir_users(ir_result(map, 0)).count == 1 && !guard_of_step(step).ptr;
@@ -33,6 +34,7 @@ static MlirValue tensor_metric_in(MlirOperation map) {
 }
 
 static void try_keeping(MlirOperation reader) {
+  if (height_of(ir_result(reader, 0))) return; // its metric is stored
   const MlirValue metric = tensor_metric_in(reader);
   const MlirOperation keeper = metric.ptr ? earlier_reader(reader, metric) : (MlirOperation){0};
   if (!keeper.ptr) return;

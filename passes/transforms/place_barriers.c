@@ -1,9 +1,11 @@
 // Puts a barrier before each loop in which a thread of a GPU's block could race with what another did since the last.
 // There is no race if each thread keeps to the same point, or the same column, of what both loops touch.
 #include "analysis/dataflow.h"
+#include "analysis/planes.h"
 #include "analysis/uses.h"
 #include "passes.h"
 #include "recurrence.h"
+#include "stacks.h"
 #include "target.h"
 
 // What a loop does to a stretch of storage.
@@ -21,10 +23,11 @@ typedef LIST(access) access_list;
 static MlirType sharing_of(MlirOperation loop, const field_use *use) {
   const site where = site_of(use->field);
   if (!mlirValueEqual(use->field, use->stored) || storage_of(use->field).kind == STORAGE_WORK) return (MlirType){0};
-  if (kind_of(loop) == OP_CONVERT || (kind_of(loop) == OP_FOLD && reach_of_fold(loop) != FOLDS_ALL))
+  if (kind_of(loop) == OP_CONVERT ||
+      (kind_of(loop) == OP_FOLD && (reach_of_fold(loop) != FOLDS_ALL || height_of(use->field))))
     return (MlirType){0};
   const int count = kind_of(loop) == OP_FOLD ? most_points(loop, where) : range_of(loop).count;
-  if (count == 1 && (is_domain(find_space(loop, where.space)) || level_count(loop, where))) return ir_type("index");
+  if (count == 1 && (is_domain(find_space(loop, where.space)) || is_in_tiles(loop, where))) return ir_type("index");
   return kind_of(loop) == OP_FOLD || !use->is_at_other_points ? mlirValueGetType(use->field) : (MlirType){0};
 }
 
@@ -33,7 +36,7 @@ static access_list accesses_of(MlirOperation loop) {
   EACH (use, uses_in(loop)) {
     if (!use->stored.ptr || !site_of(use->stored).space) continue;
     const storage place = storage_of(use->stored);
-    const int64_t size = place.kind == STORAGE_SCRATCH ? reals_per_item(use->stored) : 1;
+    const int64_t size = place.kind == STORAGE_SCRATCH ? scratch_reals_of(use->stored) : 1;
     PUSH(accesses, (access){place.kind, place.index, place.index + size, use->is_written, sharing_of(loop, use)});
   }
   return accesses;
@@ -41,7 +44,7 @@ static access_list accesses_of(MlirOperation loop) {
 
 static bool could_race(const access *a, const access *b) {
   if (a->kind != b->kind || !(a->writes || b->writes) || a->end <= b->start || b->end <= a->start) return false;
-  return !a->sharing.ptr || a->sharing.ptr != b->sharing.ptr || a->start != b->start;
+  return !a->sharing.ptr || a->sharing.ptr != b->sharing.ptr || a->start != b->start || a->end != b->end;
 }
 
 static void order_loop(MlirOperation loop, access_list *since_barrier) {
@@ -57,15 +60,21 @@ static void order_loop(MlirOperation loop, access_list *since_barrier) {
   EACH (each, accesses) PUSH(*since_barrier, *each);
 }
 
+static void order_nest(MlirOperation nest, access_list *since_barrier) {
+  EACH_OP (op, ir_body(nest)) {
+    const bool is_barrier = kind_of(op) == OP_OTHER; // a GPU's nest holds nothing else but loops
+    if (!is_barrier) order_loop(op, since_barrier);
+    // A fold over everything has barriers of its own, as its warps combine their results.
+    if (is_barrier || (kind_of(op) == OP_FOLD && reach_of_fold(op) == FOLDS_ALL)) since_barrier->count = 0;
+  }
+}
+
+// In a run over levels, the first nests also follow the last.
 static void order_loops(MlirOperation loops) {
   access_list since_barrier = {0};
-  EACH (nest, nests_in(loops))
-    EACH_OP (op, ir_body(*nest)) {
-      const bool is_barrier = kind_of(op) == OP_OTHER; // a GPU's nest holds nothing else but loops
-      if (!is_barrier) order_loop(op, &since_barrier);
-      // A fold over everything has barriers of its own, as its warps combine their results.
-      if (is_barrier || (kind_of(op) == OP_FOLD && reach_of_fold(op) == FOLDS_ALL)) since_barrier.count = 0;
-    }
+  EACH_OP (op, ir_body(loops))
+    for (int turn = kind_of(op) == OP_NEST; turn < 2; turn++)
+      EACH (nest, nests_in(op)) order_nest(*nest, &since_barrier);
 }
 
 static bool run(MlirOperation kernel, bool option) {

@@ -62,6 +62,7 @@ typedef struct {
   int32_t order, family, degree;
   dg_span tri, tet; // of doubles
   int32_t points, has_levels;
+  int32_t height; // if it is stacked: how many levels each of its points has. A field is then [level][point] in an item
   int32_t modal_axes, is_tensor, axis_points; // of a modal basis of that order, and of a quadrature over one
   dg_span basis;                              // as the program spells it, if it is a product of bases
   dg_span modes;                              // of uint8_t: the exponents, as [mode][axis]
@@ -224,8 +225,10 @@ typedef struct {
   void *const *scratch; // [part]
 } dg_sweep;
 
-// The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes. On a GPU
-// its components are `offsets[-1]` bytes apart.
+// The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes. Before
+// those come two strides in bytes, of which a CPU reads only that of the levels.
+enum { DG_NEXT_COMPONENT = -1, DG_NEXT_LEVEL = -2 };
+
 typedef struct {
   const void *values;
   const int32_t *offsets;

@@ -67,6 +67,7 @@ static const char *list_factors(dg_arena *arena, const dg_domain *product) {
 static const char *recipe_of(dg_arena *arena, const dg_entry *entry) {
   const dg_domain *domain = entry->space->domain;
   const char *text = describe_points(arena, entry->space);
+  if (entry->space->info->height) return dg_arena_format(arena, "%s, %d levels", text, entry->space->height);
   if (entry->axis_count) return dg_arena_format(arena, "%s, on %s", text, list_factors(arena, domain));
   for (int f = 1; f < domain->factor_count; f++)
     text = dg_arena_format(arena, "%s, times %lld", text, (long long)dg_set_along(domain, f)->count);

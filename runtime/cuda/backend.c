@@ -21,11 +21,11 @@ static dg_strides strides(int points, int components, int lanes) {
 
 static int partial_width(const dg_slot_info *slot, int lanes) { return dg_partial_width(slot, true, lanes); }
 
-// A kernel for a single shape has the distance between components built in; any other reads it from the link.
+// A kernel for a single shape and level has the distance between components built in; any other reads it from the link.
 static int halo_width(const dg_plan *plan, const dg_space *space) {
   enum { WARP = 32 };
   const unsigned shapes = DG_ITEMS(dg_domain_info, plan->module, plan->module->domains)[space->info->domain].shapes;
-  return __builtin_popcount(shapes) == 1 ? space->points[__builtin_ctz(shapes)] : WARP;
+  return __builtin_popcount(shapes) == 1 && !space->info->height ? space->points[__builtin_ctz(shapes)] : WARP;
 }
 
 static void bind_kernels(dg_plan *plan) {

@@ -5,7 +5,7 @@ typedef struct {
   dg_plan *plan;
   const dg_space *space;
   dg_halo *halo;
-  int64_t *first_points; // [cut]
+  int64_t *first_points, *level_points; // [cut]: where it starts; how far on its next level does
   const int *matches[DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS];
 } builder;
 
@@ -24,12 +24,16 @@ static dg_message *place_faces(builder *self) {
   dg_halo *halo = self->halo;
   dg_message *messages = DG_NEW(&self->plan->scratch, dg_message, partition->peer_count);
   self->first_points = DG_NEW(&self->plan->scratch, int64_t, domain->cut_count);
+  self->level_points = DG_NEW(&self->plan->scratch, int64_t, domain->cut_count);
   for (int64_t p = 0, cut = 0; p < partition->peer_count; p++) {
+    const int64_t first_cut = cut, first_point = halo->points;
     for (; cut < partition->peers[p].end_cut; cut++) {
       self->first_points[cut] = halo->points;
       halo->points += points_on(self->space, domain->cuts[cut]);
     }
-    halo->points = dg_ceil_div(halo->points, halo->width) * halo->width;
+    const int64_t level = dg_ceil_div(halo->points - first_point, halo->width) * halo->width;
+    for (int64_t own = first_cut; own < cut; own++) self->level_points[own] = level;
+    halo->points = first_point + level * self->space->height;
     messages[p] = (dg_message){partition->peers[p].rank, partition->peers[p].rank, halo->bytes,
                                offset_of_point(self, halo->points) - halo->bytes};
     halo->bytes += messages[p].bytes;
@@ -58,8 +62,11 @@ static const dg_halo_source *list_sources(builder *self, const char *const *face
     const dg_strides strides = dg_strides_in(self->space, self->halo->components, domain->cuts[cut].shape);
     const int64_t next_point = strides.point * domain->real_bytes,
                   next_component = strides.component * domain->real_bytes;
-    for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
-      sources[halo_point(self, cut, p)] = (dg_halo_source){faces[cut] + p * next_point, next_component};
+    const int64_t next_level = next_point * self->space->points[domain->cuts[cut].shape] / self->space->height;
+    for (int level = 0; level < self->space->height; level++)
+      for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
+        sources[halo_point(self, cut, p) + level * self->level_points[cut]] =
+            (dg_halo_source){faces[cut] + level * next_level + p * next_point, next_component};
   }
   return dg_publish(table);
 }
@@ -67,11 +74,13 @@ static const dg_halo_source *list_sources(builder *self, const char *const *face
 static const dg_link *list_links(builder *self) {
   const dg_domain *domain = self->space->domain;
   const dg_halo *halo = self->halo;
-  const dg_table table = dg_plan_table(self->plan, (halo->points + domain->cut_count) * sizeof(int32_t));
+  const dg_table table =
+      dg_plan_table(self->plan, (halo->points / self->space->height + 2 * domain->cut_count) * sizeof(int32_t));
   dg_link *links = DG_NEW(&self->plan->scratch, dg_link, domain->cut_count);
   int32_t *offsets = table.draft;
   for (int64_t cut = 0, at = 0; cut < domain->cut_count; cut++) {
     const int64_t base = offset_of_point(self, self->first_points[cut]);
+    offsets[at++] = (int32_t)offset_of_point(self, self->level_points[cut]);
     offsets[at++] = halo->width * domain->real_bytes;
     links[cut] = (dg_link){halo->incoming + base, (int32_t *)table.address + at};
     for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)

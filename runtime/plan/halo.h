@@ -3,7 +3,7 @@
 //
 // A halo lists the points of the cut faces, each face in the order of its leading side. They are stored as
 // [group][component][point of the group], where a group is as wide as generated code expects components to be apart.
-// So links point straight into what was received.
+// So links point straight into what was received. On a stacked space, each peer's points go level by level.
 #pragma once
 
 #include "plan/plan.h"

@@ -48,6 +48,7 @@ static const char *describe_space(const space_info *space) {
   const char *domain = space->domain->name;
   if (is_domain(space))
     return format("One point per %s of %s", space->is_on_grid ? "cell" : is_on_set(space) ? "item" : "element", domain);
+  if (space->is_stacked) return format("%d levels under each point of %s", space->levels, space->over->name);
   if (space->kind == SPACE_NODAL) return format("Nodes of order %d on %s", space->recipe.order, domain);
   if (space->nodal) return format("Quadrature points of degree %d for %s", space->recipe.degree, space->nodal->name);
   if (space->kind == SPACE_QUADRATURE)
@@ -94,7 +95,7 @@ static void declare_plan(text *out, MlirOperation module, const char *prefix) {
   text_print(out, "\n// Ends the life of the plan and its spaces. NULL is ignored.\n");
   text_print(out, "void %s_destroy(%s_plan *plan);\n", prefix, prefix);
   EACH_OP (op, ir_body(module))
-    if (declares_space(kind_of(op)) && !space_declared_by(op)->is_axis)
+    if (declares_space(kind_of(op)) && !space_declared_by(op)->is_internal)
       text_print(out, "\n// %s.\nconst dg_space *%s(const %s_plan *plan);\n", describe_space(space_declared_by(op)),
                  c_name_of_space(module, symbol_name(op)), prefix);
 }

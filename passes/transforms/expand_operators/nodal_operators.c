@@ -6,6 +6,7 @@
 #include "element/basis.h"
 #include "element/operators.h"
 #include "matrices.h"
+#include "stacks.h"
 #include "support/text.h"
 
 typedef struct {
@@ -95,6 +96,7 @@ static MlirValue apply(expander *self, matrix_kind kind, MlirValue input, site t
 
 // One view per kernel and site, at the top, so that fused maps share it.
 static MlirValue geometry_on(expander *self, geometry_kind kind, site where) {
+  where = flat_site(self->op, where);
   const builder top = ir_before(mlirBlockGetFirstOperation(self->at.block));
   EACH_OP (op, self->at.block) {
     if (!is_geometry_of(op, kind) || !same_site(site_of(ir_result(op, 0)), where)) continue;
@@ -104,7 +106,12 @@ static MlirValue geometry_on(expander *self, geometry_kind kind, site where) {
   return build_geometry(&top, kind, where);
 }
 
-static MlirValue metric_on(expander *self, site where) { return geometry_on(self, GEOMETRY_METRIC, where); }
+// It would otherwise be worked out again on every level.
+static MlirValue metric_on(expander *self, site where) {
+  const MlirValue metric = geometry_on(self, GEOMETRY_METRIC, where);
+  if (stack_height(self->op, where)) geometry_set_stored(ir_definer(metric));
+  return metric;
+}
 
 // 1/J at points, and |m| on faces.
 static const term *last_metric_term(expander *self, site where) {
@@ -211,9 +218,11 @@ static MlirValue expand_integral(expander *self) {
   const space_info *space = find_space(self->op, self->from.space);
   MlirValue per_item = self->input;
   if (space->nodal)
-    per_item = apply(self, WEIGHTS, weighted(self, self->input), (site){space->domain->name},
+    per_item = apply(self, WEIGHTS, weighted(self, self->input), (site){items_of(space)->name},
                      NAMED_AFTER("integrals of %s", self->input));
-  return self->to.space && space->nodal ? per_item : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
+  return space->nodal && same_site(self->to, site_of(per_item))
+             ? per_item
+             : build_reduce(&self->at, REDUCE_SUM, per_item, self->to);
 }
 
 static bool projects_with_density(const space_info *from, const space_info *onto) {
@@ -239,8 +248,8 @@ static MlirValue expand_projection(expander *self) {
                    NAMED_AFTER("weighted %s", given));
     factor = scalar_on(self, GEOMETRY_INVERSE_DENSITY, self->to);
   }
-  const MlirValue defect = build_reduce(&self->at, REDUCE_SUM, given, (site){from->domain->name});
-  reduce_set_defect(ir_definer(defect), self->to.space);
+  const MlirValue defect = build_reduce(&self->at, REDUCE_SUM, given, (site){items_of(from)->name});
+  reduce_set_defect(ir_definer(defect), flat_of(onto)->name);
   const term_list shift = term_inputs(terms, placed(self, defect, NAMED_AFTER("defect of %s", self->input)));
   const term_list fitted =
       term_inputs(terms, apply(self, PROJECTION, given, self->to, NAMED_AFTER("moments of %s", self->input)));

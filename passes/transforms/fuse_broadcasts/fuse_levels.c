@@ -39,7 +39,7 @@ static bool find_only_path(fusion *self) {
 static const term *tap_input(void *context, const term *old, const term *rebuilt) {
   fusion *self = context;
   if (old->kind != TERM_INPUT) return rebuilt;
-  const bool has_levels = same_site(site_of(old->field), site_of(self->produced));
+  const bool has_levels = level_count(ir_definer(self->produced), site_of(old->field));
   return add_tap(&self->loop, (level_tap){TAP_INPUT, old->field, .component = old->component,
                                           has_levels ? self->at : (level_path){0}});
 }

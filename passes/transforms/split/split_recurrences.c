@@ -6,6 +6,7 @@
 #include "analysis/pressure.h"
 #include "editing.h"
 #include "graphs/strong_components.h"
+#include "stacks.h"
 #include "transforms/split/split.h"
 
 typedef struct {
@@ -186,11 +187,13 @@ static void build_part(distribution *self, int first, int end) {
 
 // A space with a point for each turn, if the loop touches one.
 static site find_store(MlirOperation op, int turns) {
-  if (turns == 1) return (site){domain_of(op)};
+  if (turns == 1) return columns_in(op);
   value_list fields = ir_operands(op);
   for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
   EACH (field, fields)
-    if (level_count(op, site_of(*field)) >= turns) return site_of(*field);
+    if (level_count(op, site_of(*field)) >= turns &&
+        (!height_of(*field) || shares_points(op, site_of(*field), columns_in(op))))
+      return site_of(*field);
   return (site){0};
 }
 

@@ -38,6 +38,8 @@ void dg_space_init(dg_arena *arena, const dg_module_info *module, const dg_space
   DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] = DG_MAX(info->points, 1);
   if (info->site == DG_AT_POINTS || info->site == DG_AT_FACES) place_points(arena, module, info, space);
   if (domain->is_grid && info->site == DG_AT_COUNTED_POINTS && info->modal_axes) space->faces = space + 1;
+  space->height = DG_MAX(info->height, 1);
+  DG_EACH_SHAPE (shape, domain->shapes) space->points[shape] *= space->height;
   DG_EACH_SHAPE (shape, domain->shapes) space->size += domain->batches[shape].count * space->points[shape];
   if (__builtin_popcount(domain->shapes) < 2) return;
   int64_t *first_points = DG_NEW(arena, int64_t, domain->count);
@@ -88,8 +90,8 @@ static void fill_coords(void *context) {
   double *next = request->coords;
   for (int64_t element = 0; next && element < mesh->element_count; element++) {
     const dg_matrix own = dg_map_coords(mappings[mesh->elements[element].shape], mesh, element);
-    memcpy(next, own.entries, sizeof(double) * own.rows * own.columns);
-    next += own.rows * own.columns;
+    for (int p = 0; p < own.rows * space->height; p++, next += own.columns)
+      memcpy(next, dg_row(own, p / space->height), sizeof(double) * own.columns);
   }
 }
 

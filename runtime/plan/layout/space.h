@@ -13,6 +13,7 @@ struct dg_space {
   dg_recipe recipe;                               // of the points; a rank without elements has no reference to ask
   const dg_reference *references[DG_SHAPE_COUNT]; // for each shape of the mesh; none at items
   int points[DG_SHAPE_COUNT];                     // per item; the items of a set have the shape DG_POINT
+  int height; // of a stacked space, whose `points` count all its levels; otherwise 1
   int64_t size;
   int tile; // how many packs lie side by side, as if they were the lanes of one
   const dg_space_info *info;

@@ -84,7 +84,7 @@ static void end_kernel(const evaluator *e, const declaration *node) {
 }
 
 static void check_item_size(MlirOperation kernel, MlirValue field) {
-  const int points = most_points(kernel, site_of(field));
+  const int points = DG_MAX(height_of(field), 1) * most_points(kernel, site_of(field));
   if ((int64_t)points * components_of(field) > MAX_ITEM_VALUES)
     fail(mlirValueGetLocation(field),
          "a field here has %d components at %d points, over the limit of %d values in an item", components_of(field),

@@ -16,19 +16,23 @@ typedef LIST(dg_matrix) factor_list; // fastest first
 static object apply_operator(const call *c) {
   const own_operator *own = c->data;
   tensor value = real_argument(c, 0);
-  if (!broadcasts(value.place, own->from))
+  const space_info *stack =
+      is_stacked(value.place) && value.place.space->domain == own->from.space->domain ? value.place.space : NULL;
+  if (own->from.space->levels || own->onto.space->levels) stack = NULL;
+  const place from = {stacked_like(own->from.space, stack)}, onto = {stacked_like(own->onto.space, stack)};
+  if (!broadcasts(value.place, from))
     fail(c->arguments[0].at, "'%s' needs a value on %s, not %s", c->name, place_spelling(own->from),
          describe_tensor(value));
-  value.place = own->from;
+  value.place = from;
   const MlirValue input = emit_field(emitter_of(c), value);
   const void *const asked[] = {own, input.ptr};
   MlirValue result = {TABLE_FIND(&c->out->results, asked)};
   if (!result.ptr) {
     const builder at = next_op(c->out);
-    result = build_own_operator(&at, c->name, own->matrix, input, site_at(own->onto));
+    result = build_own_operator(&at, c->name, own->matrix, input, site_at(onto));
     *TABLE_SLOT(&c->out->results, asked) = (void *)result.ptr;
   }
-  return tensor_object(field_tensor(c->work, result, value.shape, own->onto));
+  return tensor_object(field_tensor(c->work, result, value.shape, onto));
 }
 
 static bool is_call_of(evaluator *e, const expression *node, const char *builtin_name) {
@@ -73,6 +77,9 @@ static place evaluate_end(evaluator *e, const expression *node) {
   const operand given = evaluate(e, node);
   const place at = as_space(given, "operator");
   if (at.faces) fail(node->at, "an operator cannot be on %s, whose points have no promised order", place_spelling(at));
+  if (is_stacked(at))
+    fail(node->at, "an operator on %s acts on each level of %s; to go along the columns, write a loop over the levels",
+         at.space->over->name, at.space->name);
   if (__builtin_popcount(at.space->shapes) > 1)
     fail(node->at, "an operator needs elements of a single shape, but %s has several", at.space->domain->name);
   return at;

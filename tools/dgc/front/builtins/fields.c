@@ -28,7 +28,7 @@ static const space_info *infer_space(const call *c, place of, MlirLocation at) {
   const space_info *found = NULL;
   spend(c->work, c->spaces->count);
   EACH (each, *c->spaces) {
-    if ((*each)->kind != SPACE_NODAL || (of.space && of.space != (*each)->domain)) continue;
+    if ((*each)->kind != SPACE_NODAL || (*each)->is_stacked || (of.space && of.space != (*each)->domain)) continue;
     if (found)
       fail(at, "'%s' cannot tell whether this is on %s or %s; say which, as in interp(..., %s)", c->name, found->name,
            (*each)->name, place_spelling((place){found, of.faces}));
@@ -185,30 +185,47 @@ static void require_same_domain(const call *c, tensor value, place onto) {
        place_spelling(value.place), place_spelling(onto), value.place.space->domain->name, onto.space->domain->name);
 }
 
+// The space that an `interp` or a `project` goes to keeps the levels of its operand, or has none if that has none.
+static place target_of_transfer(const call *c) {
+  const place from = real_argument(c, 0).place, onto = as_space(c->arguments[1], c->name);
+  if (!is_stacked(from)) return flat_place(onto);
+  if (is_stacked(onto) && onto.space->levels != from.space->levels)
+    fail(c->at, "'%s' acts on each level, but %s has %d and %s has %d", c->name, from.space->name, from.space->levels,
+         onto.space->name, onto.space->levels);
+  return has_geometry(onto) && onto.space->domain == from.space->domain
+             ? (place){stacked_like(onto.space, from.space), onto.faces}
+             : onto;
+}
+
+static object on_target(const call *c, tensor value) {
+  const place asked = as_space(c->arguments[1], c->name);
+  return tensor_object(is_stacked(asked) ? moved_to(value, asked) : value);
+}
+
 static object interp(const call *c) {
   if (involves_basis(c)) return modal_transfer(c);
-  const place onto = as_space(c->arguments[1], c->name);
+  const place onto = target_of_transfer(c);
   emitter *out = emitter_of(c);
-  if (broadcasts(real_argument(c, 0).place, onto)) return tensor_object(moved_to(real_argument(c, 0), onto));
+  if (broadcasts(real_argument(c, 0).place, onto)) return on_target(c, moved_to(real_argument(c, 0), onto));
   const tensor value = volume_argument(c);
   require_same_domain(c, value, onto);
   if (!has_points(onto))
     fail(c->arguments[1].at, "'interp' needs a space with points%s", way_between(value.place, onto));
   infer_space(c, onto, c->arguments[1].at);
   require_nodal(c, 0, on_points(c, 0, value));
-  return tensor_object(emit_transfer(out, onto.faces ? OP_TRACE : OP_INTERP, value, onto));
+  return on_target(c, emit_transfer(out, onto.faces ? OP_TRACE : OP_INTERP, value, onto));
 }
 
 static object project(const call *c) {
   if (involves_basis(c)) return modal_transfer(c);
   const tensor value = volume_argument(c);
-  const place onto = as_space(c->arguments[1], c->name);
+  const place onto = target_of_transfer(c);
   emitter *out = emitter_of(c);
   if (onto.faces || onto.space->kind != SPACE_NODAL) fail_needing(c->arguments[1], c->name, "a nodal space here");
-  if (broadcasts(value.place, onto)) return tensor_object(moved_to(value, onto));
+  if (broadcasts(value.place, onto)) return on_target(c, moved_to(value, onto));
   require_same_domain(c, value, onto);
   on_points(c, 0, value);
-  return tensor_object(emit_operator(out, OP_PROJECT, &value, 1, value.shape, onto));
+  return on_target(c, emit_operator(out, OP_PROJECT, &value, 1, value.shape, onto));
 }
 
 // Geometry ------------------------------------------------------------------------------------------------------------

@@ -90,6 +90,9 @@ static object quadrature(const call *c) {
   const object given = c->arguments[0].value;
   if (given.kind == OBJECT_SPACE && is_modal_place(given.space) && !given.space.faces) return modal_quadrature(c);
   const space_info *over = space_argument(c, SPACE_NODAL, "a nodal or modal space");
+  if (over->is_stacked)
+    fail(c->arguments[0].at, "'quadrature' needs a space without levels; one over %s serves each level of %s",
+         over->over->name, over->name);
   const int degree = over->shapes & (1U << DG_TET | 1U << DG_PYRAMID)
                          ? as_integer_in(c->arguments[1], "the degree on a tet or pyramid", 0, MAX_SOLID_DEGREE)
                          : as_integer_in(c->arguments[1], "the degree", 0, MAX_DEGREE);
@@ -98,11 +101,17 @@ static object quadrature(const call *c) {
 
 static object points(const call *c) {
   const place over = as_space(c->arguments[0], c->name);
-  if (!is_per_item(over)) fail_needing(c->arguments[0], c->name, "a mesh or a set");
+  const bool stacks = c->variant == SPACE_LEVELS && has_geometry(over) && !over.faces && !is_stacked(over);
+  if (!is_per_item(over) && !stacks)
+    fail_needing(c->arguments[0], c->name,
+                 c->variant == SPACE_LEVELS ? "a mesh, a set, or a nodal or quadrature space" : "a mesh or a set");
   if (c->variant == SPACE_LEVELS && over.space->factors.count)
     fail(c->arguments[0].at, "'levels' needs a mesh or a single set, and %s is a %s", over.space->name,
          over.space->is_on_grid ? "grid" : "product");
   const int count = as_integer_in(c->arguments[1], format("the number of %s", c->name), 1, MAX_POINTS);
+  if (stacks && over.space->nodal != over.space && !find_stack(over.space->nodal, count))
+    fail(c->at, "declare levels(%s, %d) before this, so that the results of operators have a space",
+         over.space->nodal->name, count);
   return recipe_object((space_info){c->variant, over.space, .points = count});
 }
 

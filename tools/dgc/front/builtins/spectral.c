@@ -54,7 +54,7 @@ static const char *declare(const space_info *space, matrix_kind kind, int degree
 // The sum of a matrix times each value. The k-th is for degree `first + k`.
 static tensor emit_sum(const call *c, const space_info *space, matrix_kind kind, int first, tensor_list values) {
   emitter *out = emitter_of(c);
-  const place onto = {kind == SUM_OF_DEGREE ? space->domain : space};
+  const place onto = {kind == SUM_OF_DEGREE ? items_of(space) : space};
   string_list matrices = {0};
   value_list inputs = {0};
   EACH (value, values) {
@@ -77,7 +77,7 @@ static object spectrum(const call *c) {
                squares = apply_infix(c->work, TOKEN_STAR, modes, modes);
   const int degrees = modes.place.space->recipe.order + 1;
   const tensor result =
-      new_tensor(c->work, add_axis(c->work, modes.shape, degrees), (place){modes.place.space->domain});
+      new_tensor(c->work, add_axis(c->work, modes.shape, degrees), (place){items_of(modes.place.space)});
   for (int k = 0; k < degrees; k++) {
     const tensor sums = emit_product(c, SUM_OF_DEGREE, k, squares);
     for (int i = 0; i < size_of(sums.shape); i++) result.terms[i * degrees + k] = sums.terms[i];
@@ -89,12 +89,13 @@ static object filter(const call *c) {
   const tensor u = nodal_argument(c, 0), w = real_argument(c, 1);
   const space_info *space = u.place.space;
   const int degrees = space->recipe.order + 1;
-  if (!same_shape(w.shape, vector_shape(degrees)) || !broadcasts(w.place, (place){space->domain}))
+  if (!same_shape(w.shape, vector_shape(degrees)) || !broadcasts(w.place, (place){items_of(space)}))
     fail_needing(c->arguments[1], c->name,
                  format("a weight for each degree from 0 to %d, constant or on %s", degrees - 1, space->domain->name));
+  const space_info *weighed = is_stacked(w.place) ? space : flat_of(space);
   tensor_list weights = {0};
-  for (int k = 0; k < degrees; k++) PUSH(weights, scalar_tensor(c->work, w.terms[k], (place){space->domain}));
-  const tensor of_modes = emit_sum(c, space, SPREAD_OVER_DEGREE, 0, weights), modes = emit_product(c, TO_MODES, 0, u);
+  for (int k = 0; k < degrees; k++) PUSH(weights, scalar_tensor(c->work, w.terms[k], (place){items_of(weighed)}));
+  const tensor of_modes = emit_sum(c, weighed, SPREAD_OVER_DEGREE, 0, weights), modes = emit_product(c, TO_MODES, 0, u);
   return tensor_object(emit_product(c, FROM_MODES, 0, apply_infix(c->work, TOKEN_STAR, of_modes, modes)));
 }
 

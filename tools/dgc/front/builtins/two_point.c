@@ -63,10 +63,10 @@ static const term *capture_input(void *context, const term *old, const term *reb
   capture *self = context;
   const call *c = self->request;
   if (old->kind != TERM_INPUT || !old->field.ptr) return rebuilt;
-  if (same_site(site_of(old->field), site_at(self->states)))
+  if (site_of(old->field).space && site_of(old->field).space != self->states.space->domain->name)
     fail(c->arguments[FLUX].at,
          "this flux reads a field on %s, but a pair has two points; add that field to the states that '%s' is given",
-         place_spelling(self->states), c->name);
+         site_spelling(site_of(old->field)), c->name);
   PUSH(self->given, old);
   return pair_variable(&c->work->formula, OF_ITEM, (int)self->given.count - 1);
 }

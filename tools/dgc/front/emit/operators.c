@@ -39,7 +39,7 @@ tensor emit_whole_reduction(emitter *out, reduce_kind kind, tensor operand, plac
 }
 
 tensor emit_geometry(emitter *out, geometry_kind kind, place at) {
-  const MlirValue field = emit_once(out, GEOMETRY + kind, NO_FIELD, NO_FIELD, 0, at);
+  const MlirValue field = emit_once(out, GEOMETRY + kind, NO_FIELD, NO_FIELD, 0, flat_place(at));
   return field_tensor(out->work, field, vector_shape(components_of(field)), at);
 }
 

@@ -25,7 +25,7 @@ variable_part find_level_part(evaluator *e, const expression *node) {
   variable_part part = field && index ? find_variable_part(e, field) : (variable_part){0};
   if (!part.of || !is_outer_column(e, part.of)) return (variable_part){0};
   const operand level = evaluate(e, index);
-  const level_path at = path_of(e->trial, part.of->value.place.space, level);
+  const level_path at = path_of(e->trial, part.of->value.place, level);
   kernel_of(e)->unrolled_levels += level.follows_loop && !e->trial->follows_turn;
   part.of = variable_at_level(e->trial, part.of, at, node->at);
   part.at = node->at;

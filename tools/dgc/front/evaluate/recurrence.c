@@ -16,7 +16,7 @@ static int result_of(const building *self, const variable *of) {
 // What a variable holds before the loop, as numbers, with zero for what is unwritten.
 static tensor value_before(const trial *run, const variable *of) {
   tensor value = as_numbers(run->outside.work, of->value);
-  if (!has_levels(value.place)) value.place = (place){run->domain};
+  if (!has_levels(value.place)) value.place = run->columns;
   for (int c = 0; c < size_of(value.shape); c++)
     if (!value.terms[c]) value.terms[c] = term_constant(&run->outside.work->formula, 0);
   return value;
@@ -44,9 +44,8 @@ static const term *tap_field(building *self, const term *input, level_path at) {
   level_tap reader = {TAP_INPUT, input->field, .component = input->component,
                       is_on_levels || !home.space ? at : (level_path){0}};
   if (home.space && !is_on_levels &&
-      (home.space != self->run->domain->name || is_view(kind_of(ir_definer(input->field)))))
-    reader =
-        (level_tap){TAP_INPUT, emit_field(&e->kernel->out, scalar_tensor(e->work, input, (place){self->run->domain}))};
+      (!same_site(home, site_at(self->run->columns)) || is_view(kind_of(ir_definer(input->field)))))
+    reader = (level_tap){TAP_INPUT, emit_field(&e->kernel->out, scalar_tensor(e->work, input, self->run->columns))};
   return add_tap(&self->loop, reader);
 }
 

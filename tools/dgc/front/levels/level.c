@@ -20,9 +20,11 @@ static bool is_level_of(const space_info *of, double level) {
   return level == floor(level) && level >= 0 && level < of->levels;
 }
 
-level_path path_of(trial *self, const space_info *of, operand index) {
-  if (self->domain && self->domain != of->domain) fail(index.at, "a recurrence is over the columns of one set or mesh");
-  self->domain = of->domain;
+level_path path_of(trial *self, place at, operand index) {
+  const space_info *of = at.space;
+  if (self->columns.space && !same_place(self->columns, columns_place(at)))
+    fail(index.at, "a recurrence is over the columns of one set or mesh");
+  self->columns = columns_place(at);
   const bool is_real = index.value.kind == OBJECT_TENSOR && !index.value.tensor.is_truth;
   const double *levels = is_real ? scalar_by_turn(self, index.value.tensor) : NULL;
   if (!levels) return (level_path){constant_level(of, index)};
@@ -52,7 +54,7 @@ variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocati
   if (own) return &own->own;
   if (self->levels.count == MOST_LEVELS_IN_A_TURN) fail(where, "a turn of this loop touches too many levels");
   workspace *work = self->outside.work;
-  const tensor first = new_tensor(work, of->value.shape, (place){self->domain});
+  const tensor first = new_tensor(work, of->value.shape, self->columns);
   for (int c = 0; c < size_of(first.shape); c++)
     first.terms[c] = column_symbol(self, (symbol){SYMBOL_STATE, c, at, .of = of});
   *table_slot(&self->known_levels, key, sizeof key) = own = NEW(level_cell, 1);
@@ -86,7 +88,8 @@ void note_write(const evaluator *e, variable *of) {
     *TABLE_SLOT(&self->writes, of->level_of) = boxed(writes);
   }
   if (of->trial == self) return;
-  if (has_points(of->value.place)) fail(here(e->work), "a recurrence cannot assign to the whole of a field");
+  if (has_points(of->value.place) && (has_levels(of->value.place) || !has_geometry(of->value.place)))
+    fail(here(e->work), "a recurrence cannot assign to the whole of a field");
   save_variable(self, of);
 }
 
@@ -94,13 +97,13 @@ void note_write(const evaluator *e, variable *of) {
 
 typedef struct {
   const evaluator *e;
-  const space_info *of;
+  place of;
   level_path at;
   MlirLocation where;
 } slicing;
 
 static bool is_on_levels(const slicing *self, const term *t) {
-  return t->kind == TERM_INPUT && t->field.ptr && site_of(t->field).space == self->of->name;
+  return t->kind == TERM_INPUT && t->field.ptr && level_count(self->of.space->declaration, site_of(t->field));
 }
 
 static const term *slice_in_trial(void *context, const term *old, const term *rebuilt) {
@@ -121,7 +124,9 @@ static MlirValue extract(const slicing *self, MlirValue field) {
   const MlirValue known = {table_find(&kernel->extracted_levels, key, sizeof key)};
   if (known.ptr) return known;
   recurrence loop = {&self->e->work->formula, 1};
-  PUSH(loop.results, (recurrence_result){field_type((site){self->of->domain->name}, components_of(field))});
+  PUSH(loop.results, (recurrence_result){field_type(
+                         (site){columns_of(space_of(self->of.space->declaration, field))->name, site_of(field).faces},
+                         components_of(field))});
   for (int c = 0; c < components_of(field); c++)
     PUSH(loop.puts,
          (level_put){0, c, .value = add_tap(&loop, (level_tap){TAP_INPUT, field, .component = c, self->at})});
@@ -151,12 +156,12 @@ static const term *slice_outside(void *context, const term *old, const term *reb
 object read_level(const evaluator *e, operand field, operand index, MlirLocation at) {
   tensor value = as_tensor(field, "level");
   if (!has_levels(value.place)) fail_needing(field, "level", "a field on levels(...)");
-  slicing self = {e, value.place.space, .where = at};
-  self.at = e->trial ? path_of(e->trial, self.of, index) : (level_path){constant_level(self.of, index)};
+  slicing self = {e, value.place, .where = at};
+  self.at = e->trial ? path_of(e->trial, self.of, index) : (level_path){constant_level(self.of.space, index)};
   if (!e->trial) e->kernel->unrolled_levels += index.follows_loop;
   spend(work_at(e, at), 16 * terms_in_order(terms_of(value)).count);
   value.terms =
       rewrite_terms(&e->work->formula, terms_of(value), e->trial ? slice_in_trial : slice_outside, &self).items;
-  value.place = (place){self.of->domain};
+  value.place = columns_place(self.of);
   return tensor_object(value);
 }

@@ -52,9 +52,9 @@ typedef struct {
 typedef struct trial {
   evaluator outside;
   MlirLocation at;
-  int turns;                // only ever lowered
-  const space_info *domain; // of the levels that it touches
-  bool follows_turn;        // some level does
+  int turns;         // only ever lowered
+  place columns;     // of the levels that it touches
+  bool follows_turn; // some level does
   bool needs_single_turn;
 
   LIST(symbol) symbols;
@@ -72,7 +72,7 @@ evaluator begin_trial(trial *self, const evaluator *outside, MlirLocation at, in
 void save_variable(trial *self, variable *of);
 
 // The level that an index picks in each turn. Cuts the trial short where those stop going evenly, or leave the column.
-level_path path_of(trial *self, const space_info *of, operand index);
+level_path path_of(trial *self, place at, operand index);
 variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocation where);
 
 const term *symbol_term(trial *self, symbol wanted);

@@ -14,8 +14,13 @@ static const space_info *smallest_product_of(const space_info *a, const space_in
   return found;
 }
 
+static bool is_per_level_of(place from, const space_info *stack) {
+  return is_stacked(from) && from.space->over == stack->domain && from.space->levels == stack->levels;
+}
+
 bool broadcasts(place from, place to) {
   if (is_uniform(from) || same_place(from, to)) return true;
+  if (is_stacked(to) && (same_place(from, flat_place(to)) || is_per_level_of(from, to.space))) return true;
   if (to.space && !has_points(from) && is_factor(from.space, to.space)) return !from.faces || to.faces;
   return to.space && from.space == to.space->domain && (!from.faces || to.faces);
 }
@@ -42,7 +47,8 @@ const char *way_between(place from, place to) {
   const bool is_related = from.space->domain == to.space->domain || is_factor(from.space, to.space);
   if (is_related && has_basis(from) && has_basis(to)) return way_between_bases(from, to);
   if (from.space->domain != to.space->domain) return "";
-  if (from.space->levels) return "; level(..., k) gives one of its levels";
+  if (from.space->levels && !(is_stacked(from) && is_stacked(to) && from.space->levels == to.space->levels))
+    return "; level(..., k) gives one of its levels";
   if (has_basis(from) && is_per_item(to)) return format("; integral(..., %s) gives one value each", target);
   if (has_points(from) && !has_geometry(from))
     return is_per_item(to) ? format("; reduce_sum(..., %s) gives one value each", target)
@@ -58,6 +64,9 @@ const char *way_between(place from, place to) {
 place common_place(place a, place b, MlirLocation at) {
   if (broadcasts(a, b)) return b;
   if (broadcasts(b, a)) return a;
+  if (is_stacked(a) && !is_stacked(b) && broadcasts(flat_place(a), b) && has_points(b))
+    return (place){stacked_like(b.space, a.space), b.faces};
+  if (is_stacked(b) && !is_stacked(a) && broadcasts(flat_place(b), a) && has_points(a)) return common_place(b, a, at);
   if (!has_points(a) && !has_points(b)) {
     const space_info *both = is_factor(a.space, b.space)   ? b.space
                              : is_factor(b.space, a.space) ? a.space

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grids.h"
+#include "stacks.h"
 
 // A site, with its space at hand. The faces of a mesh itself are a place that no field has: what is there, such as
 // on(wall), takes the faces of whichever space it meets.
@@ -21,6 +22,9 @@ static inline bool has_basis(place at) { return at.space && at.space->basis.dim;
 static inline bool is_modal_place(place at) { return at.space && is_modal(at.space); }
 static inline bool is_per_item(place at) { return at.space && !has_points(at) && !at.faces; }
 static inline bool can_hold_field(place at) { return has_points(at) || is_per_item(at); }
+static inline bool is_stacked(place at) { return at.space && at.space->is_stacked; }
+static inline place flat_place(place at) { return (place){flat_of(at.space), at.faces}; }
+static inline place columns_place(place at) { return (place){columns_of(at.space), at.faces}; }
 static inline site site_at(place at) { return (site){at.space ? at.space->name : NULL, at.faces}; }
 
 // Whether a value at `from` is also a value at `to`.

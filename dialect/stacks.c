@@ -1,0 +1,30 @@
+#include "stacks.h"
+
+#include "ops.h"
+#include "support/text.h"
+
+site flat_site(MlirOperation inside, site at) {
+  return (site){at.space ? flat_of(find_space(inside, at.space))->name : NULL, at.faces};
+}
+
+int stack_height(MlirOperation inside, site at) {
+  const space_info *space = at.space ? find_space(inside, at.space) : NULL;
+  return space && space->is_stacked ? space->levels : 0;
+}
+
+int height_of(MlirValue field) { return stack_height(owner_of(field), site_of(field)); }
+
+bool shares_points(MlirOperation inside, site a, site b) {
+  return same_site(a, b) || same_site(flat_site(inside, a), flat_site(inside, b));
+}
+
+const space_info *stacked_like(const space_info *space, const space_info *like) {
+  if (!like || !like->is_stacked || space->is_stacked) return space;
+  if (like->over == space) return like;
+  const space_info *known = find_stack(space, like->levels);
+  if (known) return known;
+  if (space->nodal && space->nodal != space) stacked_like(space->nodal, like);
+  const builder end = ir_at_end(mlirOperationGetBlock(like->declaration), mlirOperationGetLocation(like->declaration));
+  const char *name = unused_symbol(like->declaration, format("levels(%s, %d)", space->name, like->levels));
+  return build_space(&end, &(space_info){SPACE_LEVELS, space, name, .is_internal = true, .points = like->levels});
+}
