@@ -1,6 +1,7 @@
 // dg.continuous in a thread, which goes through the elements that have its point.
 #include "lowering/sharers.h"
 
+#include "stacks.h"
 #include "to_gpu/launch.h"
 
 // So many components go through the loop together, and share its addresses.
@@ -9,6 +10,7 @@ enum { COMPONENTS_AT_ONCE = 8 };
 // A point's first component, and the bytes to each next.
 typedef struct {
   MlirValue address, stride;
+  bool is_stacked;
 } source;
 
 static MlirValue load_item(emitter *e, MlirType type, MlirValue sharers, size_t member, MlirValue index,
@@ -20,7 +22,11 @@ static MlirValue load_item(emitter *e, MlirType type, MlirValue sharers, size_t 
 static source find_sharer(launch *l, MlirValue sharers, MlirValue entry, source own) {
   emitter *e = l->e;
   own.address = load_item(e, data_pointer_type(e), sharers, offsetof(dg_pack_sharers, values), entry, sizeof(void *));
-  if (__builtin_popcount(find_space(l->chain, chain_domain(l->chain))->shapes) > 1)
+  if (own.is_stacked) {
+    const MlirValue next = load_item(e, e->integer, sharers, offsetof(dg_pack_sharers, levels), entry, sizeof(int64_t));
+    own.address = emit_advance(e, own.address, emit_on_integers(e, "arith.muli", l->level, next), 1);
+  }
+  if (__builtin_popcount(find_space(l->chain, chain_domain(l->chain))->shapes) > 1 || own.is_stacked)
     own.stride = load_item(e, e->integer, sharers, offsetof(dg_pack_sharers, strides), entry, sizeof(int32_t));
   return own;
 }
@@ -43,7 +49,8 @@ static value_list combine(launch *l, MlirOperation view, MlirValue first_compone
   const MlirValue first = load_item(e, e->integer, sharers, starts, l->at.point, sizeof(int32_t)),
                   end = load_item(e, e->integer, sharers, starts, emit_add(e, l->at.point, one), sizeof(int32_t));
   const block_field field = emit_block_field(l, ir_operand(view, 0));
-  const source own = {emit_point_address(l, field, l->at), emit_integer(e, field.component_stride)},
+  const source own = {emit_point_address(l, field, l->at), emit_integer(e, field.component_stride),
+                      height_of(ir_operand(view, 0))},
                listed = find_sharer(l, sharers, first, own);
   const MlirValue is_alone = emit_compare(e, IS_EQUAL, first, end);
   const source start = {emit_choice(e, is_alone, own.address, listed.address),

@@ -2,6 +2,7 @@
 // does not grow with those, and they share the work on the addresses.
 #include "lowering/sharers.h"
 
+#include "stacks.h"
 #include "support/text.h"
 #include "to_openmp/fields.h"
 
@@ -11,6 +12,7 @@ typedef struct {
   MlirValue sharers, target;
   int components;
   bool looks_for_runs;
+  MlirValue level, on_level; // null unless it is stacked; then room for an entry's addresses
 
   // Of the entry in hand.
   MlirValue addresses, share;
@@ -53,18 +55,36 @@ static void take_runs(const combining *self, const lane_runs *runs) {
   end_components(self, offset, load_runs(e, runs, origins, 0));
 }
 
+static MlirValue load_entry(const combining *self, MlirValue entry) {
+  const MlirValue lanes = emit_load(self->e, ir_type(format("vector<%dxi64>", self->e->machine.lanes)), entry, 0);
+  ir_set(ir_definer(lanes), "alignment", ir_integer(sizeof(void *)));
+  return lanes;
+}
+
+static MlirValue find_addresses(const combining *self, MlirValue entry) {
+  emitter *e = self->e;
+  const int64_t bytes = e->machine.lanes * (int64_t)sizeof(void *);
+  const MlirValue listed =
+      emit_advance(e, emit_load_pointer(e, self->sharers, offsetof(dg_pack_sharers, values)), entry, bytes);
+  if (!self->level.ptr) return listed;
+  const MlirValue strides = load_entry(
+      self, emit_advance(e, emit_load_pointer(e, self->sharers, offsetof(dg_pack_sharers, levels)), entry, bytes));
+  const MlirValue level = emit(e, "vector.broadcast", VALUES(self->level), mlirValueGetType(strides));
+  const MlirOperation store = emit_store(
+      e, emit_add(e, load_entry(self, listed), emit_on_integers(e, "arith.muli", strides, level)), self->on_level, 0);
+  ir_set(store, "alignment", ir_integer(sizeof(void *)));
+  return self->on_level;
+}
+
 static void take_entry(combining *self, MlirValue entry, bool is_first) {
   emitter *e = self->e;
-  const MlirValue all = emit_load_pointer(e, self->sharers, offsetof(dg_pack_sharers, values));
-  self->addresses = emit_advance(e, all, entry, e->machine.lanes * (int64_t)sizeof(void *));
+  self->addresses = find_addresses(self, entry);
   self->is_first = is_first, self->share = is_first ? (MlirValue){0} : emit_share(e, self->view, self->sharers, entry);
   if (!self->looks_for_runs) {
     take_lanes(self);
     return;
   }
-  const MlirValue addresses = emit_load(e, ir_type(format("vector<%dxi64>", e->machine.lanes)), self->addresses, 0);
-  ir_set(ir_definer(addresses), "alignment", ir_integer(sizeof(void *)));
-  const lane_runs runs = find_runs_of(e, addresses);
+  const lane_runs runs = find_runs_of(e, load_entry(self, self->addresses));
   begin_if(e, emit_covers_all(e, &runs), NO_TYPES);
   take_runs(self, &runs);
   begin_else(e, NOTHING);
@@ -82,6 +102,7 @@ void emit_continuous_group(nest *n, const open_field *input, const point_group *
   emitter *e = n->e;
   combining self = {e, input->view, input->table_entry, .components = components_of(input->use.field),
                     .looks_for_runs = e->machine.lanes >= 4 && dg_shape_is_tensor(n->shape)};
+  if (height_of(input->use.field)) self.level = n->plane, self.on_level = emit_work_space(n, 2);
   const int64_t point_bytes = (int64_t)self.components * vector_bytes(&e->machine);
   const MlirValue starts = emit_load_pointer(e, self.sharers, offsetof(dg_pack_sharers, starts));
   const MlirValue point = begin_loop(e, group->point_count, NOTHING), one = emit_integer(e, 1);

@@ -241,10 +241,11 @@ typedef struct {
 // bits. The last entry of `values` and of `strides` belongs to no point, and may be read.
 typedef struct {
   const void *const *values; // [entry][lane]: the first component
+  const int64_t *levels;     // [entry][lane]: on a stacked space, the bytes to the next level
   const void *shares;        // real[entry][lane], for a mean
-  const int32_t *strides;    // [entry]: on a GPU with several shapes, the bytes to the next component
+  const int32_t *strides;    // [entry]: on a GPU with several shapes or levels, the bytes to the next component
   const int32_t *starts;
-  int64_t bytes; // of all four, which follow each other
+  int64_t bytes; // of all these, which follow each other
 } dg_pack_sharers;
 
 // A mesh's element in a plain field: it is the item-th row, whose point q the plan keeps at kept[q].

@@ -54,7 +54,7 @@ static const int32_t *matching_offsets(dg_plan *plan, const dg_whereabouts *wher
   int32_t *offsets = (int32_t *)table.draft + LEAD;
   offsets[DG_NEXT_COMPONENT] = (int32_t)offset_in_pack(where, other.shape, 0, 1, 0);
   offsets[DG_NEXT_LEVEL] =
-      (int32_t)offset_in_pack(where, other.shape, where->space->points[other.shape] / where->space->height, 0, 0);
+      (int32_t)offset_in_pack(where, other.shape, dg_points_on_level(where->space, other.shape), 0, 0);
   for (int p = 0; p < points.rows; p++) offsets[p] = (int32_t)offset_in_pack(where, other.shape, match[p], 0, 0);
   return (int32_t *)dg_publish(table) + LEAD;
 }

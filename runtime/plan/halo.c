@@ -62,7 +62,7 @@ static const dg_halo_source *list_sources(builder *self, const char *const *face
     const dg_strides strides = dg_strides_in(self->space, self->halo->components, domain->cuts[cut].shape);
     const int64_t next_point = strides.point * domain->real_bytes,
                   next_component = strides.component * domain->real_bytes;
-    const int64_t next_level = next_point * self->space->points[domain->cuts[cut].shape] / self->space->height;
+    const int64_t next_level = next_point * dg_points_on_level(self->space, domain->cuts[cut].shape);
     for (int level = 0; level < self->space->height; level++)
       for (int p = 0; p < points_on(self->space, domain->cuts[cut]); p++)
         sources[halo_point(self, cut, p) + level * self->level_points[cut]] =

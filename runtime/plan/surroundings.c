@@ -24,7 +24,7 @@ static const double *masses_of(dg_arena *arena, const dg_space *space) {
   if (!space->size || shapes != 1U << shape || !dg_shape_is_tensor(shape)) return NULL;
   const double *weights = dg_operator_dense(arena, dg_weights(arena, space->references[shape], false)).entries;
   dg_metrics *metrics = dg_metrics_create(arena, space, shape);
-  double *masses = DG_NEW(arena, double, space->size), *next = masses;
+  double *masses = DG_NEW(arena, double, space->size / space->height), *next = masses;
   for (int64_t element = 0; element < space->domain->count; element++) {
     const dg_matrix metric = dg_unprojected_metric(metrics, element);
     for (int p = 0; p < metric.rows; p++) *next++ = weights[p] / dg_row(metric, p)[metric.columns - 1];

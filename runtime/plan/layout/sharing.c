@@ -38,7 +38,7 @@ static int64_t root_of(const finder *self, int64_t point) {
 }
 
 static int points_of(const finder *self, int64_t element) {
-  return self->space->points[self->mesh->elements[element].shape];
+  return dg_points_on_level(self->space, self->mesh->elements[element].shape);
 }
 
 // Faces ---------------------------------------------------------------------------------------------------------------

@@ -45,6 +45,10 @@ int64_t dg_bytes_before(const dg_space *space, int components, int shape);
 
 dg_strides dg_strides_in(const dg_space *space, int components, dg_shape shape);
 
+static inline int dg_points_on_level(const dg_space *space, dg_shape shape) {
+  return space->points[shape] / space->height;
+}
+
 // The reference coordinates of a mesh space's points on one shape.
 dg_matrix dg_points_of(dg_arena *arena, const dg_space *space, dg_shape shape);
 

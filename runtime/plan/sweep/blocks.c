@@ -112,7 +112,7 @@ static void add_contacts_by_points(mapper *self, int64_t block) {
   for (int64_t item = 0; item < run.packs * domain->lanes; item++) {
     const int64_t element =
         dg_element_in_lane(domain, run.shape, run.first_pack + item / domain->lanes, (int)(item % domain->lanes));
-    for (int point = 0; point < self->shared->points[run.shape]; point++) {
+    for (int point = 0; point < dg_points_on_level(self->shared, run.shape); point++) {
       const dg_sharers *sharers = dg_sharers_of(self->shared, element, point);
       for (int k = 0; sharers && k < sharers->count; k++)
         if (sharers->items[k].rank == self->shared->sharing->rank && sharers->items[k].element != element)
