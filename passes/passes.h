@@ -4,6 +4,9 @@
 #include "ops.h"
 #include "stages.h"
 
+// An error that starts like this is the program's. Any other from a pass is a fault in the compiler.
+#define OVER_LIMIT "this is over the limit of "
+
 typedef struct {
   const char *name, *summary;
   const char *option; // the one flag that it takes, or NULL

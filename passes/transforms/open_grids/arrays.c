@@ -10,7 +10,7 @@ scaled entry_at(const term_array *array, exponents at) {
 }
 
 void add_to_entry(formula *in, term_array *array, exponents at, scaled added) {
-  if (!added.of) return;
+  if (!added.of || (is_too_long(in) && !added.of->is_truth)) return;
   void **place = TABLE_SLOT(&array->place_of, at);
   if (!*place) {
     *place = boxed(array->entries.count);

@@ -15,6 +15,10 @@ typedef struct {
   table place_of;
 } term_array;
 
+// Past this, arrays take no more numbers, so that the work soon ends and the kernel can be refused.
+enum { MOST_TERMS = 2000000 }; // that are made, of which few are used
+static inline bool is_too_long(const formula *in) { return in->term_count > MOST_TERMS; }
+
 scaled entry_at(const term_array *array, exponents at);
 void add_to_entry(formula *in, term_array *array, exponents at, scaled added);
 term_array single_entry(formula *in, scaled value); // at zero

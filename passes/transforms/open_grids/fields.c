@@ -43,7 +43,7 @@ cell_field load_field(stencil *self, MlirValue stored) {
     const mode_list indices = is_domain(field.space) ? (mode_list){NEW(exponents, 1), 1} : indices_of_form(form);
     for (int c = 0; c < field.components; c++) {
       term_array own = {0};
-      for (int k = 0; k < indices.count; k++)
+      for (int k = 0; k < indices.count && !is_too_long(&self->terms); k++)
         add_to_entry(&self->terms, &own, indices.items[k],
                      (scaled){scale_of_stored(form), real_term(self, stored, (first + k) * field.components + c)});
       patch *made = field.space->axis_points ? patch_of_values(own) : polynomial_patch(own);
@@ -68,7 +68,7 @@ term_list reals_of_field(stencil *self, const cell_field *field) {
   for (int face = 0; face < face_count_of(field); face++) {
     const patch_form form = form_of_face(field, face);
     EACH (at, indices_of_form(form))
-      for (int c = 0; c < field->components; c++) {
+      for (int c = 0; c < field->components && !is_too_long(in); c++) {
         const term_array *own =
             (is_modal(field->space) ? coefficients_of : values_of)(in, *patch_of(field, face, c), form);
         PUSH(reals, applied(in, times(1 / scale_of_stored(form), entry_at(own, *at))));

@@ -7,11 +7,9 @@
 #include "passes.h"
 #include "transforms/open_grids/fields.h"
 
-enum { MOST_TERMS = 2000000 }; // that are made, of which few are used
-
 typedef struct {
   stencil cells;
-  bool may_share, is_too_long;
+  bool may_share;
   table is_opened, is_kept; // ops
   table field_of;           // value and grid -> its cell_field
 } opener;
@@ -106,13 +104,12 @@ static void open_map(opener *self, MlirOperation map, const cell_field *result) 
     table patches = {0};
     EACH (each, order) {
       const term *t = *each;
-      self->is_too_long |= in->term_count > MOST_TERMS;
       patch *operands[3] = {0}, *made;
       for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i] = TABLE_FIND(&patches, t->operands[i]);
       in->location = t->location.ptr ? t->location : mlirOperationGetLocation(map);
       if (t->kind == TERM_INPUT)
         made = input_patch(self, t, result, face, reads_stored_modes(self, map));
-      else if (t->kind == TERM_CONSTANT || self->is_too_long)
+      else if (t->kind == TERM_CONSTANT || is_too_long(in))
         made = constant_patch(
             in, as_scaled(in, t->is_truth ? term_truth(in, t->constant != 0) : term_constant(in, t->constant)));
       else
@@ -256,16 +253,16 @@ static bool open_and_store(opener *self, MlirOperation op) {
   const bool is_integral = kind_of(op) == OP_INTEGRAL;
   self->cells.at = ir_before(op), self->cells.grid = space_of(op, result)->domain;
   const cell_field *field = field_of(self, is_integral ? ir_operand(op, 0) : result);
-  if (self->is_too_long) {
-    ir_error(
-        op,
-        "this takes over %d operations in a cell; use a rule of lower degree, or project(...) the costly part first",
-        MOST_TERMS);
+  term_list reals = {0};
+  if (needs_field(self, result)) reals = (is_integral ? integrals_over_faces : reals_of_field)(&self->cells, field);
+  if (is_too_long(&self->cells.terms)) {
+    ir_error(op,
+             OVER_LIMIT "%d operations in a cell; use fewer components or a rule of lower degree, or project(...) the "
+                        "costly part first",
+             MOST_TERMS);
     return false;
   }
-  if (!needs_field(self, result)) return true;
-  const term_list reals = is_integral ? integrals_over_faces(&self->cells, field) : reals_of_field(&self->cells, field);
-  replace_value(result, store_terms(&self->cells, reals, mlirValueGetType(result)));
+  if (reals.count) replace_value(result, store_terms(&self->cells, reals, mlirValueGetType(result)));
   return true;
 }
 
