@@ -13,7 +13,15 @@ MlirValue emit_share(emitter *e, MlirOperation continuous, MlirValue sharers, Ml
   return emit_load_constant(e, e->vector, emit_advance(e, shares, entry, vector_bytes(&e->machine)), 0);
 }
 
+// A lane's padding must leave it as it is, even if that is an infinity or -0.
+static MlirValue emit_mean_with(emitter *e, MlirValue so_far, MlirValue value, MlirValue share) {
+  const MlirValue moved = emit_multiply_add(e, share, emit_binary(e, TERM_SUB, value, so_far), so_far);
+  if (e->machine.lanes == 1) return moved;
+  const MlirValue sides[] = {share, emit_constant(e, 0)};
+  return emit_choice(e, emit_term(e, &(term){TERM_EQUAL, .is_truth = true}, sides), so_far, moved);
+}
+
 MlirValue emit_with_sharer(emitter *e, MlirOperation continuous, MlirValue so_far, MlirValue value, MlirValue share) {
-  if (share.ptr) return emit_multiply_add(e, share, emit_binary(e, TERM_SUB, value, so_far), so_far);
+  if (share.ptr) return emit_mean_with(e, so_far, value, share);
   return emit_binary(e, continuous_kind_of(continuous) == REDUCE_MIN ? TERM_MIN : TERM_MAX, so_far, value);
 }

@@ -70,8 +70,7 @@ static void add_cell(dg_draft *draft, const cube *of, int panel, int64_t i, int6
   }
 }
 
-// Each part is a run of a path that goes up and down strips of the panels. A strip is as wide as a square part would
-// be.
+// Each part is a run of a path that goes up and down strips of the panels. A strip is about a square part wide.
 void dg_add_sphere(dg_draft *draft, const dg_sphere *sphere, int part, int parts) {
   const cube of = checked_cube(draft->caller, sphere);
   const int64_t side = of.cells, total = PANELS * side * side;

@@ -35,9 +35,10 @@ static void check_weights_and_wall(void) {
   EXPECT_OK(continuous_create(mesh, &plan));
   const sample u = new_sample(continuous_space_V(plan), 1, 1);
   for (int i = 0; i < 12; i++) u.values[i] = (double)u.tags[i];
+  u.values[0] = INFINITY; // at a node that it does not share, unlike the line beside it in the vector
   EXPECT_OK(continuous_join(plan, stored(u).field));
-  fetch(u);
-  for (int i = 0; i < 12; i++) EXPECT_NEAR(u.values[i], i == 3 || i == 4 ? 1.75 : (double)u.tags[i], 1e-15);
+  EXPECT(fetch(u)[0] == INFINITY);
+  for (int i = 1; i < 12; i++) EXPECT_NEAR(u.values[i], i == 3 || i == 4 ? 1.75 : (double)u.tags[i], 1e-15);
   free_samples();
   continuous_destroy(plan);
   dg_mesh_destroy(mesh);
