@@ -61,13 +61,13 @@ static size_t axesOf(Operation *op) {
   if (!set || !set.getFactors()) return 0;
   for (auto name : set.getFactorsAttr().getAsRange<FlatSymbolRefAttr>())
     if (!isAxis(lookUp(op, name.getValue()))) return 0;
-  return set.getFactors()->size();
+  return set.getFactorsAttr().size();
 }
 
 static LogicalResult verifyAxis(SetOp axis) {
   Operation *grid = axis;
   while (isAxis(grid)) grid = grid->getNextNode();
-  const bool has = axesOf(grid) && llvm::is_contained(*cast<SetOp>(grid).getFactors(), FlatSymbolRefAttr::get(axis));
+  const bool has = axesOf(grid) && llvm::is_contained(cast<SetOp>(grid).getFactorsAttr(), FlatSymbolRefAttr::get(axis));
   return has ? success() : axis.emitOpError("expects its grid to follow its axes");
 }
 
@@ -90,7 +90,8 @@ LogicalResult ModalOp::verify() {
   const ArrayRef<int32_t> later = getTimes().value_or(ArrayRef<int32_t>());
   int64_t dim = int64_t(getDim());
   for (size_t k = 0; k < later.size(); k += 3) {
-    if (k + 2 >= later.size() || later[k] < 1 || (dim += later[k]) > MOST_MODAL_AXES || later[k + 1] < 1 ||
+    dim += later[k];
+    if (k + 2 >= later.size() || later[k] < 1 || dim > MOST_MODAL_AXES || later[k + 1] < 1 ||
         later[k + 1] > HIGHEST_MODAL_ORDER)
       return emitOpError("expects a dim, an order and a family for each later basis");
   }

@@ -142,7 +142,7 @@ static void couple_from(coupler *self, coupling so_far, int axis) {
     so_far.result.along[axis] = self->weight.along[axis] + self->field.along[axis];
     axis++;
   }
-  if (axis == MOST_MODAL_AXES) {
+  if (axis >= MOST_MODAL_AXES) {
     PUSH(self->found, so_far);
     return;
   }

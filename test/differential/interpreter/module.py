@@ -42,7 +42,7 @@ def kronecker(text):
 
 
 class Module:
-    """Before a call, `domains` must be given a Mesh for each mesh, a Grid for each grid and a count for each set, by name."""
+    """Before a call, `domains` must be given a Mesh, a Grid or a count for each mesh, grid and set, by name."""
 
     def __init__(self, text):
         ops = parse(text)
