@@ -169,6 +169,9 @@ typedef struct dg_output {
   const dg_field *field;
   int first, count;
   const dg_slice *slice; // on a grid; NULL takes all of it
+  // A field on `levels(V, n)`, with the height of each level or its x, y and z. If any output has one, the file is the
+  // volume between those levels. Otherwise a stacked field has components for each level.
+  const dg_field *heights;
 } dg_output;
 
 // Writes fields of one mesh, or on the same one to three axes of grids, as a .vtu file of Lagrange cells, whole or not

@@ -110,3 +110,25 @@ dg_matrix dg_lagrange_cell_nodes(dg_arena *arena, dg_shape shape, int order) {
     for (int d = 0; d < info->dim; d++) dg_row(nodes, n)[d] = (double)points[n].x[d] / order;
   return nodes;
 }
+
+int dg_lagrange_node_at(dg_matrix nodes, const double *xi) {
+  for (int n = 0;; n++) {
+    int agreeing = 0;
+    for (int d = 0; d < nodes.columns; d++) agreeing += dg_row(nodes, n)[d] == xi[d];
+    if (agreeing == nodes.columns) return n;
+  }
+}
+
+dg_shape dg_layer_shape(dg_shape base) { return base == DG_LINE ? DG_QUAD : base == DG_TRI ? DG_PRISM : DG_HEX; }
+
+// They come in the same order as in a cell that has nodes between them.
+const dg_layer_node *dg_layer_nodes(dg_arena *arena, dg_shape base, int order) {
+  const dg_matrix flat = dg_lagrange_cell_nodes(arena, base, order),
+                  full = dg_lagrange_cell_nodes(arena, dg_layer_shape(base), order);
+  dg_layer_node *nodes = DG_NEW(arena, dg_layer_node, 2 * (size_t)flat.rows), *next = nodes;
+  for (int n = 0; n < full.rows; n++) {
+    const double *xi = dg_row(full, n), height = xi[flat.columns];
+    if (height == -1 || height == 1) *next++ = (dg_layer_node){dg_lagrange_node_at(flat, xi), height > 0};
+  }
+  return nodes;
+}

@@ -16,3 +16,18 @@ int dg_lagrange_node_in_file(dg_shape shape, int order, int place);
 
 // The reference coordinates [node][dim] of the cell's nodes.
 dg_matrix dg_lagrange_cell_nodes(dg_arena *arena, dg_shape shape, int order);
+
+// The row of such nodes that has these coordinates. They are computed alike in a cell and in its factors, so they are
+// equal to the bit.
+int dg_lagrange_node_at(dg_matrix nodes, const double *xi);
+
+// A layer over a line, triangle or quad is a cell of one more dimension, with order 1 along that last axis. So it has
+// each node of its base twice.
+dg_shape dg_layer_shape(dg_shape base);
+
+typedef struct {
+  int base; // the node of the base
+  bool is_on_top;
+} dg_layer_node;
+
+const dg_layer_node *dg_layer_nodes(dg_arena *arena, dg_shape base, int order);

@@ -19,6 +19,12 @@ const dg_ranks *dg_ranks_of_outputs(const dg_output *outputs, int output_count) 
   return NULL;
 }
 
+const dg_field *dg_heights_of(const dg_outputs *outputs) {
+  for (int i = 0; i < outputs->count; i++)
+    if (outputs->items[i].heights) return outputs->items[i].heights;
+  return NULL;
+}
+
 static void check_space(const dg_outputs *outputs, const char *name, const dg_space *space) {
   const char *first_name = outputs->items[0].name;
   const dg_mesh *first_mesh = outputs->items[0].field->space->mesh;
@@ -40,6 +46,7 @@ static void check_output(const dg_outputs *outputs, int i) {
   const dg_output *output = &outputs->items[i];
   if (!output->name || !output->name[0]) REFUSE("output %d has no name", i);
   if (!dg_is_xml_text(output->name)) REFUSE("the name of output %d is not UTF-8, or has a control character", i);
+  if (!strcmp(output->name, DG_ORDERS_ARRAY)) REFUSE("VTK keeps the name \"%s\" for itself", output->name);
   for (int earlier = 0; earlier < i; earlier++)
     if (!strcmp(outputs->items[earlier].name, output->name)) REFUSE("two outputs are named \"%s\"", output->name);
   if (!output->field) REFUSE("the field of \"%s\" is NULL", output->name);
@@ -55,14 +62,39 @@ static void check_output(const dg_outputs *outputs, int i) {
     REFUSE("\"%s\" has a slice, but lies on a mesh and not on a grid", output->name);
 }
 
+static void check_heights(const dg_outputs *outputs, const dg_field *heights) {
+  const dg_space *space = heights->space;
+  if (space->height < 2 || space->site != DG_AT_POINTS || space->recipe.degree != DG_NODAL)
+    REFUSE("the heights lie on %s, and not on two or more levels of a nodal space", space->name);
+  if (space->mesh != outputs->items[0].field->space->mesh)
+    REFUSE("the heights do not lie on the mesh of \"%s\"", outputs->items[0].name);
+  if (dg_element_dim(space->mesh) == 3) REFUSE("the mesh is a volume already, so its levels can have no heights");
+  if (heights->components != 1 && heights->components != 3)
+    REFUSE("the heights have %d components; give one, or three for positions", heights->components);
+}
+
+static void check_levels(const dg_outputs *outputs, const dg_output *output, const dg_field *heights) {
+  const int levels = output->field->space->info->height, layers = heights->space->height - 1;
+  if (output->heights && output->heights != heights)
+    REFUSE("\"%s\" has other heights than an output before it; write a file for each", output->name);
+  if (levels && levels != layers && levels != layers + 1)
+    REFUSE("\"%s\" has %d levels, but there are %d heights and %d layers between them", output->name, levels,
+           layers + 1, layers);
+}
+
 void dg_check_outputs(const dg_outputs *outputs) {
   if (outputs->count < 1 || !outputs->items) REFUSE("there are no outputs");
   for (int i = 0; i < outputs->count; i++) check_output(outputs, i);
+  const dg_field *heights = dg_heights_of(outputs);
+  if (!heights) return;
+  check_heights(outputs, heights);
+  for (int i = 0; i < outputs->count; i++) check_levels(outputs, &outputs->items[i], heights);
 }
 
 const double *dg_fetch_output(dg_outputs *outputs, const dg_output *output) {
   if (!outputs->fetched) {
-    int64_t most_values = 0;
+    const dg_field *heights = dg_heights_of(outputs);
+    int64_t most_values = heights ? heights->space->size * heights->components : 0;
     for (const dg_output *each = outputs->items; each < outputs->items + outputs->count; each++)
       most_values = DG_MAX(most_values, each->field->space->size * each->field->components);
     outputs->values = DG_NEW(&outputs->arena, double, most_values);

@@ -27,6 +27,9 @@ static inline int dg_count_of(const dg_output *output) {
 
 static inline bool dg_is_per_cell(const dg_output *output) { return output->field->space->site == DG_AT_ITEMS; }
 
+// Those of the first output that has any, or NULL.
+const dg_field *dg_heights_of(const dg_outputs *outputs);
+
 // The ranks that share a space's mesh or grid, or NULL.
 const dg_ranks *dg_ranks_of_space(const dg_space *space);
 
@@ -36,7 +39,8 @@ const dg_ranks *dg_ranks_of_outputs(const dg_output *outputs, int output_count);
 // Raises if they cannot be written. It allocates nothing.
 void dg_check_outputs(const dg_outputs *outputs);
 
-// The output's first component at the first point. It lasts until another field is fetched.
+// The output's first component at the first point. It lasts until another field is fetched. The field is one of the
+// outputs', or their heights.
 const double *dg_fetch_output(dg_outputs *outputs, const dg_output *output);
 
 typedef struct {
@@ -51,13 +55,20 @@ typedef struct dg_vtu_cells {
   dg_cell_kind (*kind_of)(const struct dg_vtu_cells *cells, int64_t cell);
   void (*put_points)(const struct dg_vtu_cells *cells, dg_writer *writer);
   void (*put_values)(const struct dg_vtu_cells *cells, dg_writer *writer, const dg_output *output);
+  bool are_layers; // each is then two cells of its kind, one above the other, and the space between them
 } dg_vtu_cells;
 
-// ParaView takes only arrays of three components for vectors.
+// VTK looks in this array for the orders of cells that are not alike along all their axes.
+#define DG_ORDERS_ARRAY "HigherOrderDegrees"
+
+// ParaView takes only arrays of three components for vectors. Outside a volume, levels are more components.
 static inline int dg_width_of(const dg_vtu_cells *cells, const dg_output *output) {
+  if (output->field->space->info->height && !cells->are_layers)
+    return dg_count_of(output) * output->field->space->height;
   return dg_count_of(output) == 2 && cells->dim == 2 ? 3 : dg_count_of(output);
 }
 
-// For outputs that have been checked. All ranks call the second.
+// For outputs that have been checked. All ranks call the last.
 const dg_vtu_cells *dg_cells_of_mesh(dg_outputs *outputs);
+const dg_vtu_cells *dg_cells_of_volume(dg_outputs *outputs);
 const dg_vtu_cells *dg_cells_of_grid(dg_outputs *outputs);

@@ -6,15 +6,6 @@
 #include "mesh/mesh.h"
 #include "output/lagrange_cell.h"
 
-// The coordinates are computed alike in a cell and in its factors, so they are equal to the bit.
-static int row_equal_to(dg_matrix points, const double *xi) {
-  for (int p = 0;; p++) {
-    int agreeing = 0;
-    for (int d = 0; d < points.columns; d++) agreeing += dg_row(points, p)[d] == xi[d];
-    if (agreeing == points.columns) return p;
-  }
-}
-
 // `shapes` are the factors of `shape`, or itself. Each has a matrix, onto the nodes of its own Lagrange cell.
 static dg_resampler make_resampler(dg_arena *arena, dg_shape shape, int factor_count, const dg_shape *shapes,
                                    const dg_matrix *factors, int cell_order, int components) {
@@ -24,7 +15,8 @@ static dg_resampler make_resampler(dg_arena *arena, dg_shape shape, int factor_c
   for (int f = 0, axis = 0; f < factor_count; axis += dg_shapes[shapes[f++]].dim) {
     const dg_matrix points = dg_lagrange_cell_nodes(arena, shapes[f], cell_order);
     made.factors[f] = dg_sharpened(arena, factors[f]);
-    for (int n = 0; n < cell.rows; n++) products[n] += made.to_count * row_equal_to(points, dg_row(cell, n) + axis);
+    for (int n = 0; n < cell.rows; n++)
+      products[n] += made.to_count * dg_lagrange_node_at(points, dg_row(cell, n) + axis);
     made.from_count *= factors[f].columns;
     made.to_count *= points.rows;
   }

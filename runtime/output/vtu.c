@@ -25,14 +25,19 @@ static int cell_size(job *self, int64_t cell) {
   const dg_cell_kind kind = self->cells->kind_of(self->cells, cell);
   if (kind.shape != self->last_kind.shape || kind.order != self->last_kind.order)
     self->last_kind = kind, self->last_size = dg_lagrange_cell_size(kind.shape, kind.order);
-  return self->last_size;
+  return self->cells->are_layers ? 2 * self->last_size : self->last_size;
+}
+
+static const dg_vtu_cells *cells_of(dg_outputs *outputs) {
+  if (dg_heights_of(outputs)) return dg_cells_of_volume(outputs);
+  return outputs->items[0].field->space->mesh ? dg_cells_of_mesh(outputs) : dg_cells_of_grid(outputs);
 }
 
 static void prepare(void *context) {
   job *self = context;
   if (!self->path) DG_REFUSE_OUTPUTS(&self->outputs, "the path is NULL");
   dg_check_outputs(&self->outputs);
-  self->cells = (self->outputs.items[0].field->space->mesh ? dg_cells_of_mesh : dg_cells_of_grid)(&self->outputs);
+  self->cells = cells_of(&self->outputs);
   for (int64_t cell = 0; cell < self->cells->count; cell++) {
     const int size = cell_size(self, cell);
     self->largest_cell = DG_MAX(self->largest_cell, size);
@@ -72,9 +77,21 @@ static void put_offsets(job *self) {
 }
 
 static void put_types(job *self) {
-  for (int64_t cell = 0; cell < self->cells->count; cell++)
-    dg_put(self->writer, &(uint8_t){dg_lagrange_cell_type(self->cells->kind_of(self->cells, cell).shape)}, 1);
+  for (int64_t cell = 0; cell < self->cells->count; cell++) {
+    const dg_shape shape = self->cells->kind_of(self->cells, cell).shape;
+    dg_put(self->writer, &(uint8_t){dg_lagrange_cell_type(self->cells->are_layers ? dg_layer_shape(shape) : shape)}, 1);
+  }
 }
+
+static void put_orders(job *self) {
+  for (int64_t cell = 0; cell < self->cells->count; cell++) {
+    const dg_cell_kind kind = self->cells->kind_of(self->cells, cell);
+    const int32_t orders[] = {kind.order, kind.shape == DG_LINE ? 1 : kind.order, kind.shape != DG_LINE};
+    dg_put(self->writer, orders, sizeof orders);
+  }
+}
+
+enum { MOST_OWN_ARRAYS = 5 };
 
 // In the order of the header. Returns how many there are.
 static int list_arrays(const job *self, array *arrays) {
@@ -89,6 +106,8 @@ static int list_arrays(const job *self, array *arrays) {
     if (!dg_is_per_cell(out))
       arrays[count++] =
           (array){"PointData", out->name, "Float64", points, dg_width_of(self->cells, out), 8, .output = out};
+  if (self->cells->are_layers)
+    arrays[count++] = (array){"CellData", DG_ORDERS_ARRAY, "Int32", cells, 3, 4, .put = put_orders};
   for (const dg_output *out = self->outputs.items; out < end; out++)
     if (dg_is_per_cell(out))
       arrays[count++] =
@@ -100,6 +119,13 @@ static int list_arrays(const job *self, array *arrays) {
 
 static uint64_t bytes_of(const array *a) { return (uint64_t)a->rows * a->width * a->item_bytes; }
 
+// `a` is its first array.
+static void open_section(dg_writer *writer, const char *prefix, const array *a) {
+  dg_print(writer, "<%s%s", prefix, a->section);
+  if (a->put == put_orders) dg_print_attribute(writer, DG_ORDERS_ARRAY, a->name);
+  dg_print(writer, ">\n");
+}
+
 // The bytes of the arrays come last to first. meshio finds an array by its offset, takes the first match, and changes
 // the offsets of those that it has passed; in the other order, one of them can match by chance.
 static void print_piece(const job *self, const array *arrays, int count) {
@@ -109,7 +135,7 @@ static void print_piece(const job *self, const array *arrays, int count) {
   for (const array *a = arrays; a < arrays + count; a++) offset += sizeof(uint64_t) + bytes_of(a);
   for (const array *a = arrays; a < arrays + count; a++) {
     offset -= sizeof(uint64_t) + bytes_of(a);
-    if (a == arrays || strcmp(a[-1].section, a->section) != 0) dg_print(self->writer, "<%s>\n", a->section);
+    if (a == arrays || strcmp(a[-1].section, a->section) != 0) open_section(self->writer, "", a);
     dg_print(self->writer, "  <DataArray");
     dg_print_attribute(self->writer, "Name", a->name);
     dg_print(self->writer, " type=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
@@ -122,7 +148,7 @@ static void print_piece(const job *self, const array *arrays, int count) {
 static void write_file(dg_writer *writer, void *context) {
   job *self = context;
   self->writer = writer;
-  array *arrays = DG_NEW(&self->outputs.arena, array, 4 + (size_t)self->outputs.count);
+  array *arrays = DG_NEW(&self->outputs.arena, array, MOST_OWN_ARRAYS + (size_t)self->outputs.count);
   const int count = list_arrays(self, arrays);
   dg_print_vtk_head(writer, "UnstructuredGrid", self->time);
   print_piece(self, arrays, count);
@@ -144,11 +170,11 @@ static void write_piece(dg_writer *writer, void *context) {
 
 static void describe_arrays(dg_writer *writer, void *context) {
   job *self = context;
-  array *arrays = DG_NEW(&self->outputs.arena, array, 4 + (size_t)self->outputs.count);
+  array *arrays = DG_NEW(&self->outputs.arena, array, MOST_OWN_ARRAYS + (size_t)self->outputs.count);
   const int count = list_arrays(self, arrays);
   for (const array *a = arrays; a < arrays + count; a++) {
     if (!strcmp(a->section, "Cells")) continue;
-    if (a == arrays || strcmp(a[-1].section, a->section) != 0) dg_print(writer, "<P%s>\n", a->section);
+    if (a == arrays || strcmp(a[-1].section, a->section) != 0) open_section(writer, "P", a);
     dg_print(writer, "  <PDataArray");
     dg_print_attribute(writer, "Name", a->name);
     dg_print(writer, " type=\"%s\" NumberOfComponents=\"%d\"/>\n", a->type, a->width);
