@@ -67,7 +67,8 @@ void register_passes(void) {
                                     &hoist_from_points_pass,
                                     &open_log_means_pass,
                                     &open_grids_pass,
-                                    &join_levels_pass};
+                                    &join_levels_pass,
+                                    &order_chains_pass};
   register_mlir_passes();
   for (int i = 0; i < DG_COUNT(all); i++)
     register_pass_entry((pass_entry){all[i]->name, all[i]->summary, all[i]->option, all[i], run});

@@ -47,10 +47,7 @@ int main(int argc, char **argv) {
   const dg_output output = {"f", f, 0, 1};
   march run = start_march(chosen, Z, &output, 1);
   while (next_step(&run, watch(plan, E, run.next_time, &wave)))
-    for (int s = 0; s < STAGE_COUNT; s++) {
-      check(two_stream_field_stage(plan, f, dE, stage_a[s], run.dt));
-      check(two_stream_stage(plan, f, E, df, dE, stage_a[s], stage_b[s], run.dt));
-    }
+    for (int s = 0; s < STAGE_COUNT; s++) check(two_stream_stage(plan, f, E, df, dE, stage_a[s], stage_b[s], run.dt));
 
   check(two_stream_totals(plan, f, E, &particles, &energy));
   printf("particle drift: %.1e (relative)\n", particles / first_particles - 1);

@@ -47,10 +47,7 @@ int main(int argc, char **argv) {
   const dg_output output = {"f", f, 0, 1};
   march run = start_march(chosen, Z, &output, 1);
   while (next_step(&run, watch(plan, em, run.next_time, &wave)))
-    for (int s = 0; s < STAGE_COUNT; s++) {
-      check(weibel_field_stage(plan, f, em, dem, stage_a[s], run.dt));
-      check(weibel_stage(plan, f, em, df, dem, stage_a[s], stage_b[s], run.dt));
-    }
+    for (int s = 0; s < STAGE_COUNT; s++) check(weibel_stage(plan, f, em, df, dem, stage_a[s], stage_b[s], run.dt));
 
   check(weibel_totals(plan, f, em, &particles, &energy));
   printf("particle drift: %.1e (relative)\n", particles / first_particles - 1);

@@ -3,7 +3,7 @@
 // a way that the processor cannot foresee, so it prefetches. So does one with matrices on a set, which would
 // otherwise leave memory idle while it works in scratch.
 #include "analysis/footprint.h"
-#include "analysis/level_runs.h"
+#include "analysis/sweeps.h"
 #include "passes.h"
 #include "products.h"
 
@@ -17,13 +17,6 @@ static bool reads_reduction_in(MlirOperation chain, op_list sweep) {
         if (is_global_reduction(ir_definer(each->value)) && is_inside(*earlier, ir_definer(each->value))) return true;
   }
   return false;
-}
-
-// A collapse takes the blocks in an order of its own, and the only products with neighbours are grids.
-static bool can_be_in_lagged_sweep(MlirOperation chain) {
-  EACH_IN (op, chain)
-    if (is_collapse(op)) return false;
-  return chain_domain(chain) && (!is_over_product(chain) || find_space(chain, chain_domain(chain))->is_on_grid);
 }
 
 static bool can_join(op_list sweep, MlirOperation chain) {
@@ -56,15 +49,6 @@ static bool has_matrices_on_set(MlirOperation chain) {
   return false;
 }
 
-// Its blocks are long runs of memory, which the processor fetches ahead by itself.
-static bool is_stacked(op_list sweep) {
-  EACH (chain, sweep)
-    EACH (step, steps_in(*chain))
-      EACH (each, readings_by(*step))
-        if (height_of(each->value) || levels_of_step(*step)) return true;
-  return false;
-}
-
 static void block_sweep(op_list sweep, const target *machine, const hint *wish) {
   if (!sweep.count || !chain_domain(sweep.items[0])) return;
   const bool reads_ahead = sweep.count == 1 && has_matrices_on_set(sweep.items[0]);
@@ -72,7 +56,7 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
   if (reads_ahead) room.l1_bytes /= 2; // the rest is for the block that is on its way
   const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, &room);
   for (int c = 0; c < sweep.count; c++)
-    chain_set_schedule(sweep.items[c], block, c > 0, (sweep.count > 1 && !is_stacked(sweep)) || reads_ahead);
+    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || reads_ahead);
 }
 
 static void run(MlirOperation kernel) {

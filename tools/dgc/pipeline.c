@@ -89,6 +89,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, true, &convert_layouts_pass, false);
   add(&passes, blocks || shares, &join_levels_pass, false);
   add(&passes, shares, &promote_shared_pass, false);
+  add(&passes, blocks, &order_chains_pass, false);
   add(&passes, blocks, &cache_block_pass, false);
   add(&passes, blocks, &tile_planes_pass, false);
   add(&passes, blocks, &stream_results_pass, false);

@@ -11,6 +11,7 @@
 #include "passes.h"
 #include "target.h"
 #include "transforms/form_chains/factor_copies.h"
+#include "transforms/form_chains/moments_apart.h"
 
 // Neighbours read only the plan's own memory. So an argument is read by one block alone, and can be updated in place.
 static void copy_exchanged_parameters(MlirOperation kernel) {
@@ -54,6 +55,8 @@ static int domain_number(MlirOperation step) {
   return 0; // uniform work goes first
 }
 
+static int64_t key_of_step(MlirOperation step, int64_t tier) { return tier << 32 | 2 * (int64_t)domain_number(step); }
+
 // Steps with equal keys share a chain, and chains run in the order of their keys.
 typedef struct {
   op_list steps;
@@ -63,8 +66,9 @@ typedef struct {
 static ordering order_steps(MlirOperation kernel) {
   const tiering tiered = find_tiers(kernel);
   int64_t *keys = NEW(int64_t, tiered.steps.count);
+  const bool *is_apart = find_steps_set_apart(kernel, &tiered);
   for (int s = 0; s < tiered.steps.count; s++)
-    keys[s] = (int64_t)tiered.tiers[s] << 32 | domain_number(tiered.steps.items[s]);
+    keys[s] = key_of_step(tiered.steps.items[s], tiered.tiers[s]) - is_apart[s];
   ordering order = {sorted_steps(tiered.steps, keys)};
   EACH (step, order.steps) PUSH(order.keys, keys[step_index(&tiered, *step)]);
   arrange_steps(kernel, order.steps);
@@ -84,7 +88,7 @@ static void copy_to_parameter(MlirOperation kernel, ordering *order, const param
   for (int s = 0; s < order->steps.count; s++)
     if (runs_over_product_of(order->steps.items[s], domain_of(ir_definer(copy))))
       tier = DG_MAX(tier, (order->keys.items[s] >> 32) + 1);
-  PUSH(order->keys, tier << 32 | domain_number(ir_definer(copy)));
+  PUSH(order->keys, key_of_step(ir_definer(copy), tier));
   PUSH(order->steps, ir_definer(copy));
 }
 

@@ -1,12 +1,16 @@
 // Why work was not fused, told from what the planned module shows.
 #include "analysis/naming.h"
+#include "analysis/sweeps.h"
 #include "caller.h"
 #include "report/report.h"
 
-static const char *reason_for_exchange(MlirOperation chain, value_list across) {
+static const char *reason_for_exchange(MlirOperation previous, MlirOperation chain, value_list across) {
   const char *need = format("it needs %s from the neighbours", join_words(names_of(across)));
   if (chain_is_lagged(chain) || chain_threads(chain)) return need;
-  return format("%s, and %s", need, chain_block(chain) ? "the sweep before it is full" : "cache blocking is off");
+  if (!chain_block(chain)) return format("%s, and cache blocking is off", need);
+  const bool collapses = has_collapse(chain) || has_collapse(previous);
+  return format("%s, and %s", need,
+                collapses ? "a reduction onto a factor has a sweep of its own" : "the sweep before it is full");
 }
 
 static MlirOperation call_between(MlirOperation earlier, MlirOperation later) {
@@ -36,9 +40,11 @@ const char *reason_for_chain(MlirOperation kernel, MlirOperation chain) {
       if (is_exchange(each->through) && is_inside(previous, writer)) PUSH(across, each->value);
     }
   }
-  if (across.count) return reason_for_exchange(chain, across);
+  if (across.count) return reason_for_exchange(previous, chain, across);
   if (chain_domain(previous) != chain_domain(chain))
     return format("it runs over %s, not %s", chain_domain(chain), chain_domain(previous));
+  if (has_collapse(chain) != has_collapse(previous) && !chain_threads(chain))
+    return "a reduction onto a factor has a sweep of its own";
   if (chain_threads(chain)) return "shared memory is off";
   return chain_block(chain) ? "it must follow the chain before it" : "cache blocking is off";
 }
