@@ -155,29 +155,7 @@ static void gather_by_runs(const gathering *g) {
   end_void_region(g->e);
 }
 
-// With 4 lanes, masks gain nothing, but there can be a loop for each shift: the neighbours fill one vector from lane
-// `shift` on, and then the start of another. Each face in a halo has offsets of its own, and so never passes for that.
-static MlirValue is_shifted_by(const gathering *g, int shift) {
-  emitter *e = g->e;
-  const int unit = e->machine.real_bytes;
-  MlirValue misfit = emit_integer(e, 0), last_values = {0}, last_offsets = {0};
-  for (int lane = 0; lane < e->machine.lanes; lane++) {
-    const int place = (lane + shift) % e->machine.lanes;
-    const MlirValue link = emit_offset(e, g->links, lane * (int64_t)sizeof(dg_link));
-    const MlirValue values = emit_load_integer(e, link, offsetof(dg_link, values)),
-                    offsets = emit_load_integer(e, link, offsetof(dg_link, offsets));
-    const MlirValue found =
-        lane && place ? emit_on_integers(e, "arith.subi", values, last_values)
-                      : emit_on_integers(e, "arith.andi", values, emit_integer(e, vector_bytes(&e->machine) - 1));
-    const MlirValue wanted = emit_integer(e, lane && place ? unit : place * unit);
-    misfit = emit_on_integers(e, "arith.ori", misfit, emit_on_integers(e, "arith.xori", found, wanted));
-    if (lane)
-      misfit = emit_on_integers(e, "arith.ori", misfit, emit_on_integers(e, "arith.xori", offsets, last_offsets));
-    last_values = values, last_offsets = offsets;
-  }
-  return emit_compare(e, IS_EQUAL, misfit, emit_integer(e, 0));
-}
-
+// With 4 lanes, masks gain nothing, but there can be a loop for each DG_LANE_SHIFT.
 static void gather_shifted(const gathering *g, int shift) {
   emitter *e = g->e;
   const int64_t lanes = e->machine.lanes, unit = e->machine.real_bytes;
@@ -196,8 +174,10 @@ static void gather_shifted(const gathering *g, int shift) {
 }
 
 static void gather_by_shifts(const gathering *g) {
+  const MlirValue own = emit_load_int32(g->e, link_member(g->e, g->links, 0, offsetof(dg_link, offsets)),
+                                        DG_LANE_SHIFT * (int64_t)sizeof(int32_t));
   for (int shift = 0; shift < g->e->machine.lanes; shift++) {
-    begin_if(g->e, is_shifted_by(g, shift), NO_TYPES);
+    begin_if(g->e, emit_compare(g->e, IS_EQUAL, own, emit_integer(g->e, shift)), NO_TYPES);
     gather_shifted(g, shift);
     begin_else(g->e, NOTHING);
   }
@@ -214,5 +194,7 @@ bool gathers_in_loop(const nest *n) { return !looks_for_rows(n) && n->e->machine
 
 void emit_gather(nest *n, const open_field *input, const point_group *face, MlirValue target) {
   const gathering g = {n, n->e, input, face, links_of(n, input, face), target};
-  (!looks_for_rows(n) ? gather_lanes : n->e->machine.lanes == 4 ? gather_by_shifts : gather_by_runs)(&g);
+  (!looks_for_rows(n)                           ? gather_lanes
+   : n->e->machine.lanes == DG_LANES_THAT_SHIFT ? gather_by_shifts
+                                                : gather_by_runs)(&g);
 }

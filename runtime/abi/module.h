@@ -227,7 +227,10 @@ typedef struct {
 
 // The other side of a face: its point that matches point q here is at `values` + `offsets[q]` bytes. Before
 // those come two strides in bytes, of which a CPU reads only that of the levels.
-enum { DG_NEXT_COMPONENT = -1, DG_NEXT_LEVEL = -2 };
+//
+// With four lanes there is also a shift, or DG_NONE: the other sides of a quad's or a hex's pack fill one vector from
+// that lane on, and then the start of another.
+enum { DG_NEXT_COMPONENT = -1, DG_NEXT_LEVEL = -2, DG_LANE_SHIFT = -3, DG_LANES_THAT_SHIFT = 4 };
 
 typedef struct {
   const void *values;

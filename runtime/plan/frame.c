@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "plan/grid_tables.h"
-#include "plan/halo.h"
 #include "plan/layout/product.h"
+#include "plan/links.h"
 #include "plan/sharer_tables.h"
 #include "plan/whereabouts.h"
 
@@ -34,65 +34,6 @@ static void bind_temporary(dg_plan *plan, dg_whereabouts where, void **pointers)
           dg_address_of_pack(&where, schedule->blocks[b].shape, schedule->blocks[b].first_pack, k);
   DG_EACH_SHAPE (shape, where.space->domain->shapes)
     pointers[shape] = of_block ? (void *)of_block : where.first_packs[shape];
-}
-
-// In bytes.
-static int64_t offset_in_pack(const dg_whereabouts *where, dg_shape shape, int point, int component, int lane) {
-  const dg_strides strides = dg_strides_in(where->space, where->info->components, shape);
-  return (point * strides.point + component * strides.component + lane) * where->space->domain->real_bytes;
-}
-
-// The `offsets` of a dg_link. They depend on neither the pack nor the lane, so one table serves all the faces that meet
-// in this way.
-static const int32_t *matching_offsets(dg_plan *plan, const dg_whereabouts *where, dg_side other) {
-  const dg_shape face_shape = dg_shapes[other.shape].faces[other.face].shape;
-  const dg_matrix points =
-      dg_points_of_face(&plan->scratch, face_shape, &where->space->references[other.shape]->recipe);
-  const int *match = dg_match_face_points(&plan->scratch, face_shape, points, other.orientation);
-  enum { LEAD = 8 }; // keeps the offsets aligned to a GPU's sectors
-  const dg_table table = dg_plan_table(plan, (LEAD + points.rows) * sizeof(int32_t));
-  int32_t *offsets = (int32_t *)table.draft + LEAD;
-  offsets[DG_NEXT_COMPONENT] = (int32_t)offset_in_pack(where, other.shape, 0, 1, 0);
-  offsets[DG_NEXT_LEVEL] =
-      (int32_t)offset_in_pack(where, other.shape, dg_points_on_level(where->space, other.shape), 0, 0);
-  for (int p = 0; p < points.rows; p++) offsets[p] = (int32_t)offset_in_pack(where, other.shape, match[p], 0, 0);
-  return (int32_t *)dg_publish(table) + LEAD;
-}
-
-static const char *address_of_face(const dg_whereabouts *where, dg_side side) {
-  const int first_point = where->space->references[side.shape]->face_start[side.face];
-  return dg_address_of_pack(where, side.shape, side.pack, side.face) +
-         offset_in_pack(where, side.shape, first_point, 0, side.lane);
-}
-
-// The links of the faces on a cut, or NULL if the temporary crosses none.
-static const dg_link *link_cuts(dg_plan *plan, const dg_kernel *kernel, const dg_whereabouts *where, int temporary) {
-  const dg_domain *domain = where->space->domain;
-  if (!domain->cut_count || !dg_needs_halo(plan->module, kernel->info, temporary)) return NULL;
-  const char **faces = DG_NEW(&plan->scratch, const char *, domain->cut_count);
-  for (int64_t cut = 0; cut < domain->cut_count; cut++) faces[cut] = address_of_face(where, domain->cuts[cut]);
-  return dg_open_halo(plan, kernel, temporary, faces);
-}
-
-static dg_link *make_links(dg_plan *plan, const dg_whereabouts *where, dg_shape shape, const dg_link *cuts) {
-  const dg_domain *domain = where->space->domain;
-  const dg_shape_info *info = &dg_shapes[shape];
-  const int32_t *offsets[DG_SHAPE_COUNT][DG_SHAPE_COUNT][DG_MAX_ORIENTATIONS] = {0};
-  const dg_table links =
-      dg_plan_table(plan, sizeof(dg_link) * domain->batches[shape].packs * info->face_count * domain->lanes);
-  dg_link *next = links.draft;
-  for (int64_t pack = 0; pack < domain->batches[shape].packs; pack++)
-    for (int face = 0; face < info->face_count; face++)
-      for (int lane = 0; lane < domain->lanes; lane++) {
-        const int64_t element = dg_element_in_lane(domain, shape, pack, lane);
-        const dg_side other = dg_other_side(domain, element, face);
-        const int32_t **own = &offsets[other.shape][info->faces[face].shape][other.orientation];
-        if (!*own) *own = matching_offsets(plan, where, other);
-        const dg_face *given = dg_face_of(domain->mesh, element, face);
-        *next++ =
-            cuts && dg_is_cut(given) ? cuts[dg_cut_number(given)] : (dg_link){address_of_face(where, other), *own};
-      }
-  return dg_publish(links);
 }
 
 static void *publish_face_flags(dg_plan *plan, const dg_batch *batch) {
@@ -130,12 +71,7 @@ static void bind_slot(dg_plan *plan, dg_kernel *kernel, const dg_slot_info *slot
   case DG_SLOT_UNIFORMS: set_for_all_shapes(pointers, kernel->uniforms); break;
   case DG_SLOT_SWEEP: set_for_all_shapes(pointers, &kernel->schedules[slot->index]->sweep); break;
   case DG_SLOT_TEMPORARY: bind_temporary(plan, dg_locate_temporary(plan, kernel, slot->index), pointers); break;
-  case DG_SLOT_LINKS: {
-    const dg_whereabouts where = dg_locate_temporary(plan, kernel, slot->index);
-    const dg_link *cuts = link_cuts(plan, kernel, &where, slot->index);
-    DG_EACH_SHAPE (shape, where.space->domain->shapes) pointers[shape] = make_links(plan, &where, shape, cuts);
-    break;
-  }
+  case DG_SLOT_LINKS: dg_bind_links(plan, kernel, slot->index, pointers); break;
   case DG_SLOT_SHARERS: dg_bind_sharers(plan, kernel, slot, pointers); break;
   case DG_SLOT_FACE_FLAGS:
     DG_EACH_SHAPE (shape, plan->domains[slot->index].shapes)

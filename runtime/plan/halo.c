@@ -75,11 +75,12 @@ static const dg_link *list_links(builder *self) {
   const dg_domain *domain = self->space->domain;
   const dg_halo *halo = self->halo;
   const dg_table table =
-      dg_plan_table(self->plan, (halo->points / self->space->height + 2 * domain->cut_count) * sizeof(int32_t));
+      dg_plan_table(self->plan, (halo->points / self->space->height + 3 * domain->cut_count) * sizeof(int32_t));
   dg_link *links = DG_NEW(&self->plan->scratch, dg_link, domain->cut_count);
   int32_t *offsets = table.draft;
   for (int64_t cut = 0, at = 0; cut < domain->cut_count; cut++) {
     const int64_t base = offset_of_point(self, self->first_points[cut]);
+    offsets[at++] = DG_NONE; // the lanes' shift, and then the two strides
     offsets[at++] = (int32_t)offset_of_point(self, self->level_points[cut]);
     offsets[at++] = halo->width * domain->real_bytes;
     links[cut] = (dg_link){halo->incoming + base, (int32_t *)table.address + at};

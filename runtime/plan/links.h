@@ -1,0 +1,7 @@
+// Where the other side of each face is (dg_link).
+#pragma once
+
+#include "plan/plan.h"
+
+// Makes each shape's table for a DG_SLOT_LINKS, and opens a halo if the temporary crosses a cut.
+void dg_bind_links(dg_plan *plan, const dg_kernel *kernel, int temporary, void **pointers);
