@@ -8,7 +8,6 @@
 const char *obstacle_to_plain(MlirOperation inside, site at) {
   if (at.faces) return "the points of faces have no promised count or order";
   const space_info *space = find_space(inside, at.space);
-  if (space->is_stacked) return "its levels are under the points of another space";
   if (__builtin_popcount(space->shapes) == 1) return NULL;
   return format("the mesh %s has more than one shape", space->domain->name);
 }

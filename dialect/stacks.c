@@ -18,6 +18,11 @@ bool shares_points(MlirOperation inside, site a, site b) {
   return same_site(a, b) || same_site(flat_site(inside, a), flat_site(inside, b));
 }
 
+bool goes_down_columns(MlirOperation op) {
+  return kind_of(op) == OP_REDUCE && height_of(ir_operand(op, 0)) &&
+         same_site(flat_site(op, site_of(ir_operand(op, 0))), site_of(ir_result(op, 0)));
+}
+
 const space_info *stacked_like(const space_info *space, const space_info *like) {
   if (!like || !like->is_stacked || space->is_stacked) return space;
   if (like->over == space) return like;

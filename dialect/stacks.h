@@ -18,6 +18,9 @@ int height_of(MlirValue field);
 // Whether they are the same, levels apart.
 bool shares_points(MlirOperation inside, site a, site b);
 
+// Whether it is a dg.reduce that combines the levels under each point.
+bool goes_down_columns(MlirOperation op);
+
 // `space`, stacked as high as `like` if that is stacked and `space` is not. It is declared if it is new.
 const space_info *stacked_like(const space_info *space, const space_info *like);
 
@@ -25,4 +28,6 @@ const space_info *stacked_like(const space_info *space, const space_info *like);
 static inline const space_info *items_of(const space_info *space) { return stacked_like(space->domain, space); }
 
 // The points that each have a column of a space with levels.
-static inline const space_info *columns_of(const space_info *space) { return space->levels ? space->over : space; }
+static inline const space_info *columns_of(const space_info *space) {
+  return space && space->levels ? space->over : space;
+}

@@ -45,11 +45,12 @@ struct Site {
   bool isSame(const Site &other) const { return space == other.space && onFaces() == other.onFaces(); }
   int height() const { return space && space->is_stacked ? space->levels : 0; }
   const space_info *flat() const { return height() ? space->over : space; }
-  bool isLevelOf(const Site &stack) const { return space == stack.flat() && onFaces() == stack.onFaces(); }
-  bool isItemOf(const Site &other) const {
-    return space && flat() == other.domain && (!height() || height() == other.height());
+  bool fitsLevelsOf(const Site &other) const { return !height() || height() == other.height(); }
+  bool hasPointsOf(const Site &other) const {
+    return flat() == other.flat() && onFaces() == other.onFaces() && fitsLevelsOf(other);
   }
-  bool canBePlain() const { return space && !height() && !onFaces() && llvm::has_single_bit(space->shapes); }
+  bool isItemOf(const Site &other) const { return space && flat() == other.domain && fitsLevelsOf(other); }
+  bool canBePlain() const { return space && !onFaces() && llvm::has_single_bit(space->shapes); }
   int64_t components() const { return type.getComponents(); }
   int coordinateDim() const { return space ? space->coordinate_dim : 0; }
 };

@@ -101,7 +101,7 @@ LogicalResult MapOp::verify() {
   auto isHere = [&](Value field) { return Site(*this, field).isSame(site); };
   auto reachesHere = [&](Value field) {
     const Site from(*this, field);
-    return from.isSame(site) || from.isLevelOf(site) || from.isUniform() || from.isItemOf(site);
+    return from.hasPointsOf(site) || from.isUniform() || from.isItemOf(site);
   };
   if (failed(require(*this, llvm::all_of(getOutputs(), isHere), "results on one space")) ||
       failed(require(*this, llvm::all_of(getInputs(), reachesHere), "inputs on its own space, per item or uniform")) ||
@@ -125,7 +125,7 @@ LogicalResult PairsOp::verify() {
                      site.atNodes() && has_lobatto_lines(site.space) && !isView(getStates()) &&
                          Site(*this, getResult()).isSame(site),
                      "stored states and a result on the Lobatto points of lines, quads or hexes")) ||
-      failed(require(*this, metric && metric.getKind() == "metric" && Site(*this, getMetric()).isLevelOf(site),
+      failed(require(*this, metric && metric.getKind() == "metric" && Site(*this, getMetric()).hasPointsOf(site),
                      "the metric of those points")) ||
       failed(require(*this, (given == 0 || given == 1) && llvm::all_of(getPerItem(), isOfItem),
                      "at most one stored field per item, and its guard")))
@@ -247,7 +247,9 @@ static LogicalResult verifyReduction(Operation *op) {
   return verifyOperator(op, "a field, and its like per item or uniform, or on a factor", [=](Site in, Site out) {
     if (isa<IntegralOp>(op) ? in.hasBasis : !out.isUniform() && in.domain != out.domain)
       return fits_product_or_basis(wrap(op));
-    return !in.isUniform() && in.components() == out.components() && (out.isUniform() || out.isItemOf(in));
+    const bool goesDownColumns = isa<ReduceOp>(op) && in.height() && !out.height() && out.hasPointsOf(in);
+    return !in.isUniform() && in.components() == out.components() &&
+           (out.isUniform() || out.isItemOf(in) || goesDownColumns);
   });
 }
 

@@ -97,6 +97,11 @@ MlirValue emit_point_address(launch *l, block_field field, spot at) {
   return emit_advance(l->e, start, emit_add(l->e, shift, emit_scaled(l->e, at.point, field.point_stride)), 1);
 }
 
+MlirValue emit_on_level(launch *l, MlirValue address, MlirValue level_bytes) {
+  const MlirValue level = emit(l->e, "arith.extui", VALUES(l->level), mlirValueGetType(level_bytes));
+  return emit_advance(l->e, address, emit_on_integers(l->e, "arith.muli", level, level_bytes), 1);
+}
+
 MlirValue emit_component(launch *l, block_field field, MlirValue address, int component) {
   return (field.is_constant ? emit_load_constant : emit_load)(l->e, l->e->real, address,
                                                               component * field.component_stride);

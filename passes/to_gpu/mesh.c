@@ -42,12 +42,10 @@ static void find_other_side(launch *l, MlirOperation neighbor, MlirValue *addres
   const MlirValue offsets = load_pointer(e, link, offsetof(dg_link, offsets));
   const MlirValue offset = emit_load_constant(e, e->integer, emit_advance(e, offsets, on.point, sizeof(int32_t)), 0);
   *address = emit_advance(e, load_pointer(e, link, offsetof(dg_link, values)), offset, 1);
-  if (height_of(field))
-    *address = emit_advance(
-        e, *address,
-        emit_on_integers(e, "arith.muli", l->level,
-                         emit_load_constant(e, e->integer, offsets, DG_NEXT_LEVEL * (int64_t)sizeof(int32_t))),
-        1);
+  if (height_of(field)) {
+    const MlirValue next = emit_load_constant(e, e->integer, offsets, DG_NEXT_LEVEL * (int64_t)sizeof(int32_t));
+    *address = emit_on_level(l, *address, emit(e, "arith.extui", VALUES(next), ir_type("i64")));
+  }
   const bool has_one_shape = __builtin_popcount(find_space(neighbor, where.space)->shapes) == 1 && !height_of(field);
   *stride = has_one_shape ? emit_integer(e, (int64_t)point_count(neighbor, where, l->shape) * e->machine.real_bytes)
                           : emit_load_constant(e, e->integer, offsets, DG_NEXT_COMPONENT * (int64_t)sizeof(int32_t));

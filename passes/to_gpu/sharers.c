@@ -22,10 +22,10 @@ static MlirValue load_item(emitter *e, MlirType type, MlirValue sharers, size_t 
 static source find_sharer(launch *l, MlirValue sharers, MlirValue entry, source own) {
   emitter *e = l->e;
   own.address = load_item(e, data_pointer_type(e), sharers, offsetof(dg_pack_sharers, values), entry, sizeof(void *));
-  if (own.is_stacked) {
-    const MlirValue next = load_item(e, e->integer, sharers, offsetof(dg_pack_sharers, levels), entry, sizeof(int64_t));
-    own.address = emit_advance(e, own.address, emit_on_integers(e, "arith.muli", l->level, next), 1);
-  }
+  if (own.is_stacked)
+    own.address =
+        emit_on_level(l, own.address,
+                      load_item(e, ir_type("i64"), sharers, offsetof(dg_pack_sharers, levels), entry, sizeof(int64_t)));
   if (__builtin_popcount(find_space(l->chain, chain_domain(l->chain))->shapes) > 1 || own.is_stacked)
     own.stride = load_item(e, e->integer, sharers, offsetof(dg_pack_sharers, strides), entry, sizeof(int32_t));
   return own;

@@ -1,6 +1,7 @@
-// dg.recurrence, a column at a time.
+// What goes along columns: dg.recurrence, and a dg.reduce over the levels.
 #include "analysis/cost.h"
 #include "analysis/levels.h"
+#include "lowering/reductions.h"
 #include "stacks.h"
 #include "to_loops/writer.h"
 
@@ -216,4 +217,18 @@ void write_recurrence(writer *w, MlirOperation op) {
   if (!goes_level_by_level(op)) write_column(&self);
   end_forall(w->e);
   if (goes_level_by_level(op)) write_level_by_level(&self);
+}
+
+void write_column_reduction(writer *w, MlirOperation reduce) {
+  emitter *e = w->e;
+  const MlirValue input = ir_operand(reduce, 0), result = ir_result(reduce, 0);
+  const int points = point_count(reduce, site_of(result), w->shape), levels = height_of(input);
+  const subscript point = {begin_forall(e, (forall_range){points})};
+  const subscript component = {begin_fixed_loop(e, components_of(result))};
+  const folding level = begin_folding(e, reduce, emit_integer(e, 0), emit_integer(e, levels), 1, levels);
+  const real_ref each = {field_for(w, input), plus_scaled(e, point, (subscript){level.index}, points), component};
+  const MlirValue total = end_folding(e, level, build_load(&e->at, each));
+  build_store(&e->at, total, (real_ref){field_for(w, result), point, component}, false);
+  end_void_region(e);
+  end_forall(e);
 }

@@ -50,6 +50,7 @@ void write_whole_sparse(writer *w, MlirOperation sparse);
 void write_pairs(writer *w, MlirOperation pairs);
 void write_solve(writer *w, MlirOperation solve);
 void write_recurrence(writer *w, MlirOperation recurrence);
+void write_column_reduction(writer *w, MlirOperation reduce);
 
 // Rows, inside a loop over points -------------------------------------------------------------------------------------
 

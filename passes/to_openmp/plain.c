@@ -1,6 +1,7 @@
 // dg.convert. The caller has a row of reals for each item, and a pack has an item in each lane, so
 // a conversion is a transpose. It moves whole vectors and shuffles them in registers, and touches nothing beyond the
 // rows. The last pack, if it is not full, and elements that the plan has turned go a real at a time.
+#include "stacks.h"
 #include "to_openmp/nest.h"
 #include "to_openmp/product.h"
 
@@ -8,6 +9,7 @@ typedef struct {
   emitter *e;
   bool is_reading, is_on_mesh;
   int lanes, components, length; // of a row
+  int levels;                    // under each of its points
   bool fetches_ahead;
   MlirValue vectors; // of the current pack
   MlirValue rows;    // on a set, the pack's first; on a mesh, the array's first
@@ -53,18 +55,30 @@ static MlirValue emit_row(const conversion *self, MlirValue lane) {
 
 // Long rows -----------------------------------------------------------------------------------------------------------
 
+// The vector for a real of the rows. A row has a point's levels together, and a pack has a level's points.
+static MlirValue find_vector(const conversion *self, MlirValue column, int offset) {
+  emitter *e = self->e;
+  const int64_t unit = vector_bytes(&e->machine);
+  if (self->levels <= 1) return emit_offset(e, emit_advance(e, self->vectors, column, unit), offset * unit);
+  const MlirValue real = emit_add(e, column, emit_integer(e, offset)), point = emit_divide(e, real, self->components);
+  const MlirValue level =
+      emit_advance(e, self->vectors, emit_modulo(e, point, self->levels), self->length / self->levels * unit);
+  return emit_advance(e, emit_advance(e, level, emit_divide(e, point, self->levels), self->components * unit),
+                      emit_modulo(e, real, self->components), unit);
+}
+
 static void move_square(const conversion *self, value_list rows, MlirValue column) {
   emitter *e = self->e;
-  const MlirValue vectors = emit_advance(e, self->vectors, column, vector_bytes(&e->machine));
   value_list starts = {0};
   MlirValue *square = NEW(MlirValue, rows.count);
   EACH (row, rows) PUSH(starts, emit_advance(e, *row, column, e->machine.real_bytes));
   for (int k = 0; k < starts.count; k++)
-    square[k] = self->is_reading ? load_misaligned(e, starts.items[k]) : emit_load_vector(e, vectors, k);
+    square[k] =
+        self->is_reading ? load_misaligned(e, starts.items[k]) : emit_load_vector(e, find_vector(self, column, k), 0);
   transpose(e, square);
   for (int k = 0; k < starts.count; k++)
     if (self->is_reading)
-      emit_store_vector(e, square[k], vectors, k);
+      emit_store_vector(e, square[k], find_vector(self, column, k), 0);
     else
       allow_misalignment(e, emit_store(e, square[k], starts.items[k], 0));
 }
@@ -169,7 +183,8 @@ void convert_in_lanes(nest *n, MlirOperation convert) {
                      n->shape != DG_POINT,
                      e->machine.lanes,
                      components_of(input),
-                     (int)reals_per_item(input)};
+                     (int)reals_per_item(input),
+                     height_of(input)};
   n->reach = DG_ALL_FACES;
   self.fetches_ahead = !self.is_on_mesh && !chain_prefetches(n->op);
   const per_pack vectors = emit_stored_value(n, input);

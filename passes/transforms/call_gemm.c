@@ -23,6 +23,7 @@ static const char *obstacle_to_gemm(MlirOperation op) {
   if (kind_of(op) != OP_OPERATOR && !(is_transfer && space_of(op, ir_result(op, 0))->basis.dim))
     return "it is not an 'operator', nor an 'interp' or 'project' of a modal basis";
   const space_info *from = space_of(op, ir_operand(op, 0)), *onto = space_of(op, ir_result(op, 0));
+  if (from->is_stacked) return "it acts on each level of a stacked space";
   if (from->domain != onto->domain)
     return format("it goes from %s to another set, %s", from->domain->name, onto->domain->name);
   if ((int64_t)points_of(op, ir_operand(op, 0)) * points_of(op, ir_result(op, 0)) > MOST_ENTRIES)

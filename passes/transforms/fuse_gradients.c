@@ -42,6 +42,10 @@ static MlirOperation find_consumer(MlirOperation kernel, MlirOperation grad, con
   *reason = "no pointwise work reads it";
   EACH (step, tiered.steps) {
     if (kind_of(*step) != OP_MAP || ir_find_value(ir_operands(*step), ir_result(grad, 0)) < 0) continue;
+    if (!same_site(site_of(ir_result(*step, 0)), site_of(ir_result(grad, 0)))) {
+      *reason = format("the work at %s, which reads it, is on other levels", describe_place(*step));
+      continue;
+    }
     const bool is_later = tiered.earliest[step_index(&tiered, *step)] > tiered.earliest[step_index(&tiered, grad)];
     if (!is_later && !TABLE_FIND(&indirect, *step)) return *step;
     *reason = format("the work at %s, which reads it, must wait for %s", describe_place(*step),

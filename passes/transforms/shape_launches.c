@@ -7,6 +7,7 @@
 #include "analysis/launches.h"
 #include "pairs.h"
 #include "passes.h"
+#include "stacks.h"
 
 // With no more threads than this, each may have every register.
 enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOCK = 8 << 10 };
@@ -14,7 +15,7 @@ enum { THREADS_WITH_EVERY_REGISTER = 256, MOST_POINTS = 1024, BYTES_WORTH_A_BLOC
 typedef struct {
   target machine;
   int_list points; // of each phase; for pairs, also the lines of each axis
-  int most_points, registers;
+  int most_points, most_items, registers;
   int64_t work;                         // per item, as bytes that would take as long to move
   int64_t bytes_per_item, record_bytes; // of values, which may overflow; of the mesh, which is copied if there is room
 } needs;
@@ -23,8 +24,19 @@ typedef struct {
   int items, threads;
 } launch_shape;
 
+// Offsets within a block have 32 bits, and a stacked field can be large though it has few points.
+static int items_within_reach(MlirOperation chain) {
+  int64_t reals = 1;
+  EACH (step, steps_in(chain)) {
+    value_list fields = ir_results(*step);
+    EACH (each, readings_by(*step)) PUSH(fields, each->value);
+    EACH (field, fields) reals = DG_MAX(reals, height_of(*field) ? reals_per_item(*field) : 0);
+  }
+  return (int)(INT32_MAX / (reals * target_of(chain).real_bytes));
+}
+
 static needs needs_of(MlirOperation chain) {
-  needs own = {target_of(chain)};
+  needs own = {target_of(chain), .most_items = items_within_reach(chain)};
   own.registers = registers_to_allow(chain);
   own.bytes_per_item = launch_scratch_reals(chain) * own.machine.real_bytes;
   own.work = bytes_touched((op_list){&chain, 1}, &own.machine);
@@ -71,7 +83,7 @@ static void consider(const needs *own, launch_shape shape, launch_shape *best) {
 
 // A hint fixes the items, or the threads for each; 0 leaves the choice open.
 static launch_shape choose_shape(const needs *own, int items, int threads_per_item) {
-  const int first = DG_MAX(items, 1), last = items ? items : DG_MAX(MOST_POINTS / own->most_points, 1);
+  const int first = DG_MAX(items, 1), last = items ? items : DG_MIN(MOST_POINTS / own->most_points, own->most_items);
   launch_shape best = {0};
   for (int n = first; n == first || (n <= last && fits(own, n)); n++) {
     const int asked = (int)dg_ceil_div((int64_t)n * threads_per_item, WARP) * WARP;
@@ -87,8 +99,11 @@ static launch_shape choose_shape(const needs *own, int items, int threads_per_it
 // Whole tiles of columns. Those too long for shared memory overflow in any case, and then a larger block is better.
 static launch_shape choose_column_shape(const needs *own, int items, int threads_per_item) {
   launch_shape best = {0};
-  const int first = items ? items : fits(own, WARP) || threads_per_item ? WARP : THREADS_WITH_EVERY_REGISTER / 2;
-  for (int n = first; n == first || (!items && n <= THREADS_WITH_EVERY_REGISTER && fits(own, n)); n += WARP) {
+  const int last = DG_MIN(THREADS_WITH_EVERY_REGISTER, own->most_items / WARP * WARP);
+  const int first = items                                 ? items
+                    : fits(own, WARP) || threads_per_item ? WARP
+                                                          : DG_MIN(THREADS_WITH_EVERY_REGISTER / 2, last);
+  for (int n = first; n == first || (!items && n <= last && fits(own, n)); n += WARP) {
     const int fewest = n * DG_MAX(threads_per_item, 1);
     const int most = threads_per_item ? fewest : DG_MAX(fewest, THREADS_WITH_EVERY_REGISTER);
     for (int threads = fewest; threads <= most && (n == first || threads <= THREADS_WITH_EVERY_REGISTER); threads += n)
@@ -111,7 +126,8 @@ static int usable_items(const hint *wish, op_list chains) {
   }
   EACH (chain, chains) {
     const needs own = needs_of(*chain);
-    if (wish->number == 1 || (fits(&own, (int)wish->number) && wish->number * own.most_points <= 1 << 16)) continue;
+    const bool is_in_reach = wish->number * own.most_points <= 1 << 16 && wish->number <= own.most_items;
+    if (wish->number == 1 || (fits(&own, (int)wish->number) && is_in_reach)) continue;
     hint_refuse(wish, "so many elements do not fit in a block of an %s", own.machine.gpu->name);
     return 0;
   }

@@ -43,9 +43,7 @@ static void copy_item(const dg_field *field, dg_shape shape, void *pack, int lan
   const int rotation = space->turned_points ? domain->rotations[item] : 0;
   int64_t at = (space->first_points ? space->first_points[item] : item * points) * components;
   for (int p = 0; p < points; p++) {
-    const int column = p / space->height, columns = points / space->height;
-    const int kept =
-        p % space->height * columns + (rotation ? space->turned_points[rotation * columns + column] : column);
+    const int kept = dg_kept_point(space, shape, rotation, p);
     for (int c = 0; c < components; c++, at++) {
       const int64_t index = kept * strides.point + c * strides.component + lane;
       if (in) dg_put_real(pack, domain->real_bytes, index, in[at]);

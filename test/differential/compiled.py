@@ -3,10 +3,12 @@
 import ctypes
 import subprocess
 from ctypes import byref, c_char_p, c_double, c_int64, c_void_p
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from interpreter.shapes import SHAPES
+from interpreter.stacks import StackedSite
 
 TRAPS = 1 | 4 | 8  # on x86-64: FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW
 libdg = None
@@ -109,6 +111,9 @@ class Plan:
     def order(self, type):
         """The interpreter's row for each of libdg's points, were all the elements in one process."""
         site = self.caller.module.site_of(type)
+        if isinstance(site, StackedSite):
+            flat = replace(type, space=self.caller.module.declarations[type.space].symbols[1])
+            return site.under(self.order(flat)).ravel()
         if not hasattr(site, "mesh"):
             return np.arange(site.size)
         if site not in self.orders:

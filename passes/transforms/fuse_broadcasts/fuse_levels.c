@@ -1,6 +1,6 @@
 // A map that only one dg.recurrence reads is computed in that loop, a level at a time, and never stored. It stays apart
 // if the loop reads it at several levels, which would repeat its work, or if the loop overwrites a level of its inputs
-// before it would be read there.
+// before it would be read there. A mere copy of what a loop gives is dropped, so that the loop can work in place.
 #include "transforms/fuse_broadcasts/fuse_levels.h"
 
 #include "analysis/levels.h"
@@ -87,7 +87,24 @@ static void fuse_producers(MlirOperation op) {
   }
 }
 
+static bool copies_loop(MlirOperation op) {
+  if (kind_of(op) != OP_MAP || mlirOperationGetNumOperands(op) != 1 || mlirOperationGetNumResults(op) != 1)
+    return false;
+  const MlirValue original = ir_operand(op, 0), copy = ir_result(op, 0);
+  const MlirOperation loop = ir_definer(original);
+  if (kind_of(loop) != OP_RECURRENCE || placement_of(loop) != PLACE_FREELY || placement_of(op) != PLACE_FREELY ||
+      !is_final_value(copy) || is_final_value(original) ||
+      !mlirTypeEqual(mlirValueGetType(original), mlirValueGetType(copy)))
+    return false;
+  const term_list copied = read_map(&(formula){0}, op, NULL).items[0];
+  for (int c = 0; c < copied.count; c++)
+    if (copied.items[c]->kind != TERM_INPUT || copied.items[c]->component != c) return false;
+  return true;
+}
+
 void fuse_maps_into_loops(MlirOperation kernel) {
+  EACH_OP (op, ir_body(kernel))
+    if (copies_loop(op)) replace_op(op, ir_operand(op, 0));
   EACH_OP (op, ir_body(kernel))
     if (kind_of(op) == OP_RECURRENCE) fuse_producers(op);
 }

@@ -191,8 +191,7 @@ static site find_store(MlirOperation op, int turns) {
   value_list fields = ir_operands(op);
   for (int r = 0; r < mlirOperationGetNumResults(op); r++) PUSH(fields, ir_result(op, r));
   EACH (field, fields)
-    if (level_count(op, site_of(*field)) >= turns &&
-        (!height_of(*field) || shares_points(op, site_of(*field), columns_in(op))))
+    if (level_count(op, site_of(*field)) >= turns && space_of(op, *field)->over->name == columns_in(op).space)
       return site_of(*field);
   return (site){0};
 }

@@ -49,6 +49,13 @@ static inline int dg_points_on_level(const dg_space *space, dg_shape shape) {
   return space->points[shape] / space->height;
 }
 
+// Where the plan keeps what the caller has as an item's point, if it has turned the item so. The caller's levels vary
+// fastest, and the plan's slowest.
+static inline int dg_kept_point(const dg_space *space, dg_shape shape, int rotation, int point) {
+  const int column = point / space->height, columns = dg_points_on_level(space, shape);
+  return point % space->height * columns + (rotation ? space->turned_points[rotation * columns + column] : column);
+}
+
 // The reference coordinates of a mesh space's points on one shape.
 dg_matrix dg_points_of(dg_arena *arena, const dg_space *space, dg_shape shape);
 

@@ -9,6 +9,7 @@ from .kernels import Kernel
 from .levels import TURNS
 from .lines import Lines
 from .places import World
+from .stacks import StackKernel, StackWorld
 
 SWITCHES = {
     "broadcast-fusion": ["on", "off"],
@@ -21,8 +22,10 @@ SWITCHES = {
 def random_program(seed, precision):
     """Its text, and the lines of its last kernel."""
     random, has_grids = Random(seed), Random(f"grids {seed}").random() < 0.15
-    world = (GridWorld if has_grids else World)(random)
-    kernels = [(GridKernel if has_grids else Kernel)(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
+    on_mesh = (StackWorld, StackKernel) if Random(f"stacks {seed}").random() < 0.15 else (World, Kernel)
+    make_world, make_kernel = (GridWorld, GridKernel) if has_grids else on_mesh
+    world = make_world(random)
+    kernels = [make_kernel(random, world, f"k{i}") for i in range(random.choice([1, 1, 2]))]
     schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
     lines = Lines(random, world, precision)
     texts = [kernel.text() for kernel in (*kernels, lines)]

@@ -19,7 +19,7 @@ class Kernel(Expressions):
         makers = [self.let] * 5 + [self.assignment] * 4 + [self.var, self.branch, self.loop, self.swap, self.output]
         makers += [self.closure, *self.statements()]
         makers += [self.call] * 3 * len(world.externs)
-        for place in world.of_kind("levels", None):
+        for place in (each for each in world.places if each.height):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
         if state.kind == "nodal":
             makers += [partial(scheme, self, state)] * 2
@@ -33,6 +33,10 @@ class Kernel(Expressions):
 
     def statements(self):
         """Further ways to make one."""
+        return []
+
+    def levels_beside(self, place: Place, indices: list[str]) -> list[Variable]:
+        """Levels of other places, for a loop over those of this one."""
         return []
 
     def text(self):

@@ -12,7 +12,7 @@ fn turns(r) = if UNROLLED { reshape(r, len(r), 1) } else { r }"""
 
 def level_of(column, level):
     column.uses += 1
-    return Variable(f"level({column.name}, {level})", column.place.domain, column.shape, column.is_writable)
+    return Variable(f"level({column.name}, {level})", column.place.columns, column.shape, column.is_writable)
 
 
 def columns(kernel, place):
@@ -38,10 +38,10 @@ def turn_statement(kernel, targets):
 
 def loop(kernel, place, levels, visible, targets):
     random, outer_operators = kernel.random, kernel.operators_left
-    table = kernel.tensor(place.extents, kernel.constant)
+    table = kernel.tensor((place.height,), kernel.constant)
     visible += random.sample([Variable(name, UNIFORM, ()) for name in ("(k / 8)", f"{table}[k]")], random.randrange(3))
     if kernel.chance(0.2):
-        visible.append(Variable(f"{kernel.parameter('in', UNIFORM, place.extents).name}[k]", UNIFORM, ()))
+        visible.append(Variable(f"{kernel.parameter('in', UNIFORM, (place.height,)).name}[k]", UNIFORM, ()))
     kernel.variables += visible
     kernel.operators_left = kernel.chance(0.1)
     body = [turn_statement(kernel, targets) for _ in range(random.choice([1, 1, 2, 3, 5]))]
@@ -52,7 +52,7 @@ def loop(kernel, place, levels, visible, targets):
 
 
 def recurrence(kernel, place):
-    random, count = kernel.random, place.extents[0]
+    random, count = kernel.random, place.height
     below, above = (random.choice([0, 1, 1, 2]) for _ in range(2))
     levels = range(below, count - above)[:: random.choice([1, 1, 1, -1, -1, 2, -3])]
     known = columns(kernel, place)
@@ -65,16 +65,17 @@ def recurrence(kernel, place):
         "floor(k / 2)",
     ]
     visible = [level_of(random.choice(known), random.choice(indices)) for _ in range(4)]
+    visible += kernel.levels_beside(place, indices)
     targets = [level_of(known[0], "k")] * 3 + [each for each in visible if each.is_writable]
-    targets += [each for each in kernel.variables if each.is_writable and each.place is place.domain] * 2
+    targets += [each for each in kernel.variables if each.is_writable and each.place is place.columns] * 2
     return loop(kernel, place, levels, visible, targets)
 
 
 def scan(kernel, place):
     """Fills a new output from one end, each level from the one before."""
-    count, shape = place.extents[0], kernel.shape(place)
+    count, shape = place.height, kernel.shape(place)
     first, step = kernel.random.choice([(0, 1), (count - 1, -1)])
-    start, term = kernel.within(place.domain, shape, 1), kernel.value(place, shape, 1)
+    start, term = kernel.within(place.columns, shape, 1), kernel.value(place, shape, 1)
     made = kernel.parameter("out", place, shape)
     kernel.variables.append(made)
     line = f"level({made.name}, {first}) = {start}"

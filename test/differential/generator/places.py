@@ -34,6 +34,9 @@ class Place:
     order: int = 0  # of a nodal space
     has_lobatto_lines: bool = False
     has_shared_points: bool = False
+    height: int = 0  # if it has levels
+    columns: "Place | None" = None  # where each of those is
+    held: list["Place"] = field(default_factory=list)  # further places whose values hold on it
 
     @property
     def is_ordered(self):
@@ -46,7 +49,7 @@ class Place:
         return self.domain if self.kind == "modal" else self
 
     def holds_at(self, other):
-        return self in (UNIFORM, other, other.domain, *(other.domain or other).factors)
+        return self in (UNIFORM, other, other.domain, *other.held, *(other.domain or other).factors)
 
 
 UNIFORM = Place("real", "uniform")
@@ -111,7 +114,12 @@ class World:
     def add_levels(self, suffix, domain):
         for letter in self.random.choice(["C", "C", "CD"]):
             count = self.random.choice([1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 17])
-            self.add_space(letter + suffix, "levels", domain, f"levels({domain.name}, {count})", extents=(count,))
+            self.add_columns(letter + suffix, domain, count)
+
+    def add_columns(self, name: str, domain: Place, count: int) -> Place:
+        place = self.add_space(name, "levels", domain, f"levels({domain.name}, {count})", extents=(count,))
+        place.height, place.columns = count, domain
+        return place
 
     def add_points(self, suffix, domain):
         random = self.random

@@ -63,7 +63,9 @@ def two_point_div(kernel: "Kernel", name: str, space: Place, shape: tuple, state
     lines = [f"let q = {states.name}", f"let common = {common}"]
     for index in range(random.choice([0, 0, 1, 2])):
         seen.append(Variable(f"given{index}", PAIR, random.choice([(), (), (2,)])))
-        lines.append(f"let given{index} = {kernel.value(random.choice([UNIFORM, space.domain]), seen[-1].shape, 0)}")
+        lines.append(
+            f"let given{index} = {kernel.value(random.choice([UNIFORM, space.domain.domain]), seen[-1].shape, 0)}"
+        )
     flux = Flux(kernel, seen)
     lines += [f"fn h(a, b, n) = {flux.value(PAIR, shape, random.randint(1, 3))}", f"fn f(a, b, n) {flux.body(shape)}"]
     return f"(if true {{ {'; '.join(lines)}; {name}(f, q, common) }} else {{ 0 }})"

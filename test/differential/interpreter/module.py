@@ -1,5 +1,6 @@
 """A module's declarations, and the running of its kernels."""
 
+import copy
 import math
 import re
 from dataclasses import replace
@@ -18,6 +19,7 @@ from .pairs import run_pairs
 from .recurrence import run_recurrence
 from .scalars import run_body
 from .sites import MeshSite, Site
+from .stacks import StackedSite, flat_of, from_levels, on_level, rows_by_column
 from .syntax import VALUE, FieldType, Op, dense, field_types, parse, quoted
 
 
@@ -92,7 +94,9 @@ class Module:
         op, domain = self.declarations.get(space), self.domain_of(space)
         basis, extents = self.basis(op), self.extents(domain)
         items = math.prod(count for _, count in extents) if extents or not domain else self.domains[domain]
-        if op and op.name == "dg.points":
+        if op and op.name == "dg.points" and (op.symbols[1] != domain or "internal" in op.text):
+            site = StackedSite(self.site(op.symbols[1], faces), items.shapes, int(op.words[4]))
+        elif op and op.name == "dg.points":
             site = Site(items, int(op.words[4]))
         elif extents and all(name in self.axes for name, _ in extents):
             site = GridSite([self.axes[name] for name, _ in extents], basis, faces)
@@ -140,14 +144,13 @@ class Call:
     def run_op(self, op, targets):
         name = op.name.removeprefix("dg.")
         operands, sources = [self.values[each] for each in op.operands], [self.sites[each] for each in op.operands]
+        heights = [site.height for site in sources + targets if isinstance(site, StackedSite)]
+        if heights and name not in ("recurrence", "call"):
+            return self.run_on_levels(op, targets, heights[0])
         if name == "map":
             return self.run_map(op, targets[0])
         if name == "recurrence":
-            inputs = [x[site.by_item] if site.domain else x for x, site in zip(operands, sources, strict=True)]
-            shapes = [(*site.by_item.shape, type.components) for site, type in zip(targets, op.types, strict=True)]
-            return [
-                x.each(lambda a: a.reshape(-1, a.shape[2])) for x in run_recurrence(self.arithmetic, op, inputs, shapes)
-            ]
+            return self.run_along_columns(op, sources, targets, operands)
         if takes_grid_op(name, sources, targets):
             return [GridOperators(self.operators).run(op, sources, targets[0], operands)]
         if name == "geometry":
@@ -168,6 +171,31 @@ class Call:
         if name == "reduce":
             return [self.operators.reduce(op.words[0], sources[0], targets[0], operands[0])]
         return [getattr(self.operators, name)(sources, targets[0], *operands)]
+
+    def run_on_levels(self, op: Op, targets: list[Site], height: int) -> list[Bounded]:
+        flat, levels = copy.copy(self), []
+        flat.sites = {name: flat_of(self.sites[name]) for name in op.operands}
+        for level in range(height):
+            flat.values = {name: on_level(self.sites[name], self.values[name], level) for name in op.operands}
+            keeps_points = op.name == "dg.reduce" and flat.sites[op.operands[0]] is targets[0]
+            levels.append(flat.values.values() if keeps_points else flat.run_op(op, list(map(flat_of, targets))))
+        kind = op.words[0] if op.name == "dg.reduce" else "sum"
+        by_result = zip(targets, zip(*levels, strict=True), strict=True)
+        return [from_levels(self.arithmetic, kind, target, each) for target, each in by_result]
+
+    def run_along_columns(self, op: Op, sources: list[Site], targets: list[Site], operands: list[Bounded]) -> list:
+        first = targets[0]
+        columns = flat_of(first) if hasattr(flat_of(first), "mesh") else self.module.site(first.domain)
+        inputs = [
+            x[rows_by_column(site, columns)] if site.domain else x for x, site in zip(operands, sources, strict=True)
+        ]
+        shapes = [
+            (*rows_by_column(site, columns).shape, type.components)
+            for site, type in zip(targets, op.types, strict=True)
+        ]
+        return [
+            x.each(lambda a: a.reshape(-1, a.shape[2])) for x in run_recurrence(self.arithmetic, op, inputs, shapes)
+        ]
 
     def run_apply(self, op: Op, target: Site) -> Bounded:
         products = []

@@ -74,6 +74,7 @@ def result_names(text):
 def parse(text):
     """Returns the module's ops."""
     open_ops = [Op([], "file", "")]
+    text = re.sub(r'@"(.*?)"', lambda name: "@" + re.sub(r"[^\w.]", "_", name[1]), text)
     for line in map(str.strip, text.splitlines()):
         if line.startswith("}"):
             open_ops.pop().attributes = line[1:]

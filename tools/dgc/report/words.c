@@ -8,6 +8,7 @@
 #include "pairs.h"
 #include "recurrence.h"
 #include "report/report.h"
+#include "stacks.h"
 #include "support/unicode.h"
 
 enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
@@ -60,7 +61,8 @@ static const char *describe_pairs(MlirOperation op) {
 // A space that a pass has made has no name that the user would know.
 static const char *spelling_of_result(MlirOperation step) {
   const site where = site_of(ir_result(step, 0));
-  if (!where.space || !find_space(step, where.space)->is_internal) return site_spelling(where);
+  if (!where.space || !find_space(step, where.space)->is_internal || stack_height(step, where))
+    return site_spelling(where);
   return format("%s per item", counted(find_space(step, where.space)->points, "value"));
 }
 

@@ -24,17 +24,19 @@ static tensor moved_to(tensor value, place at) {
 // The space for a value that has no points of its own: the only nodal space that it fits.
 static const space_info *infer_space(const call *c, place of, MlirLocation at) {
   if (has_faces(of)) return of.space;
-  if (has_points(of)) fail(at, "'%s' needs a nodal or quadrature space, and %s is neither", c->name, of.space->name);
   const space_info *found = NULL;
   spend(c->work, c->spaces->count);
   EACH (each, *c->spaces) {
-    if ((*each)->kind != SPACE_NODAL || (*each)->is_stacked || (of.space && of.space != (*each)->domain)) continue;
+    if ((*each)->kind != SPACE_NODAL || (*each)->is_stacked != has_levels(of) ||
+        !broadcasts(of, (place){*each, of.faces}) || flat_of(found) == flat_of(*each))
+      continue;
     if (found)
       fail(at, "'%s' cannot tell whether this is on %s or %s; say which, as in interp(..., %s)", c->name, found->name,
            (*each)->name, place_spelling((place){found, of.faces}));
     found = *each;
   }
   if (found) return found;
+  if (has_points(of)) fail(at, "'%s' needs a nodal or quadrature space, and %s is neither", c->name, of.space->name);
   if (of.space && of.space->kind == SPACE_SET)
     fail(at,
          of.space->is_on_grid ? "'%s' needs to know where in a cell of %s this is; say so with interp(...)"
@@ -50,7 +52,7 @@ static tensor on_points(const call *c, int index, tensor value) {
 
 static tensor face_argument(const call *c) {
   tensor value = real_argument(c, 0);
-  if (has_points(value.place) && !value.place.faces)
+  if (has_points(value.place) && !value.place.faces && !is_per_level(value.place))
     fail(c->arguments[0].at, "'%s' needs a value on faces, not %s%s", c->name, describe_tensor(value),
          way_between(value.place, (place){value.place.space, true}));
   value.place.faces = true;
@@ -84,7 +86,7 @@ static object trace(const call *c) {
   const tensor value = volume_argument(c);
   if (is_uniform(value.place)) return tensor_object(value);
   const place onto = {value.place.space, true};
-  if (onto.space->kind == SPACE_MESH) return tensor_object(moved_to(value, onto));
+  if (columns_of(onto.space)->kind == SPACE_MESH) return tensor_object(moved_to(value, onto));
   require_nodal(c, 0, on_points(c, 0, value));
   return tensor_object(emit_transfer(emitter_of(c), OP_TRACE, value, onto));
 }
@@ -96,7 +98,8 @@ static object neighbor(const call *c) {
 }
 
 static object conservative(const call *c) {
-  if (!has_points(real_argument(c, 0).place)) return c->arguments[0].value; // it is not on the faces of any one space
+  if (!has_points(columns_place(real_argument(c, 0).place)))
+    return c->arguments[0].value; // it is on no one space's faces
   const tensor flux = face_argument(c);
   return tensor_object(emit_operator(emitter_of(c), OP_CONSERVATIVE, &flux, 1, flux.shape, flux.place));
 }
@@ -188,7 +191,7 @@ static void require_same_domain(const call *c, tensor value, place onto) {
 // The space that an `interp` or a `project` goes to keeps the levels of its operand, or has none if that has none.
 static place target_of_transfer(const call *c) {
   const place from = real_argument(c, 0).place, onto = as_space(c->arguments[1], c->name);
-  if (!is_stacked(from)) return flat_place(onto);
+  if (!is_stacked(from)) return broadcasts(from, onto) ? onto : flat_place(onto);
   if (is_stacked(onto) && onto.space->levels != from.space->levels)
     fail(c->at, "'%s' acts on each level, but %s has %d and %s has %d", c->name, from.space->name, from.space->levels,
          onto.space->name, onto.space->levels);
@@ -258,12 +261,21 @@ static object on(const call *c) {
 
 // Reductions ----------------------------------------------------------------------------------------------------------
 
+static const char *choices_of_target(const call *c, place from) {
+  if (!is_stacked(from)) return "a mesh or a set here";
+  const char *mesh = from.space->domain->name;
+  const char *columns = strcmp(c->name, "integral") == 0 ? "" : format("%s, ", place_spelling(flat_place(from)));
+  return format("%s%s or a space levels(%s, %d) here", columns, mesh, mesh, from.space->levels);
+}
+
 // Where the result is. A constant operand spreads over it.
 static place reduction_target(const call *c, tensor *value) {
   const operand given = c->arguments[1];
   if (!is_given(given)) return UNIFORM;
   const place onto = as_space(given, c->name);
-  if (!is_per_item(onto)) fail_needing(given, c->name, "a mesh or a set here");
+  if (is_stacked(value->place) && is_per_level(onto) && !onto.faces && broadcasts(onto, value->place))
+    return (place){items_of(value->place.space)};
+  if (!is_per_item(onto)) fail_needing(given, c->name, choices_of_target(c, value->place));
   if (is_uniform(value->place)) value->place = onto;
   if (!is_factor(onto.space, value->place.space)) require_same_domain(c, *value, onto);
   return onto;
@@ -284,17 +296,22 @@ static tensor collapse(const call *c, tensor value, place onto) {
   return emit_whole_reduction(emitter_of(c), c->variant, value, onto);
 }
 
+static bool is_onto_columns(const call *c, tensor value) {
+  return is_stacked(value.place) && is_given(c->arguments[1]) &&
+         same_place(as_space(c->arguments[1], c->name), flat_place(value.place));
+}
+
 static object reduce(const call *c) {
   emitter *out = emitter_of(c);
   tensor value = real_argument(c, 0);
-  const place onto = reduction_target(c, &value);
+  const place onto = is_onto_columns(c, value) ? flat_place(value.place) : reduction_target(c, &value);
   if (is_uniform(value.place))
     fail(c->arguments[0].at, "'%s' needs a field, not %s; %s(...) combines the entries of a tensor", c->name,
          describe_tensor(value), c->name + sizeof "reduce");
   if (is_modal_place(value.place))
     fail(c->arguments[0].at, "'%s' would combine modes, not values; use integral(...), or interp(...) first", c->name);
   if (value.place.faces) value = on_points(c, 0, value);
-  if (onto.space && onto.space != value.place.space->domain) return tensor_object(collapse(c, value, onto));
+  if (onto.space && onto.space->domain != value.place.space->domain) return tensor_object(collapse(c, value, onto));
   if (same_place(value.place, onto)) return tensor_object(value);
   return tensor_object(c->variant == REDUCE_SUM ? emit_whole_reduction(out, REDUCE_SUM, value, onto)
                                                 : emit_extremum(out, c->variant, value, onto));

@@ -92,7 +92,7 @@ static object filter(const call *c) {
   if (!same_shape(w.shape, vector_shape(degrees)) || !broadcasts(w.place, (place){items_of(space)}))
     fail_needing(c->arguments[1], c->name,
                  format("a weight for each degree from 0 to %d, constant or on %s", degrees - 1, space->domain->name));
-  const space_info *weighed = is_stacked(w.place) ? space : flat_of(space);
+  const space_info *weighed = has_levels(w.place) ? space : flat_of(space);
   tensor_list weights = {0};
   for (int k = 0; k < degrees; k++) PUSH(weights, scalar_tensor(c->work, w.terms[k], (place){items_of(weighed)}));
   const tensor of_modes = emit_sum(c, weighed, SPREAD_OVER_DEGREE, 0, weights), modes = emit_product(c, TO_MODES, 0, u);

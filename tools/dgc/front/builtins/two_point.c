@@ -13,7 +13,7 @@ static tensor states_argument(const call *c) {
          space->domain->name);
   if (!has_lobatto_lines(space))
     fail(c->arguments[STATES].at, "'%s' needs Lobatto points; declare %s as nodal(%s, %d, lobatto)", c->name,
-         space->name, space->domain->name, DG_MAX(space->recipe.order, 1));
+         flat_of(space)->name, space->domain->name, DG_MAX(space->recipe.order, 1));
   return states;
 }
 

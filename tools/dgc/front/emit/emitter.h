@@ -29,6 +29,7 @@ builder next_op(emitter *out);
 
 // A stored field with exactly these components.
 MlirValue emit_field(emitter *out, tensor value);
+MlirValue emit_stored(emitter *out, MlirValue field); // itself, unless it is a view
 
 // Operands broadcast to their places, which are the caller's to check.
 tensor emit_operator(emitter *out, op_kind kind, const tensor *operands, int count, shape result, place onto);

@@ -2,6 +2,7 @@
 
 #include "emit/linearity.h"
 #include "products.h"
+#include "recurrence.h"
 
 builder next_op(emitter *out) {
   spend(out->work, OP_STEPS);
@@ -40,6 +41,32 @@ static const term *find_spread(emitter *out, const term *input, place at) {
   return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, input->component);
 }
 
+static MlirValue copy_levels(emitter *out, MlirValue field, const space_info *onto) {
+  const level_path upwards = {0, onto->levels > 1};
+  recurrence loop = {&out->work->formula, onto->levels};
+  PUSH(loop.results, (recurrence_result){field_type((site){onto->name}, components_of(field))});
+  for (int c = 0; c < components_of(field); c++)
+    PUSH(loop.puts, (level_put){0, c, upwards, add_tap(&loop, (level_tap){TAP_INPUT, field, .component = c, upwards})});
+  spend(out->work, 64 * loop.puts.count);
+  const builder at = next_op(out);
+  return ir_result(build_recurrence(&at, &loop), 0);
+}
+
+// A mesh's own levels(...) are not stored as those of a stacked space are, so a loop copies a field between the two.
+// NULL if `input` needs no such copy.
+static const term *find_restacked(emitter *out, const term *input, place at) {
+  const char *name = site_of(input->field).space;
+  const space_info *home = name && has_levels(at) ? find_space(at.space->declaration, name) : NULL;
+  if (!home || !home->levels || home->is_stacked == is_stacked(at)) return NULL;
+  const place onto = {is_stacked(at) ? items_of(at.space) : at.space};
+  const key asked = key_of(OP_RECURRENCE, onto, input->field.ptr, NULL);
+  if (!TABLE_FIND(&out->results, asked)) {
+    const MlirValue copy = copy_levels(out, input->field, onto.space);
+    *TABLE_SLOT(&out->results, asked) = (void *)copy.ptr;
+  }
+  return term_input(&out->work->formula, (MlirValue){TABLE_FIND(&out->results, asked)}, input->component);
+}
+
 // 1 on the edges of some of a grid's axes, and otherwise 0.
 static const term *emit_edges(emitter *out, const space_info *factor, place at) {
   const tensor edges = emit_geometry(out, GEOMETRY_EDGES, at);
@@ -58,7 +85,7 @@ static const term *find_holder(emitter *out, const term *t, place at) {
                                : NULL;
   if (home && is_domain(home))
     return home->is_on_grid ? emit_edges(out, home, at) : emit_geometry(out, GEOMETRY_BOUNDARY, at).terms[0];
-  if (t->kind == TERM_INPUT) return find_spread(out, t, at);
+  if (t->kind == TERM_INPUT) return (has_levels(at) ? find_restacked : find_spread)(out, t, at);
   const key per_point = key_of(0, at, t, NULL), per_item = key_of(0, (place){domain, false}, t, NULL);
   const term *holder = TABLE_FIND(&out->holders, per_point);
   return holder ? holder : TABLE_FIND(&out->holders, per_item);
@@ -165,6 +192,13 @@ MlirValue materialize(emitter *out, term_batch terms) {
 }
 
 MlirValue emit_field(emitter *out, tensor value) { return materialize(out, batch_of(out, value)); }
+
+MlirValue emit_stored(emitter *out, MlirValue field) {
+  const site where = site_of(field);
+  const place at = {find_space(owner_of(field), where.space), where.faces};
+  return is_stored(field) ? field
+                          : emit_field(out, field_tensor(out->work, field, vector_shape(components_of(field)), at));
+}
 
 void add_once(term_batch *to, table *seen, term_batch from, int index) {
   void **slot = TABLE_SLOT(seen, from.resolved.items[index]);

@@ -59,7 +59,7 @@ static void run_body(void *context) {
   EACH (each, run->cells) {
     each->last = as_numbers(inside.work, each->of->value);
     each->follows_loop = each->of->follows_loop;
-    if (!is_uniform(each->last.place) && !same_place(each->last.place, run->columns))
+    if (!can_hold_field(run->columns) || (!is_uniform(each->last.place) && !same_place(each->last.place, run->columns)))
       fail(each->of->declared.at, "a recurrence carries only values of its own columns");
   }
   settle_levels(run);

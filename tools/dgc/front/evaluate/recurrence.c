@@ -41,8 +41,8 @@ static const term *tap_field(building *self, const term *input, level_path at) {
   if (extracted) return add_tap(&self->loop, *extracted);
   const site home = site_of(input->field);
   const bool is_on_levels = level_count(mlirBlockGetParentOperation(e->kernel->out.body), home);
-  level_tap reader = {TAP_INPUT, input->field, .component = input->component,
-                      is_on_levels || !home.space ? at : (level_path){0}};
+  level_tap reader = {TAP_INPUT, is_on_levels ? emit_stored(&e->kernel->out, input->field) : input->field,
+                      .component = input->component, is_on_levels || !home.space ? at : (level_path){0}};
   if (home.space && !is_on_levels &&
       (!same_site(home, site_at(self->run->columns)) || is_view(kind_of(ir_definer(input->field)))))
     reader = (level_tap){TAP_INPUT, emit_field(&e->kernel->out, scalar_tensor(e->work, input, self->run->columns))};

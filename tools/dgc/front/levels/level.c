@@ -20,11 +20,17 @@ static bool is_level_of(const space_info *of, double level) {
   return level == floor(level) && level >= 0 && level < of->levels;
 }
 
+// A loop under the points of a mesh can also read the levels of its elements.
+static void take_in_columns(trial *self, place columns, MlirLocation at) {
+  if (broadcasts(self->columns, columns))
+    self->columns = columns;
+  else if (!broadcasts(columns, self->columns))
+    fail(at, "a recurrence is over the columns of one set, mesh or space");
+}
+
 level_path path_of(trial *self, place at, operand index) {
   const space_info *of = at.space;
-  if (self->columns.space && !same_place(self->columns, columns_place(at)))
-    fail(index.at, "a recurrence is over the columns of one set or mesh");
-  self->columns = columns_place(at);
+  take_in_columns(self, columns_place(at), index.at);
   const bool is_real = index.value.kind == OBJECT_TENSOR && !index.value.tensor.is_truth;
   const double *levels = is_real ? scalar_by_turn(self, index.value.tensor) : NULL;
   if (!levels) return (level_path){constant_level(of, index)};
@@ -54,7 +60,7 @@ variable *variable_at_level(trial *self, variable *of, level_path at, MlirLocati
   if (own) return &own->own;
   if (self->levels.count == MOST_LEVELS_IN_A_TURN) fail(where, "a turn of this loop touches too many levels");
   workspace *work = self->outside.work;
-  const tensor first = new_tensor(work, of->value.shape, self->columns);
+  const tensor first = new_tensor(work, of->value.shape, columns_place(of->value.place));
   for (int c = 0; c < size_of(first.shape); c++)
     first.terms[c] = column_symbol(self, (symbol){SYMBOL_STATE, c, at, .of = of});
   *table_slot(&self->known_levels, key, sizeof key) = own = NEW(level_cell, 1);
@@ -123,6 +129,7 @@ static MlirValue extract(const slicing *self, MlirValue field) {
   const intptr_t key[] = {(intptr_t)field.ptr, self->at.first};
   const MlirValue known = {table_find(&kernel->extracted_levels, key, sizeof key)};
   if (known.ptr) return known;
+  field = emit_stored(&kernel->out, field);
   recurrence loop = {&self->e->work->formula, 1};
   PUSH(loop.results, (recurrence_result){field_type(
                          (site){columns_of(space_of(self->of.space->declaration, field))->name, site_of(field).faces},

@@ -7,8 +7,6 @@
 
 #include "state/state.h"
 
-static inline bool has_levels(place at) { return at.space && at.space->levels; }
-
 // Loops ---------------------------------------------------------------------------------------------------------------
 
 // In a trial: a condition that depends on the turn alone is a constant in each stretch.

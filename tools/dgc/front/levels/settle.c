@@ -46,6 +46,7 @@ void settle_levels(trial *self) {
     cell *own = &(*each)->made;
     own->last = (*each)->own.value;
     if (!is_changed(own)) continue;
+    if (!same_place(own->last.place, self->columns)) fail(self->at, "a recurrence writes only its own columns");
     stop_before_meetings(self, own);
     PUSH(self->cells, *own);
   }

@@ -14,13 +14,16 @@ static const space_info *smallest_product_of(const space_info *a, const space_in
   return found;
 }
 
-static bool is_per_level_of(place from, const space_info *stack) {
-  return is_stacked(from) && from.space->over == stack->domain && from.space->levels == stack->levels;
+// It is the points and the number of levels that count, and not the names. Only two plain levels(...) never mix.
+static bool holds_on_levels(place from, place to) {
+  if (!has_levels(to) || (!is_stacked(from) && !is_stacked(to) && !to.faces)) return false;
+  if (has_levels(from) && from.space->levels != to.space->levels) return false;
+  return broadcasts(columns_place(from), columns_place(to));
 }
 
 bool broadcasts(place from, place to) {
   if (is_uniform(from) || same_place(from, to)) return true;
-  if (is_stacked(to) && (same_place(from, flat_place(to)) || is_per_level_of(from, to.space))) return true;
+  if (holds_on_levels(from, to)) return true;
   if (to.space && !has_points(from) && is_factor(from.space, to.space)) return !from.faces || to.faces;
   return to.space && from.space == to.space->domain && (!from.faces || to.faces);
 }
@@ -39,6 +42,20 @@ static const char *way_between_bases(place from, place to) {
                 to.faces ? "" : ", and weak_product multiplies modal fields");
 }
 
+// They are on one mesh, and one at least is stacked.
+static const char *way_between_stacks(place from, place to) {
+  if (has_levels(from) && has_levels(to) && from.space->levels != to.space->levels)
+    return format("; one has %s and the other %d, so go between them in a loop with level(..., k)",
+                  counted(from.space->levels, "level"), to.space->levels);
+  const place columns = columns_place(from);
+  if (broadcasts(columns, to))
+    return format("; level(..., k) gives one of its levels, and reduce_sum(..., %s) their sum",
+                  place_spelling(columns));
+  if (has_geometry(from) && is_per_level(to) && !to.faces)
+    return format("; integral(..., %s) gives a value for each element and level", to.space->name);
+  return way_between(columns, columns_place(to));
+}
+
 const char *way_between(place from, place to) {
   if (is_uniform(to)) return "; integral(...) or reduce_sum(...) gives one value for all";
   const char *target = place_spelling(to);
@@ -47,8 +64,8 @@ const char *way_between(place from, place to) {
   const bool is_related = from.space->domain == to.space->domain || is_factor(from.space, to.space);
   if (is_related && has_basis(from) && has_basis(to)) return way_between_bases(from, to);
   if (from.space->domain != to.space->domain) return "";
-  if (from.space->levels && !(is_stacked(from) && is_stacked(to) && from.space->levels == to.space->levels))
-    return "; level(..., k) gives one of its levels";
+  if (is_stacked(from) || is_stacked(to)) return way_between_stacks(from, to);
+  if (has_levels(from)) return "; level(..., k) gives one of its levels";
   if (has_basis(from) && is_per_item(to)) return format("; integral(..., %s) gives one value each", target);
   if (has_points(from) && !has_geometry(from))
     return is_per_item(to) ? format("; reduce_sum(..., %s) gives one value each", target)
@@ -61,12 +78,20 @@ const char *way_between(place from, place to) {
   return format("; interp(..., %s) evaluates a field there", target);
 }
 
+// Where a value for each element and level meets a flat one; or uniform, if they cannot.
+static place under_points(place levels, place flat) {
+  if (!is_per_level(levels) || has_levels(flat) || !broadcasts(columns_place(levels), flat)) return UNIFORM;
+  if (!has_points(flat)) return flat.space->kind == SPACE_MESH ? (place){levels.space, true} : UNIFORM;
+  return (place){is_stacked(levels) ? stacked_like(flat.space, levels.space)
+                                    : find_stack(flat.space, levels.space->levels),
+                 flat.faces};
+}
+
 place common_place(place a, place b, MlirLocation at) {
   if (broadcasts(a, b)) return b;
   if (broadcasts(b, a)) return a;
-  if (is_stacked(a) && !is_stacked(b) && broadcasts(flat_place(a), b) && has_points(b))
-    return (place){stacked_like(b.space, a.space), b.faces};
-  if (is_stacked(b) && !is_stacked(a) && broadcasts(flat_place(b), a) && has_points(a)) return common_place(b, a, at);
+  const place stack = has_levels(a) ? under_points(a, b) : under_points(b, a);
+  if (stack.space) return stack;
   if (!has_points(a) && !has_points(b)) {
     const space_info *both = is_factor(a.space, b.space)   ? b.space
                              : is_factor(b.space, a.space) ? a.space

@@ -5,7 +5,7 @@
 #include "stacks.h"
 
 // A site, with its space at hand. The faces of a mesh itself are a place that no field has: what is there, such as
-// on(wall), takes the faces of whichever space it meets.
+// on(wall), takes the faces of whichever space it meets. So it is with the faces of a mesh's levels.
 typedef struct {
   const space_info *space; // NULL for a uniform value
   bool faces;
@@ -21,8 +21,12 @@ static inline bool has_faces(place at) { return has_geometry(at) || has_grid_fac
 static inline bool has_basis(place at) { return at.space && at.space->basis.dim; }
 static inline bool is_modal_place(place at) { return at.space && is_modal(at.space); }
 static inline bool is_per_item(place at) { return at.space && !has_points(at) && !at.faces; }
-static inline bool can_hold_field(place at) { return has_points(at) || is_per_item(at); }
+static inline bool has_levels(place at) { return at.space && at.space->levels; }
 static inline bool is_stacked(place at) { return at.space && at.space->is_stacked; }
+static inline bool is_per_level(place at) { return has_levels(at) && is_domain(at.space->over); }
+static inline bool can_hold_field(place at) {
+  return is_per_item(at) || (has_points(at) && !(at.faces && is_per_level(at)));
+}
 static inline place flat_place(place at) { return (place){flat_of(at.space), at.faces}; }
 static inline place columns_place(place at) { return (place){columns_of(at.space), at.faces}; }
 static inline site site_at(place at) { return (site){at.space ? at.space->name : NULL, at.faces}; }
