@@ -45,7 +45,7 @@ def Dg_LookupOp : Dg_TurnOp<"lookup"> {
   let summary = "a constant for each turn";
   let arguments = (ins DenseF64ArrayAttr:$values);
   let results = (outs F64:$value);
-  let assemblyFormat = "$values attr-dict";
+  let assemblyFormat = "qualified($values) attr-dict"; // the short form would round them;
 }
 
 def Dg_PutOp : Dg_TurnOp<"put"> {

@@ -42,11 +42,14 @@ def Dg_ForallOp : Dg_BodyOp<"forall"> {
   let summary = "a loop whose turns do not depend on each other";
   let description = [{
     If it is `over` the points of a type of field, then its index is a point, and it is the only loop of its nest on a
-    CPU. It may take only the points of one `plane`, or only the faces that are `owned`.
+    CPU. It may take only the points of one `plane`, or only the faces that are `owned`, or as a `compacted` map
+    does, only the points that are flagged.
   }];
   let arguments = (ins ConfinedAttr<I64Attr, [IntPositive]>:$count, OptionalAttr<TypeAttrOf<Dg_Field>>:$over,
-                       Optional<Index>:$plane, UnitAttr:$owned);
-  let assemblyFormat = "$count (`over` $over^)? (`plane` $plane^)? (`owned` $owned^)? attr-dict-with-keyword $code";
+                       Optional<Index>:$plane, UnitAttr:$owned, UnitAttr:$compacted);
+  let assemblyFormat = [{
+    $count (`over` $over^)? (`plane` $plane^)? (`owned` $owned^)? (`compacted` $compacted^)? attr-dict-with-keyword $code
+  }];
 }
 
 def Dg_FoldOp : Dg_Op<"fold", [SingleBlock, HasParent<"NestOp">]> {
@@ -134,6 +137,13 @@ def Dg_AnyOp : Dg_Op<"any", [Pure]> {
   let arguments = (ins I1:$condition);
   let results = (outs I1:$result);
   let assemblyFormat = "$condition attr-dict";
+}
+
+def Dg_BorrowOp : Dg_Op<"borrow", [Pure]> {
+  let summary = "a value where a condition holds; elsewhere, that of the first lane where it does, and there must be one";
+  let arguments = (ins F64:$value, I1:$condition);
+  let results = (outs F64:$result);
+  let assemblyFormat = "$value `unless` $condition attr-dict";
 }
 
 def Dg_PaceOp : Dg_Op<"pace"> {

@@ -36,7 +36,7 @@ class Dg_FaceOp<string mnemonic, string what> : Dg_FieldOp<mnemonic, [AllTypesMa
 
 def Dg_YieldOp : Dg_Op<"yield", [Pure, Terminator,
                                  ParentOneOf<["KernelOp", "ChainOp", "PhaseOp", "PlanesOp", "MapOp", "PairsOp",
-                                              "ItemwiseOp", "FoldOp"]>]> {
+                                              "ItemwiseOp", "IterateOp", "FoldOp"]>]> {
   let arguments = (ins Variadic<AnyType>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
@@ -53,14 +53,17 @@ def Dg_MapOp : Dg_FieldOp<"map"> {
     On faces, an `owned` map skips the faces that `dg.mirror` takes from the other side, and `interior` is a cheaper
     body that holds away from boundaries. A `streamed` map writes its large arguments past the cache. An `epilogue`
     has no loop of its own: the `dg.apply` before it runs it on each value, in place of storing that.
+
+    A `compacted` map reads one stored field, and uniform values. It runs only at the points where the first component
+    of that field is not 0, and its results are undefined at the others.
   }];
   let arguments = Dg_WithNotes<(ins Variadic<Dg_Field>:$inputs, UnitAttr:$owned, UnitAttr:$streamed, UnitAttr:$epilogue,
-                                    OptionalAttr<DenseI32ArrayAttr>:$reads)>.all;
+                                    UnitAttr:$compacted, OptionalAttr<DenseI32ArrayAttr>:$reads)>.all;
   let results = (outs Variadic<Dg_Field>:$outputs);
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$interior);
   let assemblyFormat = [{
-    (`owned` $owned^)? (`streamed` $streamed^)? (`epilogue` $epilogue^)? `(` $inputs `)` attr-dict
-    `:` functional-type($inputs, $outputs) $body (`interior` $interior^)?
+    (`owned` $owned^)? (`streamed` $streamed^)? (`epilogue` $epilogue^)? (`compacted` $compacted^)?
+    `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs) $body (`interior` $interior^)?
   }];
 }
 
@@ -212,6 +215,7 @@ def Dg_PlanesOp : Dg_GroupOp<"planes", "steps that a CPU takes through a hex one
 
 include "DgCallerOps.td"
 include "DgColumnOps.td"
+include "DgFormulaOps.td"
 include "DgGridOps.td"
 include "DgLoopOps.td"
 include "DgPairOps.td"

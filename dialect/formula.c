@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "iteration.h"
+#include "picks.h"
+
 static double negate(double a) { return -a; }
 static double add(double a, double b) { return a + b; }
 static double subtract(double a, double b) { return a - b; }
@@ -43,6 +46,10 @@ const term_info term_infos[TERM_KIND_COUNT] = {
     [TERM_NOT] = {NULL, "arith.xori", 1, .unary = complement},
     [TERM_SELECT] = {.op = "arith.select", .arity = 3},
     [TERM_LOG_MEAN] = {"log_mean", "dg.log_mean", 2, .binary = log_mean},
+    [TERM_PICK] = {.op = "dg.pick", .arity = 1},
+    [TERM_ARGUMENTS] = {.arity = 2},
+    [TERM_LOOP] = {.op = "dg.iterate", .arity = 2},
+    [TERM_RESULT] = {.arity = 1},
     [TERM_ABS] = {"abs", "math.absf", 1, .unary = fabs},
     [TERM_SQRT] = UNARY(sqrt),
     [TERM_FLOOR] = UNARY(floor),
@@ -85,22 +92,28 @@ double value_of_operation(term_kind kind, const double *operands) {
   return info->arity == 1 ? info->unary(operands[0]) : info->binary(operands[0], operands[1]);
 }
 
-static const term *intern(formula *in, term made) {
+const term *intern_term(formula *in, term made) {
   uint64_t key[4] = {made.kind | made.is_truth << 8 | made.is_loose << 9 | (uint64_t)made.component << 16};
   for (int i = 0; i < 3; i++) key[1 + i] = (uintptr_t)made.operands[i];
   if (made.kind == TERM_CONSTANT) memcpy(&key[1], &made.constant, sizeof made.constant);
   if (made.kind == TERM_INPUT) key[1] = (uintptr_t)made.field.ptr;
+  if (made.detail) key[3] = (uintptr_t)made.detail;
   void **known = table_slot(&in->known, key, sizeof key);
   if (!*known) {
     made.id = in->term_count++;
     made.location = in->location;
     *known = memcpy(NEW(term, 1), &made, sizeof made);
   }
+  ((term *)*known)->last_made = in->clock;
   return *known;
 }
 
-const term *term_constant(formula *in, double value) { return intern(in, (term){TERM_CONSTANT, .constant = value}); }
-const term *term_truth(formula *in, bool value) { return intern(in, (term){TERM_CONSTANT, true, .constant = value}); }
+const term *term_constant(formula *in, double value) {
+  return intern_term(in, (term){TERM_CONSTANT, .constant = value});
+}
+const term *term_truth(formula *in, bool value) {
+  return intern_term(in, (term){TERM_CONSTANT, true, .constant = value});
+}
 
 const term *term_input(formula *in, MlirValue field, int component) {
   assert(component >= 0 && component < components_of(field));
@@ -108,10 +121,10 @@ const term *term_input(formula *in, MlirValue field, int component) {
 }
 
 const term *term_real(formula *in, MlirValue field, int index) {
-  return intern(in, (term){TERM_INPUT, .field = field, .component = index});
+  return intern_term(in, (term){TERM_INPUT, .field = field, .component = index});
 }
 
-const term *term_variable(formula *in, int number) { return intern(in, (term){TERM_INPUT, .component = number}); }
+const term *term_variable(formula *in, int number) { return intern_term(in, (term){TERM_INPUT, .component = number}); }
 
 term_list term_inputs(formula *in, MlirValue field) {
   term_list terms = {0};
@@ -152,10 +165,17 @@ static const term *fold_division(formula *in, const term *a, const term *b) {
   return term_binary(in, TERM_MUL, term_constant(in, 1 / b->constant), a);
 }
 
+// A condition that has been through a field, as 1 or 0.
+static const term *fold_flag(const term *a, const term *b) {
+  const bool is_flag = b->kind == TERM_SELECT && is_constant(b->operands[1], 1) && is_constant(b->operands[2], 0);
+  return is_flag && is_constant(a, 0) ? b->operands[0] : NULL;
+}
+
 static const term *fold_binary(formula *in, term_kind kind, const term *a, const term *b) {
   switch (kind) {
   case TERM_MUL: return is_constant(a, 1) ? b : is_constant(a, -1) ? term_unary(in, TERM_NEG, b) : NULL;
   case TERM_DIV: return fold_division(in, a, b);
+  case TERM_NOT_EQUAL: return fold_flag(a, b);
   case TERM_AND: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? b : a;
   case TERM_OR: return a->kind != TERM_CONSTANT ? NULL : a->constant != 0 ? a : b;
   case TERM_POW: return fold_power(in, a, b);
@@ -174,21 +194,21 @@ static bool is_commutative(term_kind kind) {
 const term *term_unary(formula *in, term_kind kind, const term *a) {
   assert(term_infos[kind].arity == 1 && a->is_truth == takes_truth(kind));
   if (a->kind == TERM_CONSTANT)
-    return intern(in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].unary(a->constant)});
+    return intern_term(in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].unary(a->constant)});
   if ((kind == TERM_NEG || kind == TERM_NOT) && a->kind == kind) return a->operands[0];
-  return intern(in, (term){kind, gives_truth(kind), .operands = {a}});
+  return intern_term(in, (term){kind, gives_truth(kind), .operands = {a}});
 }
 
 static const term *binary(formula *in, term_kind kind, const term *a, const term *b, bool is_loose) {
   assert(term_infos[kind].arity == 2 && a->is_truth == takes_truth(kind) && b->is_truth == a->is_truth);
   if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT)
-    return intern(
+    return intern_term(
         in, (term){TERM_CONSTANT, gives_truth(kind), .constant = term_infos[kind].binary(a->constant, b->constant)});
   if (is_commutative(kind) && a->kind != TERM_CONSTANT && (b->kind == TERM_CONSTANT || b->id < a->id))
     return binary(in, kind, b, a, is_loose);
   const term *simpler =
       kind == TERM_ADD || kind == TERM_SUB ? fold_sum(in, kind, a, b, is_loose) : fold_binary(in, kind, a, b);
-  return simpler ? simpler : intern(in, (term){kind, gives_truth(kind), is_loose, .operands = {a, b}});
+  return simpler ? simpler : intern_term(in, (term){kind, gives_truth(kind), is_loose, .operands = {a, b}});
 }
 
 // NULL unless this is a sum of a zero and something that is not constant.
@@ -212,13 +232,15 @@ const term *term_loose_sum(formula *in, term_kind kind, const term *a, const ter
 const term *term_select(formula *in, const term *condition, const term *if_true, const term *if_false) {
   assert(condition->is_truth && if_true->is_truth == if_false->is_truth);
   if (condition->kind == TERM_CONSTANT || if_true == if_false) return condition->constant != 0 ? if_true : if_false;
-  return intern(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
+  if (if_true->is_truth && if_true->kind == TERM_CONSTANT && if_false->kind == TERM_CONSTANT)
+    return if_true->constant != 0 ? condition : term_unary(in, TERM_NOT, condition);
+  return intern_term(in, (term){TERM_SELECT, if_true->is_truth, .operands = {condition, if_true, if_false}});
 }
 
 static const term *fused(formula *in, const term *a, const term *b, const term *c) {
   if (a->kind == TERM_CONSTANT && b->kind == TERM_CONSTANT && c->kind == TERM_CONSTANT)
     return term_constant(in, fma(a->constant, b->constant, c->constant));
-  return intern(in, (term){TERM_FMA, .operands = {a, b, c}});
+  return intern_term(in, (term){TERM_FMA, .operands = {a, b, c}});
 }
 
 const term *term_make(formula *in, term_kind kind, const term *const *operands) {
@@ -229,6 +251,10 @@ const term *term_make(formula *in, term_kind kind, const term *const *operands) 
 }
 
 const term *term_remake(formula *in, const term *like, const term *const *operands) {
+  if (like->kind == TERM_PICK) return term_pick(in, like->rows, like->component, operands[0]);
+  if (like->kind == TERM_RESULT) return term_result(in, operands[0], like->component);
+  if (is_tuple(like))
+    return intern_term(in, (term){like->kind, .operands = {operands[0], operands[1]}, .loop = like->loop});
   return like->is_loose ? term_loose_sum(in, like->kind, operands[0], operands[1])
                         : term_make(in, like->kind, operands);
 }

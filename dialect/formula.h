@@ -11,6 +11,7 @@ typedef enum {
   TERM_NEG, TERM_ADD, TERM_SUB, TERM_MUL, TERM_DIV, TERM_MIN, TERM_MAX,
   TERM_LESS, TERM_LESS_EQUAL, TERM_EQUAL, TERM_NOT_EQUAL, TERM_AND, TERM_OR, TERM_NOT, TERM_SELECT,
   TERM_LOG_MEAN,
+  TERM_PICK, TERM_ARGUMENTS, TERM_LOOP, TERM_RESULT, // picks.h and iteration.h
   TERM_ABS, TERM_SQRT, TERM_FLOOR, TERM_CEIL, TERM_TRUNC, TERM_ROUND, TERM_COPYSIGN, TERM_FMA,
   // From here on, calls to the math library.
   TERM_POW, TERM_FMOD, TERM_ATAN2, TERM_CBRT, TERM_EXP, TERM_EXP2, TERM_EXPM1, TERM_LOG, TERM_LOG2, TERM_LOG10,
@@ -41,8 +42,14 @@ typedef struct term {
   const struct term *operands[3];
   double constant;
   MlirValue field; // of an input
-  int component;   // of an input
+  int component;   // of an input; of a pick, its first entry; of a loop's result, which one
   MlirLocation location;
+  union { // equal ones are the same pointer
+    const struct table_rows *rows;
+    const struct iteration *loop;
+    const void *detail;
+  };
+  int last_made; // the formula's clock when it was last asked for
 } term;
 
 typedef LIST(const term *) term_list;
@@ -52,7 +59,11 @@ typedef struct {
   table known;
   int term_count;
   MlirLocation location; // given to new terms, if set
+  int clock;             // for its owner to advance
 } formula;
+
+// The one term that is like this, as it stands.
+const term *intern_term(formula *in, term made);
 
 const term *term_constant(formula *in, double value);
 const term *term_truth(formula *in, bool value);
@@ -77,6 +88,12 @@ const term *term_binary(formula *in, term_kind kind, const term *a, const term *
 const term *term_loose_sum(formula *in, term_kind kind, const term *a, const term *b);
 
 static inline bool is_leaf(const term *t) { return t->kind == TERM_INPUT || t->kind == TERM_CONSTANT; }
+static inline bool is_tuple(const term *t) { return t->kind == TERM_ARGUMENTS || t->kind == TERM_LOOP; }
+static inline bool is_real(const term *t) { return !t->is_truth && !is_tuple(t); } // so that a field can hold it
+
+// A function of its operands that their kind alone does not tell. Only term_remake makes another like it.
+static inline bool is_opaque(const term *t) { return t->kind >= TERM_PICK && t->kind <= TERM_RESULT; }
+
 static inline bool is_sum(const term *t) { return t->kind == TERM_ADD || t->kind == TERM_SUB; }
 static inline bool is_constant(const term *t, double value) { return t->kind == TERM_CONSTANT && t->constant == value; }
 
@@ -139,8 +156,11 @@ term_list read_body_of_variables(formula *into, MlirOperation op, int_list varia
 
 term_kind term_kind_of(MlirOperation op); // TERM_INPUT if it is no term
 
-// The term for an op of a body, given those of its operands by value. It sets the formula's location.
-const term *read_term(formula *into, MlirOperation op, const table *term_of);
+// Adds an op of a body to `term_of`, which has the terms of its operands by value. It sets the formula's location.
+void read_term(formula *into, MlirOperation op, table *term_of);
 
-// The op for any term but an input, on scalars or vectors of the given types.
+// The reverse, for any term but an input. `value_of` is by term.
+void write_term(const builder *at, const term *t, table *value_of);
+
+// The op for any term but an input or a part of a loop, on scalars or vectors of the given types.
 MlirValue build_term(const builder *at, const term *t, const MlirValue *operands, MlirType real, MlirType truth);

@@ -74,9 +74,11 @@ const char *title_of(MlirOperation nest) { return ir_as_string(ir_get(nest, "tit
 
 MlirOperation build_forall(const builder *at, forall_range range) {
   const MlirAttribute over = range.over.space ? mlirTypeAttrGet(field_type(range.over, 1)) : (MlirAttribute){0};
-  const op_spec spec = {
-      op_name(OP_FORALL), unless_null(&range.plane),
-      .attributes = {{"count", ir_integer(range.count)}, {"over", over}, {"owned", ir_flag(range.is_owned)}}};
+  const op_spec spec = {op_name(OP_FORALL), unless_null(&range.plane),
+                        .attributes = {{"count", ir_integer(range.count)},
+                                       {"over", over},
+                                       {"owned", ir_flag(range.is_owned)},
+                                       {"compacted", ir_flag(range.is_compacted)}}};
   return build_with_body(at, spec, 1);
 }
 
@@ -87,7 +89,7 @@ static site site_over(MlirOperation loop) {
 
 forall_range range_of(MlirOperation forall) {
   return (forall_range){(int)ir_as_integer(ir_get(forall, "count"), 0), site_over(forall), operand_if_any(forall),
-                        ir_get(forall, "owned").ptr};
+                        ir_get(forall, "owned").ptr, ir_get(forall, "compacted").ptr};
 }
 
 MlirOperation build_fold(const builder *at, MlirOperation reduce, MlirValue target) {

@@ -30,7 +30,7 @@ typedef struct {
   int count;
   site over;       // or no space
   MlirValue plane; // or null
-  bool is_owned;
+  bool is_owned, is_compacted;
 } forall_range;
 
 // Its body has the index, and is empty.

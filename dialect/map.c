@@ -5,6 +5,8 @@
 
 #include "formula.h"
 #include "glue.h"
+#include "iteration.h"
+#include "picks.h"
 
 static MlirAttribute looseness(void) { return ir_attribute("#arith.fastmath<reassoc>"); }
 
@@ -84,6 +86,7 @@ static MlirValue build_scalar(const builder *at, bool is_truth, double value, Ml
 MlirValue build_term(const builder *at, const term *t, const MlirValue *operands, MlirType real, MlirType truth) {
   const MlirType type = t->is_truth ? truth : real;
   if (t->kind == TERM_CONSTANT) return build_scalar(at, t->is_truth, t->constant, type);
+  if (t->kind == TERM_PICK) return build_pick(at, t, operands[0]);
   op_spec spec = {
       term_infos[t->kind].op, {(MlirValue *)operands, term_infos[t->kind].arity, 0}, .results = TYPES(type)};
   if (predicates[t->kind]) spec.attributes[0] = (named_attribute){"predicate", ir_integer(predicates[t->kind])};
@@ -93,6 +96,20 @@ MlirValue build_term(const builder *at, const term *t, const MlirValue *operands
       at, (op_spec){spec.name, VALUES(operands[0], build_scalar(at, true, 1, type)), .results = TYPES(type)});
 }
 
+// What stands for a loop is its op.
+void write_term(const builder *at, const term *t, table *value_of) {
+  MlirValue operands[3] = {0};
+  for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i].ptr = TABLE_FIND(value_of, t->operands[i]);
+  const void *made = NULL;
+  if (t->kind == TERM_LOOP)
+    made = build_iterate(at, t, value_of).ptr;
+  else if (t->kind == TERM_RESULT)
+    made = ir_result((MlirOperation){(void *)operands[0].ptr}, t->component).ptr;
+  else if (t->kind != TERM_ARGUMENTS)
+    made = build_term(at, t, operands, ir_type("f64"), ir_type("i1")).ptr;
+  *TABLE_SLOT(value_of, t) = (void *)made;
+}
+
 static int find_argument(const table *position_of, const term *input) {
   const component wanted = {input->field, input->component};
   return (int)unboxed(TABLE_FIND(position_of, wanted));
@@ -100,24 +117,22 @@ static int find_argument(const table *position_of, const term *input) {
 
 // Does nothing if the terms read what the map does not.
 static void fill_body(MlirOperation map, int region, component_list arguments, term_list order, term_list roots) {
-  const MlirType real = ir_type("f64"), truth = ir_type("i1");
   table position_of = {0}, value_of = {0};
   type_list scalars = {0};
   EACH (argument, arguments) {
     *TABLE_SLOT(&position_of, *argument) = boxed(scalars.count);
-    PUSH(scalars, real);
+    PUSH(scalars, ir_type("f64"));
   }
   EACH (each, order)
     if ((*each)->kind == TERM_INPUT && find_argument(&position_of, *each) < 0) return;
   const builder end = ir_at_end(ir_add_block(map, region, scalars), mlirOperationGetLocation(map));
   EACH (each, order) {
     const term *t = *each;
-    MlirValue operands[3] = {0};
-    for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i].ptr = TABLE_FIND(&value_of, t->operands[i]);
     const builder at = ir_at_end(end.block, t->location.ptr ? t->location : end.location);
-    const MlirValue value = t->kind == TERM_INPUT ? ir_argument(at.block, find_argument(&position_of, t))
-                                                  : build_term(&at, t, operands, real, truth);
-    *TABLE_SLOT(&value_of, t) = (void *)value.ptr;
+    if (t->kind == TERM_INPUT)
+      *TABLE_SLOT(&value_of, t) = (void *)ir_argument(at.block, find_argument(&position_of, t)).ptr;
+    else
+      write_term(&at, t, &value_of);
   }
   value_list yielded = {0};
   EACH (root, roots) PUSH(yielded, (MlirValue){TABLE_FIND(&value_of, *root)});
@@ -189,18 +204,19 @@ term_kind term_kind_of(MlirOperation op) {
 }
 
 bool is_term_op(MlirOperation op) {
-  if (term_kind_of(op) == TERM_INPUT) return false;
+  const term_kind kind = term_kind_of(op);
+  if (kind == TERM_INPUT) return false;
   for (int i = 0; i < mlirOperationGetNumOperands(op); i++) {
     const MlirOperation definer = ir_definer(ir_operand(op, i));
     if (definer.ptr && !mlirBlockEqual(mlirOperationGetBlock(definer), mlirOperationGetBlock(op))) return false;
   }
+  if (kind == TERM_LOOP) return has_sound_body(op);
+  if (kind == TERM_PICK) return stays_in_table(op);
   const MlirType type = mlirValueGetType(ir_result(op, 0));
   return mlirTypeIsAF64(type) || (mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) == 1);
 }
 
-const term *read_term(formula *into, MlirOperation op, const table *term_of) {
-  const term_kind kind = term_kind_of(op);
-  into->location = mlirOperationGetLocation(op);
+static const term *read_single(formula *into, MlirOperation op, term_kind kind, const table *term_of) {
   if (kind == TERM_CONSTANT) {
     const MlirAttribute value = ir_get(op, "value");
     return mlirAttributeIsAFloat(value) ? term_constant(into, mlirFloatAttrGetValueDouble(value))
@@ -211,10 +227,23 @@ const term *read_term(formula *into, MlirOperation op, const table *term_of) {
     const MlirValue operand = ir_operand(op, DG_MIN(i, (int)mlirOperationGetNumOperands(op) - 1));
     operands[i] = TABLE_FIND(term_of, operand);
   }
+  if (kind == TERM_PICK) return term_remake(into, (term[]){pick_in(op)}, operands);
   if ((kind == TERM_ADD || kind == TERM_SUB) && mlirAttributeEqual(ir_get(op, "fastmath"), looseness()))
     return term_loose_sum(into, kind, operands[0], operands[1]);
   if (kind != TERM_NOT) return term_make(into, kind, operands);
   return term_select(into, operands[1], term_unary(into, TERM_NOT, operands[0]), operands[0]); // exclusive or
+}
+
+void read_term(formula *into, MlirOperation op, table *term_of) {
+  const term_kind kind = term_kind_of(op);
+  const MlirValue result = ir_result(op, 0);
+  into->location = mlirOperationGetLocation(op);
+  if (kind == TERM_LOOP) {
+    read_iterate(into, op, term_of);
+    return;
+  }
+  const term *made = read_single(into, op, kind, term_of);
+  *TABLE_SLOT(term_of, result) = (void *)made;
 }
 
 static term_list read_block(formula *into, MlirBlock body, term_list arguments) {
@@ -225,12 +254,8 @@ static term_list read_block(formula *into, MlirBlock body, term_list arguments) 
     *TABLE_SLOT(&term_of, argument) = (void *)arguments.items[i];
   }
   const MlirOperation yield = mlirBlockGetTerminator(body);
-  EACH_OP (op, body) {
-    if (mlirOperationEqual(op, yield)) break;
-    const MlirValue result = ir_result(op, 0);
-    const term *made = read_term(into, op, &term_of);
-    *TABLE_SLOT(&term_of, result) = (void *)made;
-  }
+  EACH_OP (op, body)
+    if (!mlirOperationEqual(op, yield)) read_term(into, op, &term_of);
   into->location = outer;
   const value_list yielded = ir_operands(yield);
   term_list roots = {0};

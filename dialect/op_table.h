@@ -88,4 +88,5 @@ typedef enum { READS_NOTHING, READS_POINT, READS_ITEM, READS_NEIGHBOR, READS_OTH
   X(QUOTIENTS, quotients, LOOPS, NOTHING)                                                                              \
   X(WHETHER, whether, LOOPS, NOTHING)                                                                                  \
   X(ANY, any, LOOPS, NOTHING)                                                                                          \
+  X(BORROW, borrow, LOOPS, NOTHING)                                                                                    \
   X(PACE, pace, LOOPS, NOTHING)

@@ -162,6 +162,8 @@ void set_placement(MlirOperation op, placement wanted) { ir_set(op, "placement",
 bool step_is_streamed(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "streamed")); }
 void step_set_streamed(MlirOperation step) { ir_set(step, "streamed", ir_flag(true)); }
 bool step_is_epilogue(MlirOperation step) { return !mlirAttributeIsNull(ir_get(step, "epilogue")); }
+bool step_is_compacted(MlirOperation step) { return ir_get(step, "compacted").ptr; }
+void map_set_compacted(MlirOperation map) { ir_set(map, "compacted", ir_flag(true)); }
 void map_set_epilogue(MlirOperation map) { ir_set(map, "epilogue", ir_flag(true)); }
 
 MlirOperation build_group(const builder *at, op_kind kind, type_list results) {

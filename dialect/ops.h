@@ -83,6 +83,8 @@ bool step_is_streamed(MlirOperation step);
 void step_set_streamed(MlirOperation step);
 bool step_is_epilogue(MlirOperation step);
 void map_set_epilogue(MlirOperation map);
+bool step_is_compacted(MlirOperation step);
+void map_set_compacted(MlirOperation map);
 
 // What a schedule or a pass wants for an op's results.
 typedef enum {

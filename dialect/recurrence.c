@@ -89,12 +89,11 @@ static void fill_body(MlirOperation op, const recurrence *loop, term_list order)
   table value_of = {0};
   EACH (each, order) {
     const term *t = *each;
-    MlirValue operands[3] = {0};
-    for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i].ptr = TABLE_FIND(&value_of, t->operands[i]);
     const builder at = ir_at_end(end.block, t->location.ptr && t->kind != TERM_INPUT ? t->location : end.location);
-    const MlirValue value = t->kind == TERM_INPUT ? build_tap(&at, tap_of(loop, t), loop->turns, inputs)
-                                                  : build_term(&at, t, operands, ir_type("f64"), ir_type("i1"));
-    *TABLE_SLOT(&value_of, t) = (void *)value.ptr;
+    if (t->kind == TERM_INPUT)
+      *TABLE_SLOT(&value_of, t) = (void *)build_tap(&at, tap_of(loop, t), loop->turns, inputs).ptr;
+    else
+      write_term(&at, t, &value_of);
   }
   EACH (each, loop->puts) {
     op_spec spec = access_spec(put_op, each->result, each->component, each->at);
@@ -152,9 +151,10 @@ recurrence read_recurrence(formula *terms, MlirOperation op) {
       continue;
     }
     const MlirValue value = ir_result(inner, 0);
-    const term *made = ir_is_a(inner, tap_op) || ir_is_a(inner, lookup_op) ? add_tap(&loop, read_tap(op, inner))
-                                                                           : read_term(terms, inner, &term_of);
-    *TABLE_SLOT(&term_of, value) = (void *)made;
+    if (ir_is_a(inner, tap_op) || ir_is_a(inner, lookup_op))
+      *TABLE_SLOT(&term_of, value) = (void *)add_tap(&loop, read_tap(op, inner));
+    else
+      read_term(terms, inner, &term_of);
   }
   terms->location = outer;
   return loop;

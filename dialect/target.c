@@ -61,6 +61,7 @@ target target_of(MlirOperation inside) {
                   .lanes = number(given, "lanes", gpu ? 1 : 4),
                   .registers = number(given, "registers", gpu ? MOST_REGISTERS_IN_A_THREAD : 16),
                   .division_cycles = number(given, "division_cycles", 8),
+                  .gathers = entry(given, "gathers").ptr,
                   .l1_bytes = number(given, "l1_bytes", 32 << 10),
                   .l2_bytes = number(given, "l2_bytes", 256 << 10)};
 }
@@ -72,6 +73,7 @@ static bool is_valid_entry(const char *name, MlirAttribute value) {
   if (strcmp(name, "gpu") == 0) return given && (!*given || find_gpu(given));
   if (strcmp(name, "architecture") == 0) return given && (!strcmp(given, "x86_64") || !strcmp(given, "aarch64"));
   if (strcmp(name, "prefix") == 0 || strcmp(name, "features") == 0) return given;
+  if (strcmp(name, "gathers") == 0) return mlirAttributeIsAUnit(value);
   if (strcmp(name, "real_bytes") == 0) return count == sizeof(float) || count == sizeof(double);
   return find_word(name, counts, DG_COUNT(counts)) >= 0 && count > 0;
 }
@@ -101,6 +103,7 @@ void set_target(MlirOperation module, const target *machine) {
                                         named("registers", ir_integer(machine->registers)),
                                         named("division_cycles", ir_integer(machine->division_cycles)),
                                         named("l1_bytes", ir_integer(machine->l1_bytes)),
-                                        named("l2_bytes", ir_integer(machine->l2_bytes))};
-  ir_set(module, "dg.target", mlirDictionaryAttrGet(ir_context(), DG_COUNT(entries), entries));
+                                        named("l2_bytes", ir_integer(machine->l2_bytes)),
+                                        named("gathers", ir_flag(true))};
+  ir_set(module, "dg.target", mlirDictionaryAttrGet(ir_context(), DG_COUNT(entries) - !machine->gathers, entries));
 }

@@ -35,6 +35,7 @@ typedef struct {
   int real_bytes, lanes, registers;
   int l1_bytes, l2_bytes;
   int division_cycles;  // for which a vector keeps the divider busy
+  bool gathers;         // its instruction that loads a vector from scattered places beats a load for each lane
   const gpu_model *gpu; // or NULL. With one, there is one lane, and `registers` is what a thread should stay within.
 } target;
 

@@ -4,7 +4,7 @@
 #include "formula.h"
 
 typedef struct {
-  int64_t flops; // each operation or function once, so that a fused multiply-add is two
+  int64_t flops; // each operation or function once, so that a fused multiply-add is two; of a loop, one turn
   // In half cycles, on a core with two multiply-add pipes, two pipes that only add, and a slow divider.
   double issue;
 } term_cost;

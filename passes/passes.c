@@ -65,6 +65,7 @@ void register_passes(void) {
                                     &guard_arms_pass,
                                     &hoist_from_pairs_pass,
                                     &hoist_from_points_pass,
+                                    &compact_loops_pass,
                                     &open_log_means_pass,
                                     &open_grids_pass,
                                     &join_levels_pass,

@@ -108,6 +108,13 @@ LogicalResult MapOp::verify() {
       failed(
           require(*this, site.onFaces() || (!getOwned() && getInterior().empty()), "faces for `owned` and `interior`")))
     return failure();
+  auto varies = [&](Value field) { return !Site(*this, field).isUniform(); };
+  auto isStoredHere = [&](Value field) { return !varies(field) || (isHere(field) && !isView(field)); };
+  if (getCompacted() &&
+      failed(require(
+          *this, !site.onFaces() && llvm::count_if(getInputs(), varies) == 1 && llvm::all_of(getInputs(), isStoredHere),
+          "a `compacted` map to read one stored field, at its own points and not on faces")))
+    return failure();
   if (getEpilogue() &&
       failed(require(*this, followsItsApply(*this), "an `epilogue` to be the only reader of the dg.apply before it")))
     return failure();

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "analysis/formulas.h"
+#include "iteration.h"
 #include "matrices.h"
+#include "picks.h"
 #include "recurrence.h"
 #include "support/text.h"
 #include "target.h"
@@ -80,7 +82,30 @@ static double harmful_value(const recurrence *loop, const term *t, const term *u
   return 0;
 }
 
+// A table may fall away to nothing, so only its largest entry has to be held.
+static range_fault check_table(const term *pick) {
+  double largest = 0;
+  for (int row = 0; pick->rows->values.ptr && row < pick->rows->count; row++) {
+    const double entry = picked_value(pick, row);
+    if (isfinite(entry) && fabs(entry) > fabs(largest)) largest = entry;
+  }
+  return is_too_large(largest) || is_too_small(largest) ? fault_at(pick->location, "the entry", largest)
+                                                        : (range_fault){0};
+}
+
+static range_fault check_work(const body *work, table *guard_of);
+
+static range_fault check_inside(const body *work, const term *t) {
+  if (t->kind == TERM_PICK) return check_table(t);
+  if (t->kind != TERM_LOOP) return (range_fault){0};
+  return check_work(&(body){work->op, NULL, t->loop->roots, terms_in_order(t->loop->roots)}, &(table){0});
+}
+
 static range_fault check_terms(const body *work) {
+  EACH (each, work->order) {
+    const range_fault found = check_inside(work, *each);
+    if (found.message) return found;
+  }
   const table minor_products = find_minor_products(work->order);
   EACH (user, work->order)
     for (int i = 0; i < term_infos[(*user)->kind].arity; i++) {
@@ -108,7 +133,7 @@ static bool must_not_be_zero(const term *t, int operand) {
 
 static bool passes_zero_on(const term *t) {
   if (is_sum(t) || t->kind == TERM_MAX) return !is_in_range(t->operands[0]) && !is_in_range(t->operands[1]);
-  return !t->is_truth && (t->kind <= TERM_POW || t->kind == TERM_CBRT);
+  return !t->is_truth && t->kind != TERM_PICK && (t->kind <= TERM_POW || t->kind == TERM_CBRT);
 }
 
 static range_fault check_guards(const body *work, table *guard_of) {
@@ -147,10 +172,9 @@ static range_fault check_matrix(MlirOperation op) {
   return (range_fault){0};
 }
 
-static range_fault check_op(MlirOperation op, table *guard_of) {
-  const body work = body_of(op);
-  const range_fault found = kind_of(op) == OP_OPERATOR ? check_matrix(op) : check_terms(&work);
-  return found.message ? found : check_guards(&work, guard_of);
+static range_fault check_work(const body *work, table *guard_of) {
+  const range_fault found = kind_of(work->op) == OP_OPERATOR ? check_matrix(work->op) : check_terms(work);
+  return found.message ? found : check_guards(work, guard_of);
 }
 
 range_fault find_constant_out_of_range(MlirOperation module) {
@@ -158,7 +182,7 @@ range_fault find_constant_out_of_range(MlirOperation module) {
   table guard_of = {0};
   EACH (kernel, module_kernels(module))
     EACH_OP (op, ir_body(*kernel)) {
-      const range_fault found = check_op(op, &guard_of);
+      const range_fault found = check_work((body[]){body_of(op)}, &guard_of);
       if (found.message) return found;
     }
   return (range_fault){0};

@@ -3,6 +3,7 @@
 #include "analysis/formulas.h"
 #include "analysis/level_runs.h"
 #include "analysis/unknowns.h"
+#include "iteration.h"
 #include "matrices/lines.h"
 #include "pairs.h"
 #include "recurrence.h"
@@ -79,13 +80,16 @@ int64_t flops_of_step(MlirOperation step, dg_shape shape) {
   return flops_per_level(step, shape) * DG_MAX(levels, 1);
 }
 
+static int device_code_of_terms(term_list roots) {
+  int code = 0;
+  EACH (each, terms_in_order(roots)) code += device_code_of(*each);
+  return code;
+}
+
 int device_code_of(const term *t) {
+  if (t->kind == TERM_LOOP) return device_code_of_terms(t->loop->roots);
   if (t->kind == TERM_SIN || t->kind == TERM_COS || t->kind == TERM_TAN) return 100;
   return t->kind >= TERM_POW ? 50 : t->kind == TERM_DIV || t->kind == TERM_SQRT ? 20 : !is_leaf(t);
 }
 
-int64_t device_code_of_step(MlirOperation step) {
-  int64_t code = 0;
-  EACH (each, terms_in_order(roots_of_step(step))) code += device_code_of(*each);
-  return code;
-}
+int64_t device_code_of_step(MlirOperation step) { return device_code_of_terms(roots_of_step(step)); }

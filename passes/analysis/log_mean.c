@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "iteration.h"
+
 static const term *scaled(formula *in, double factor, const term *t) {
   return term_binary(in, TERM_MUL, term_constant(in, factor), t);
 }
@@ -46,7 +48,9 @@ static const term *open_if_mean(void *in, const term *old, const term *rebuilt) 
   return rebuilt->kind == TERM_LOG_MEAN ? open_log_mean(in, rebuilt->operands[0], rebuilt->operands[1]) : rebuilt;
 }
 
-term_list open_log_means(formula *in, term_list roots) { return rewrite_terms(in, roots, open_if_mean, in); }
+term_list open_log_means(formula *in, term_list roots) {
+  return rewrite_terms(in, transform_loops(in, roots, open_log_means), open_if_mean, in);
+}
 
 // Finite even for 0, so that the mean of two zeros is one too.
 static const term *finite_log(formula *in, const term *x) {

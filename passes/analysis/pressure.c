@@ -2,6 +2,7 @@
 
 #include "analysis/formulas.h"
 #include "analysis/term_order.h"
+#include "iteration.h"
 
 // A constant or a uniform is an operand that takes no register.
 static bool takes_register(const term *t) {
@@ -12,6 +13,12 @@ typedef struct {
   const term *value;
   int64_t first, last;
 } lifetime;
+
+// A loop holds its arguments throughout, beside what its body does.
+static int values_in_loop(const iteration *loop) {
+  const term_list order = terms_in_order(loop->roots);
+  return loop->arguments + pressure_of_terms(order, 0, order.count, sizeof(float)).registers - OTHER_REGISTERS;
+}
 
 pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real_bytes) {
   LIST(lifetime) lives = {0};
@@ -36,7 +43,9 @@ pressure pressure_of_terms(term_list order, int64_t first, int64_t end, int real
   int64_t peak = first;
   for (int k = 0, live = 0; k < end - first; k++) {
     live += changes[k];
-    if (live > most) most = live, peak = first + k;
+    const term *t = order.items[first + k];
+    const int held = live + (t->kind == TERM_LOOP ? values_in_loop(t->loop) : 0);
+    if (held > most) most = held, peak = first + k;
   }
   pressure found = {OTHER_REGISTERS + most * real_bytes / 4};
   EACH (life, lives)

@@ -78,6 +78,11 @@ residue residue_of_operation(term_kind kind, residue a, residue b, residue c) {
   }
 }
 
+residue residue_of_term(const term *t, const residue *operands) {
+  if (!is_opaque(t)) return residue_of_operation(t->kind, operands[0], operands[1], operands[2]);
+  return hash(t->kind, hash(t->kind, (uintptr_t)t->detail, t->component) ^ operands[0], operands[1]);
+}
+
 residue arbitrary_residue(int variable) { return hash(TERM_INPUT, variable, 0); }
 residue opposite_residue(residue x) { return minus(0, x); }
 
@@ -92,8 +97,7 @@ const residue *residues_of(term_list order, const residue *of_variables) {
     if (t->kind == TERM_INPUT)
       values[t->id] = of_variables ? of_variables[t->component] : arbitrary_residue(t->component);
     else
-      values[t->id] = t->kind == TERM_CONSTANT ? residue_of_constant(t->constant)
-                                               : residue_of_operation(t->kind, given[0], given[1], given[2]);
+      values[t->id] = t->kind == TERM_CONSTANT ? residue_of_constant(t->constant) : residue_of_term(t, given);
   }
   return values;
 }

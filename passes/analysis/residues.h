@@ -12,6 +12,7 @@ residue arbitrary_residue(int variable);
 residue opposite_residue(residue x);
 residue residue_of_constant(double value);
 residue residue_of_operation(term_kind kind, residue a, residue b, residue c);
+residue residue_of_term(const term *t, const residue *operands); // three of them
 
 // [id], for terms of term_variables. Those have their arbitrary residues if `of_variables` is NULL.
 const residue *residues_of(term_list order, const residue *of_variables);

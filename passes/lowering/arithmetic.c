@@ -1,6 +1,7 @@
 // Arithmetic on vectors of reals.
 #include "lowering/emit.h"
 #include "lowering/math_library.h"
+#include "lowering/tables.h"
 
 MlirValue emit_splat(emitter *e, MlirValue scalar) {
   return is_on_device(e) ? scalar : emit(e, "vector.broadcast", VALUES(scalar), e->vector);
@@ -27,6 +28,7 @@ MlirValue emit_shuffle(emitter *e, MlirValue a, MlirValue b, const int64_t *pick
 }
 
 MlirValue emit_term(emitter *e, const term *t, const MlirValue *operands) {
+  if (!is_in_loops(e) && t->kind == TERM_PICK) return emit_pick(e, t, (table_index){operands[0]}, e->uniforms);
   if (!is_in_loops(e) && needs_math_library(e, t->kind)) return emit_math_function(e, t->kind, operands);
   const MlirValue value = build_term(&e->at, t, operands, e->vector, e->mask);
   // Either zero will do for the least or greatest of 0 and -0, as it does for C's fmin and fmax.
@@ -59,6 +61,16 @@ MlirValue emit_seldom_any(emitter *e, MlirValue condition) {
   const MlirValue any = emit_any_lane(e, condition),
                   no = build_term(&e->at, &(term){TERM_CONSTANT, .is_truth = true}, NULL, VOID, truth);
   return emit(e, "llvm.intr.expect", VALUES(any, no), truth);
+}
+
+MlirValue emit_lane_bits(emitter *e, MlirValue condition) {
+  const MlirValue bits = emit(e, "llvm.bitcast", VALUES(condition), mlirIntegerTypeGet(ir_context(), e->machine.lanes));
+  return emit(e, "arith.extui", VALUES(bits), e->integer);
+}
+
+MlirValue emit_borrowed(emitter *e, MlirValue value, MlirValue condition) {
+  const MlirValue lane = emit(e, "math.cttz", VALUES(emit_lane_bits(e, condition)), e->integer);
+  return emit_choice(e, condition, value, emit_splat(e, emit(e, "llvm.extractelement", VALUES(value, lane), e->real)));
 }
 
 // Reals as integers ---------------------------------------------------------------------------------------------------

@@ -49,6 +49,27 @@ value_list carried_values(const emitter *e) {
   return (value_list){arguments.items + 1, arguments.count - 1, arguments.count - 1};
 }
 
+// An op's results cannot be changed, so the body is written in a draft of it.
+value_list begin_repeat(emitter *e, value_list carries) {
+  return ir_arguments(
+      enter_region(e, ir_build(&e->at, (op_spec){"scf.while", carries, .regions = 2}), ir_types_of(carries)));
+}
+
+value_list end_repeat(emitter *e, MlirValue goes_on, value_list later, value_list results) {
+  value_list passed = {0};
+  PUSH(passed, goes_on);
+  EACH (value, later) PUSH(passed, *value);
+  EACH (value, results) PUSH(passed, *value);
+  const MlirOperation draft = leave_region(e, "scf.condition", passed);
+  const type_list types = ir_types_of((value_list){passed.items + 1, passed.count - 1});
+  const MlirOperation loop = ir_build(&e->at, (op_spec){"scf.while", ir_operands(draft), types, .regions = 2});
+  mlirRegionTakeBody(mlirOperationGetRegion(loop, 0), mlirOperationGetRegion(draft, 0));
+  ir_erase(draft);
+  const builder end = ir_at_end(ir_add_block(loop, 1, types), e->at.location);
+  ir_build(&end, (op_spec){"scf.yield", {ir_arguments(end.block).items, later.count}});
+  return (value_list){ir_results(loop).items + later.count, results.count};
+}
+
 void begin_if(emitter *e, MlirValue condition, type_list results) {
   enter_region(e, ir_build(&e->at, (op_spec){"scf.if", VALUES(condition), results, .regions = 2}), (type_list){0});
 }

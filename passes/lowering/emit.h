@@ -12,6 +12,7 @@ typedef struct {
   MlirType integer;            // i64, or i32 on a GPU
   table symbols;               // the functions and tables made so far
   int logarithms;              // written out in the function in hand
+  MlirValue uniforms;          // the address of the call's, while the host does uniform work
 } emitter;
 
 emitter create_emitter(MlirOperation module, target machine);
@@ -61,6 +62,7 @@ MlirValue emit_stack(emitter *e, int words);
 
 // The addresses of constant arrays. Equal ones are shared.
 MlirValue emit_real_table(emitter *e, const double *values, int64_t count);
+MlirValue emit_table_of(emitter *e, MlirAttribute reals, int64_t margin); // with so many NaNs before and after
 MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count);
 void define_bytes(emitter *e, const char *name, const void *bytes, size_t count);
 MlirValue emit_address(emitter *e, const char *name);
@@ -94,6 +96,15 @@ MlirValue emit_compare_bits(emitter *e, comparison how, MlirValue bits, int64_t 
 // Each numerator over the divisor, to the bit, with no division in the usual case.
 value_list emit_quotients(emitter *e, value_list numerators, MlirValue divisor, MlirValue reciprocal);
 
+// An integer with a bit for each lane, the first lowest.
+MlirValue emit_lane_bits(emitter *e, MlirValue condition);
+
+// For a dg.borrow.
+MlirValue emit_borrowed(emitter *e, MlirValue value, MlirValue condition);
+
+// The results of a TERM_LOOP. `entered` is null if it always is.
+value_list emit_iteration(emitter *e, const struct iteration *loop, MlirValue entered, value_list arguments);
+
 // Emits terms in turn, each once. `load` gives the value of an input or of a term that has been put away. The last
 // three tables are only for loops.
 typedef struct term_emitter {
@@ -111,7 +122,7 @@ typedef struct term_emitter {
 // Has it skip the costly arms that no lane takes, and share reciprocals. `order` is all that the roots need.
 void plan_terms(term_emitter *self, formula *in, term_list roots, term_list order);
 
-MlirValue emit_terms_of(term_emitter *self, const term *root);
+MlirValue emit_terms_of(term_emitter *self, const term *root); // for a tuple, it gives nothing of use
 
 // Control -------------------------------------------------------------------------------------------------------------
 
@@ -122,6 +133,9 @@ MlirValue begin_strided_loop(emitter *e, MlirValue first, MlirValue end, MlirVal
 MlirValue begin_fixed_loop(emitter *e, int64_t count);
 void limit_unrolling(emitter *e, int count); // of the loop that has just begun
 value_list carried_values(const emitter *e);
+// A loop that runs at least once. It goes on with `later` in place of what it `carries`, or else gives `results`.
+value_list begin_repeat(emitter *e, value_list carries);
+value_list end_repeat(emitter *e, MlirValue goes_on, value_list later, value_list results);
 void begin_if(emitter *e, MlirValue condition, type_list results);
 void begin_else(emitter *e, value_list yielded);
 value_list end_region(emitter *e, value_list yielded);

@@ -1,4 +1,5 @@
 // Constant tables, and arrays in shared memory.
+#include <math.h>
 #include <string.h>
 
 #include "lowering/emit.h"
@@ -65,6 +66,20 @@ MlirValue emit_real_table(emitter *e, const double *values, int64_t count) {
   float *narrowed = NEW(float, count);
   for (int64_t i = 0; i < count; i++) narrowed[i] = (float)values[i];
   return emit_table(e, "f32", count, narrowed, sizeof(float));
+}
+
+// Many picks may read one long table, which is gone through only for the first.
+MlirValue emit_table_of(emitter *e, MlirAttribute reals, int64_t margin) {
+  const intptr_t key[] = {(intptr_t)reals.ptr, margin};
+  const char *name = TABLE_FIND(&e->symbols, key);
+  if (name) return emit_address(e, name);
+  const int64_t count = mlirDenseArrayGetNumElements(reals);
+  double *values = NEW(double, count + 2 * margin);
+  for (int64_t i = -margin; i < count + margin; i++)
+    values[margin + i] = i >= 0 && i < count ? mlirDenseF64ArrayGetElement(reals, i) : NAN;
+  const MlirValue address = emit_real_table(e, values, count + 2 * margin);
+  *TABLE_SLOT(&e->symbols, key) = (void *)ir_as_string(ir_get(ir_definer(address), "global_name"));
+  return address;
 }
 
 MlirValue emit_int32_table(emitter *e, const int32_t *values, int64_t count) {

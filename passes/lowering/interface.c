@@ -56,7 +56,7 @@ value_list begin_sweep_function(emitter *host, const sweep_function *sweep) {
 
 static MlirValue load_uniform(term_emitter *terms, const term *input) {
   const int64_t offset = sizeof(double) * (uniform_index(input->field) + input->component);
-  return emit_from_double(terms->e, emit_load(terms->e, ir_type("f64"), *(MlirValue *)terms->context, offset));
+  return emit_from_double(terms->e, emit_load(terms->e, ir_type("f64"), terms->e->uniforms, offset));
 }
 
 // The lanes are equal. If only one were read, LLVM could leave anything in the others, and they could trap.
@@ -69,7 +69,8 @@ static MlirValue common_lane(emitter *e, MlirValue vector) {
 
 static void emit_uniform_map(emitter *e, MlirOperation map, MlirValue uniforms) {
   const output_list outputs = read_map(&(formula){0}, map, NULL);
-  term_emitter terms = {e, load_uniform, &uniforms};
+  term_emitter terms = {e, load_uniform};
+  e->uniforms = uniforms;
   for (int r = 0; r < outputs.count; r++)
     for (int c = 0; c < outputs.items[r].count; c++) {
       MlirValue value = common_lane(e, emit_terms_of(&terms, outputs.items[r].items[c]));

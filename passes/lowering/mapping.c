@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lowering/math_library.h"
+#include "lowering/tables.h"
 
 MlirValue mapped(const mapper *self, MlirValue value) { return (MlirValue){TABLE_FIND(&self->values, value)}; }
 void set_mapped(mapper *self, MlirValue value, MlirValue emitted) {
@@ -139,7 +140,23 @@ static value_list map_quotients(mapper *self, MlirOperation op) {
   return emit_quotients(self->e, (value_list){given.items + 2, given.count - 2}, given.items[0], given.items[1]);
 }
 
+static MlirValue map_pick(mapper *self, MlirOperation op) {
+  const term pick = pick_in(op);
+  table_index index = index_of_pick(op);
+  index.value = mapped(self, index.value), index.whole = mapped(self, index.whole);
+  return emit_pick(self->e, &pick, index, pick.rows->values.ptr ? (MlirValue){0} : self->map_own(self, op));
+}
+
 static value_list map_block(mapper *self, MlirBlock block);
+
+// Only as end_repeat makes one.
+static value_list map_repeat(mapper *self, MlirOperation op) {
+  const value_list passed = map_body(self, op, begin_repeat(self->e, mapped_operands(self, op)));
+  const int64_t carried = mlirOperationGetNumOperands(op);
+  const value_list results = end_repeat(self->e, passed.items[0], (value_list){passed.items + 1, carried},
+                                        (value_list){passed.items + 1 + carried, passed.count - 1 - carried});
+  return ir_results(ir_definer(results.items[0]));
+}
 
 static value_list map_loop(mapper *self, MlirOperation op) {
   emitter *e = self->e;
@@ -164,10 +181,11 @@ static value_list map_branch(mapper *self, MlirOperation op) {
 
 static MlirValue map_single(mapper *self, MlirOperation op) {
   switch (kind_of(op)) {
-  case OP_OTHER: return map_arithmetic(self, op);
+  case OP_OTHER: return (is_pick(op) ? map_pick : map_arithmetic)(self, op);
   case OP_TABLE: return map_table(self, op);
   case OP_ENTRY: return map_entry(self, op);
   case OP_ANY: return emit_any_lane(self->e, mapped(self, ir_operand(op, 0)));
+  case OP_BORROW: return emit_borrowed(self->e, mapped(self, ir_operand(op, 0)), mapped(self, ir_operand(op, 1)));
   case OP_UNHELD: return map_unheld(self->e, number_in(op));
   default: return self->map_own(self, op);
   }
@@ -179,7 +197,7 @@ static void map_op(mapper *self, MlirOperation op) {
   if (kind_of(op) == OP_QUOTIENTS) {
     results = map_quotients(self, op);
   } else if (kind_of(op) == OP_OTHER && mlirOperationGetNumRegions(op)) {
-    results = (mlirOperationGetNumRegions(op) == 1 ? map_loop : map_branch)(self, op);
+    results = (ir_is_a(op, "scf.for") ? map_loop : ir_is_a(op, "scf.if") ? map_branch : map_repeat)(self, op);
   } else {
     const MlirValue single = map_single(self, op);
     if (single.ptr) set_mapped(self, ir_result(op, 0), single);

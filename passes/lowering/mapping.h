@@ -7,7 +7,8 @@
 
 typedef struct mapper {
   emitter *e;
-  // For a dg.forall, load, store, pace or whether, or a staged table. Gives the result, if there is one.
+  // For a dg.forall, load, store, pace or whether, or a staged table. Gives the result, if there is one. For a
+  // dg.pick from the uniform parameters, it gives their address.
   MlirValue (*map_own)(struct mapper *self, MlirOperation op);
   enum { UNKNOWN, YES, NO } answers[QUESTION_COUNT]; // a branch on one that is known leaves no trace
   table values, remembered;

@@ -1,6 +1,7 @@
 // Formulas, emitted depth first.
 #include "analysis/arms.h"
 #include "analysis/quotients.h"
+#include "iteration.h"
 #include "loops.h"
 #include "lowering/emit.h"
 
@@ -31,6 +32,22 @@ static void emit_single(term_emitter *self, const term *t) {
   for (int i = 0; i < term_infos[t->kind].arity; i++) operands[i] = value_of(self, t->operands[i]);
   const MlirValue value = emit_term(self->e, t, operands);
   *TABLE_SLOT(&self->values, t) = (void *)value.ptr;
+}
+
+// What stands for a loop is the array of its results.
+static void emit_part_of_loop(term_emitter *self, const term *t) {
+  const void *made = t;
+  if (t->kind == TERM_RESULT) {
+    made = ((const MlirValue *)TABLE_FIND(&self->values, t->operands[0]))[t->component].ptr;
+  } else if (t->kind == TERM_LOOP) {
+    value_list arguments = {0};
+    EACH (each, arguments_of_loop(t)) PUSH(arguments, value_of(self, *each));
+    const MlirValue entered = is_constant(t->operands[0], 1) ? (MlirValue){0} : value_of(self, t->operands[0]);
+    made = emit_iteration(self->e, t->loop, entered, arguments).items;
+  } else {
+    for (int i = 0; i < 2; i++) value_of(self, t->operands[i]); // what `load` keeps must outlive the loop's arm
+  }
+  *TABLE_SLOT(&self->values, t) = (void *)made;
 }
 
 static void emit_batch(term_emitter *self, const quotient_batch *batch) {
@@ -119,6 +136,8 @@ MlirValue emit_terms_of(term_emitter *self, const term *root) {
       emit_arm(self, closed);
     else if (batch)
       emit_batch(self, batch);
+    else if (is_tuple(top) || top->kind == TERM_RESULT)
+      emit_part_of_loop(self, top);
     else
       emit_single(self, top);
     path.count--;

@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "analysis/uses.h"
+#include "picks.h"
 #include "to_gpu/product.h"
 
 // A thread often stays on one line of points from trip to trip, and hoisting the loads of that line would spill.
@@ -49,6 +50,7 @@ static void map_forall(launch *l, MlirOperation forall) {
 
 static MlirValue map_own(mapper *map, MlirOperation op) {
   launch *l = (launch *)map;
+  if (is_pick(op)) return launch_argument(l, DG_PASS_ALL_UNIFORMS, 0);
   switch (kind_of(op)) {
   case OP_LOAD: return load_in_thread(l, ref_of(op));
   case OP_TABLE: return emit_constant_table(l, contents_of(op).values, contents_of(op).count);

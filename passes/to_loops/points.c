@@ -274,8 +274,9 @@ void write_points(writer *w, op_list steps) {
   const MlirOperation first = steps.items[0];
   point_loop self = {w, kind_of(first) == OP_ITEMWISE ? (site){domain_of(first)} : site_of(ir_result(first, 0))};
   if (kind_of(first) == OP_APPLY) self.work = write_early_passes(w, first);
-  self.point = begin_forall(w->e, (forall_range){point_count(first, self.where, w->shape), self.where, w->plane,
-                                                 kind_of(first) == OP_MAP && map_is_owned(first)});
+  self.point =
+      begin_forall(w->e, (forall_range){point_count(first, self.where, w->shape), self.where, w->plane,
+                                        kind_of(first) == OP_MAP && map_is_owned(first), step_is_compacted(first)});
   if (is_on_device(w->e)) load_ahead(&self, steps);
   EACH (step, steps) {
     const value_list results = ir_results(self.step = *step);

@@ -1,10 +1,12 @@
 // A chain on one shape. Functions are named kernel.chain.step.op.shape, so that a profile reads like the report.
 #include "analysis/footprint.h"
+#include "picks.h"
 #include "to_openmp/fields.h"
 #include "to_openmp/product.h"
 
 static MlirValue map_own(mapper *map, MlirOperation op) {
   nest *n = (nest *)map;
+  if (is_pick(op)) return emit_slot(n, (dg_slot_info){DG_SLOT_UNIFORMS});
   if (kind_of(op) == OP_LOAD) return load_in_lanes(n, ref_of(op));
   if (kind_of(op) == OP_WHETHER && question_of(op) == IS_CONSTANT)
     return emit_has_form(n, find_field(n, ir_operand(op, 0)), DG_CONSTANT);
@@ -46,6 +48,8 @@ static void emit_work(nest *n, MlirOperation op) {
   EACH (field, n->fields) streamed_bytes += (*field)->use.is_streamed ? (*field)->stored.pack_bytes : 0;
   if (kind_of(first) == OP_CONVERT || kind_of(first) == OP_FOLD)
     (kind_of(first) == OP_FOLD ? fold_in_lanes : convert_in_lanes)(n, first);
+  else if (points_of_nest(op).is_compacted)
+    map_compacted(n, first);
   else if (streamed_bytes)
     emit_both_ways(n, op, streamed_bytes);
   else

@@ -169,6 +169,7 @@ MlirValue load_in_lanes(nest *n, real_ref from) {
   open_field *input = find_field(n, from.field);
   const int component = (int)from.component.offset;
   if (is_uniform(input)) return from.component.variable.ptr ? load_uniform(n, from) : input->uniforms[component];
+  if (n->listed.count) return load_listed(n, from);
   if (!input->is_gathered_in_loop)
     return (input->stored.is_one_lane ? emit_load_splat : emit_load_vector)(n->e, emit_real_address(n, from), 0);
   MlirValue *first_lane = recall(&n->map, (memory_key){{input}});
@@ -179,6 +180,10 @@ MlirValue load_in_lanes(nest *n, real_ref from) {
 }
 
 void store_in_lanes(nest *n, MlirValue value, real_ref to, bool is_streamed) {
+  if (n->listed.count) {
+    store_listed(n, value, to);
+    return;
+  }
   const MlirOperation store = emit_store(n->e, value, emit_real_address(n, to), 0);
   if (is_streamed && n->map.answers[IS_STREAMING] == YES) ir_set(store, "nontemporal", ir_flag(true));
 }

@@ -75,6 +75,5 @@ MlirValue emit_work_space(nest *n, int64_t vectors) {
   return start;
 }
 
-MlirValue begin_packs(nest *n) {
-  return begin_loop(n->e, n->packs_per_block == 1 ? emit_integer(n->e, 1) : EMIT_TASK(n, packs), NOTHING);
-}
+MlirValue emit_pack_count(nest *n) { return n->packs_per_block == 1 ? emit_integer(n->e, 1) : EMIT_TASK(n, packs); }
+MlirValue begin_packs(nest *n) { return begin_loop(n->e, emit_pack_count(n), NOTHING); }

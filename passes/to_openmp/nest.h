@@ -27,6 +27,7 @@ typedef struct {
   LIST(open_field *) fields;
   table field_of;
   MlirValue pack, point_in_group;
+  value_list listed; // in a compacted loop: each lane's entry of the list
   bool goes_by_points, reads_metric;
 } nest;
 
@@ -60,6 +61,7 @@ void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset); // into the s
 void emit_prefetches(nest *n, double work);                        // for a dg.pace
 
 // A loop over the packs of the block.
+MlirValue emit_pack_count(nest *n);
 MlirValue begin_packs(nest *n);
 
 // True in the lanes of a pack that hold items of their own.
@@ -72,6 +74,11 @@ const char *emit_chain(emitter *e, kernel_description *kernel, int chain, dg_sha
 // A dg.forall over points. Its points go in groups, of which this gives the size of the largest.
 int points_in_group(const nest *n, forall_range range);
 void map_points(nest *n, MlirOperation forall);
+
+// One that is compacted, which goes over the packs itself; and the loads and stores in it.
+void map_compacted(nest *n, MlirOperation forall);
+MlirValue load_listed(nest *n, real_ref from);
+void store_listed(nest *n, MlirValue value, real_ref to);
 
 void fold_in_lanes(nest *n, MlirOperation fold);
 void convert_in_lanes(nest *n, MlirOperation convert);

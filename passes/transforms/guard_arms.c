@@ -43,6 +43,7 @@ static const term *outermost_guard(guarder *self, const arm *inner, const table 
 }
 
 static bool can_trap_on(const term *t, int operand) {
+  if (t->kind == TERM_LOOP) return true; // which zeros could also keep from ending
   return t->kind == TERM_DIV ? operand == 1 : t->kind == TERM_SQRT || t->kind == TERM_LOG_MEAN || t->kind >= TERM_POW;
 }
 

@@ -104,7 +104,7 @@ static table choose_hoisted(const hoister *self, term_list frontier) {
     const int node = cut_add_node(&graph);
     *TABLE_SLOT(&node_of, t) = boxed(node);
     cut_add_edge(&graph, CUT_SOURCE, node, is_leaf(t) ? UNCUTTABLE : (int64_t)(TENTHS * issue_of(t->kind)));
-    cut_add_edge(&graph, node, cut_add_node(&graph), t->is_truth ? UNCUTTABLE : COST_OF_STORED);
+    cut_add_edge(&graph, node, cut_add_node(&graph), is_real(t) ? COST_OF_STORED : UNCUTTABLE);
     for (int i = 0; i < term_infos[t->kind].arity; i++) {
       const int operand = (int)unboxed(TABLE_FIND(&node_of, t->operands[i]));
       if (operand < 0) continue;
@@ -134,7 +134,7 @@ typedef struct {
 
 static const term *stored_as(const rewriting *self, const term *t) {
   const term *of_first = TABLE_FIND(&self->image, t);
-  return of_first && !t->is_truth && TABLE_FIND(&self->is_hoisted, of_first) ? of_first : NULL;
+  return of_first && is_real(t) && TABLE_FIND(&self->is_hoisted, of_first) ? of_first : NULL;
 }
 
 static void keep(hoister *self, const term *of_first) {
@@ -206,7 +206,7 @@ static void hoist(MlirOperation op) {
   rewriting change = {&self, as_of_first(&self, order)};
   change.is_hoisted = choose_hoisted(&self, find_frontier(&self, order, &change.image));
   find_stored(&change, order);
-  if (cost_of_terms(self.stored).flops) {
+  if (cost_of_terms(self.stored).issue > 0) {
     self.op.fluxes = rewrite_terms(&self.terms, self.op.fluxes, read_stored, &change);
     self.op.states = build_states(&self, op);
   }

@@ -18,14 +18,14 @@ typedef struct {
   MlirValue field;
 } hoister;
 
-// The largest reals that do not vary. A field cannot hold a condition, so its operands are taken.
+// The largest reals that do not vary. Of a term that no field can hold, the operands are taken.
 static void find_hoisted(hoister *self, term_list roots, term_list order) {
   table is_read = {0};
   EACH (root, roots) *TABLE_SLOT(&is_read, *root) = self;
   for (int64_t k = order.count - 1; k >= 0; k--) {
     const term *t = order.items[k];
     if (!TABLE_FIND(&is_read, t) || is_leaf(t)) continue;
-    if (t->is_truth || TABLE_FIND(&self->varies, t)) {
+    if (!is_real(t) || TABLE_FIND(&self->varies, t)) {
       for (int i = 0; i < term_infos[t->kind].arity; i++) *TABLE_SLOT(&is_read, t->operands[i]) = self;
       continue;
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "editing.h"
+#include "iteration.h"
 #include "passes.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ static const term *multiply_instead(void *context, const term *old, const term *
 
 static term_list share_reciprocals(formula *terms, term_list roots) {
   sharer self = {terms};
+  roots = transform_loops(terms, roots, share_reciprocals);
   EACH (each, terms_in_order(roots)) {
     if ((*each)->kind != TERM_DIV) continue;
     void **count = TABLE_SLOT(&self.divisions, (*each)->operands[1]);

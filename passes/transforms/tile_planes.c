@@ -75,8 +75,8 @@ static void try_tiling(MlirOperation map) {
 
 static void tile(MlirOperation chain) {
   EACH (step, steps_in(chain))
-    if (kind_of(*step) == OP_MAP && !goes_by_planes(*step) && plane_count(ir_result(*step, 0)) > 1 &&
-        overflows_cache(*step))
+    if (kind_of(*step) == OP_MAP && !goes_by_planes(*step) && !step_is_compacted(*step) &&
+        plane_count(ir_result(*step, 0)) > 1 && overflows_cache(*step))
       try_tiling(*step);
 }
 

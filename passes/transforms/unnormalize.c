@@ -79,7 +79,7 @@ static scaled rewrite(rewriter *self, const term *t, const scaled *x) {
   default: break;
   }
   if (t->kind <= TERM_NOT_EQUAL) return with_like_operands(self, t, x, 0);
-  return (scaled){x[0].degree || x[1].degree || x[2].degree ? NULL : term_make(&self->terms, t->kind, same)};
+  return (scaled){x[0].degree || x[1].degree || x[2].degree ? NULL : term_remake(&self->terms, t, same)};
 }
 
 // Empty if the length does not cancel, or only at too high a price.

@@ -43,7 +43,7 @@ dg.points @C on @S count 3 levels
 dg.kernel @k(in "x" %x: !dg.field<@C>) {
   // expected-error @below {{a constant for each turn}}
   %0 = dg.recurrence 2 turns (%x) starts [0] : (!dg.field<@C>) -> !dg.field<@C> {
-    %a = dg.lookup [1.0]
+    %a = dg.lookup array<f64: 1.0>
     dg.put %a in 0[0] at 0 by 1
   }
   dg.yield

@@ -9,8 +9,8 @@ dg.kernel @k(inout "x" %x: !dg.field<@C>) {
   %0 = dg.recurrence 2 turns (%x) starts [0] : (!dg.field<@C>) -> !dg.field<@C> {
     // CHECK-NEXT: dg.tap result 0[0] at 2 by -1 carried
     %a = dg.tap result 0[0] at 2 by -1 carried
-    // CHECK-NEXT: dg.lookup [5.000000e-01, 2.000000e+00]
-    %b = dg.lookup [0.5, 2.0]
+    // CHECK-NEXT: dg.lookup array<f64: 5.000000e-01, 0.12345678901234{{[0-9]*}}>
+    %b = dg.lookup array<f64: 0.5, 0.123456789012345>
     %c = arith.mulf %a, %b : f64
     // CHECK: dg.put %{{.*}} in 0[0] at 1 by -1
     dg.put %c in 0[0] at 1 by -1

@@ -48,6 +48,12 @@ static bool has(const processor *cpu, const char *feature) {
   return cpu_has_feature(cpu->triple, cpu->name, cpu->features, feature);
 }
 
+// Intel's cores from Golden Cove on, which these features tell from the rest. On its earlier ones the microcode against
+// Downfall slows a gather severalfold, and AMD's take one apart into more operations than the loads would be.
+static bool has_fast_gathers(const processor *cpu) {
+  return cpu->triple == x86_64 && has(cpu, "avxvnni") && has(cpu, "serialize") && !has(cpu, "clzero");
+}
+
 static const char *required_features(const processor *cpu) {
 #define ENTRY(name) name,
   static const char *const of_x86[] = {DG_X86_FEATURES(ENTRY) DG_X86_CPUID_FEATURES(ENTRY) NULL};
@@ -90,6 +96,7 @@ processor find_processor(const options *chosen) {
                          required_features(&cpu), real_bytes,
                          bytes / real_bytes,      .registers = !is_x86 || bytes == 64 ? 32 : 16};
   cpu.machine.division_cycles = division_cycles(&cpu, bytes, real_bytes);
+  cpu.machine.gathers = has_fast_gathers(&cpu);
   find_caches(&cpu, strcmp(chosen->cpu, "native") == 0, &cpu.machine);
   if (!chosen->gpu) return cpu;
   cpu.machine.gpu = find_gpu(chosen->gpu);

@@ -84,6 +84,7 @@ bool plan_kernels(MlirOperation module, const options *chosen) {
   add(&passes, chosen->fast_math, &share_reciprocals_pass, false);
   add(&passes, fuses, &factor_geometry_pass, false);
   add(&passes, fuses || chosen->gpu, &split_pass, false);
+  add(&passes, blocks && fuses, &compact_loops_pass, false);
   add(&passes, true, &carry_levels_pass, false);
   add(&passes, true, &form_chains_pass, !blocks && !shares);
   add(&passes, true, &convert_layouts_pass, false);

@@ -201,6 +201,8 @@ static verdict judge_coverage(const sampler *self) {
 
 verdict sample_two_sides(const two_sides *flux) {
   sampler self = start_sampler(flux);
+  EACH (each, self.terms.order)
+    if (is_opaque(*each)) return (verdict){UNSURE, *each}; // no samples would reach every entry, or every turn
   double *room = NEW(double, 4 * (size_t)flux->variable_count);
   for (int number = 0; number < SAMPLES && self.operations < MOST_OPERATIONS; number++) {
     draw_point(&self, number, room);

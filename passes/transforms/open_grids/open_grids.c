@@ -113,7 +113,7 @@ static void open_map(opener *self, MlirOperation map, const cell_field *result) 
         made = constant_patch(
             in, as_scaled(in, t->is_truth ? term_truth(in, t->constant != 0) : term_constant(in, t->constant)));
       else
-        made = patch_operation(in, t->kind, operands, form_of_face(result, face));
+        made = patch_operation(in, t, operands, form_of_face(result, face));
       *TABLE_SLOT(&patches, t) = made;
     }
     for (int c = 0; c < roots.count; c++) *patch_of(result, face, c) = TABLE_FIND(&patches, roots.items[c]);

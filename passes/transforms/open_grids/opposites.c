@@ -28,7 +28,8 @@ typedef struct {
   LIST(step) steps;
 } prover;
 
-// Writing out -----------------------------------------------------------------------------------------------------------
+// Writing out
+// -----------------------------------------------------------------------------------------------------------
 
 static int step_for(prover *self, placed_term t);
 
@@ -44,7 +45,8 @@ static int step_for_leaf(prover *self, placed_term t) {
     t.of = own.of, t.offsets[own.axis] += own.is_up ? 1 : -1;
     return step_for(self, t);
   }
-  if (!self->shares_position || t.of != self->faces[false]) return add_step(self, (step){.value = arbitrary_residue((int)self->steps.count)});
+  if (!self->shares_position || t.of != self->faces[false])
+    return add_step(self, (step){.value = arbitrary_residue((int)self->steps.count)});
   t.of = self->faces[true], t.offsets[self->axis]--;
   return step_for(self, t);
 }
@@ -54,7 +56,8 @@ static int new_step_for(prover *self, placed_term t) {
   if (is_edge_between) return add_step(self, (step){0});
   if (is_leaf(t.of)) return step_for_leaf(self, t);
   step own = {t.of};
-  for (int i = 0; i < term_infos[own.of->kind].arity; i++) t.of = own.of->operands[i], own.operands[i] = step_for(self, t);
+  for (int i = 0; i < term_infos[own.of->kind].arity; i++)
+    t.of = own.of->operands[i], own.operands[i] = step_for(self, t);
   return add_step(self, own);
 }
 
@@ -80,9 +83,12 @@ static int_list steps_for(prover *self, term_list roots, int offset) {
   return steps;
 }
 
-// Working out -----------------------------------------------------------------------------------------------------------
+// Working out
+// -----------------------------------------------------------------------------------------------------------
 
-static bool is_comparison(const step *own) { return own->of && (own->of->kind == TERM_LESS || own->of->kind == TERM_LESS_EQUAL); }
+static bool is_comparison(const step *own) {
+  return own->of && (own->of->kind == TERM_LESS || own->of->kind == TERM_LESS_EQUAL);
+}
 
 static residue reversible_comparison(residue a, residue b) {
   const residue odd = residue_of_operation(TERM_SIN, residue_of_operation(TERM_SUB, b, a, 0), 0, 0);
@@ -100,7 +106,9 @@ static void work_out(prover *self, int64_t end, assumptions given) {
   for (step *own = steps; own < steps + end; own++) {
     const residue a = steps[own->operands[0]].value, b = steps[own->operands[1]].value;
     if (own->of)
-      own->value = given.reverses_comparisons && is_comparison(own) ? reversible_comparison(a, b) : residue_of_operation(own->of->kind, a, b, steps[own->operands[2]].value);
+      own->value = given.reverses_comparisons && is_comparison(own)
+                       ? reversible_comparison(a, b)
+                       : residue_of_term(own->of, (residue[]){a, b, steps[own->operands[2]].value});
     for (int k = 0; k < 2; k++)
       if (own - steps == given.pinned[k]) own->value = given.values[k];
   }
@@ -109,7 +117,8 @@ static void work_out(prover *self, int64_t end, assumptions given) {
 // An arbitrary one, which is zero only if all of them are.
 static residue combination_of(const prover *self, int_list roots) {
   residue sum = 0;
-  for (int k = 0; k < roots.count; k++) sum = residue_of_operation(TERM_FMA, arbitrary_residue(-1 - k), self->steps.items[roots.items[k]].value, sum);
+  for (int k = 0; k < roots.count; k++)
+    sum = residue_of_operation(TERM_FMA, arbitrary_residue(-1 - k), self->steps.items[roots.items[k]].value, sum);
   return sum;
 }
 
@@ -121,7 +130,8 @@ static bool cancel(prover *self, int_list upper, int_list lower, bool reverses_c
 // The later of its operands is made equal to the other, unless it is a constant.
 static bool is_harmless_tie(prover *self, int_list upper, int64_t end, int comparison) {
   const step *own = &self->steps.items[comparison];
-  const bool is_second = own->of->operands[1]->kind != TERM_CONSTANT && (own->of->operands[0]->kind == TERM_CONSTANT || own->operands[1] > own->operands[0]);
+  const bool is_second = own->of->operands[1]->kind != TERM_CONSTANT &&
+                         (own->of->operands[0]->kind == TERM_CONSTANT || own->operands[1] > own->operands[0]);
   step *moved = &self->steps.items[own->operands[is_second]];
   const residue before = moved->value, other = self->steps.items[own->operands[!is_second]].value;
   residue outcomes[2];
@@ -135,8 +145,11 @@ static bool is_harmless_tie(prover *self, int_list upper, int64_t end, int compa
 }
 
 bool are_opposite(stencil *self, term_list upper, term_list lower, int axis, bool shares_position) {
-  prover proof = {self, axis, {edge_term(self, axis, false), edge_term(self, axis, true)},
-                  {axis_term(self, axis, DG_AXIS_FACE), axis_term(self, axis, DG_AXIS_FACE + 1)}, shares_position};
+  prover proof = {self,
+                  axis,
+                  {edge_term(self, axis, false), edge_term(self, axis, true)},
+                  {axis_term(self, axis, DG_AXIS_FACE), axis_term(self, axis, DG_AXIS_FACE + 1)},
+                  shares_position};
   const int_list above = steps_for(&proof, upper, 0);
   const int64_t own_steps = proof.steps.count;
   const int_list below = steps_for(&proof, lower, 1);

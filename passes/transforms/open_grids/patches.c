@@ -63,8 +63,8 @@ static bool is_uniform_over(const patch *self) {
 static scaled constant_in(const patch *self) { return entry_at(self->coefficients, (exponents){0}); }
 
 // Mode by mode. Bit i of `factors` says that operand i is a constant which acts on every mode.
-static patch *on_coefficients(formula *in, term_kind kind, patch *const *operands, unsigned factors) {
-  const int arity = term_infos[kind].arity;
+static patch *on_coefficients(formula *in, const term *like, patch *const *operands, unsigned factors) {
+  const int arity = term_infos[like->kind].arity;
   term_array result = {0};
   table done = {0};
   for (int source = 0; source < arity; source++) {
@@ -75,18 +75,18 @@ static patch *on_coefficients(formula *in, term_kind kind, patch *const *operand
       scaled given[3];
       for (int i = 0; i < arity; i++)
         given[i] = factors >> i & 1 ? constant_in(operands[i]) : entry_at(operands[i]->coefficients, each->at);
-      add_to_entry(in, &result, each->at, scaled_operation(in, kind, given));
+      add_to_entry(in, &result, each->at, scaled_operation(in, like, given));
     }
   }
   return polynomial_patch(result);
 }
 
-static patch *on_values(formula *in, term_kind kind, patch *const *operands, patch_form form) {
+static patch *on_values(formula *in, const term *like, patch *const *operands, patch_form form) {
   term_array result = {0};
   EACH (at, indices_of_form(form)) {
     scaled given[3] = {0};
-    for (int i = 0; i < term_infos[kind].arity; i++) given[i] = entry_at(values_of(in, operands[i], form), *at);
-    add_to_entry(in, &result, *at, scaled_operation(in, kind, given));
+    for (int i = 0; i < term_infos[like->kind].arity; i++) given[i] = entry_at(values_of(in, operands[i], form), *at);
+    add_to_entry(in, &result, *at, scaled_operation(in, like, given));
   }
   return patch_of_values(result);
 }
@@ -116,39 +116,40 @@ static patch *multiply_polynomials(formula *in, const term_array *a, const term_
 }
 
 // NULL unless the result is a polynomial too.
-static patch *on_polynomials(formula *in, term_kind kind, patch *const *operands, patch_form form) {
-  switch (kind) {
+static patch *on_polynomials(formula *in, const term *like, patch *const *operands, patch_form form) {
+  switch (like->kind) {
   case TERM_NEG:
   case TERM_ADD:
-  case TERM_SUB: return on_coefficients(in, kind, operands, 0);
-  case TERM_SELECT: return is_uniform_over(operands[0]) ? on_coefficients(in, kind, operands, 1) : NULL;
-  case TERM_DIV: return is_uniform_over(operands[1]) ? on_coefficients(in, kind, operands, 2) : NULL;
+  case TERM_SUB: return on_coefficients(in, like, operands, 0);
+  case TERM_SELECT: return is_uniform_over(operands[0]) ? on_coefficients(in, like, operands, 1) : NULL;
+  case TERM_DIV: return is_uniform_over(operands[1]) ? on_coefficients(in, like, operands, 2) : NULL;
   case TERM_MUL:
     if (is_uniform_over(operands[0]) || is_uniform_over(operands[1]))
-      return on_coefficients(in, kind, operands, is_uniform_over(operands[0]) ? 1 : 2);
+      return on_coefficients(in, like, operands, is_uniform_over(operands[0]) ? 1 : 2);
     return multiply_polynomials(in, operands[0]->coefficients, operands[1]->coefficients, form);
   case TERM_FMA:
-    return patch_operation(in, TERM_ADD, (patch *[]){patch_operation(in, TERM_MUL, operands, form), operands[2]}, form);
+    return patch_operation(in, &(term){TERM_ADD},
+                           (patch *[]){patch_operation(in, &(term){TERM_MUL}, operands, form), operands[2]}, form);
   default: return NULL;
   }
 }
 
 static bool is_zero(const patch *self) { return is_uniform_over(self) && !constant_in(self).of; }
 
-patch *patch_operation(formula *in, term_kind kind, patch *const *operands, patch_form form) {
-  if (kind == TERM_SELECT && is_uniform_over(operands[0]) && constant_in(operands[0]).of->kind == TERM_CONSTANT)
+patch *patch_operation(formula *in, const term *like, patch *const *operands, patch_form form) {
+  if (like->kind == TERM_SELECT && is_uniform_over(operands[0]) && constant_in(operands[0]).of->kind == TERM_CONSTANT)
     return operands[constant_in(operands[0]).of->constant != 0 ? 1 : 2];
   for (int i = 0; i < 2; i++) { // so that a face drops the other axes' parts, however they are held
-    if (kind == TERM_MUL && is_zero(operands[i])) return operands[i];
-    if (kind == TERM_ADD && is_zero(operands[i])) return operands[!i];
+    if (like->kind == TERM_MUL && is_zero(operands[i])) return operands[i];
+    if (like->kind == TERM_ADD && is_zero(operands[i])) return operands[!i];
   }
   bool are_polynomials = true, are_uniform = true;
   scaled constants[3] = {0};
-  for (int i = 0; i < term_infos[kind].arity; i++) {
+  for (int i = 0; i < term_infos[like->kind].arity; i++) {
     are_polynomials &= operands[i]->is_polynomial, are_uniform &= is_uniform_over(operands[i]);
     if (are_uniform) constants[i] = constant_in(operands[i]);
   }
-  if (are_uniform) return constant_patch(in, scaled_operation(in, kind, constants));
-  patch *result = are_polynomials ? on_polynomials(in, kind, operands, form) : NULL;
-  return result ? result : on_values(in, kind, operands, form);
+  if (are_uniform) return constant_patch(in, scaled_operation(in, like, constants));
+  patch *result = are_polynomials ? on_polynomials(in, like, operands, form) : NULL;
+  return result ? result : on_values(in, like, operands, form);
 }

@@ -28,4 +28,4 @@ mode_list indices_of_form(patch_form form);
 // A polynomial on a form: without the modes that a basis lacks, or as a rule's points see it.
 patch *patch_on(formula *in, const term_array *coefficients, patch_form form);
 
-patch *patch_operation(formula *in, term_kind kind, patch *const *operands, patch_form form);
+patch *patch_operation(formula *in, const term *like, patch *const *operands, patch_form form);

@@ -20,7 +20,7 @@ scaled as_scaled(formula *in, const term *t) {
 }
 
 const term *applied(formula *in, scaled x) {
-  if (!x.of || x.of->is_truth) return x.of ? x.of : term_constant(in, 0);
+  if (!x.of || !is_real(x.of)) return x.of ? x.of : term_constant(in, 0);
   const term *size = term_binary(in, TERM_MUL, term_constant(in, snapped(fabs(x.scale))), x.of);
   return x.scale < 0 ? term_unary(in, TERM_NEG, size) : size;
 }
@@ -56,7 +56,8 @@ static scaled compared_with_zero(formula *in, term_kind kind, scaled a, scaled b
   return (scaled){1, term_binary(in, kind, sides[!is_first], sides[is_first])};
 }
 
-scaled scaled_operation(formula *in, term_kind kind, const scaled *operands) {
+scaled scaled_operation(formula *in, const term *like, const scaled *operands) {
+  const term_kind kind = like->kind;
   const scaled a = operands[0], b = term_infos[kind].arity > 1 ? operands[1] : a;
   switch (kind) {
   case TERM_NEG: return times(-1, a);
@@ -71,5 +72,5 @@ scaled scaled_operation(formula *in, term_kind kind, const scaled *operands) {
   if (kind >= TERM_LESS && kind <= TERM_NOT_EQUAL && (!a.of || !b.of)) return compared_with_zero(in, kind, a, b);
   const term *whole[3];
   for (int i = 0; i < 3; i++) whole[i] = applied(in, operands[DG_MIN(i, term_infos[kind].arity - 1)]);
-  return as_scaled(in, term_make(in, kind, whole));
+  return as_scaled(in, term_remake(in, like, whole));
 }

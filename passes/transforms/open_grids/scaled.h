@@ -20,4 +20,4 @@ const term *applied(formula *in, scaled x);
 scaled scaled_sum(formula *in, scaled a, scaled b);
 scaled scaled_product(formula *in, scaled a, scaled b);
 scaled scaled_choice(formula *in, const term *condition, scaled if_true, scaled if_false);
-scaled scaled_operation(formula *in, term_kind kind, const scaled *operands);
+scaled scaled_operation(formula *in, const term *like, const scaled *operands);

@@ -76,12 +76,14 @@ static int64_t end_of_part(const cutter *self, int64_t first) {
 // What crosses a cut --------------------------------------------------------------------------------------------------
 
 // A condition is cheap, and is worked out again where it is needed, unless it ends a long chain of others.
+// So is a loop whose results fall in several parts.
 static void find_recomputed(cutter *self) {
   EACH (each, self->order) {
     int64_t depth = 0;
     for (int i = 0; i < term_infos[(*each)->kind].arity; i++)
       depth = DG_MAX(depth, unboxed(TABLE_FIND(&self->is_recomputed, (*each)->operands[i])) + 1);
-    if ((*each)->is_truth && depth < DEEPEST_RECOMPUTED) *TABLE_SLOT(&self->is_recomputed, *each) = boxed(depth);
+    if (is_tuple(*each) || ((*each)->is_truth && depth < DEEPEST_RECOMPUTED))
+      *TABLE_SLOT(&self->is_recomputed, *each) = boxed(depth);
   }
 }
 

@@ -111,7 +111,7 @@ static bool is_at_hand(const distribution *self, const term *t) {
   return t->kind == TERM_CONSTANT || (t->kind == TERM_INPUT && tap_of(&self->whole, t)->kind != TAP_RESULT);
 }
 
-// The reals of cycles [first, end) that later ones need. A condition is worked out again.
+// The reals of cycles [first, end) that later ones need. Any other term is worked out again.
 static term_list passed_on(const distribution *self, int first, int end) {
   table is_needed = {0};
   term_list passed = {0};
@@ -120,8 +120,8 @@ static term_list passed_on(const distribution *self, int first, int end) {
   for (int64_t k = self->order.count - 1; k >= self->starts[first]; k--) {
     const term *t = self->order.items[k];
     if (!TABLE_FIND(&is_needed, t) && cycle_of(self, t) < end) continue;
-    if (cycle_of(self, t) < end && !t->is_truth && !is_at_hand(self, t)) PUSH(passed, t);
-    for (int i = 0; (cycle_of(self, t) >= end || t->is_truth) && i < term_infos[t->kind].arity; i++)
+    if (cycle_of(self, t) < end && is_real(t) && !is_at_hand(self, t)) PUSH(passed, t);
+    for (int i = 0; (cycle_of(self, t) >= end || !is_real(t)) && i < term_infos[t->kind].arity; i++)
       *TABLE_SLOT(&is_needed, t->operands[i]) = &is_needed;
   }
   return passed;
@@ -134,7 +134,7 @@ static table translate(distribution *self, int first, int end) {
   for (int k = 0; k < self->starts[end]; k++) {
     const term *t = self->order.items[k], *operands[3] = {0}, *own = NULL;
     const level_tap *stored = TABLE_FIND(&self->stored, t);
-    bool is_known = k >= self->starts[first] || t->is_truth || is_at_hand(self, t);
+    bool is_known = k >= self->starts[first] || !is_real(t) || is_at_hand(self, t);
     for (int i = 0; i < term_infos[t->kind].arity; i++)
       is_known &= (operands[i] = TABLE_FIND(&image, t->operands[i])) != NULL;
     if (!stored && !is_known) continue;
@@ -146,7 +146,7 @@ static table translate(distribution *self, int first, int end) {
     } else {
       own = t->kind == TERM_CONSTANT
                 ? (t->is_truth ? term_truth(terms, t->constant != 0) : term_constant(terms, t->constant))
-                : term_make(terms, t->kind, operands);
+                : term_remake(terms, t, operands);
     }
     *TABLE_SLOT(&image, t) = (void *)own;
   }

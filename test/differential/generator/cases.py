@@ -2,6 +2,7 @@
 
 from random import Random
 
+from .breaks import BREAKING_FUNCTIONS
 from .expressions import FUNCTIONS
 from .grid_kernels import GridKernel
 from .grids import GridWorld
@@ -29,7 +30,7 @@ def random_program(seed, precision):
     schedules = [kernel.schedule(target) for kernel in kernels for target in ("openmp", "cuda")]
     lines = Lines(random, world, precision)
     texts = [kernel.text() for kernel in (*kernels, lines)]
-    return "\n".join([*world.lines, FUNCTIONS, TURNS, *texts, *schedules, ""]), lines
+    return "\n".join([*world.lines, FUNCTIONS, TURNS, BREAKING_FUNCTIONS, *texts, *schedules, ""]), lines
 
 
 class Case:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from . import modal
+from .breaks import BREAKING
 from .places import UNIFORM, Place, spelled
 
 FUNCTIONS = """\
@@ -95,6 +96,7 @@ class Expressions:
         self.operators_left = random.choice([1, 2, 3, 4, 6, 9])
         self.plain_share = random.choice([0, 0, 0.5, 1])
         self.has_nans = random.random() < 0.15
+        self.break_share, self.table = random.choice([0, 0, 0, 0.1, 0.4]), None
         self.arm_share = random.choice([0, 0, 0.05, 0.4])
 
     def chance(self, probability):
@@ -206,6 +208,7 @@ class Expressions:
             return f"dot({self.value(place, size, depth)}, {self.within(place, size, 0)})"
         patterns = random.choices([COMMON, RARER, RAREST, NOT_NUMBERS], [6, 3, 0.7, 3 * self.has_nans])[0]
         patterns = COSTLY_ARMS if self.chance(self.arm_share) else patterns
+        patterns = BREAKING if self.chance(self.break_share) else patterns
         pattern = random.choice(modal.LINEAR if is_linear else patterns)
         operands = {
             "x": lambda: self.value(place, shape, depth),
@@ -216,9 +219,14 @@ class Expressions:
             "if": lambda: self.condition_within(place, depth // 2),
             "r": lambda: self.lopsided_condition(place),
             "t": lambda: self.lopsided_condition(place),
+            "w": self.table_of_reals,
             "c": self.constant,
         }
         return f"({pattern.format_map(Operands(operands))})"
+
+    def table_of_reals(self) -> str:
+        self.table = self.table or self.parameter("in", UNIFORM, (4, 2))
+        return self.table.name
 
     def rearranged(self, place, shape, depth):
         if len(shape) > 1:

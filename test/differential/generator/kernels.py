@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from . import levels, two_point
+from . import breaks, levels, two_point
 from .expressions import Expressions, Variable
 from .places import UNIFORM, Place, spelled
 from .schemes import scheme
@@ -18,6 +18,7 @@ class Kernel(Expressions):
         ]
         makers = [self.let] * 5 + [self.assignment] * 4 + [self.var, self.branch, self.loop, self.swap, self.output]
         makers += [self.closure, *self.statements()]
+        makers += [partial(breaks.loop, self)] * (4 if self.break_share else 0)
         makers += [self.call] * 3 * len(world.externs)
         for place in (each for each in world.places if each.height):
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2

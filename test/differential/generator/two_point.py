@@ -30,6 +30,7 @@ class Flux(Expressions):
     def __init__(self, kernel: "Kernel", variables: list[Variable]) -> None:
         super().__init__(kernel.random, kernel.world)
         self.variables, self.operators_left = variables, 0
+        self.table_of_reals = kernel.table_of_reals
 
     def parameter(self, mode: str, place: Place, shape: tuple) -> Variable:
         entry = self.entry(self.random.choice(self.variables))

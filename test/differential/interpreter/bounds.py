@@ -37,6 +37,7 @@ def joined(parts, join):
 class Arithmetic:
     dtype: type
     may_trap: bool = False  # whether anything so far may have been invalid, divided by zero or overflowed
+    parameters: np.ndarray | None = None  # the uniform ones of the call, in a row
 
     @property
     def rounding(self):

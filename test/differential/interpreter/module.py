@@ -128,6 +128,8 @@ class Call:
         """Takes a field for each parameter, and returns those of the written ones, by name."""
         for each in parameters(kernel):
             self.values[each.value], self.sites[each.value] = arguments[each.name], self.module.site_of(each.type)
+        uniforms = [arguments[each.name].value.ravel() for each in parameters(kernel) if not each.type.space]
+        self.arithmetic.parameters = np.concatenate([[], *uniforms])
         with np.errstate(all="ignore"):
             results = self.run_block(kernel.body)
         return dict(
@@ -220,7 +222,9 @@ class Call:
         inputs = [self.spread(name, target) for name in op.operands]
         components = [x[:, c] for x in inputs for c in range(x.value.shape[1])]
         has_patches = isinstance(target, GridSite) and target.basis.dim
-        arithmetic = PatchArithmetic(self.arithmetic.dtype, site=target) if has_patches else self.arithmetic
+        arithmetic = self.arithmetic
+        if has_patches:
+            arithmetic = PatchArithmetic(arithmetic.dtype, parameters=arithmetic.parameters, site=target)
         columns = iter(run_body(arithmetic, op, op.those_read(components), (target.size,)))
         self.arithmetic.may_trap |= arithmetic.may_trap
         return [joined([next(columns) for _ in range(type.components)], np.column_stack) for type in op.types]

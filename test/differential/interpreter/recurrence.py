@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from .bounds import exact
-from .scalars import run_scalar
-from .syntax import number
+from .scalars import run_term
+from .syntax import real_array
 
 
 def position(op, turn):
@@ -32,9 +32,9 @@ def run_recurrence(arithmetic, op, inputs, shapes):
                 is_uniform = field.value.ndim == 2
                 scalars[each.results[0]] = field[(0, at[1] + at[2]) if is_uniform else at].each(np.copy)
             elif each.name == "dg.lookup":
-                scalars[each.results[0]] = arithmetic.constant(number(re.findall(r"[^\[\], ]+", each.text)[turn]))
+                scalars[each.results[0]] = arithmetic.constant(real_array(each.text)[turn])
             elif each.name != "dg.put":
-                scalars[each.results[0]] = run_scalar(arithmetic, each, [scalars[name] for name in each.operands])
+                run_term(arithmetic, each, scalars)
         for each in puts:
             index, at = position(each, turn)
             results[index].value[at], results[index].radius[at] = scalars[each.operands[0]]

@@ -55,6 +55,11 @@ def number(word):
     return struct.unpack(">d", bytes.fromhex(word[2:]))[0] if word.startswith("0x") else float(word)
 
 
+def real_array(text: str) -> np.ndarray | None:
+    found = re.search(r"array<f64: (.*?)>", text)
+    return np.array([number(word) for word in found[1].split(", ")]) if found else None
+
+
 def dense(text):
     """The first dense attribute in the text."""
     entries, extents = re.search(r"dense<(.*?)> : tensor<([\dx]+)xf64>", text).groups()

@@ -70,7 +70,7 @@ static tensor fit_argument(workspace *work, const extern_function *function, int
 
 object call_extern(const evaluator *e, const extern_function *function, const operand *arguments, MlirLocation at) {
   enum { CALL_STEPS = 400 };
-  if (!e->kernel) fail(at, "'%s' is an extern, which only a kernel can call", function->name);
+  if (!e->kernel || e->rehearsal) fail(at, "'%s' is an extern, which only a kernel can call", function->name);
   workspace *work = work_at(e, at);
   spend(work, CALL_STEPS);
   value_list inputs = {0};

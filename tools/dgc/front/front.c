@@ -21,6 +21,7 @@ MlirModule translate_program(const front_request *request) {
                    .module = mlirModuleCreateEmpty(start),
                    .work = {.formula = {.location = start}},
                    .stand_ins = mlirBlockCreate(0, NULL, NULL)};
+  whole.work.unknown = mlirBlockAddArgument(whole.stand_ins, field_type((site){0}, 1), start);
   attempt(translate, &whole);
   mlirBlockDestroy(whole.stand_ins);
   if (!has_errors()) return whole.module;

@@ -38,7 +38,7 @@ typedef struct {
   table symbols; // name -> the declaration of a mesh, set, space, kernel or extern
   space_list spaces;
   mesh_in_progress last_mesh;
-  MlirBlock stand_ins; // its arguments are the meshes' boundary codes
+  MlirBlock stand_ins; // its arguments stand for fields that no kernel has
   LIST(kernel_state *) kernels;
 } program;
 

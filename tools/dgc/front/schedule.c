@@ -81,8 +81,7 @@ static string_list other_subjects(const scheduling *s, hint_topic topic) {
 // No value of the IR has the name, so a pass could not tell why.
 static void refuse_local_of_turn(const scheduling *s, const char *name) {
   EACH (wish, kernel_hints(mlirBlockGetParentOperation(s->kernel->out.body)))
-    if (wish->subject == name && !wish->settled)
-      hint_refuse(wish, "it exists only within a turn of a loop over levels");
+    if (wish->subject == name && !wish->settled) hint_refuse(wish, "it exists only within a turn of a loop");
 }
 
 static void add_subject(scheduling *s, hint_topic topic, identifier subject) {

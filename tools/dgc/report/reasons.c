@@ -71,7 +71,7 @@ static const char *obstacle(MlirOperation writer, reading_list readings, const o
 }
 
 const char *reason_for_step(MlirOperation step, const options *chosen) {
-  if (kind_of(step) != OP_MAP) return NULL;
+  if (kind_of(step) != OP_MAP || step_is_compacted(step)) return NULL;
   const reading_list readings = readings_by(step);
   EACH (link, readings) {
     if (!is_from_own_chain(link) || !is_pointwise(link) || !is_users_name(name_of(link->value))) continue;

@@ -3,13 +3,17 @@
 
 #include "analysis/cost.h"
 #include "analysis/footprint.h"
+#include "analysis/formulas.h"
 #include "analysis/naming.h"
 #include "caller.h"
+#include "iteration.h"
 #include "pairs.h"
+#include "picks.h"
 #include "recurrence.h"
 #include "report/report.h"
 #include "stacks.h"
 #include "support/unicode.h"
+#include "term_cost.h"
 
 enum { VALUE, WORK, HOME, SOURCE, COLUMN_COUNT };
 
@@ -81,6 +85,7 @@ static const char *work_of(MlirOperation step) {
   case STEP_MAP: break;
   }
   if (map_is_owned(step)) return "pointwise, once per face";
+  if (step_is_compacted(step)) return "pointwise, where needed";
   if (step_is_epilogue(step)) return "  as an epilogue";
   if (reads_mirror(step)) return "copied across faces";
   if (reads_shared_points(step)) return format("continuous, then pointwise on %s", where);
@@ -106,6 +111,25 @@ static void add_row(page *out, line row) {
     PUSH(out->lines, row);
 }
 
+static const char *describe_opaque(const target *machine, const term *t) {
+  const char *where = describe_location(t->location);
+  if (t->kind == TERM_LOOP)
+    return format("with the loop at %s: up to %s of %s", where, counted(t->loop->turns, "turn"),
+                  counted(cost_of_terms(t->loop->roots).flops, "flop"));
+  const char *how = machine->gpu ? "" : machine->gathers ? ", by gathers" : ", lane by lane";
+  return format("with the table at %s: 1 of %s%s", where, counted(t->rows->count, "row"), how);
+}
+
+static void add_loops_and_tables(page *out, MlirOperation step) {
+  table is_said = {0};
+  EACH (each, terms_and_bodies(roots_of_step(step))) {
+    if ((*each)->kind != TERM_LOOP && (*each)->kind != TERM_PICK) continue;
+    const char *sentence = ir_intern(describe_opaque(&out->machine, *each));
+    if (!TABLE_FIND(&is_said, sentence)) say(out, 4, "%s", sentence);
+    *TABLE_SLOT(&is_said, sentence) = &is_said;
+  }
+}
+
 static void add_step(page *out, MlirOperation step) {
   const char *work = format("%s%s", work_of(step), group_of(step, OP_PLANES).ptr ? ", by planes" : "");
   const value_list results = ir_results(step);
@@ -115,6 +139,7 @@ static void add_step(page *out, MlirOperation step) {
                         {name_in_report(*each), is_first ? work : "  in the same loop", home_of(out, *each),
                          is_first ? describe_place(step) : ""}});
   }
+  add_loops_and_tables(out, step);
   const char *reason = reason_for_step(step, out->chosen);
   if (reason) say(out, 4, "%s", reason);
 }

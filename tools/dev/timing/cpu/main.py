@@ -8,6 +8,7 @@ copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, whe
   tools/bench --table --threads 1 2 --json r.json  all the shapes and orders
   tools/bench --sets                               kernels on sets, such as columns, against a copy
   tools/bench --split                              the split form, with and without shock capturing
+  tools/bench --physics                            a loop with a break, and a table, against scalar C
   tools/bench --table --beside ../old/build        what a change costs or gains
   tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
 """
@@ -20,6 +21,7 @@ from pathlib import Path
 from . import peer
 from .cases import DEFAULT, DIMENSIONS, EQUATIONS, SHUFFLED, STAGE, SWITCHES, TABLE, Case
 from .measure import Agenda, measure
+from .physics import ELEMENTS, measure_physics
 from .plot import Chart
 from .process import BenchError, progress
 from .results import Results, load_results
@@ -51,6 +53,7 @@ def read_options() -> argparse.Namespace:
     kernels = sorted({case.kernel for case in SET_CASES})
     add("--sets", nargs="*", choices=kernels, help="time these kernels on sets instead, or all of them")
     add("--split", action="store_true", help="time the split form instead: hexes at P = 3, on one thread")
+    add("--physics", nargs="*", choices=ELEMENTS, help="time moist physics instead, with data there or in both")
     add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
     add("--dof", type=amount, default=1e7, help="about how many degrees of freedom (default: 1e7)")
     add = parser.add_argument_group("comparisons").add_argument
@@ -72,8 +75,9 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.table and (options.shapes or options.orders):
         parser.error("--table chooses the shapes and orders itself")
-    if (options.sets is not None or options.split) and (options.json or options.from_json or options.plot):
-        parser.error("--sets and --split only print their tables")
+    only_prints = options.sets is not None or options.physics is not None or options.split
+    if only_prints and (options.json or options.from_json or options.plot):
+        parser.error("--sets, --split and --physics only print their tables")
     for path in (options.json, options.plot):
         if path and not path.parent.is_dir():
             parser.error(f"there is no folder {path.parent}")
@@ -110,6 +114,9 @@ def main() -> int:
             return 0
         if options.split:
             print(measure_split(options.build or build_project(), options.peer, options.repeats, options.seconds))
+            return 0
+        if options.physics is not None:
+            print(measure_physics(options.build or build_project(), options.physics, options.repeats, options.seconds))
             return 0
         results = load_results(options.from_json) if options.from_json else take_results(options)
         print(as_text(results))

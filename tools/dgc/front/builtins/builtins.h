@@ -62,6 +62,14 @@ shape without_direction(const call *c, tensor flux);
 // An argument that must be a value on faces, of a known shape. A number fills any.
 tensor fit_common(const call *c, int index, shape wanted, place at);
 
+typedef struct {
+  int64_t start, step, count;
+} whole_range;
+
+// The two halves of `range`, since a loop with a `break` may count further than any tensor is long.
+whole_range read_range(const operand *arguments, int count);
+tensor range_tensor(workspace *work, whole_range numbers);
+
 object recipe_object(space_info given);
 
 // `a * b`, where each is a set or such a product.

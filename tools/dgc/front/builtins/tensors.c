@@ -8,18 +8,24 @@ static object length(const call *c) {
   return tensor_object(number_tensor(c->work, count_items(c->arguments[0], c->name)));
 }
 
-static object range(const call *c) {
-  if (c->count > 3) fail(c->arguments[3].at, "too many arguments: range(start, stop, step) takes at most 3");
+whole_range read_range(const operand *arguments, int count) {
+  if (count > 3) fail(arguments[3].at, "too many arguments: range(start, stop, step) takes at most 3");
   int64_t bounds[3] = {0, 0, 1};
-  for (int i = 0; i < c->count; i++)
-    bounds[c->count == 1 ? 1 : i] = as_integer(c->arguments[i], "an argument of 'range'");
+  for (int i = 0; i < count; i++) bounds[count == 1 ? 1 : i] = as_integer(arguments[i], "an argument of 'range'");
   const int64_t start = bounds[0], stop = bounds[1], step = bounds[2];
-  if (!step) fail(c->arguments[2].at, "the step of 'range' cannot be zero");
-  const int64_t count = step > 0 ? dg_ceil_div(stop - start, step) : dg_ceil_div(start - stop, -step);
-  const tensor result = new_tensor(c->work, add_axis(c->work, SCALAR, DG_MAX(count, 0)), UNIFORM);
-  for (int i = 0; i < count; i++) result.terms[i] = term_constant(&c->work->formula, start + i * step);
-  return tensor_object(result);
+  if (!step) fail(arguments[2].at, "the step of 'range' cannot be zero");
+  return (whole_range){start, step,
+                       DG_MAX(0, step > 0 ? dg_ceil_div(stop - start, step) : dg_ceil_div(start - stop, -step))};
 }
+
+tensor range_tensor(workspace *work, whole_range numbers) {
+  const tensor result = new_tensor(work, add_axis(work, SCALAR, numbers.count), UNIFORM);
+  for (int i = 0; i < numbers.count; i++)
+    result.terms[i] = term_constant(&work->formula, numbers.start + i * numbers.step);
+  return result;
+}
+
+static object range(const call *c) { return tensor_object(range_tensor(c->work, read_range(c->arguments, c->count))); }
 
 // From argument `first` on: extents, or one list of them.
 static shape shape_argument(const call *c, int first) {

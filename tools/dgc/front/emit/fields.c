@@ -98,6 +98,7 @@ static void set_holder(emitter *out, const term *t, place at, const term *holder
 
 // What `t` becomes once its operands have images; NULL, with the first that has none on the path, until then.
 static const term *resolve_term(emitter *out, const term *t, place at, const table *images, term_list *path) {
+  if (is_stand_in(out->work, t)) fail(here(out->work), "a loop that stays one can do only pointwise work");
   const term *holder = find_holder(out, t, at), *operands[3] = {0};
   if (holder || !is_computed(t)) return holder ? holder : t;
   for (int i = 0; i < term_infos[t->kind].arity; i++) {

@@ -1,7 +1,8 @@
 // Calls: matching arguments to parameters, and inlining the user's functions.
 #include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
-#include "evaluate/evaluator.h"
+#include "evaluate/gate.h"
+#include "evaluate/rehearsal.h"
 
 enum { CALL_STEPS = 64, ARGUMENT_STEPS = 32 };
 
@@ -77,12 +78,14 @@ static object inline_function(const evaluator *e, object callee, const operand *
   const declaration *definition = callee.function.definition;
   const identifier declared = definition->declared;
   if (call_depth() == MAX_CALL_DEPTH)
-    fail_for_good(at, "calls go more than %d deep; '%s' is inlined, so its recursion must end at compile time",
+    fail_too_deep(e, at, "calls go more than %d deep; '%s' is inlined, so its recursion must end at compile time",
                   MAX_CALL_DEPTH, declared.name);
   spend(work_at(e, at), CALL_STEPS);
   frame active = {.guard = scalar_tensor(e->work, term_truth(&e->work->formula, true), UNIFORM)};
   evaluator inner = *e;
-  inner.frame = &active;
+  inner.frame = &active, inner.going = NULL;
+  gate way_in;
+  open_call_gate(&way_in, &inner);
   inner.scope = new_scope(callee.function.scope);
   for (int i = 0; i < definition->formals.count; i++) {
     binding *parameter = add_binding(inner.scope, BINDING_LOCAL, definition->formals.items[i].declared);
@@ -91,6 +94,7 @@ static object inline_function(const evaluator *e, object callee, const operand *
   }
   enter_call(declared.name, at);
   if (!run_statements(&inner, definition->body)) fail(declared.at, "'%s' can end without a 'return'", declared.name);
+  close_gate(&way_in);
   const object result = returned_value(e, &active);
   leave_call();
   return result;
@@ -101,6 +105,8 @@ static object evaluate_level(const evaluator *e, const expression *node, const s
   evaluator inner = *e;
   if (level_argument(node, 0)) inner.partly_read = level_argument(node, 0)->at;
   const operand *arguments = evaluate_arguments(&inner, node, of, 2);
+  if (e->rehearsal && has_stand_ins(e->work, as_tensor(arguments[0], of->name)))
+    fail(node->at, "a loop that stays one cannot read a level of a column that it changes");
   return read_level(e, arguments[0], arguments[1], node->at);
 }
 

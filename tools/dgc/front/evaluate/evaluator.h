@@ -20,6 +20,20 @@ object call_extern(const evaluator *e, const extern_function *function, const op
 object evaluate_list(evaluator *e, const expression *node); // or a comprehension
 object evaluate_index(evaluator *e, const expression *node);
 
+// An axis whose index depends on the data. A selection takes its first entry, and the others are `spacing` apart.
+typedef struct {
+  operand index;
+  int extent, spacing;
+} free_axis;
+
+typedef LIST(free_axis) free_axes;
+
+tensor look_up_entries(workspace *work, tensor whole, selection chosen, free_axes along);
+
+// The item of a long comprehension for each of these numbers, worked out without running it for each. Empty unless that
+// can be done.
+tensor_list tabulate(const evaluator *e, const expression *item, identifier name, tensor numbers);
+
 // The shape and place that `V`, `V[5, 3]` or `real[2]` stands for, with null terms.
 tensor evaluate_type(evaluator *e, const expression *node);
 
@@ -31,6 +45,7 @@ typedef struct {
   selection entries;
   bool is_whole;
   MlirLocation at;
+  free_axes free;
 } variable_part;
 
 // Its `of` is NULL if the expression is anything else.
@@ -41,6 +56,8 @@ tensor read_part(const evaluator *e, variable_part part);
 void write_part(const evaluator *e, variable_part part, operand value);
 void assign_entries(const evaluator *e, variable *of, const int *offsets, tensor value); // whose shape is not checked
 variable_part whole_of(const evaluator *e, variable *whole, MlirLocation at);
+
+void require_fixed(free_axes along); // fails if there are any
 
 // The spelling of the first entry of a part that has not been written, or NULL.
 const char *first_unwritten(variable_part part);
@@ -85,5 +102,13 @@ void emit_trial(struct trial *self);
 
 // In the current scope. Returns whether the function has returned at every point.
 bool run_statements(evaluator *e, statement_list statements);
+
+// These return the same. A turn is the body of a `for`, or the rest of it, at the points that have not left the loop.
+bool run_if(evaluator *e, const statement *node);
+bool run_for(evaluator *e, const statement *node);
+bool run_turn(evaluator *e, statement_list body);
+
+void run_break(const evaluator *e, const statement *node);
+bool are_all_going(const evaluator *e); // so that no `break` has been reached
 
 name_standing standing_of_local(const evaluator *e, const char *name);

@@ -3,12 +3,13 @@
 #include "builtins/arithmetic.h"
 #include "builtins/builtins.h"
 #include "builtins/modal.h"
-#include "evaluate/evaluator.h"
+#include "evaluate/gate.h"
+#include "evaluate/rehearsal.h"
 
 void deepen(evaluator *e, MlirLocation at) {
   spend(work_at(e, at), 2);
   if (++e->nesting > MAX_TOTAL_NESTING)
-    fail_for_good(at, "through its calls, this is nested more than %d levels deep", MAX_TOTAL_NESTING);
+    fail_too_deep(e, at, "through its calls, this is nested more than %d levels deep", MAX_TOTAL_NESTING);
 }
 
 static object evaluate_name(evaluator *e, const expression *node) {
@@ -83,12 +84,21 @@ static object evaluate_infix(evaluator *e, const expression *node) {
   return result.value;
 }
 
+static tensor evaluate_arm(const evaluator *e, const expression *node, tensor condition, bool side) {
+  evaluator inner = *e;
+  gate way_in;
+  open_arm_gate(&way_in, &inner, condition, side);
+  const tensor value = as_tensor(evaluate(&inner, node), "if");
+  close_gate(&way_in);
+  return value;
+}
+
 static object evaluate_choice(evaluator *e, const expression *node) {
   const tensor condition = as_condition(evaluate(e, node->choice.condition), "if");
   if (is_known(condition))
     return evaluate(e, is_constant(condition.terms[0], 1) ? node->choice.then : node->choice.otherwise).value;
-  const tensor then = as_tensor(evaluate(e, node->choice.then), "if");
-  const tensor otherwise = as_tensor(evaluate(e, node->choice.otherwise), "if");
+  const tensor then = evaluate_arm(e, node->choice.then, condition, true);
+  const tensor otherwise = evaluate_arm(e, node->choice.otherwise, condition, false);
   return tensor_object(choose(work_at(e, node->at), condition, then, otherwise));
 }
 

@@ -1,8 +1,26 @@
 // Indices and slices, as in NumPy, except that a slice out of range is an error too.
 #include "evaluate/evaluator.h"
 
-static stride evaluate_position(evaluator *e, const expression *node, int extent) {
-  const int64_t index = as_integer(evaluate(e, node), "an index");
+// In a loop over levels, an index that would be a constant if the loop were unrolled must mean what it would then.
+static bool depends_on_data(const evaluator *e, operand index) {
+  const tensor value = index.value.tensor;
+  if (index.value.kind != OBJECT_TENSOR || value.shape.rank || value.is_truth || is_known(value)) return false;
+  return !(e->trial && is_uniform(value.place) && may_be_known_in_some_turn(e->trial, value.terms[0]));
+}
+
+void require_fixed(free_axes along) {
+  EACH (each, along) fail(each->index.at, "this index must be known at compile time, but it depends on the data");
+}
+
+static stride evaluate_position(evaluator *e, const expression *node, shape of, int axis, free_axes *free) {
+  const int extent = of.extents[axis];
+  const operand given = evaluate(e, node);
+  if (depends_on_data(e, given)) {
+    if (!extent) fail(node->at, "any index is out of range for an axis of length 0");
+    PUSH(*free, (free_axis){given, extent, size_of(axes_of(of, axis + 1, of.rank))});
+    return (stride){0, 1, 1, false};
+  }
+  const int64_t index = as_integer(given, "an index");
   if (index < -extent || index >= extent)
     fail(node->at, "index %lld is out of range for an axis of length %d", (long long)index, extent);
   return (stride){index < 0 ? index + extent : index, 1, 1, false};
@@ -25,7 +43,7 @@ static stride evaluate_slice(evaluator *e, const expression *node, int extent) {
   return (stride){start, count > 1 ? step : 1, DG_MAX(count, 0), true};
 }
 
-static selection evaluate_subscripts(evaluator *e, const expression *node, shape of) {
+static selection evaluate_subscripts(evaluator *e, const expression *node, shape of, free_axes *free) {
   const expression_list subscripts = node->index.subscripts;
   if (!of.rank) fail(subscripts.items[0]->at, "a scalar cannot be indexed");
   if (subscripts.count > of.rank)
@@ -33,8 +51,8 @@ static selection evaluate_subscripts(evaluator *e, const expression *node, shape
   stride strides[MAX_RANK];
   for (int axis = 0; axis < subscripts.count; axis++) {
     const expression *subscript = subscripts.items[axis];
-    strides[axis] =
-        (subscript->kind == EXPRESSION_SLICE ? evaluate_slice : evaluate_position)(e, subscript, of.extents[axis]);
+    strides[axis] = subscript->kind == EXPRESSION_SLICE ? evaluate_slice(e, subscript, of.extents[axis])
+                                                        : evaluate_position(e, subscript, of, axis, free);
   }
   return select_entries(work_at(e, node->at), of, strides, subscripts.count);
 }
@@ -47,24 +65,39 @@ static variable *variable_named(const evaluator *e, const expression *node) {
   return node->kind == EXPRESSION_NAME ? look_up(e->scope, (identifier){node->name, node->at})->variable : NULL;
 }
 
+static variable_part part_of_part(evaluator *e, const expression *node, variable_part outer) {
+  free_axes free = {0};
+  const int *offsets = outer.entries.offsets;
+  const selection inner = evaluate_subscripts(e, node, outer.entries.shape, &free);
+  for (int i = 0; i < size_of(inner.shape); i++) inner.offsets[i] = offsets[inner.offsets[i]];
+  EACH (each, free) {
+    if (each->extent > 1 && size_of(inner.shape)) each->spacing = offsets[each->spacing] - offsets[0];
+    PUSH(outer.free, *each);
+  }
+  return (variable_part){outer.of, inner, false, node->at, outer.free};
+}
+
 variable_part find_variable_part(evaluator *e, const expression *node) {
   if (e->trial && is_level_call(e, node)) return find_level_part(e, node);
   const bool is_indexed = node->kind == EXPRESSION_INDEX;
   variable *named = variable_named(e, is_indexed ? node->index.base : node);
   if (!is_indexed) return named ? whole_of(e, named, node->at) : (variable_part){0};
-  if (named) return (variable_part){named, evaluate_subscripts(e, node, named->value.shape), false, node->at};
+  variable_part part = {named, .at = node->at};
+  if (named) {
+    part.entries = evaluate_subscripts(e, node, named->value.shape, &part.free);
+    return part;
+  }
 
   deepen(e, node->at);
   const variable_part outer = find_variable_part(e, node->index.base);
   e->nesting--;
-  if (!outer.of) return outer;
-  const selection inner = evaluate_subscripts(e, node, outer.entries.shape);
-  for (int i = 0; i < size_of(inner.shape); i++) inner.offsets[i] = outer.entries.offsets[inner.offsets[i]];
-  return (variable_part){outer.of, inner, false, node->at};
+  return outer.of ? part_of_part(e, node, outer) : outer;
 }
 
 static object index_list(evaluator *e, const expression *node, object_list list) {
-  const selection chosen = evaluate_subscripts(e, node, vector_shape(list.count));
+  free_axes free = {0};
+  const selection chosen = evaluate_subscripts(e, node, vector_shape(list.count), &free);
+  require_fixed(free);
   if (!chosen.shape.rank) return list.items[chosen.offsets[0]];
   object_list items = {0};
   spend(e->work, 16 * (int64_t)size_of(chosen.shape));
@@ -79,7 +112,10 @@ static tensor index_tensor(evaluator *e, const expression *node, tensor base) {
   if (e->trial && first->kind != EXPRESSION_SLICE && is_uniform(base.place) &&
       pick_row_by_turn(e, &base, evaluate(e, first)))
     rest.index.subscripts.items++, rest.index.subscripts.count--;
-  return rest.index.subscripts.count ? gather(e->work, base, evaluate_subscripts(e, &rest, base.shape)) : base;
+  if (!rest.index.subscripts.count) return base;
+  free_axes free = {0};
+  const selection chosen = evaluate_subscripts(e, &rest, base.shape, &free);
+  return free.count ? look_up_entries(e->work, base, chosen, free) : gather(e->work, base, chosen);
 }
 
 object evaluate_index(evaluator *e, const expression *node) {

@@ -48,6 +48,16 @@ static void collect_item(evaluator *e, collection *into, const expression *item)
     collect(e, into, item_of(sequence.value, i), item->at);
 }
 
+static bool collect_at_once(const evaluator *e, collection *into, const expression *node, int clause, object sequence) {
+  const expression *item = node->comprehension.item;
+  if (clause + 1 < node->comprehension.clauses.count || item->kind == EXPRESSION_SPLICE ||
+      sequence.kind != OBJECT_TENSOR)
+    return false;
+  const tensor_list rows = tabulate(e, item, node->comprehension.clauses.items[clause].label, sequence.tensor);
+  EACH (row, rows) collect(e, into, tensor_object(*row), item->at);
+  return rows.count;
+}
+
 static void run_clauses(const evaluator *e, collection *into, const expression *node, int first) {
   evaluator inner = *e;
   deepen(&inner, node->at);
@@ -64,6 +74,7 @@ static void run_clauses(const evaluator *e, collection *into, const expression *
     if (is_constant(filter.terms[0], 1)) run_clauses(&inner, into, node, first + 1);
     return;
   }
+  if (collect_at_once(&inner, into, node, first, value.value)) return;
   for (int i = 0, count = count_turns(value); i < count; i++) {
     inner.scope = scope_of_turn(e, clause.label, item_of(value.value, i));
     run_clauses(&inner, into, node, first + 1);

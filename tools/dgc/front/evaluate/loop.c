@@ -54,7 +54,7 @@ static void run_body(void *context) {
   if (inside.frame) inside.frame = &own_frame;
   EACH (each, self->carried) stand_in_for(run, *each);
   inside.scope = new_scope(scope_of_turn(&inside, node->declared, loop_variable(run, self->progress)));
-  run_statements(&inside, node->body);
+  run_turn(&inside, node->body);
   if (own_frame.returns.count) fail(own_frame.returns.items[0].value.at, "a recurrence cannot return");
   EACH (each, run->cells) {
     each->last = as_numbers(inside.work, each->of->value);
@@ -93,8 +93,8 @@ static bool try_turns(search *self, int turns, MlirLocation *obstacle) {
 static bool could_be_recurrence(const evaluator *e, object sequence) {
   bool has_any_levels = false;
   EACH (each, *e->spaces) has_any_levels |= (*each)->levels > 0;
-  return has_any_levels && e->kernel && sequence.kind == OBJECT_TENSOR && sequence.tensor.shape.rank == 1 &&
-         !sequence.tensor.is_truth && is_known(sequence.tensor);
+  return has_any_levels && e->kernel && !e->rehearsal && sequence.kind == OBJECT_TENSOR &&
+         sequence.tensor.shape.rank == 1 && !sequence.tensor.is_truth && is_known(sequence.tensor);
 }
 
 static void note_unrolling(const evaluator *e, const for_progress *progress) {
@@ -123,7 +123,10 @@ void run_recurrences(const evaluator *e, for_progress *progress) {
   }
 }
 
-evaluator begin_single_turn(const evaluator *e, MlirLocation at) { return begin_trial(NEW(trial, 1), e, at, 1); }
+evaluator begin_single_turn(const evaluator *e, MlirLocation at) {
+  if (e->rehearsal) fail(at, "a loop that stays one can assign to a level only inside a loop over levels");
+  return begin_trial(NEW(trial, 1), e, at, 1);
+}
 
 void end_single_turn(const evaluator *inside) {
   settle_levels(inside->trial);

@@ -8,10 +8,10 @@ name_standing standing_of_local(const evaluator *e, const char *name) {
   return e->frame ? NAME_IN_FUNCTION : NAME_IN_KERNEL;
 }
 
-static void note_local(kernel_state *kernel, const char *name, bool is_in_trial) {
+static void note_local(kernel_state *kernel, const char *name, bool is_of_turn) {
   if (!TABLE_FIND(&kernel->has_local, name) && !TABLE_FIND(&kernel->has_local_of_turn, name))
     PUSH(kernel->locals, name);
-  *TABLE_SLOT(is_in_trial ? &kernel->has_local_of_turn : &kernel->has_local, name) = kernel;
+  *TABLE_SLOT(is_of_turn ? &kernel->has_local_of_turn : &kernel->has_local, name) = kernel;
 }
 
 // A name can be used again, but not to hide a variable of the same block, whose later assignments would be lost.
@@ -21,7 +21,7 @@ static binding *declare_local(const evaluator *e, binding_kind kind, identifier 
   if (earlier && earlier->variable)
     fail(declared.at, "'%s' is already a variable; assign to it with '%s = ...', or choose another name", declared.name,
          declared.name);
-  if (kernel_of(e) && kind != BINDING_FUNCTION) note_local(kernel_of(e), declared.name, e->trial);
+  if (kernel_of(e) && kind != BINDING_FUNCTION) note_local(kernel_of(e), declared.name, e->trial || e->rehearsal);
   return add_binding(e->scope, kind, declared);
 }
 
@@ -30,7 +30,7 @@ static void run_let(evaluator *e, const statement *node) {
   object value = given.value;
   binding *name = declare_local(e, BINDING_LET, node->declared);
   name->follows_loop = given.follows_loop;
-  if (e->kernel && value.kind == OBJECT_TENSOR)
+  if (e->kernel && !e->rehearsal && value.kind == OBJECT_TENSOR)
     value.tensor =
         emit_let(&e->kernel->out, value.tensor, name->declared.name, standing_of_local(e, name->declared.name));
   define(name, value);
@@ -95,52 +95,6 @@ static void run_assignment(evaluator *e, const statement *node) {
   if (is_own_turn) end_single_turn(&inside);
 }
 
-static bool run_block(const evaluator *e, scope *parent, statement_list statements) {
-  evaluator inner = *e;
-  inner.scope = new_scope(parent);
-  return run_statements(&inner, statements);
-}
-
-// Before each turn, run_recurrences takes as many as can stay a loop. The body here unrolls the others.
-static bool run_for(evaluator *e, const statement *node) {
-  const operand sequence = evaluate(e, node->value);
-  const int failures = e->kernel ? e->kernel->failures : 0;
-  for_progress loop = {node, sequence.value, count_turns(sequence)};
-  for (run_recurrences(e, &loop); loop.next < loop.count; loop.next++, loop.to_unroll--, run_recurrences(e, &loop)) {
-    if (run_block(e, scope_of_turn(e, node->declared, item_of(sequence.value, loop.next)), node->body)) return true;
-    if (e->kernel && e->kernel->failures > failures) break; // the other turns would fail alike
-  }
-  return false;
-}
-
-static bool run_arm(const evaluator *e, arm *side, tensor condition, statement_list statements) {
-  evaluator inner = *e;
-  inner.arm = side;
-  const tensor outer_guard = e->frame ? e->frame->guard : condition;
-  if (e->frame) e->frame->guard = apply_infix(e->work, TOKEN_AND, outer_guard, condition);
-  const bool has_returned = run_block(&inner, e->scope, statements);
-  if (e->frame) e->frame->guard = outer_guard;
-  rewind_arm(side);
-  return has_returned;
-}
-
-// A condition that is known picks an arm. Otherwise both run, and selects merge what they wrote (variable.c).
-static bool run_if(evaluator *e, const statement *node) {
-  const tensor condition = as_condition(evaluate(e, node->value), "if");
-  if (is_known(condition))
-    return run_block(e, e->scope, is_constant(condition.terms[0], 1) ? node->body : node->otherwise);
-  spend(work_at(e, node->value->at), BINDING_STEPS);
-  const tensor opposite = apply_prefix(e->work, TOKEN_NOT, condition);
-  arm *arms = NEW(arm, 2);
-  const bool then_returns = run_arm(e, &arms[0], condition, node->body);
-  work_at(e, node->value->at);
-  const bool otherwise_returns = run_arm(e, &arms[1], opposite, node->otherwise);
-  if (then_returns && otherwise_returns) return true;
-  work_at(e, node->value->at);
-  merge_arms(e, condition, &arms[0], &arms[1]);
-  return false;
-}
-
 static bool run_return(evaluator *e, const statement *node) {
   if (!e->frame) fail(node->at, "a kernel cannot 'return'; it gives its results by writing 'out' parameters");
   const operand value = evaluate(e, node->value);
@@ -166,6 +120,7 @@ static void run_statement(void *context) {
   case STATEMENT_ASSIGN: run_assignment(e, run->node); break;
   case STATEMENT_FOR: run->has_returned = run_for(e, run->node); break;
   case STATEMENT_IF: run->has_returned = run_if(e, run->node); break;
+  case STATEMENT_BREAK: run_break(e, run->node); break;
   case STATEMENT_RETURN: run->has_returned = run_return(e, run->node); break;
   }
 }
@@ -183,11 +138,13 @@ static void try_statement(statement_in_progress *run) {
 bool run_statements(evaluator *e, statement_list statements) {
   EACH (node, statements) {
     statement_in_progress run = {*e, *node, false};
-    if (e->kernel && !e->frame)
+    if (e->kernel && !e->frame && !e->rehearsal)
       try_statement(&run);
     else
       run_statement(&run);
     if (run.has_returned) return true;
+    if (!are_all_going(e))
+      return run_turn(e, (statement_list){node + 1, statements.items + statements.count - node - 1});
   }
   return false;
 }

@@ -1,10 +1,13 @@
 // Reading and writing variables. Both arms of a run-time `if` run on whole fields, each from the values before the
 // `if`, and selects then merge what they wrote.
-#include "evaluate/evaluator.h"
+#include "evaluate/rehearsal.h"
 
 variable *declare_variable(const evaluator *e, binding *name, tensor initial) {
-  name->variable = COPY(
-      (variable){.declared = name->declared, .value = copy_tensor(e->work, initial), .arm = e->arm, .trial = e->trial});
+  name->variable = COPY((variable){.declared = name->declared,
+                                   .value = copy_tensor(e->work, initial),
+                                   .arm = e->arm,
+                                   .trial = e->trial,
+                                   .rehearsal = e->rehearsal});
   name->is_sound = true;
   return name->variable;
 }
@@ -38,6 +41,10 @@ int first_unwritten_level(const evaluator *e, variable_part part) {
 }
 
 tensor read_part(const evaluator *e, variable_part part) {
+  if (part.free.count) {
+    const tensor whole = read_part(e, whole_of(e, part.of, part.at));
+    return look_up_entries(e->work, whole, part.entries, part.free);
+  }
   e->work->loop_reads += part.of->follows_loop;
   if (is_outer_column(e, part.of)) return gather(e->work, column_of(e, part.of), part.entries);
   const char *unwritten = first_unwritten(part);
@@ -52,6 +59,7 @@ tensor read_part(const evaluator *e, variable_part part) {
 
 static void keep_version(const evaluator *e, variable *of) {
   if (e->trial) note_write(e, of);
+  if (e->rehearsal) save_for_rehearsal(e, of);
   if (!e->arm || of->arm == e->arm || TABLE_FIND(&e->arm->has_written, of)) return;
   *TABLE_SLOT(&e->arm->has_written, of) = of;
   PUSH(e->arm->before, version_of(e->work, of));
@@ -78,7 +86,7 @@ static tensor fit_shape(workspace *work, variable_part part, tensor value, MlirL
 static void store(const evaluator *e, variable *of, const int *offsets, tensor value) {
   value.place = of->value.place;
   const bool is_field = of->is_parameter || (can_hold_field(value.place) && !of->value.is_truth);
-  if (is_field && e->kernel && size_of(value.shape)) {
+  if (is_field && e->kernel && !e->rehearsal && size_of(value.shape)) {
     const name_standing standing = of->is_parameter ? NAME_IN_KERNEL : standing_of_local(e, of->declared.name);
     value = emit_assignment(&e->kernel->out, value, of->declared.name, standing);
   }
@@ -95,6 +103,7 @@ void assign_entries(const evaluator *e, variable *of, const int *offsets, tensor
 void write_part(const evaluator *e, variable_part part, operand value) {
   workspace *work = work_at(e, part.at);
   const char *name = part.of->declared.name;
+  require_fixed(part.free);
   const tensor given = as_tensor(value, name);
   (part.of->value.is_truth ? require_truths : require_reals)(given, name, value.at);
   const tensor fitted = fit_shape(work, part, given, value.at);

@@ -42,10 +42,10 @@ bool attempt(void (*work)(void *context), void *context) {
 }
 
 bool attempt_quietly(void (*work)(void *context), void *context, MlirLocation *failure) {
-  assert(!errors.muffled);
+  MlirLocation *const outer = errors.muffled;
   *(errors.muffled = failure) = NOWHERE;
   const bool has_ended = attempt(work, context);
-  errors.muffled = NULL;
+  errors.muffled = outer;
   return has_ended && !failure->ptr;
 }
 

@@ -7,8 +7,11 @@ enum {
   MAX_NAME_BYTES = 255,
   MAX_NESTING = 256, // of brackets, blocks and imports
   MAX_CALL_DEPTH = 200,
-  MAX_TOTAL_NESTING = 2000, // summed over the calls in progress
-  MAX_ITERATIONS = 100000,  // of one loop
+  MAX_TOTAL_NESTING = 2000,       // summed over the calls in progress
+  MAX_ITERATIONS = 100000,        // of one loop that is unrolled
+  MAX_UNROLLED_AFTER_BREAK = 128, // of those turns, once some points may have left
+  MAX_COUNTED_TURNS = 1 << 24,    // of a loop that stays one and reads its variable, so that f32 can count them
+  MAX_CHOICES = 64,               // for an index that depends on the data, among values that are in no table
   MAX_RANK = 8,
   MAX_ENTRIES = 500000,      // of a tensor
   MAX_COMPONENTS = 4096,     // of a field

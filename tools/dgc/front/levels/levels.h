@@ -19,6 +19,7 @@ bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index);
 // zero.
 const term *guard_factor(struct trial *self, const term *entry, const term *factor);
 bool is_known_in_each_turn(struct trial *self, const term *t);
+bool may_be_known_in_some_turn(struct trial *self, const term *t);
 
 // In a trial: an entry as it is read back from a field, where a zero is no longer structural.
 const term *as_stored(struct trial *self, const term *entry);
@@ -26,6 +27,10 @@ const term *as_stored(struct trial *self, const term *entry);
 // In a trial, whether these arguments mean the same outside it.
 bool are_outside_loop(const operand *arguments, int count);
 kernel_state *kernel_of(const evaluator *e);
+
+// Whether a value reads a rehearsal's stand-ins; and whether it reads anything at all that no field holds.
+bool has_stand_ins(const workspace *work, tensor value);
+bool has_unknowns(const workspace *work, tensor value);
 
 // One level -----------------------------------------------------------------------------------------------------------
 

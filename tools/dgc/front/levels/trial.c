@@ -55,6 +55,14 @@ static bool has_symbols(tensor value) {
   return false;
 }
 
+bool has_stand_ins(const workspace *work, tensor value) {
+  EACH (each, terms_in_order(terms_of(value)))
+    if (is_stand_in(work, *each)) return true;
+  return false;
+}
+
+bool has_unknowns(const workspace *work, tensor value) { return has_symbols(value) || has_stand_ins(work, value); }
+
 bool are_outside_loop(const operand *arguments, int count) {
   for (const operand *each = arguments; each < arguments + count; each++) {
     if (each->at.ptr && each->value.kind == OBJECT_FUNCTION) return false; // it may see the loop's values
@@ -76,6 +84,7 @@ static double value_in_turn(const term *t, const double *const *operands, int tu
 static const void *work_out(trial *self, const term *t) {
   const symbol *own = symbol_of(self, t);
   if (t->kind == TERM_INPUT) return own && own->kind == SYMBOL_TABLE ? (const void *)own->values : t;
+  if (is_opaque(t)) return t;
   const double *operands[3] = {0};
   for (int i = 0; i < term_infos[t->kind].arity; i++) {
     const void *known = TABLE_FIND(&self->values_by_turn, t->operands[i]);
@@ -155,7 +164,7 @@ bool pick_row_by_turn(const evaluator *e, tensor *rows, operand index) {
   if (index.value.kind != OBJECT_TENSOR || index.value.tensor.is_truth || !rows->shape.rank || rows->is_truth)
     return false;
   const double *picks = scalar_by_turn(self, index.value.tensor);
-  if (!picks || (!is_known(*rows) && has_symbols(*rows))) return false;
+  if (!picks || (!is_known(*rows) && has_unknowns(e->work, *rows))) return false;
   if (row_in_turn(*rows, picks, 0) < 0) retry_single_turn(self);
   for (int turn = 1; turn < self->turns; turn++)
     if (row_in_turn(*rows, picks, turn) < 0) self->turns = turn;

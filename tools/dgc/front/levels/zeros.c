@@ -26,6 +26,7 @@ static bool may_symbol_be_known(const symbol *own) {
 
 static bool may_be_known(const trial *self, const term *t) {
   if (t->kind == TERM_INPUT) return symbol_of(self, t) && may_symbol_be_known(symbol_of(self, t));
+  if (is_opaque(t)) return false;
   const int arity = term_infos[t->kind].arity;
   int count = 0;
   for (int i = 0; i < arity; i++) count += history_of(self, t->operands[i]) != NULL;
@@ -62,6 +63,11 @@ static const term *choose_by_guard(trial *self, const term *guard, const term *i
 bool is_known_in_each_turn(trial *self, const term *t) {
   open_histories(self, (term_list){&t, 1});
   return history_of(self, t) && values_by_turn(self, t);
+}
+
+bool may_be_known_in_some_turn(trial *self, const term *t) {
+  open_histories(self, (term_list){&t, 1});
+  return history_of(self, t);
 }
 
 const term *guard_factor(trial *self, const term *entry, const term *factor) {

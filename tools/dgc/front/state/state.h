@@ -9,11 +9,12 @@ typedef struct variable {
   identifier declared;
   tensor value; // changed in place; a term is NULL until it is written
   bool is_parameter, is_written_in_one_arm;
-  bool is_generic;           // declared without a space, so it takes that of what it is given
-  const struct arm *arm;     // the arm of an `if` in which it was declared, or NULL
-  const struct trial *trial; // the trial of a loop (levels/levels.h) in which it was declared, or NULL
-  struct variable *level_of; // in a trial, `level(x, k)` is a variable of its own, and this is x
-  bool follows_loop;         // its value came from a loop's variable, so as a level it cannot count from the end
+  bool is_generic;                   // declared without a space, so it takes that of what it is given
+  const struct arm *arm;             // the arm of an `if` in which it was declared, or NULL
+  const struct trial *trial;         // the trial of a loop (levels/levels.h) in which it was declared, or NULL
+  const struct rehearsal *rehearsal; // in which it was declared, or NULL
+  struct variable *level_of;         // in a trial, `level(x, k)` is a variable of its own, and this is x
+  bool follows_loop; // its value came from a loop's variable, so as a level it cannot count from the end
 } variable;
 
 typedef struct {
@@ -60,9 +61,12 @@ typedef struct {
   arm *arm;
   scope *scope;
   int nesting;
-  struct trial *trial;       // of a loop over levels, during which `kernel` is NULL
-  MlirLocation partly_read;  // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
-  const char *pointwise_for; // the built-in whose flux is being run, during which `kernel` is NULL too
+  struct trial *trial;         // of a loop over levels, during which `kernel` is NULL
+  MlirLocation partly_read;    // where the `f` of a `level(f, k)` in hand is: its other levels may be unwritten
+  const char *pointwise_for;   // the built-in whose flux is being run, during which `kernel` is NULL too
+  struct rehearsal *rehearsal; // of a loop with a `break`, during which statements emit nothing
+  variable *going;             // whether a point is still in the innermost `for`; NULL unless that has a `break`
+  struct gate *gate;           // the innermost arm or call
 } evaluator;
 
 // Sets the location of the terms and errors that follow.

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "syntax/parser.h"
 
 // What each assignment does before it assigns.
@@ -27,18 +29,26 @@ static void parse_fn(parser *p, statement *node) {
   node->declared = node->function->declared;
 }
 
+static bool may_break(statement_list statements) {
+  EACH (each, statements)
+    if ((*each)->kind == STATEMENT_BREAK || ((*each)->kind == STATEMENT_IF && (*each)->has_break)) return true;
+  return false;
+}
+
 static void parse_for(parser *p, statement *node) {
   node->kind = STATEMENT_FOR;
   node->declared = expect_name(p, "a name after 'for'");
   expect(p, TOKEN_IN, "after the loop's name");
   node->value = parse_expression(p);
   node->body = parse_block(p, "before the loop's body");
+  node->has_break = may_break(node->body);
 }
 
 static void parse_if(parser *p, statement *node) {
   node->kind = STATEMENT_IF;
   node->value = parse_expression(p);
   node->body = parse_block(p, "after the condition");
+  node->has_break = may_break(node->body);
   if (!take_if(p, TOKEN_ELSE)) return;
   if (sees(p, TOKEN_IF)) {
     nest(p);
@@ -47,6 +57,7 @@ static void parse_if(parser *p, statement *node) {
   } else {
     node->otherwise = parse_block(p, "after 'else'");
   }
+  node->has_break |= may_break(node->otherwise);
 }
 
 static void parse_return(parser *p, statement *node) {
@@ -55,11 +66,25 @@ static void parse_return(parser *p, statement *node) {
   node->value = parse_expression(p);
 }
 
+// `break` and `while` are not reserved. They are names wherever they could start an assignment.
+static bool sees_word(const parser *p, const char *word) {
+  if (!sees(p, TOKEN_NAME) || strcmp(p->next->spelling, word) != 0) return false;
+  return !assignment_operators[p->next[1].kind] && (p->next[1].kind != TOKEN_OPEN_BRACKET || p->next[1].starts_line);
+}
+
+static void parse_break(parser *p, statement *node) {
+  node->kind = STATEMENT_BREAK;
+  take(p);
+}
+
 static void parse_assignment(parser *p, statement *node) {
   if (p->next->kind >= TOKEN_PLUS && p->next->kind <= TOKEN_CARET && p->next->starts_line)
     fail(node->at, "a statement cannot start with '%s'; to continue the line before, end that line with the operator",
          p->next->spelling);
   if (!sees(p, TOKEN_NAME)) fail_expecting(p, "a statement");
+  if (sees_word(p, "while"))
+    fail(node->at, "there is no 'while', since every loop needs a bound; for 'while c { ... }' write "
+                   "'for turn in range(1000) { if not c { break }; ... }'");
   node->kind = STATEMENT_ASSIGN;
   node->target = parse_expression(p);
   node->symbol = assignment_operators[p->next->kind];
@@ -80,6 +105,8 @@ const statement *parse_statement(parser *p) {
     after_keyword[take(p)->kind](p, node);
   else if (starts_function(p->next))
     parse_fn(p, node);
+  else if (sees_word(p, "break"))
+    parse_break(p, node);
   else
     parse_assignment(p, node);
   expect_statement_end(p);

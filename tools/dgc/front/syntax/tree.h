@@ -96,6 +96,7 @@ typedef enum {
   STATEMENT_ASSIGN, // target = value, or target symbol= value
   STATEMENT_FOR,    // for name in value body
   STATEMENT_IF,     // if value body else otherwise
+  STATEMENT_BREAK,  // break
   STATEMENT_RETURN  // return value
 } statement_kind;
 
@@ -107,6 +108,7 @@ struct statement {
   token_kind symbol; // TOKEN_ASSIGN, or the operator of a compound assignment
   statement_list body, otherwise;
   const declaration *function;
+  bool has_break; // a `for` that one may end, or an `if` that holds one
 };
 
 // Declarations --------------------------------------------------------------------------------------------------------

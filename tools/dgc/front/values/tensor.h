@@ -13,7 +13,13 @@ typedef struct {
   int64_t loop_reads;  // of names that follow a loop's variable, so far
   struct trial *trial; // that the operation in hand is part of, or NULL
   table edges;         // grid -> what stands for its edges until the space of the faces is known
+  table constants;     // the terms of a tensor and their count -> the attribute that has their values
+  MlirValue unknown;   // its components are the stand-ins
+  int stand_ins;       // so far
 } workspace;
+
+// What a variable holds in some turn of a loop that is being rehearsed (evaluate/rehearsal.h).
+static inline bool is_stand_in(const workspace *work, const term *t) { return t->field.ptr == work->unknown.ptr; }
 
 static inline MlirLocation here(const workspace *work) { return work->formula.location; }
 
