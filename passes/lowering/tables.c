@@ -61,13 +61,16 @@ typedef struct {
   int bytes, stride;
 } scattered;
 
+// The rows leave the vector two at a time, since each such move is slow.
 static MlirValue emit_lane_loads(emitter *e, scattered from) {
+  const MlirType two_in_each = mlirVectorTypeGet(1, (int64_t[]){e->machine.lanes / 2}, e->integer);
+  const MlirValue pairs = emit(e, "llvm.bitcast", VALUES(from.rows), two_in_each), half = emit_integer(e, 32);
   value_list lanes = {0};
   for (int lane = 0; lane < e->machine.lanes; lane++) {
-    const MlirValue row = emit(e, "llvm.extractelement", VALUES(from.rows, emit_integer(e, lane)), ir_type("i32"));
-    const MlirValue address =
-        emit_advance(e, from.start, emit(e, "arith.extsi", VALUES(row), e->integer), (int64_t)from.stride * from.bytes);
-    PUSH(lanes, emit_load(e, from.entry, address, 0));
+    const MlirValue pair = emit(e, "llvm.extractelement", VALUES(pairs, emit_integer(e, lane / 2)), e->integer);
+    const MlirValue row =
+        emit_on_integers(e, "arith.shrsi", lane % 2 ? pair : emit_on_integers(e, "arith.shli", pair, half), half);
+    PUSH(lanes, emit_load(e, from.entry, emit_advance(e, from.start, row, (int64_t)from.stride * from.bytes), 0));
   }
   return emit(e, "vector.from_elements", lanes, in_each_lane(e, from.entry));
 }

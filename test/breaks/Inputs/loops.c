@@ -28,6 +28,16 @@ static void check_guarded(void) {
   expect_field(a, a.values), expect_field(b, b.values), expect_field(c, c.values);
 }
 
+static void check_by_levels(void) {
+  const sample y = on_levels(1), z = on_levels(1);
+  EXPECT_OK(loops_by_levels(plan, n.field, y.field, z.field));
+  for (int64_t p = 0; p < n.size; p++) {
+    y.values[p] = n.values[p] > 0 ? countdown(n.values[p]) : -1;
+    z.values[p] = n.values[p] > 3 ? countdown(1 + fabs(n.values[p + NZ - 1 - 2 * (p % NZ)])) : 0;
+  }
+  expect_field(y, y.values), expect_field(z, z.values);
+}
+
 static void check_bounded(void) {
   const sample y = on_levels(3);
   EXPECT_OK(loops_bounded(plan, n.field, y.field));
@@ -103,7 +113,7 @@ int main(int argc, char **argv) {
     for (int64_t i = 0; i < n.size; i++) n.values[i] = floor(16 * next_random()) - 7;
     stored(n);
     feclearexcept(FE_ALL_EXCEPT);
-    check_guarded();
+    check_guarded(), check_by_levels();
     // The test runs on one thread, so these are the kernel's.
     EXPECT(dg_cuda_has_started() || !fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW));
     check_bounded(), check_nested(), check_columns(), check_before_operator(), check_by_reals(), check_moist();

@@ -107,6 +107,7 @@ static object evaluate_level(const evaluator *e, const expression *node, const s
   const operand *arguments = evaluate_arguments(&inner, node, of, 2);
   if (e->rehearsal && has_stand_ins(e->work, as_tensor(arguments[0], of->name)))
     fail(node->at, "a loop that stays one cannot read a level of a column that it changes");
+  refuse_level_behind_gate(e, node->at);
   return read_level(e, arguments[0], arguments[1], node->at);
 }
 

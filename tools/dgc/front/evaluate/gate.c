@@ -6,6 +6,7 @@
 static void open_gate(gate *self, evaluator *e) {
   self->outer = e->gate;
   self->out = kernel_of(e) ? &kernel_of(e)->out : NULL;
+  self->trial = e->trial, self->rehearsal = e->rehearsal;
   e->gate = self;
 }
 
@@ -39,7 +40,9 @@ static const term *passes(const evaluator *e, gate *self, tensor condition, bool
   formula *in = &e->work->formula;
   const term *holds = side ? condition.terms[0] : term_unary(in, TERM_NOT, condition.terms[0]),
              *always = term_truth(in, true);
-  if (!broadcasts(condition.place, at) || (e->trial && has_levels(condition.place))) return always;
+  const bool is_sliced = e->trial && has_levels(condition.place);
+  if (!broadcasts(condition.place, at) || (is_sliced && self->trial != e->trial)) return always;
+  self->holds_loop_on_levels |= is_sliced;
   if (!self->out || holds->kind == TERM_CONSTANT || has_unknowns(e->work, condition)) return holds;
   if (e->pointwise_for && has_points(condition.place)) return always;
   const place home = e->pointwise_for ? condition.place : at;
@@ -49,12 +52,18 @@ static const term *passes(const evaluator *e, gate *self, tensor condition, bool
 const term *entry_condition(const evaluator *e, place at) {
   formula *in = &e->work->formula;
   const term *all = term_truth(in, true);
-  for (gate *each = e->gate; each; each = each->outer) {
+  for (gate *each = e->gate; each && each->rehearsal == e->rehearsal; each = each->outer) {
     if (!each->call) all = term_binary(in, TERM_AND, all, passes(e, each, each->condition, each->side, at));
     for (int r = 0; each->call && r < each->call->returns.count; r++)
       all = term_binary(in, TERM_AND, all, passes(e, each, each->call->returns.items[r].guard, false, at));
   }
   return all;
+}
+
+void refuse_level_behind_gate(const evaluator *e, MlirLocation at) {
+  for (const gate *each = e->gate; each; each = each->outer)
+    if (each->holds_loop_on_levels)
+      fail(at, "a recurrence cannot read a level here, where only some have entered a loop");
 }
 
 // Closing -------------------------------------------------------------------------------------------------------------

@@ -18,7 +18,10 @@ typedef struct gate {
   tensor condition; // of an arm
   bool side;
   const frame *call;
+  const struct trial *trial; // these two are the evaluator's when it was opened
+  const struct rehearsal *rehearsal;
   LIST(flag) flags;
+  bool holds_loop_on_levels; // in its trial
 } gate;
 
 // These put the evaluator behind the gate.
@@ -29,3 +32,6 @@ void close_gate(const gate *self);
 
 // Where a loop on values at this place is entered.
 const term *entry_condition(const evaluator *e, place at);
+
+// For level(f, k). A trial emits that only after its gates have closed, so it must not read such a loop behind one.
+void refuse_level_behind_gate(const evaluator *e, MlirLocation at);

@@ -4,7 +4,7 @@ evaluator begin_rehearsal(rehearsal *self, const evaluator *outside) {
   *self = (rehearsal){0};
   evaluator inside = *outside;
   inside.rehearsal = self;
-  inside.arm = NULL, inside.gate = NULL;
+  inside.arm = NULL;
   return inside;
 }
 
