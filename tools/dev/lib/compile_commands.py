@@ -48,7 +48,11 @@ def folder_of_test_header(source: Path, name: str, build: Path) -> Path:
 
 def folder_of_benchmark_header(name: str, build: Path) -> Path:
     module = (build / "lint" / name).with_suffix(".o")
-    programs = {"subject.h": ["broadcast.dg"], "physics.h": [str(TIMING / "cpu/physics.dg")]}
+    programs = {
+        "subject.h": ["broadcast.dg"],
+        "copied.h": ["atmosphere.dg"],
+        "physics.h": [str(TIMING / "cpu/physics.dg")],
+    }
     program = programs.get(name, ["euler.dg", "-D", "P=1"])
     subprocess.run([build / "bin/dgc", *program, "-o", module], cwd=TESTS / "programs", check=True)
     return module.parent

@@ -9,6 +9,7 @@ copy bandwidth and FMA rate measured in this run, over the time taken. PyFR, whe
   tools/bench --sets                               kernels on sets, such as columns, against a copy
   tools/bench --split                              the split form, with and without shock capturing
   tools/bench --physics                            a loop with a break, and a table, against scalar C
+  tools/bench --copies                             the Vlasov equation and columns under points, against a copy
   tools/bench --table --beside ../old/build        what a change costs or gains
   tools/bench --from-json r.json --plot r.svg      their tables again, and a plot
 """
@@ -20,6 +21,7 @@ from pathlib import Path
 
 from . import peer
 from .cases import DEFAULT, DIMENSIONS, EQUATIONS, SHUFFLED, STAGE, SWITCHES, TABLE, Case
+from .copies import COPY_CASES, measure_copies
 from .measure import Agenda, measure
 from .physics import ELEMENTS, measure_physics
 from .plot import Chart
@@ -54,6 +56,9 @@ def read_options() -> argparse.Namespace:
     add("--sets", nargs="*", choices=kernels, help="time these kernels on sets instead, or all of them")
     add("--split", action="store_true", help="time the split form instead: hexes at P = 3, on one thread")
     add("--physics", nargs="*", choices=ELEMENTS, help="time moist physics instead, with data there or in both")
+    add(
+        "--copies", nargs="*", choices=sorted({case.program for case in COPY_CASES}), help="time these instead, or both"
+    )
     add("--threads", nargs="+", type=count, default=[1], metavar="N", help="default: 1")
     add("--dof", type=amount, default=1e7, help="about how many degrees of freedom (default: 1e7)")
     add = parser.add_argument_group("comparisons").add_argument
@@ -75,9 +80,9 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.table and (options.shapes or options.orders):
         parser.error("--table chooses the shapes and orders itself")
-    only_prints = options.sets is not None or options.physics is not None or options.split
+    only_prints = options.split or any(mode is not None for mode in (options.sets, options.physics, options.copies))
     if only_prints and (options.json or options.from_json or options.plot):
-        parser.error("--sets, --split and --physics only print their tables")
+        parser.error("--sets, --split, --physics and --copies only print their tables")
     for path in (options.json, options.plot):
         if path and not path.parent.is_dir():
             parser.error(f"there is no folder {path.parent}")
@@ -117,6 +122,9 @@ def main() -> int:
             return 0
         if options.physics is not None:
             print(measure_physics(options.build or build_project(), options.physics, options.repeats, options.seconds))
+            return 0
+        if options.copies is not None:
+            print(measure_copies(options.build or build_project(), options.copies, options.repeats))
             return 0
         results = load_results(options.from_json) if options.from_json else take_results(options)
         print(as_text(results))
