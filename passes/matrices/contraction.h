@@ -15,18 +15,22 @@ typedef struct {
 } line_port;
 
 typedef LIST(line_port) port_list;
+typedef LIST(dg_matrix) matrix_list;
 
 typedef struct {
   int outer, inner;
   port_list sources, targets; // the matrix's columns and rows, in turn
   dg_matrix matrix;
+  matrix_list stages; // if any: sparse factors of the matrix, which are applied in turn, in registers
   int planes; // of a hex, if the lines stay within them and the pass waits for no other; these passes come first
   bool has_free_entries; // on x86 a constant can be an operand in memory, and costs no instruction of its own
   int most_imbalance;    // for balanced_part, if the matrix is the user's; otherwise 0
 } line_pass;
 
+typedef LIST(line_pass) pass_list;
+
 typedef struct {
-  LIST(line_pass) passes;
+  pass_list passes;
   int work_points;
 } contraction;
 

@@ -1,6 +1,6 @@
-// The even-odd decomposition of dense matrices, such as those of simplices. A matrix with a mirror symmetry takes the
-// sums of mirrored inputs to the sums of mirrored outputs, and differences to differences. So its pass becomes one that
-// folds the input, two of a quarter the size, and one that unfolds the output. The halves may be split again.
+// The even-odd decomposition of dense matrices, such as those of simplices (splitting.h). A pass becomes one that folds
+// the input, one for each core, and one that unfolds the output. A tet's matrices have four cores, and each of those
+// has a mirror again.
 #pragma once
 
 #include "matrices/contraction.h"

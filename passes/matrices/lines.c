@@ -47,6 +47,54 @@ static line_formula multiply_plainly(line *self) {
   return out;
 }
 
+static int first_of_group(int *leader, int row) {
+  while (leader[row] != row) row = leader[row] = leader[leader[row]];
+  return row;
+}
+
+// The same order, but rows that share a column, directly or through others, come together.
+static int_list regrouped(int_list order, dg_matrix matrix) {
+  int *leader = NEW(int, matrix.rows);
+  for (int row = 0; row < matrix.rows; row++) leader[row] = row;
+  for (int column = 0; column < matrix.columns; column++)
+    for (int row = 0, last = -1; row < matrix.rows; row++) {
+      if (dg_row(matrix, row)[column] == 0) continue;
+      const int own = first_of_group(leader, row), other = last < 0 ? own : first_of_group(leader, last);
+      leader[DG_MAX(own, other)] = DG_MIN(own, other);
+      last = row;
+    }
+  int_list grouped = {0}, *groups = NEW(int_list, matrix.rows);
+  EACH (row, order) PUSH(groups[first_of_group(leader, *row)], *row);
+  for (int first = 0; first < matrix.rows; first++)
+    EACH (row, groups[first]) PUSH(grouped, *row);
+  return grouped;
+}
+
+// Depth first, so that each butterfly is finished before the next is begun.
+static int_list order_of_stages(matrix_list stages) {
+  dg_matrix later = stages.items[stages.count - 1];
+  int_list order = regrouped(rows_by_first_column(later), later);
+  for (int64_t k = stages.count - 2; k >= 0; k--) {
+    later = dg_product(&compiler_arena, later, stages.items[k]);
+    order = regrouped(order, later);
+  }
+  return order;
+}
+
+static line_formula multiply_in_stages(line *self, matrix_list stages) {
+  term_list values = self->inputs;
+  EACH (stage, stages) {
+    const term_list inputs = values;
+    values = (term_list){NEW(const term *, stage->rows), stage->rows};
+    for (int i = 0; i < stage->rows; i++)
+      for (int j = 0; j < stage->columns; j++)
+        add_product(self, &(line_formula){0}, &values.items[i], dg_row(*stage, i)[j], inputs.items[j]);
+    EACH (value, values) *value = or_zero(&self->terms, *value);
+  }
+  for (int i = 0; i < values.count; i++) values.items[i] = plus(&self->terms, self->start.items[i], values.items[i]);
+  return (line_formula){values, order_of_stages(stages)};
+}
+
 // Whether an index is the first of its pair, and the pair has an even (1) or an odd (-1) part.
 static bool leads_half(involution mirror, int index, double parity) {
   return mirror.image[index] > index || (mirror.image[index] == index && mirror.sign[index] == parity);
@@ -115,6 +163,7 @@ static bool is_mostly_halved(const line_pass *pass) {
 }
 
 bool is_unrolled(const line_pass *pass) {
+  if (pass->stages.count) return true;
   const int64_t nonzeros = count_nonzeros(pass->matrix);
   if (is_sparse(pass->matrix)) return nonzeros <= 2000;
   return nonzeros <= 100 || (nonzeros <= most_entries_if_symmetric(pass) && is_mostly_halved(pass));
@@ -128,6 +177,7 @@ line_formula formula_of_line(const line_pass *pass) {
       PUSH(self.start,
            target->accumulates ? term_variable(&self.terms, self.matrix.columns + (int)self.start.count) : NULL);
 
+  if (pass->stages.count) return multiply_in_stages(&self, pass->stages);
   const line_formula plain = multiply_plainly(&self);
   const reflection mirror = is_sparse(self.matrix) ? (reflection){0} : find_reflection(self.matrix);
   if (!mirror.rows.image) return plain;

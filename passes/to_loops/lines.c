@@ -5,6 +5,7 @@
 #include "analysis/cost.h"
 #include "analysis/face_slots.h"
 #include "analysis/parameters.h"
+#include "matrices/in_place.h"
 
 // Lines are unrolled until a loop's body has about this many operations.
 enum { OPERATIONS_PER_ITERATION = 200 };
@@ -208,8 +209,19 @@ static void write_passes(const application *self, const line_pass *pass) {
   }
 }
 
+// [input]: whether it is in scratch, and is read here alone and once.
+static const bool *spent_inputs(MlirOperation apply) {
+  const value_list inputs = ir_operands(apply);
+  bool *is_spent = NEW(bool, inputs.count);
+  for (int i = 0; i < inputs.count; i++)
+    is_spent[i] = !is_view(kind_of(ir_definer(inputs.items[i]))) &&
+                  storage_of(inputs.items[i]).kind == STORAGE_SCRATCH && readings_of(inputs.items[i]).count == 1;
+  return is_spent;
+}
+
 void write_lines(writer *w, MlirOperation apply, MlirOperation epilogue) {
-  const contraction plan = plan_contraction(apply, w->shape);
+  contraction plan = plan_contraction(apply, w->shape);
+  fold_in_place(&plan, spent_inputs(apply));
   const int components = components_of(ir_result(apply, 0));
   application self = {w,          apply,
                       epilogue,   emit_work_buffer(w, plan.work_points, components),

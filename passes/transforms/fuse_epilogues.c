@@ -41,6 +41,10 @@ static bool reads_only_memory(MlirOperation map, dg_shape shape) {
   return true;
 }
 
+static int64_t operations_of(const line_pass *pass) {
+  return pass->stages.count ? cost_of_terms(formula_of_line(pass).rows).flops : count_nonzeros(pass->matrix);
+}
+
 static bool last_pass_can_finish(MlirOperation apply, MlirOperation map, dg_shape shape) {
   const target machine = target_of(apply);
   const MlirValue sum = ir_result(apply, 0);
@@ -50,7 +54,7 @@ static bool last_pass_can_finish(MlirOperation apply, MlirOperation map, dg_shap
   if (step_is_streamed(map) && last->matrix.rows > MOST_OPEN_LINES && vector_bytes(&machine) < CACHE_LINE_BYTES)
     return false;
   return is_unrolled(last) && !(last->planes && goes_by_planes(apply)) &&
-         (count_nonzeros(last->matrix) + last->matrix.rows) * components_of(sum) <= MOST_OPERATIONS;
+         (operations_of(last) + last->matrix.rows) * components_of(sum) <= MOST_OPERATIONS;
 }
 
 // The map could otherwise overwrite what the matrices have yet to read.
