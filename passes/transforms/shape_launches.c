@@ -30,7 +30,10 @@ static int items_within_reach(MlirOperation chain) {
   EACH (step, steps_in(chain)) {
     value_list fields = ir_results(*step);
     EACH (each, readings_by(*step)) PUSH(fields, each->value);
-    EACH (field, fields) reals = DG_MAX(reals, height_of(*field) ? reals_per_item(*field) : 0);
+    EACH (field, fields) {
+      const int64_t own = reals_per_item(*field);
+      if (height_of(*field) && own > reals) reals = own;
+    }
   }
   return (int)(INT32_MAX / (reals * target_of(chain).real_bytes));
 }

@@ -12,6 +12,7 @@ from generator.domains import random_domains
 from interpreter.as_in_c import awkward_values, is_same, outcomes
 from interpreter.bounds import exact
 from interpreter.module import Call, Module, parameters
+from interpreter.stacks import StackedSite
 
 
 def random_arguments(numbers, module, kernel, dtype):
@@ -114,6 +115,7 @@ def check_case(case, folder, ranks):
             check_kernel(case, module, name, plans, counts)
     for plan in plans:
         plan.destroy()
+    counts["programs with stacked fields"] += any(isinstance(site, StackedSite) for site in module.sites.values())
     ops = [op for kernel in module.kernels.values() for op in kernel.body]
     counts.update({each.name for op in ops for each in (op, *op.body) if each.name.startswith("dg.")})
     return counts

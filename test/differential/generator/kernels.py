@@ -20,7 +20,7 @@ class Kernel(Expressions):
         makers += [self.closure, *self.statements()]
         makers += [partial(breaks.loop, self)] * (4 if self.break_share else 0)
         makers += [self.call] * 3 * len(world.externs)
-        for place in (each for each in world.places if each.height):
+        for place in self.places_for_loops():
             makers += [partial(levels.recurrence, self, place)] * 10 + [partial(levels.scan, self, place)] * 2
         if state.kind == "nodal":
             makers += [partial(scheme, self, state)] * 2
@@ -35,6 +35,9 @@ class Kernel(Expressions):
     def statements(self):
         """Further ways to make one."""
         return []
+
+    def places_for_loops(self) -> list[Place]:
+        return self.world.of_kind("levels", None)
 
     def levels_beside(self, place: Place, indices: list[str]) -> list[Variable]:
         """Levels of other places, for a loop over those of this one."""

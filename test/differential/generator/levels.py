@@ -46,7 +46,7 @@ def loop(kernel, place, levels, visible, targets):
     kernel.operators_left = kernel.chance(0.1)
     body = [turn_statement(kernel, targets) for _ in range(random.choice([1, 1, 2, 3, 5]))]
     if kernel.chance(2 * kernel.break_share):
-        condition = random.choice(["k == 2", *[kernel.condition_within(place.domain, 0)] * 4])
+        condition = random.choice(["k == 2", *[kernel.condition_within(place.columns, 0)] * 4])
         body.insert(random.randint(0, len(body)), f"if {condition} {{ break }}")
     kernel.variables = [each for each in kernel.variables if each not in visible]
     kernel.operators_left = outer_operators

@@ -5,11 +5,13 @@ places of a domain keeps to one height.
 """
 
 from dataclasses import replace
+from functools import partial
 
 from .expressions import Variable
 from .kernels import Kernel
 from .levels import level_of
 from .places import Place, World
+from .schemes import scheme
 
 
 class StackWorld(World):
@@ -51,6 +53,15 @@ class StackWorld(World):
 
 
 class StackKernel(Kernel):
+    def stacked_place(self, kinds: str) -> Place:
+        return self.random.choice([each for each in self.world.of_kind(kinds, None) if each.height])
+
+    def places_for_loops(self) -> list[Place]:
+        return [self.stacked_place(self.random.choice(["nodal", "nodal quadrature faces levels"]))]
+
+    def statements(self) -> list:
+        return [partial(scheme, self, self.stacked_place("nodal"))] * 3
+
     def stacks_under(self, place: Place) -> list[Place]:
         return [each for each in self.world.places if each.columns is place and each.kind != "levels"]
 

@@ -37,8 +37,5 @@ def from_levels(arithmetic: Arithmetic, kind: str, target: Site, levels: list[Bo
 def rows_by_column(site: Site, columns: Site) -> np.ndarray:
     """[column][level]. The field may be on the columns' own points, or hold all over each item."""
     flat = flat_of(site)
-    if flat is columns:
-        rows = np.arange(flat.size)[:, None]
-    else:
-        rows = flat.by_item[columns.item_of_point]
+    rows = np.arange(flat.size)[:, None] if flat is columns else flat.by_item[columns.item_of_point]
     return site.under(rows[:, 0]) if isinstance(site, StackedSite) else rows
