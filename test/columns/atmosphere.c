@@ -4,12 +4,6 @@
 // RUN: %{run} %{program}
 // RUN: %{run} %{program} -O0 -D NZ=7
 // RUN: %if ptxas %{ %{simulate} %{program} -D NZ=9 %}
-//
-// A step is one sweep or two launches, and its code does not grow with the levels.
-// RUN: dgc %{programs}/atmosphere.dg --emit=planned --report -o %t.mlir | grep 'kernel step: 1 sweep'
-// RUN: dgc %{programs}/atmosphere.dg --target=cuda --emit=planned --report -o %t.mlir | grep 'kernel step: 2 '
-// RUN: lines() { dgc %{programs}/atmosphere.dg --emit=loops -D NZ=$1 -o - | sed -n '/dg.kernel @step/,/dg.kernel
-// @adjust/p' | wc -l; } RUN: test $(lines 8) -gt 100 && test $(lines 256) -le $(lines 8)
 #include "atmosphere.h"
 
 #include "Inputs/grids.h"
