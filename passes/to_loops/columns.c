@@ -188,7 +188,6 @@ static void begin_columns(column_loop *self) {
 static void write_level_by_level(column_loop *self) {
   self->turn = begin_fixed_loop(self->e, self->loop.turns);
   begin_columns(self);
-  hide_waiting(self);
   emit_turn(self, &(term_emitter){self->e, load_term, self}, NOTHING);
   end_forall(self->e);
   end_void_region(self->e);

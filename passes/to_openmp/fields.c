@@ -4,6 +4,7 @@
 #include "analysis/parameters.h"
 #include "grids.h"
 #include "lowering/sharers.h"
+#include "stacks.h"
 
 static bool is_uniform(const open_field *input) { return !site_of(input->use.field).space; }
 
@@ -98,6 +99,9 @@ void enter_pack(nest *n, MlirValue pack) {
       enter_geometry_group(n, input, &(point_group){emit_integer(n->e, 0), emit_integer(n->e, 0)});
     if (!input->stored.first.ptr) continue;
     input->in_pack = emit_pack_entry(n, input->stored, pack);
+    if (!input->view.ptr && !input->use.is_streamed && height_of(input->use.field))
+      emit_prefetch_of_level(n, input->use.field, input->in_pack,
+                             input->stored.pack_bytes / height_of(input->use.field));
     if (input->use.is_at_other_points) find_face_starts(n, input);
   }
 }

@@ -167,6 +167,8 @@ static void gather_shifted(const gathering *g, int shift) {
   const MlirValue point = begin_points(g, 3);
   const MlirValue low = at_point(e, emit_offset(e, first, -picks[0] * unit), offsets, point),
                   high = at_point(e, emit_offset(e, last, -(picks[lanes - 1] % lanes) * unit), offsets, point);
+  emit_prefetch_of_level(g->n, g->input->use.stored, low, 1);
+  if (shift) emit_prefetch_of_level(g->n, g->input->use.stored, high, 1);
   for (int c = 0; c < components_of(g->input->use.field); c++)
     if (g->input->use.is_loaded[c])
       put(g, point, c, emit_shuffle(e, emit_load_vector(e, low, c), emit_load_vector(e, high, c), picks));

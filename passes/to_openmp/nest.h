@@ -60,6 +60,9 @@ MlirValue emit_work_space(nest *n, int64_t vectors);
 void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset); // into the second cache
 void emit_prefetches(nest *n, double work);                        // for a dg.pace
 
+// In a run over levels: the same bytes of a stacked field, on a level that is soon to come.
+void emit_prefetch_of_level(nest *n, MlirValue field, MlirValue address, int64_t bytes);
+
 // A loop over the packs of the block.
 MlirValue emit_pack_count(nest *n);
 MlirValue begin_packs(nest *n);

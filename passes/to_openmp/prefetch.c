@@ -1,13 +1,26 @@
 // The choice between the two ways to prefetch, and the way that follows a list.
 #include "to_openmp/prefetch.h"
 
+#include "stacks.h"
+
 enum { NEXT = 0, END = 8 };
 
-void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) {
+static void emit_into_cache(emitter *e, int cache, MlirValue pointer, int64_t offset) {
   ir_build(&e->at, (op_spec){"llvm.intr.prefetch", VALUES(emit_offset(e, pointer, offset)),
                              .attributes = {{"rw", ir_attribute("0 : i32")},
-                                            {"hint", ir_attribute("2 : i32")},
+                                            {"hint", ir_attribute(cache == 1 ? "3 : i32" : "2 : i32")},
                                             {"cache", ir_attribute("1 : i32")}}});
+}
+
+void emit_prefetch(emitter *e, MlirValue pointer, int64_t offset) { emit_into_cache(e, 2, pointer, offset); }
+
+// Each nest reads only a short piece at each level, which the processor does not take for a stream.
+void emit_prefetch_of_level(nest *n, MlirValue field, MlirValue address, int64_t bytes) {
+  enum { LEVELS_AHEAD = 2, MOST_BYTES = 4096 };
+  if (!n->plane.ptr || !height_of(field) || storage_of(field).kind == STORAGE_SCRATCH) return;
+  const int64_t level = reals_on_shape(field, n->shape) * vector_bytes(&n->e->machine);
+  for (int64_t at = 0; at < DG_MIN(bytes, MOST_BYTES); at += CACHE_LINE_BYTES)
+    emit_into_cache(n->e, 1, address, LEVELS_AHEAD * level + at);
 }
 
 // What the last task has not fetched for this one, it is too late to fetch.

@@ -5,7 +5,6 @@
 
 #include "analysis/footprint.h"
 #include "analysis/sweeps.h"
-#include "stacks.h"
 #include "to_openmp/nest.h"
 
 typedef struct {
@@ -35,8 +34,7 @@ void emit_stream_starts(nest next);
 value_list values_missed_by(MlirOperation loops);
 
 static inline int64_t reals_on_shape(MlirValue field, dg_shape shape) {
-  return (int64_t)point_count(owner_of(field), site_of(field), shape) * components_of(field) *
-         DG_MAX(height_of(field), 1);
+  return (int64_t)point_count(owner_of(field), site_of(field), shape) * components_of(field);
 }
 
 stream_list find_streams(MlirOperation chain, dg_shape shape, const target *machine);

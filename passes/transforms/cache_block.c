@@ -3,6 +3,7 @@
 // a way that the processor cannot foresee, so it prefetches. So does one with matrices on a set, which would
 // otherwise leave memory idle while it works in scratch.
 #include "analysis/footprint.h"
+#include "analysis/level_runs.h"
 #include "analysis/sweeps.h"
 #include "passes.h"
 #include "products.h"
@@ -49,6 +50,15 @@ static bool has_matrices_on_set(MlirOperation chain) {
   return false;
 }
 
+// One of its blocks is more than can be fetched ahead, so its runs over levels prefetch for themselves.
+static bool is_stacked(op_list sweep) {
+  EACH (chain, sweep)
+    EACH (step, steps_in(*chain))
+      EACH (each, readings_by(*step))
+        if (height_of(each->value) || levels_of_step(*step)) return true;
+  return false;
+}
+
 static void block_sweep(op_list sweep, const target *machine, const hint *wish) {
   if (!sweep.count || !chain_domain(sweep.items[0])) return;
   const bool reads_ahead = sweep.count == 1 && has_matrices_on_set(sweep.items[0]);
@@ -56,7 +66,7 @@ static void block_sweep(op_list sweep, const target *machine, const hint *wish) 
   if (reads_ahead) room.l1_bytes /= 2; // the rest is for the block that is on its way
   const int block = wish ? (int)wish->number : items_that_fit_in_cache(sweep, &room);
   for (int c = 0; c < sweep.count; c++)
-    chain_set_schedule(sweep.items[c], block, c > 0, sweep.count > 1 || reads_ahead);
+    chain_set_schedule(sweep.items[c], block, c > 0, (sweep.count > 1 && !is_stacked(sweep)) || reads_ahead);
 }
 
 static void run(MlirOperation kernel) {

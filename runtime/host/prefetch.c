@@ -64,9 +64,8 @@ static void touch_face(lister *self, const visit *at, const dg_space *space, int
 
 static void touch_field(lister *self, const visit *at, const dg_space *space, int components, uint64_t base,
                         uintptr_t pack) {
-  const bool is_by_faces = space->site == DG_AT_FACES && space->height == 1;
-  if (!is_by_faces) touch(self, base, pack, dg_pack_bytes(space, components, at->shape));
-  for (int face = 0; is_by_faces && face < dg_shapes[at->shape].face_count; face++)
+  if (space->site != DG_AT_FACES) touch(self, base, pack, dg_pack_bytes(space, components, at->shape));
+  for (int face = 0; space->site == DG_AT_FACES && face < dg_shapes[at->shape].face_count; face++)
     touch_face(self, at, space, components, base, pack, face);
 }
 
@@ -96,9 +95,7 @@ static void touch_neighbours(lister *self, const visit *at, const dg_temporary_i
                           face_offset(space, info->components, at->shape, face);
     touch(self, 0, (uintptr_t)own, lanes * (int64_t)sizeof *own);
     for (int lane = 0; lane < lanes; lane++)
-      for (int level = 0; level < space->height; level++)
-        touch(self, 0, (uintptr_t)own[lane].values + (uintptr_t)level * own[lane].offsets[DG_NEXT_LEVEL],
-              bytes - lanes * self->domain->real_bytes + 1);
+      touch(self, 0, (uintptr_t)own[lane].values, bytes - lanes * self->domain->real_bytes + 1);
   }
 }
 

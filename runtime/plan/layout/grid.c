@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -129,8 +128,7 @@ static void order_rows(dg_domain *grid, box part, int64_t most_rows, int64_t *tu
 
 // In a column that is narrower, most cells would be on its surface.
 static int64_t most_rows_in_plane(const dg_module_info *module, const dg_domain *grid) {
-  int64_t PLANE_BYTES = getenv("PLANE") ? atol(getenv("PLANE")) : 512 << 10,
-          NARROWEST = getenv("NARROW") ? atol(getenv("NARROW")) : 8;
+  enum { PLANE_BYTES = 512 << 10, NARROWEST = 8 };
   const dg_space_info *spaces = DG_ITEMS(dg_space_info, module, module->spaces);
   int64_t modes = 1, fewest = 1;
   for (const dg_space_info *space = spaces; space < spaces + module->spaces.count; space++)
