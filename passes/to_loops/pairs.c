@@ -42,11 +42,11 @@ typedef struct {
   int points, axes, dim, components; // `dim` counts the entries of a direction
 
   int axis, stride;
-  subscript start;                         // of the line
-  value_list direction;                    // of the pair in hand
-  enum { EITHER, AFFINE, CURVED } element; // what the code in hand is for
-  subscript ends[2];                       // the pair's places along the line
-  table loaded;                            // a thread's, for the pair in hand
+  subscript start;      // of the line
+  value_list direction; // of the pair in hand
+  bool is_affine;
+  subscript ends[2]; // the pair's places along the line
+  table loaded;      // a thread's, for the pair in hand
 } line_loop;
 
 static real_ref on_line(const line_loop *self, MlirValue field, subscript along, int component) {
@@ -70,7 +70,7 @@ static MlirValue emit_entry(const line_loop *self, dg_matrix matrix, subscript r
   return build_entry(&e->at, table, at.variable, at.offset);
 }
 
-static MlirValue emit_varying_component(const line_loop *self, int d) {
+static MlirValue emit_varying_direction(const line_loop *self, int d) {
   emitter *e = self->w->e;
   const int component = self->axis * self->dim + d;
   if (self->op.kind == ALL_PAIRS) {
@@ -84,23 +84,6 @@ static MlirValue emit_varying_component(const line_loop *self, int d) {
     sum = sum.ptr ? emit_multiply_add(e, share, half, sum) : emit_binary(e, TERM_MUL, share, half);
   }
   return sum;
-}
-
-static value_list emit_direction(const line_loop *self, bool is_affine) {
-  value_list direction = {0};
-  for (int d = 0; d < self->dim; d++)
-    PUSH(direction,
-         is_affine ? load_of_item(self, self->op.metric, self->axis * self->dim + d) : emit_varying_component(self, d));
-  return direction;
-}
-
-static value_list emit_either_direction(const line_loop *self) {
-  emitter *e = self->w->e;
-  type_list reals = {0};
-  while (reals.count < self->dim) PUSH(reals, e->real);
-  begin_if(e, build_whether_constant(&e->at, self->op.metric), reals);
-  begin_else(e, emit_direction(self, true));
-  return end_region(e, emit_direction(self, false));
 }
 
 // A processor loads a value again for each use, and a thread keeps it.
@@ -123,8 +106,7 @@ static void add_pair(line_loop *self, subscript first, subscript second, MlirVal
   emitter *e = self->w->e;
   self->ends[0] = first, self->ends[1] = second;
   self->loaded = (table){0};
-  if (self->element != AFFINE)
-    self->direction = self->element == CURVED ? emit_direction(self, false) : emit_either_direction(self);
+  for (int d = 0; !self->is_affine && d < self->dim; d++) self->direction.items[d] = emit_varying_direction(self, d);
   const MlirValue weights[] = {emit_entry(self, self->rule.weights, first, second),
                                emit_entry(self, self->rule.weights, second, first)};
   term_emitter terms = self->plan;
@@ -271,20 +253,18 @@ static void write_axis(line_loop *self, bool writes_out, int lines) {
   const MlirValue line = begin_forall(e, (forall_range){lines});
   const subscript below = {emit_modulo(e, line, self->stride)}, above = {emit_divide(e, line, self->stride)};
   self->start = plus_scaled(e, below, above, (int64_t)self->stride * self->points);
-  if (writes_out) {
-    begin_if(e, build_whether_constant(&e->at, self->op.metric), NO_TYPES);
-    self->element = AFFINE, self->direction = emit_direction(self, true);
-    write_out_affine_line(self);
-    begin_else(e, NOTHING);
-    self->element = CURVED;
-    write_out_line(self);
-    end_void_region(e);
-  } else {
-    if (self->axis == 0) clear_line(self);
-    begin_guard(self);
-    loop_over_line(self);
-    end_guard(self);
-  }
+  if (self->axis == 0 && !writes_out) clear_line(self);
+  begin_guard(self);
+  begin_if(e, build_whether_constant(&e->at, self->op.metric), NO_TYPES);
+  for (int d = 0; d < self->dim; d++)
+    self->direction.items[d] = load_of_item(self, self->op.metric, self->axis * self->dim + d);
+  self->is_affine = true;
+  (writes_out ? write_out_affine_line : loop_over_line)(self);
+  begin_else(e, NOTHING);
+  self->is_affine = false;
+  (writes_out ? write_out_line : loop_over_line)(self);
+  end_void_region(e);
+  end_guard(self);
   end_forall(e);
 }
 
@@ -297,6 +277,7 @@ void write_pairs(writer *w, MlirOperation step) {
   self.rule = rule_of_line(space, self.op.kind);
   self.axes = space->element_dim, self.dim = space->coordinate_dim;
   self.components = components_of(self.result);
+  self.direction = (value_list){NEW(MlirValue, self.dim), self.dim};
   self.halves = emit_work_buffer(w, count, self.axes * self.dim);
   copy_metric(&self, count);
   for (; self.axis < self.axes; self.axis++, self.stride *= self.points)
