@@ -13,8 +13,10 @@ static uint64_t hash_of(const unsigned char *key, size_t size) {
   uint64_t hash = size;
   for (size_t at = 0; at < size; at += sizeof hash) {
     uint64_t word = 0;
-    if (size - at >= sizeof word) memcpy(&word, key + at, sizeof word);
-    else memcpy(&word, key + at, size - at);
+    if (size - at >= sizeof word)
+      memcpy(&word, key + at, sizeof word);
+    else
+      memcpy(&word, key + at, size - at);
     hash = (hash ^ word) * 0x9e3779b97f4a7c15;
     hash ^= hash >> 32; // the mask takes the low bits
   }

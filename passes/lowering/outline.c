@@ -77,7 +77,8 @@ static int64_t plan_block(outliner *self, MlirBlock block, int depth) {
     total += length;
     longest = DG_MAX(longest, length);
   }
-  return total - longest > for_target(self->e, LONGEST_BLOCK) ? cut_into_pieces(self, block, lengths.items, depth) : total;
+  return total - longest > for_target(self->e, LONGEST_BLOCK) ? cut_into_pieces(self, block, lengths.items, depth)
+                                                              : total;
 }
 
 static piece *piece_with(const outliner *self, MlirOperation op, piece *around) {
@@ -144,9 +145,9 @@ static MlirValue value_in(outliner *self, piece *user, MlirValue value) {
   if (*copy) return (MlirValue){*copy};
   emitter *e = self->e;
   e->at = ir_before(self->path.items[DG_MAX(from->depth, user->depth)]);
-  const MlirValue loaded = is_literal(value)
-                               ? ir_result(ir_clone(&e->at, ir_definer(value)), 0)
-                               : emit_load(e, mlirValueGetType(value), user->frame, (int64_t)from->slot * slot_bytes(e));
+  const MlirValue loaded =
+      is_literal(value) ? ir_result(ir_clone(&e->at, ir_definer(value)), 0)
+                        : emit_load(e, mlirValueGetType(value), user->frame, (int64_t)from->slot * slot_bytes(e));
   *copy = (void *)loaded.ptr;
   return loaded;
 }

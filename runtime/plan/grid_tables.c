@@ -63,10 +63,9 @@ void *dg_plan_shift(dg_plan *plan, const dg_kernel *kernel, const dg_slot_info *
   for (int64_t block = 0; block < groups.count * groups.size; block++) {
     const dg_pack_run run = dg_product_block(plan->domains, chain, block);
     const int64_t cell = dg_cell_beyond(grid, run, slot->detail);
-    ((const char **)table.draft)[block] =
-        cell != DG_NONE ? address_of_cell(&where, cell)
-                        : layer + run.first_pack % packs_in_layer(grid) *
-                                      dg_pack_bytes(where.space, where.info->components, DG_POINT);
+    const int64_t in_layer =
+        run.first_pack % packs_in_layer(grid) * dg_pack_bytes(where.space, where.info->components, DG_POINT);
+    ((const char **)table.draft)[block] = layer && cell == DG_NONE ? layer + in_layer : address_of_cell(&where, cell);
   }
   return dg_publish(table);
 }

@@ -27,7 +27,8 @@ static compiled_launch read_figures(const char *log, lowered_launch lowered, con
                             figure_before(section, end, " bytes spill stores") +
                                 figure_before(section, end, " bytes spill loads")};
   // What passes between the functions that a long launch has been cut into is as good as spilled.
-  if (strstr(log, format("%s_part1", lowered.function))) launch.spill_bytes += figure_before(section, end, " bytes stack frame");
+  if (strstr(log, format("%s_part1", lowered.function)))
+    launch.spill_bytes += figure_before(section, end, " bytes stack frame");
   launch.occupancy = occupancy_of(gpu, lowered.threads, launch.registers, launch.shared_bytes);
   return launch;
 }

@@ -143,7 +143,7 @@ void dg_grid_init(dg_arena *arena, const dg_module_info *module, dg_domain *prod
     if (!dg_set_along(product, axis)->axis) return;
   for (int axis = 0; axis < product->factor_count; axis++) whole.end[axis] = dg_set_along(product, axis)->count;
   product->is_grid = true;
-  product->cut_count = dg_rank_count(*product->sharers) > 1 ? 2 * product->count / whole.end[0] : 0;
+  product->cut_count = dg_rank_count(*product->sharers) > 1 ? 2 * product->count / dg_set_along(product, 0)->count : 0;
   product->row_order = DG_NEW(arena, int64_t, product->count / product->row_length);
   product->row_turns = DG_NEW(arena, int64_t, product->count / product->row_length);
   order_rows(product, whole, most_rows_in_plane(module, product), &(int64_t){0});

@@ -37,12 +37,14 @@ static int64_t first_cell(const dg_space *cells) {
 }
 
 // A table has [cell][component][mode] for the whole grid.
-static sample from_table(const char *name, const dg_space *space, const dg_space *cells, int64_t all_cells, int components) {
+static sample from_table(const char *name, const dg_space *space, const dg_space *cells, int64_t all_cells,
+                         int components) {
   const sample field = new_sample(space, 0, components);
   const int64_t modes = field.size / dg_space_size(cells);
   const double *given = table(name, all_cells * modes * components) + first_cell(cells) * modes * components;
   for (int64_t point = 0; point < field.size; point++)
-    for (int c = 0; c < components; c++) field.values[point * components + c] = given[(point / modes * components + c) * modes + point % modes];
+    for (int c = 0; c < components; c++)
+      field.values[point * components + c] = given[(point / modes * components + c) * modes + point % modes];
   return stored(field);
 }
 
@@ -79,13 +81,16 @@ static void run(int conf_axes, int axes) {
   vlasov_plan *plan;
   EXPECT_OK(vlasov_create(&grids[0], &grids[1], &plan));
   const dg_space *z = vlasov_space_Z(plan), *phase = vlasov_space_Phase(plan);
-  const sample f = from_table("f", z, phase, cells[0] * cells[1], 1), wanted = from_table("rhs", z, phase, cells[0] * cells[1], 1),
+  const sample f = from_table("f", z, phase, cells[0] * cells[1], 1),
+               wanted = from_table("rhs", z, phase, cells[0] * cells[1], 1),
                em = from_table("em", vlasov_space_X(plan), vlasov_space_Conf(plan), cells[0], 6);
   for (int is_plain = 0; is_plain <= (!stem || strstr(stem, "_both")); is_plain++) {
     const sample change = new_sample(z, 0, 1);
     EXPECT_OK((is_plain ? vlasov_plain_rhs : vlasov_gkeyll_rhs)(plan, f.field, em.field, change.field));
-    if (stem) expect_like(change, wanted);
-    else expect_no_loss(change, cells[0] * cells[1]);
+    if (stem)
+      expect_like(change, wanted);
+    else
+      expect_no_loss(change, cells[0] * cells[1]);
   }
   free_samples();
   vlasov_destroy(plan);
