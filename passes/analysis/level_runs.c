@@ -22,3 +22,5 @@ bool is_one_level(MlirValue value) {
     if (!TABLE_FIND(&is_in_run, each->step)) return false;
   return true;
 }
+
+int levels_stored(MlirValue value) { return is_one_level(value) ? 1 : DG_MAX(height_of(value), 1); }

@@ -15,3 +15,5 @@ static inline bool continues_run(MlirOperation before, MlirOperation step) {
 
 // A value that only its own run reads needs room for one level.
 bool is_one_level(MlirValue value);
+// How many levels of a value have room at once.
+int levels_stored(MlirValue value);

@@ -68,7 +68,7 @@ block_field emit_block_field(launch *l, MlirValue value) {
   if (is_spread(value)) return emit_factor_field(l, ir_operand(ir_definer(value), 0));
   if (kind_of(ir_definer(value)) == OP_AXIS) return emit_axis_field(l, ir_definer(value));
   if (kind_of(ir_definer(value)) == OP_SHIFT) return emit_shifted_field(l, ir_definer(value));
-  const int levels = is_one_level(value) ? 1 : DG_MAX(height_of(value), 1);
+  const int levels = levels_stored(value);
   block_field field = emit_field_by_elements(l, value, levels);
   if (levels > 1 && l->level.ptr)
     field.first =

@@ -45,7 +45,7 @@ static per_pack emit_all_levels(nest *n, MlirValue value, int levels) {
 }
 
 per_pack emit_stored_value(nest *n, MlirValue value) {
-  const int levels = is_one_level(value) ? 1 : DG_MAX(height_of(value), 1);
+  const int levels = levels_stored(value);
   per_pack found = emit_all_levels(n, value, levels);
   if (levels > 1 && n->plane.ptr) found.first = emit_advance(n->e, found.first, n->plane, found.pack_bytes / levels);
   return found;
